@@ -1,0 +1,1 @@
+"""A profiler for coding-agent sessions."""

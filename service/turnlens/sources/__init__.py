@@ -1,0 +1,1 @@
+"""Log files in, transcripts out. Nothing here knows of the store."""

@@ -1,0 +1,89 @@
+"""What a log format has to provide."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from turnlens.transcript import Problem, Source, Transcript
+
+
+@dataclass(frozen=True, slots=True)
+class SessionRef:
+    """Where one session lies. It is cheap to make, and is sent to a worker process to be read."""
+
+    source: Source
+    task_id: str
+    files: tuple[Path, ...]  # Everything that reading it opens, the main file first.
+    fingerprint: str  # Changes whenever reading it would give something else.
+    size: int  # Roughly how many bytes reading it takes.
+    needs_choice: bool = False  # It is one of many in a database, which is never imported whole by surprise.
+
+
+@dataclass(frozen=True, slots=True)
+class SessionListing:
+    """Enough of a session for a person to recognise it."""
+
+    source: Source
+    task_id: str
+    created_at: int | None = None
+    first_query: str | None = None
+    turn_count: int | None = None
+    model: str | None = None
+    title: str | None = None
+    project: str | None = None
+
+
+@dataclass(slots=True)
+class Discovery:
+    """What was made of some files. A file named nowhere in it is left to the next adapter."""
+
+    sessions: list[SessionRef] = field(default_factory=list)
+    ignored: dict[Path, str] = field(default_factory=dict)  # Recognised and of no use, with the reason.
+    failed: dict[Path, Problem] = field(default_factory=dict)
+    warnings: list[Problem] = field(default_factory=list)
+
+    def claimed(self) -> set[Path]:
+        return {file for session in self.sessions for file in session.files} | set(self.ignored) | set(self.failed)
+
+
+class Adapter(Protocol):
+    source: Source
+    version: int  # Raise it when the same files would now import differently.
+    expected: str  # What it reads, to finish the sentence "Expected …".
+
+    def usual_places(self) -> list[Path]:
+        """Where the agent keeps its logs on this computer. The paths need not exist."""
+
+    def discover(self, root: Path, files: Sequence[Path]) -> Discovery:
+        """Find the sessions among `files`, reading as little as possible.
+
+        `root` is what the person named: the folder that holds `files`, or the only file, whose companions are then
+        looked for beside it. An upload is a folder too, in which companions may have lost their subfolders.
+        """
+
+    def describe(self, session: SessionRef) -> SessionListing:
+        """Describe a session for a picker."""
+
+    def read(self, session: SessionRef) -> Transcript:
+        """Read one session and its subagents.
+
+        What is skipped goes in `Transcript.warnings`. A session that cannot be read raises `TurnlensError`.
+        """
+
+    def write_copy(self, session: SessionRef, folder: Path) -> None:
+        """Write files under `folder` that import as this session, and hold nothing else of the person's."""
+
+
+def stat_fingerprint(files: Iterable[Path]) -> tuple[str, int]:
+    """A fingerprint of files that is taken without opening them, and their total size."""
+    digest, size = hashlib.sha256(), 0
+    for file in files:
+        status = file.stat()
+        digest.update(os.fsencode(f"{file.name}:{status.st_size}:{status.st_mtime_ns}\n"))
+        size += status.st_size
+    return digest.hexdigest()[:32], size

@@ -1,0 +1,403 @@
+"""What every source produces: one session as plain data, free of any log format and of the store.
+
+Times are milliseconds since the Unix epoch. `None` always means that the log does not say.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+
+class Source(StrEnum):
+    CLAUDE_JSONL = "claude-jsonl"
+    OPENCODE_DB = "opencode-db"
+    KUN = "kun"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something a person should be told: a stable UPPER_SNAKE code, and a sentence."""
+
+    code: str
+    message: str
+
+
+class TurnlensError(Exception):
+    """An expected failure, whose message names the cause and what to do. It is shown as written."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def problem(self) -> Problem:
+        return Problem(self.code, self.message)
+
+
+class PartKind(StrEnum):
+    TEXT = auto()
+    REASONING = auto()  # Empty text: the model reasoned, and the log kept only a signature.
+    TOOL_USE = auto()  # `name` is the tool, `text` its arguments as JSON.
+    TOOL_SCHEMA = auto()  # `name` is the tool, `text` its definition as JSON.
+    IMAGE = auto()  # `name` is the media type, `text` base64 (empty when the log lacks the data).
+
+
+@dataclass(slots=True)
+class Part:
+    kind: PartKind
+    text: str
+    name: str | None = None
+
+
+class MessageRole(StrEnum):
+    SYSTEM = auto()
+    USER = auto()
+    ASSISTANT = auto()
+    TOOL_RESULT = auto()
+
+
+class Category(StrEnum):
+    """What tokens and money are attributed to."""
+
+    SYSTEM = auto()
+    TOOL_SCHEMAS = auto()
+    USER = auto()
+    ASSISTANT = auto()
+    TOOL_RESULT = auto()
+    SKILL = auto()
+    INJECTED = auto()
+    SUMMARY = auto()
+    # Shares that the analysis works out. No message has one of these.
+    REASONING = auto()
+    UNLOGGED = auto()
+    OUTPUT = auto()
+    FEES = auto()
+
+
+class ContentState(StrEnum):
+    AVAILABLE = auto()
+    TRUNCATED = auto()
+    REDACTED = auto()
+    NOT_CAPTURED = auto()
+    EVICTED = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Message:
+    """One piece of a conversation, sized and priced on its own.
+
+    Identity matters: the object that a turn or tool call holds is the object that contexts refer to,
+    which is how a context item is traced to whatever brought it in.
+    """
+
+    role: MessageRole
+    category: Category
+    parts: list[Part]
+    label: str | None = None  # The tool of a result, the name of a skill, the kind of injected context.
+    stands_for: Message | None = None  # The message that this one replaced on the wire, such as a pruned result.
+    state: ContentState = ContentState.AVAILABLE
+
+    @classmethod
+    def of(cls, role: MessageRole, category: Category, text: str, label: str | None = None) -> Message:
+        return cls(role, category, [Part(PartKind.TEXT, text)], label)
+
+    @property
+    def text(self) -> str:
+        """The prose alone, without reasoning or tool arguments."""
+        return "\n".join([part.text for part in self.parts if part.kind is PartKind.TEXT])
+
+
+Ranges = tuple[tuple[int, int], ...]
+"""Half-open runs of positions in a pool, in the order sent."""
+
+
+class Pool:
+    """The messages of one execution, each held once.
+
+    A call's input is a few ranges into the pool. Build it by extending the previous call's ranges:
+    listing every message for every call would take quadratic time.
+    """
+
+    def __init__(self) -> None:
+        self.messages: list[Message] = []
+        self.positions: dict[Message, int] = {}
+
+    def add(self, message: Message) -> int:
+        position = self.positions.get(message)
+        if position is None:
+            position = self.positions[message] = len(self.messages)
+            self.messages.append(message)
+        return position
+
+    def extend(self, ranges: Ranges, messages: Iterable[Message]) -> Ranges:
+        """`ranges` followed by `messages`, which join the pool if they are new to it."""
+        runs = list(ranges)
+        for message in messages:
+            position = self.add(message)
+            if runs and runs[-1][1] == position:
+                runs[-1] = (runs[-1][0], position + 1)
+            else:
+                runs.append((position, position + 1))
+        return tuple(runs)
+
+    def resolve(self, ranges: Ranges) -> list[Message]:
+        return [message for start, end in ranges for message in self.messages[start:end]]
+
+    def holds(self, ranges: Ranges, message: Message) -> bool:
+        position = self.positions.get(message, -1)
+        return any(start <= position < end for start, end in ranges)
+
+    def substitute(self, ranges: Ranges, changes: Mapping[Message, Message | None]) -> Ranges:
+        """`ranges` with some messages replaced, or dropped for `None`. Takes time in the length of the context."""
+        changed = (changes.get(message, message) for message in self.resolve(ranges))
+        return self.extend((), (message for message in changed if message is not None))
+
+
+class Provenance(StrEnum):
+    CAPTURED = auto()
+    RECONSTRUCTED = auto()
+    PARTIAL = auto()
+
+
+@dataclass(slots=True)
+class Request:
+    """What one call was sent. The system prompt and the tools join the pool by themselves."""
+
+    messages: Ranges
+    provenance: Provenance
+    system: Message | None = None
+    tools: Message | None = None  # One TOOL_SCHEMA part for each tool.
+    options: str | None = None  # The other request parameters, as a JSON object.
+    note: str | None = None  # Why this is less than it could be, such as a capture that did not resolve.
+    capture_state: ContentState | None = None  # What became of the agent's own capture, if it can make one.
+
+
+@dataclass(slots=True)
+class Usage:
+    """Five buckets that never overlap."""
+
+    input: int = 0
+    output: int = 0
+    reasoning: int | None = None
+    cache_read: int = 0
+    cache_write: int = 0
+    cache_write_1h: int = 0  # The part of `cache_write` that is kept for an hour.
+    output_is_lower_bound: bool = False
+
+    @property
+    def prompt(self) -> int:
+        return self.input + self.cache_read + self.cache_write
+
+    @property
+    def total(self) -> int:
+        return self.prompt + self.output + (self.reasoning or 0)
+
+
+class AttemptStatus(StrEnum):
+    SUCCEEDED = auto()
+    FAILED = auto()
+    CANCELLED = auto()
+    INTERRUPTED = auto()  # It was sent, and the log never says how it ended.
+
+
+@dataclass(slots=True)
+class Attempt:
+    status: AttemptStatus
+    reason: str | None = None  # Why it was made, in the agent's words: "initial", "transport_retry"…
+    http_status: int | None = None
+    error: str | None = None
+    started_at: int | None = None
+    ended_at: int | None = None
+
+
+class CallPurpose(StrEnum):
+    CONVERSATION = auto()
+    COMPACTION = auto()
+    HOUSEKEEPING = auto()
+
+
+@dataclass(slots=True)
+class ModelCall:
+    model: str | None = None
+    provider: str | None = None
+    purpose: CallPurpose = CallPurpose.CONVERSATION
+    response_id: str | None = None
+    usage: Usage | None = None
+    request: Request | None = None
+    error: str | None = None
+    finish_reason: str | None = None
+    temperature: float | None = None
+    max_tokens: int | None = None
+    time_to_first_token_ms: int | None = None
+    attempts: list[Attempt] = field(default_factory=list)  # All of them, the last included; empty if not logged.
+    logged_cost: float | None = None  # US dollars; only where the agent's own figure can be trusted.
+    context_window: int | None = None  # Only where the log states it.
+    speed: str | None = None  # "fast" is billed at its own rates.
+    region: str | None = None  # "us" is billed at its own rates.
+    web_searches: int = 0
+    corrected_output: int | None = None  # The true output count, where another record has it and `usage` does not.
+
+
+class ToolCallState(StrEnum):
+    OK = auto()
+    ERROR = auto()
+    UNFINISHED = auto()
+
+
+class ToolErrorKind(StrEnum):
+    TIMEOUT = auto()
+    PERMISSION = auto()
+    FORMAT = auto()
+    SERVER = auto()
+    OTHER = auto()
+
+
+@dataclass(slots=True, eq=False)
+class ToolCall:
+    call_id: str
+    name: str
+    state: ToolCallState = ToolCallState.UNFINISHED
+    result: Message | None = None
+    started_at: int | None = None
+    ended_at: int | None = None
+    exit_code: int | None = None
+    mcp_server: str | None = None
+    error_kind: ToolErrorKind | None = None  # Only where the log says; otherwise it is read from the result.
+
+
+class SkillEventType(StrEnum):
+    INVOKE = auto()
+    LOAD = auto()
+    UNLOAD = auto()
+
+
+class SkillTrigger(StrEnum):
+    MODEL = auto()
+    USER = auto()
+    AGENT = auto()  # The agent's own code, unasked.
+
+
+@dataclass(slots=True)
+class SkillEvent:
+    """Sources need not report an UNLOAD: the analysis adds one when a loaded body leaves the context."""
+
+    name: str
+    type: SkillEventType
+    trigger: SkillTrigger | None = None
+    success: bool | None = None
+    arguments: str | None = None
+    version: str | None = None
+    at: int | None = None
+    duration_ms: int | None = None
+    tool_call: ToolCall | None = None
+    body: Message | None = None  # On a LOAD: the message, of category SKILL, that holds it.
+
+
+class TurnRole(StrEnum):
+    USER = auto()
+    ASSISTANT = auto()
+    SYSTEM = auto()
+
+
+class TurnKind(StrEnum):
+    PROMPT = auto()  # What the agent was asked, by a person or in a subagent's brief.
+    MODEL_CALL = auto()
+    CONTEXT = auto()  # Text that the agent injected.
+    NOTIFICATION = auto()  # A background job woke the model.
+    COMPACTION = auto()
+    LOCAL_COMMAND = auto()
+    INTERRUPTION = auto()
+    NOTICE = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Turn:
+    """A prompt, a model call or a system event.
+
+    `key` names the record in every session of its source, and stays the same as the log grows. Copies made by a fork
+    share it, and nothing else may: of all turns with one key, a store charges exactly one.
+    The TOOL_USE parts of `message` match `tool_calls` one to one, in order.
+    """
+
+    key: str
+    kind: TurnKind
+    message: Message
+    created_at: int | None = None  # Of a call: when its request was sent.
+    completed_at: int | None = None  # Of a call: when its answer ended, tool time excluded.
+    call: ModelCall | None = None  # Set exactly when `kind` is MODEL_CALL.
+    tool_calls: list[ToolCall] = field(default_factory=list)
+    skill_events: list[SkillEvent] = field(default_factory=list)
+    copied: bool = False  # The log itself shows that this is a fork's copy.
+    undone: bool = False  # The person took it back. What it cost still counts.
+
+
+class BridgeStatus(StrEnum):
+    DISPATCHED = auto()
+    RUNNING = auto()
+    COMPLETED = auto()
+    FAILED = auto()
+    CANCELLED = auto()
+    TIMEOUT = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Dispatch:
+    """One request to a subagent. It belongs to the execution that made it."""
+
+    status: BridgeStatus
+    turn: Turn | None = None
+    tool_call: ToolCall | None = None
+    subagent_type: str | None = None
+    description: str | None = None
+    prompt: str | None = None
+    response: str | None = None  # The subagent's answer, without the agent's framing.
+    dispatched_at: int | None = None
+    responded_at: int | None = None
+    background: bool = False
+    child: Execution | None = None  # None when the trace is missing.
+    first_turn: Turn | None = None  # With `last_turn`, this run's share of a resumed child. None: all of it.
+    last_turn: Turn | None = None
+    answer: Message | None = None  # What carried the answer to the parent, if not the tool call's result.
+
+
+@dataclass(slots=True, eq=False)
+class Execution:
+    """One agent's run. `key` is unique in its session and stays the same as the log grows."""
+
+    key: str
+    agent_id: str | None = None
+    name: str | None = None
+    subagent_type: str | None = None
+    pool: Pool = field(default_factory=Pool)
+    turns: list[Turn] = field(default_factory=list)
+    dispatches: list[Dispatch] = field(default_factory=list)
+    children: list[Execution] = field(default_factory=list)
+
+    def walk(self) -> Iterator[Execution]:
+        """This execution and all below it, parents first."""
+        pending = [self]
+        while pending:
+            execution = pending.pop()
+            yield execution
+            pending.extend(reversed(execution.children))
+
+
+@dataclass(slots=True)
+class Transcript:
+    source: Source
+    task_id: str
+    root: Execution
+    title: str | None = None
+    project: str | None = None  # The folder that the agent worked in.
+    git_branch: str | None = None
+    agent_version: str | None = None
+    created_at: int | None = None  # When this log began. Of two equal copies of a call, the older log's is charged.
+    rewritten_at: int | None = None  # For a source that deletes undone turns: when it last changed this session.
+    skipped_lines: int = 0
+    warnings: list[Problem] = field(default_factory=list)

@@ -335,6 +335,7 @@ class Turn:
     skill_events: list[SkillEvent] = field(default_factory=list)
     copied: bool = False  # The log itself shows that this is a fork's copy.
     undone: bool = False  # The person took it back. What it cost still counts.
+    typed: str | None = None  # What the person typed, where `message` holds it wrapped in the agent's markup.
 
 
 class BridgeStatus(StrEnum):

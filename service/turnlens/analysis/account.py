@@ -1,0 +1,139 @@
+"""Everything that depends on prices and on which turns are inherited.
+
+It reads only the graph's records, so the store runs it again when either changes, without the log.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from turnlens.analysis.carrying import charge_messages
+from turnlens.analysis.graph import BridgeRecord, Json, SessionGraph, SliceRecord, Status, TurnRecord
+from turnlens.analysis.rebuilds import find_rebuilds
+from turnlens.analysis.timing import time_executions
+from turnlens.analysis.totals import Totals, add_up
+from turnlens.transcript import BridgeStatus, CallPurpose, TurnKind
+
+QUARTER_MS = 15 * 60_000
+UNTYPED_SUBAGENT = "unknown"
+
+_ENDINGS = {
+    TurnKind.PROMPT.value: Status.UNFINISHED,
+    TurnKind.NOTIFICATION.value: Status.UNFINISHED,
+    TurnKind.INTERRUPTION.value: Status.INTERRUPTED,
+}
+
+
+def account(graph: SessionGraph) -> None:
+    for call in graph.tool_calls:
+        call.inherited = graph.turns[call.turn_no].inherited
+    for event in graph.skill_events:
+        event.inherited = graph.turns[event.turn_no].inherited
+    find_rebuilds(graph)
+    charge_messages(graph)
+    time_executions(graph)
+    graph.slices = []
+    turn_nos = graph.turn_numbers()
+    for no in range(len(graph.executions)):
+        _total_execution(graph, no, turn_nos[no])
+    below: list[list[Json]] = [[] for _ in graph.executions]
+    for no, execution in reversed(list(enumerate(graph.executions))):
+        execution.subtree_totals = add_up([execution.totals, *below[no]])
+        if execution.parent_no is not None:
+            below[execution.parent_no].append(execution.subtree_totals)
+    _total_bridges(graph, turn_nos)
+    _total_session(graph)
+
+
+def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int]) -> None:
+    execution = graph.executions[no]
+    turns = [graph.turns[turn_no] for turn_no in turn_nos]
+    models = _models(turns)
+    execution.model = models[0] if models else None
+    execution.status = _status(turns)
+    calls = [
+        turn_no for turn_no in turn_nos if graph.turns[turn_no].total_tokens and not graph.turns[turn_no].inherited
+    ]
+    execution.largest_call_no = max(calls, key=lambda turn_no: graph.turns[turn_no].total_tokens or 0, default=None)
+
+    # A turn with no model or no time of its own counts with the next turn that has one, or else with the last.
+    model = next((turn.model for turn in reversed(turns) if turn.model), None)
+    moment = execution.end_time
+    slices: dict[tuple[int | None, str | None], Totals] = {}
+    for turn in reversed(turns):
+        model = turn.model if turn.prompt_tokens is not None else turn.model or model
+        moment = turn.created_at or turn.completed_at or moment
+        if not turn.inherited:
+            key = (moment and moment // QUARTER_MS, model)
+            if key not in slices:
+                slices[key] = Totals()
+            slices[key].add_turn(turn)
+    subagent_type = None if execution.parent_no is None else execution.subagent_type or UNTYPED_SUBAGENT
+    graph.slices += [SliceRecord(*key, subagent_type, vars(totals)) for key, totals in slices.items()]
+    execution.totals = add_up(map(vars, slices.values()))
+
+
+def _models(turns: list[TurnRecord]) -> list[str]:
+    """The models that were called, the one that did most of the conversation first."""
+    calls: Counter[str] = Counter()
+    for turn in turns:
+        if turn.model:
+            calls[turn.model] += turn.purpose == CallPurpose.CONVERSATION
+    return [model for model, _ in calls.most_common()]
+
+
+def _status(turns: list[TurnRecord]) -> Status:
+    for turn in reversed(turns):
+        if turn.undone:
+            continue
+        if turn.kind in _ENDINGS:
+            return _ENDINGS[turn.kind]
+        if turn.purpose == CallPurpose.CONVERSATION:
+            if turn.attempts and turn.attempts[-1]["status"] == "cancelled":
+                return Status.INTERRUPTED
+            if turn.error is not None:
+                return Status.FAILED
+            return Status.UNFINISHED if turn.tool_call_count or turn.prompt_tokens is None else Status.COMPLETED
+    return Status.COMPLETED
+
+
+def _total_bridges(graph: SessionGraph, turn_nos: list[list[int]]) -> None:
+    dispatch_counts = Counter(bridge.response_execution_no for bridge in graph.bridges)
+    for bridge in reversed(graph.bridges):  # A subagent's own bridges come after the one that started it.
+        child_no = bridge.response_execution_no
+        if child_no is None:
+            bridge.totals = None
+        elif dispatch_counts[child_no] == 1:
+            bridge.totals = graph.executions[child_no].subtree_totals
+        else:
+            bridge.totals = _total_run(graph, bridge, turn_nos[child_no])
+
+
+def _total_run(graph: SessionGraph, bridge: BridgeRecord, child_turn_nos: list[int]) -> Json:
+    """One dispatch's share of a subagent that was resumed."""
+    run = {no for no in child_turn_nos if (bridge.first_turn_no or 0) <= no <= (bridge.last_turn_no or 0)}
+    own = Totals()
+    for no in sorted(run):
+        if not graph.turns[no].inherited:
+            own.add_turn(graph.turns[no])
+    return add_up([vars(own), *(each.totals for each in graph.bridges if each.totals and each.dispatch_turn_no in run)])
+
+
+def _total_session(graph: SessionGraph) -> None:
+    session, root = graph.session, graph.executions[0]
+    totals = Totals(**root.subtree_totals)
+    session.totals = root.subtree_totals
+    session.models = _models(graph.turns)
+    session.model = root.model or next(iter(session.models), None)
+    waiting = any(bridge.status == BridgeStatus.RUNNING for bridge in graph.bridges)
+    session.status = Status.UNFINISHED if waiting and root.status == Status.COMPLETED else root.status
+    session.start_time = root.start_time or session.created_at
+    session.end_time = root.end_time or session.created_at
+    session.duration_ms = root.duration_ms
+    session.subagent_count = len(graph.executions) - 1
+    session.inherited_turn_count = sum(turn.inherited for turn in graph.turns)
+    session.cost = totals.cost
+    session.total_tokens = totals.total_tokens
+    session.turn_count = totals.turn_count
+    session.skill_use_count = totals.skill_use_count
+    session.error_count = totals.failed_call_count + totals.tool_error_count

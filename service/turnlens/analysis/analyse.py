@@ -1,0 +1,23 @@
+"""The whole analysis of one transcript, in order."""
+
+from __future__ import annotations
+
+from turnlens.analysis.account import account
+from turnlens.analysis.build import build
+from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.price_file import PriceRules
+from turnlens.analysis.pricing import assign_windows, price_calls
+from turnlens.analysis.sizes import measure
+from turnlens.analysis.skills import follow_skills
+from turnlens.transcript import Part, Transcript
+
+
+def analyse(transcript: Transcript, user_rules: PriceRules = ()) -> tuple[SessionGraph, list[list[Part]]]:
+    """The graph, as if it paid for every turn, and the body of each of its messages."""
+    graph, bodies = build(transcript)
+    measure(graph)
+    follow_skills(graph)
+    price_calls(graph, user_rules)
+    assign_windows(graph, user_rules)
+    account(graph)
+    return graph, bodies

@@ -1,0 +1,290 @@
+"""A session as flat records, which are also the store's rows.
+
+Records refer to each other by number: a field that ends in `_no` is a position in one of the graph's lists.
+Enum fields are typed `str`, since that is how they come back from the store: compare them with `==`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any
+
+from turnlens.analysis.runs import Runs
+
+Json = dict[str, Any]
+
+
+class Status(StrEnum):
+    RUNNING = auto()  # Never stored: it is UNFINISHED, and recent.
+    COMPLETED = auto()
+    FAILED = auto()
+    INTERRUPTED = auto()
+    UNFINISHED = auto()
+
+
+class PriceSource(StrEnum):
+    PRICE_FILE = auto()
+    LOG = auto()
+    LIST = auto()
+
+
+class RebuildCause(StrEnum):
+    IDLE = auto()
+    MODEL_SWITCH = auto()
+    SYSTEM_CHANGED = auto()
+    TOOLS_CHANGED = auto()
+    HISTORY_EDITED = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(slots=True)
+class MessageRecord:
+    execution_no: int
+    role: str
+    category: str
+    label: str | None
+    preview: str
+    state: str
+    byte_count: int
+    image_count: int
+    token_count: int
+    reasoning_tokens: int  # The part of `token_count` that is reasoning.
+    measured: bool = False
+    turn_no: int | None = None
+    tool_call_no: int | None = None
+    stands_for_no: int | None = None
+    duplicate_of_no: int | None = None
+    first_call_no: int | None = None  # The first call that was sent it.
+    call_count: int = 0
+    carrying_cost: float | None = None
+    # Where the body lies: in a pack of the session's, in a shared blob, or nowhere.
+    digest: int = 0
+    pack_no: int | None = None
+    pack_start: int | None = None
+    pack_end: int | None = None
+    blob: str | None = None
+    indexed: bool = False
+
+
+@dataclass(slots=True)
+class TurnRecord:
+    public_id: int
+    key: int  # Shared by the copies that forks make.
+    record_id: str
+    execution_no: int
+    turn_index: int
+    exchange_index: int
+    role: str
+    kind: str
+    message_no: int
+    content_summary: str
+    typed_text: str | None
+    created_at: int | None
+    completed_at: int | None
+    copied: bool
+    undone: bool
+    inherited: bool = False
+    tool_call_count: int = 0
+    tool_error_count: int = 0
+    skill_use_count: int = 0
+    # The rest is set on model calls only.
+    purpose: str | None = None
+    model: str | None = None
+    provider: str | None = None
+    response_id: str | None = None
+    error: str | None = None
+    finish_reason: str | None = None
+    temperature: float | None = None
+    max_tokens: int | None = None
+    speed: str | None = None
+    region: str | None = None
+    latency_ms: int | None = None
+    time_to_first_token_ms: int | None = None
+    attempts: list[Json] | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int | None = None
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    cache_write_1h_tokens: int = 0
+    prompt_tokens: int | None = None  # None: the call logged no usage.
+    total_tokens: int | None = None
+    output_is_lower_bound: bool = False
+    corrected_output_tokens: int | None = None
+    web_search_count: int = 0
+    logged_cost: float | None = None
+    cost: float | None = None
+    price_source: str | None = None
+    rates: list[float] | None = None  # Dollars per million tokens: cache read, cache write, input, output.
+    context_window: int | None = None
+    context_provenance: str | None = None
+    context_note: str | None = None
+    capture_state: str | None = None
+    runs: Runs | None = None  # The messages sent, after the tools and the system prompt.
+    tools_no: int | None = None
+    system_no: int | None = None
+    options_no: int | None = None
+    previous_call_no: int | None = None
+    unlogged_tokens: int | None = None
+    rebuild_tokens: int | None = None
+    rebuild_extra_cost: float | None = None
+    rebuild_cause: str | None = None
+
+
+@dataclass(slots=True)
+class ToolCallRecord:
+    turn_no: int
+    turn_public_id: int
+    position: int
+    execution_no: int
+    tool_call_id: str
+    tool_name: str
+    mcp_server: str | None
+    state: str
+    error_kind: str | None
+    exit_code: int | None
+    args_preview: str
+    result_preview: str | None
+    result_no: int | None
+    started_at: int | None
+    ended_at: int | None
+    duration_ms: int | None
+    bridge_no: int | None = None
+    inherited: bool = False
+    result_tokens: int | None = None
+    carrying_cost: float | None = None
+
+
+@dataclass(slots=True)
+class SkillEventRecord:
+    turn_no: int
+    execution_no: int
+    skill_name: str
+    event_type: str
+    is_use: bool  # An INVOKE, or a LOAD that no INVOKE asked for.
+    trigger: str | None = None
+    success: bool | None = None
+    arguments: str | None = None
+    version: str | None = None
+    occurred_at: int | None = None
+    duration_ms: int | None = None
+    tool_call_no: int | None = None
+    body_no: int | None = None
+    inherited: bool = False
+    token_count: int | None = None
+    carrying_cost: float | None = None
+
+
+@dataclass(slots=True)
+class BridgeRecord:
+    public_id: int
+    status: str
+    subagent_type: str | None
+    description: str | None
+    background: bool
+    dispatch_execution_no: int
+    dispatch_turn_no: int | None
+    tool_call_no: int | None
+    dispatch_no: int | None
+    dispatch_preview: str | None
+    dispatched_at: int | None
+    response_execution_no: int | None
+    first_turn_no: int | None
+    last_turn_no: int | None
+    response_no: int | None
+    response_preview: str | None
+    responded_at: int | None
+    latency_ms: int | None
+    answer_no: int | None  # The message that carried the answer to the parent.
+    receiving_turn_no: int | None = None
+    totals: Json | None = None
+
+
+@dataclass(slots=True)
+class ExecutionRecord:
+    public_id: int
+    key: str
+    parent_no: int | None
+    depth: int
+    agent_id: str | None
+    name: str | None
+    subagent_type: str | None
+    first_message_no: int
+    end_message_no: int = 0
+    first_turn_no: int = 0
+    end_turn_no: int = 0  # Turns of other executions may lie in between.
+    result_no: int | None = None
+    model: str | None = None
+    status: str = Status.COMPLETED
+    start_time: int | None = None
+    end_time: int | None = None
+    duration_ms: int | None = None
+    largest_call_no: int | None = None
+    totals: Json = field(default_factory=dict)
+    subtree_totals: Json = field(default_factory=dict)
+    costs: list[Any] = field(default_factory=list)  # [category, label, dollars] for its own calls.
+    time: Json | None = None
+
+
+@dataclass(slots=True)
+class SliceRecord:
+    """The totals of one agent type and model in one quarter of an hour: every time zone's days are made of these."""
+
+    quarter: int | None
+    model: str | None
+    subagent_type: str | None
+    totals: Json
+
+
+@dataclass(slots=True)
+class SessionRecord:
+    public_id: int
+    task_id: str
+    source: str
+    title: str | None
+    project: str | None
+    git_branch: str | None
+    agent_version: str | None
+    created_at: int | None
+    rewritten_at: int | None
+    skipped_lines: int
+    warnings: list[Json]
+    query: str | None = None
+    has_prompt: bool = False
+    model: str | None = None
+    models: list[str] = field(default_factory=list)
+    status: str = Status.COMPLETED
+    start_time: int | None = None
+    end_time: int | None = None
+    duration_ms: int | None = None
+    subagent_count: int = 0
+    inherited_turn_count: int = 0
+    totals: Json = field(default_factory=dict)
+    # Copies of what is in `totals`, to sort and filter by.
+    cost: float | None = None
+    total_tokens: int = 0
+    turn_count: int = 0
+    skill_use_count: int = 0
+    error_count: int = 0
+
+
+@dataclass(slots=True)
+class SessionGraph:
+    """Executions come parents first, and each one's messages lie together. Turns are in the order they happened."""
+
+    session: SessionRecord
+    executions: list[ExecutionRecord] = field(default_factory=list)
+    turns: list[TurnRecord] = field(default_factory=list)
+    messages: list[MessageRecord] = field(default_factory=list)
+    tool_calls: list[ToolCallRecord] = field(default_factory=list)
+    skill_events: list[SkillEventRecord] = field(default_factory=list)
+    bridges: list[BridgeRecord] = field(default_factory=list)
+    slices: list[SliceRecord] = field(default_factory=list)
+
+    def turn_numbers(self) -> list[list[int]]:
+        """For each execution, the numbers of its turns."""
+        numbers: list[list[int]] = [[] for _ in self.executions]
+        for no, turn in enumerate(self.turns):
+            numbers[turn.execution_no].append(no)
+        return numbers

@@ -1,0 +1,108 @@
+"""Mask recognisable credentials, before anything is hashed, indexed or stored."""
+
+from __future__ import annotations
+
+from typing import overload
+
+import re2
+
+from turnlens.transcript import Execution, Message, PartKind, Transcript
+
+MASK = "[masked]"
+
+# Tool arguments are JSON, where a line starts after the two characters `\n`. No secret below can hold a quote or half
+# an escape, so masked JSON is still JSON.
+_START = r"(?:\b|\\[nrt])"
+_QUOTE = r"""(?:\\*["'])?"""
+_KEY_LINE = r"(?:[A-Za-z0-9+/=:,\s\-→|]|\\+[nrt])"
+_TOKENS = (
+    r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}",  # Anthropic, OpenAI, OpenRouter
+    r"sk-[A-Za-z0-9]{20,}",  # OpenAI and the providers that copy it
+    r"(?:sk|rk)_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}",  # Stripe
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",  # AWS
+    r"AIza[\w-]{35}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}",  # Google
+    r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}",
+    r"xox[abeprs]-[A-Za-z0-9-]{16,}|xapp-\d-[A-Za-z0-9-]{16,}",  # Slack
+    r"(?:npm|hf|gsk|r8)_[A-Za-z0-9]{30,}|(?:xai|pplx)-[A-Za-z0-9]{40,}|pypi-AgE[\w-]{40,}|dop_v1_[a-f0-9]{64}",
+    r"SG\.[\w-]{22}\.[\w-]{43}",  # SendGrid
+    r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",  # A signed JSON Web Token
+)
+# Each alternative has one group, which is the secret.
+_PATTERNS = (
+    rf"{_START}({'|'.join(_TOKENS)})",
+    rf"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----{_KEY_LINE}*?[A-Za-z0-9+/]{{16}}{_KEY_LINE}*?"
+    r"-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-----)",
+    rf"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s\d→|]|\\+[nrt])*[A-Za-z0-9+/=]{{16,}})+)",
+    rf"(?i:authorization){_QUOTE}\]? ?[:=] ?{_QUOTE}(?i:bearer|basic|token) +([\w.~+/=-]{{8,}})",
+    rf"(?i:x-api-key|x-goog-api-key|x-auth-token){_QUOTE} ?: ?{_QUOTE}([\w~+/=-]{{16,}})",
+    rf"(?i:aws_?secret_?access_?key|secretaccesskey|aws_?session_?token){_QUOTE} *[:=] *{_QUOTE}([A-Za-z0-9+/=]{{40,}})",
+    r"AccountKey=([A-Za-z0-9+/=]{40,})",  # Azure
+    r"""://[^\s/:@"'\\]*:([^\s/@"'\\$<{\[][^\s/"'\\]*)@[\w\[]""",
+)
+_SECRET = re2.compile("|".join(_PATTERNS).encode())
+
+
+class Masker:
+    def __init__(self) -> None:
+        self.secrets: set[bytes] = set()
+
+    @overload
+    def mask(self, text: str) -> str: ...
+    @overload
+    def mask(self, text: str | None) -> str | None: ...
+    def mask(self, text: str | None) -> str | None:
+        if not text:
+            return text
+        data = text.encode(errors="replace")
+        pieces, position = [], 0
+        while match := _SECRET.search(data, position):
+            start, end = match.span(match.lastindex or 0)
+            self.secrets.add(data[start:end])
+            pieces += [data[position:start], MASK.encode()]
+            position = end
+        return b"".join([*pieces, data[position:]]).decode() if pieces else text
+
+
+def mask_secrets(transcript: Transcript) -> int:
+    """Mask in place, and return how many different credentials there were."""
+    masker = Masker()
+    transcript.title = masker.mask(transcript.title)
+    for execution in transcript.root.walk():
+        _mask_fields(execution, masker)
+        for message in _messages(execution):
+            for part in message.parts:
+                if part.kind is not PartKind.IMAGE:
+                    part.text = masker.mask(part.text)
+    return len(masker.secrets)
+
+
+def _mask_fields(execution: Execution, masker: Masker) -> None:
+    execution.name = masker.mask(execution.name)
+    for dispatch in execution.dispatches:
+        dispatch.description = masker.mask(dispatch.description)
+        dispatch.prompt = masker.mask(dispatch.prompt)
+        dispatch.response = masker.mask(dispatch.response)
+    for turn in execution.turns:
+        turn.typed = masker.mask(turn.typed)
+        for event in turn.skill_events:
+            event.arguments = masker.mask(event.arguments)
+        if call := turn.call:
+            call.error = masker.mask(call.error)
+            for attempt in call.attempts:
+                attempt.error = masker.mask(attempt.error)
+            if call.request:
+                call.request.options = masker.mask(call.request.options)
+
+
+def _messages(execution: Execution) -> set[Message]:
+    found: list[Message | None] = [*execution.pool.messages, *(each.answer for each in execution.dispatches)]
+    for turn in execution.turns:
+        found += [turn.message, *(call.result for call in turn.tool_calls), *(each.body for each in turn.skill_events)]
+        if turn.call and turn.call.request:
+            found += [turn.call.request.system, turn.call.request.tools]
+    messages: set[Message] = set()
+    for message in found:
+        while message and message not in messages:
+            messages.add(message)
+            message = message.stands_for
+    return messages

@@ -1,0 +1,103 @@
+"""Number a session's messages, and give each a first estimate of its size."""
+
+from __future__ import annotations
+
+from turnlens.analysis.graph import MessageRecord
+from turnlens.analysis.text import preview_of, storable
+from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, Usage
+
+BYTES_PER_TOKEN = 3
+IMAGE_TOKENS = 1500  # Providers scale an image down to about this many.
+
+
+class MessageTable:
+    """Takes one execution at a time, so that its messages lie together and its pool keeps its order."""
+
+    def __init__(self, records: list[MessageRecord]) -> None:
+        self.records = records
+        self.bodies: list[list[Part]] = []
+        self._execution_no = 0
+        self._numbers: dict[Message, int] = {}
+        self._texts: dict[tuple[str, Category], int] = {}
+        self._pool: list[Message] = []
+
+    def begin(self, execution_no: int, pool: list[Message]) -> None:
+        self._execution_no, self._numbers, self._texts = execution_no, {}, {}
+        for message in pool:
+            self.add(message)
+        self._pool = pool
+
+    def add(self, message: Message, turn_no: int | None = None, tool_call_no: int | None = None) -> int:
+        """The message's number. The first turn and tool call to claim it are the ones that brought it in."""
+        no = self._numbers.get(message)
+        if no is None:
+            no = self._numbers[message] = len(self.records)
+            self.records.append(_record(message, self._execution_no))
+            self.bodies.append(message.parts)
+        record = self.records[no]
+        if record.turn_no is None:
+            record.turn_no, record.tool_call_no = turn_no, tool_call_no
+        return no
+
+    def add_text(self, text: str | None, role: MessageRole, category: Category) -> int | None:
+        """Keep a text that is no part of any context, once however often it recurs."""
+        if text is None:
+            return None
+        if (text, category) not in self._texts:
+            self._texts[text, category] = self.add(Message.of(role, category, text))
+        return self._texts[text, category]
+
+    def size_hidden_reasoning(self, answer: Message, usage: Usage | None) -> None:
+        """Reasoning that was logged as a signature is still sent back: it is the output that cannot be seen."""
+        if usage and any(part.kind is PartKind.REASONING and not part.text for part in answer.parts):
+            record = self.records[self._numbers[answer]]
+            hidden = max(usage.output + (usage.reasoning or 0) - record.token_count, 0)
+            record.token_count += hidden
+            record.reasoning_tokens += hidden
+
+    def finish(self) -> None:
+        """Trace each stand-in to what it replaced, and each repeat to the first message with its content."""
+        firsts: dict[tuple[str, ...], int] = {}
+        for message in self._pool:
+            record = self.records[self._numbers[message]]
+            original, seen = message, {message}
+            while original.stands_for and original.stands_for not in seen:
+                original = original.stands_for
+                seen.add(original)
+            if original is not message:
+                record.stands_for_no = self.add(original)
+                if record.turn_no is None:
+                    replaced = self.records[record.stands_for_no]
+                    record.turn_no, record.tool_call_no = replaced.turn_no, replaced.tool_call_no
+            elif record.byte_count or record.image_count:
+                no = self._numbers[message]
+                first = firsts.setdefault(tuple([part.text for part in message.parts]), no)
+                record.duplicate_of_no = first if first != no and any(part.text for part in message.parts) else None
+
+
+def byte_count(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))
+
+
+def _record(message: Message, execution_no: int) -> MessageRecord:
+    size = reasoning = images = 0
+    for part in message.parts:
+        if part.kind is PartKind.IMAGE:
+            images += 1
+            continue
+        length = byte_count(part.text) + (len(part.name or "") if part.kind is PartKind.TOOL_USE else 0)
+        size += length
+        if part.kind is PartKind.REASONING:
+            reasoning += length
+    return MessageRecord(
+        execution_no=execution_no,
+        role=message.role,
+        category=message.category,
+        label=storable(message.label),
+        preview=preview_of(message.parts),
+        state=message.state,
+        byte_count=size,
+        image_count=images,
+        token_count=-(-size // BYTES_PER_TOKEN) + images * IMAGE_TOKENS,
+        reasoning_tokens=reasoning // BYTES_PER_TOKEN,
+    )

@@ -1,0 +1,95 @@
+"""Arithmetic on runs of message numbers. Each step takes time in the number of runs, never of messages."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+Runs = Sequence[Sequence[int]]
+"""Half-open `[start, end]` pairs, in the order sent."""
+
+
+class Call(Protocol):
+    @property
+    def runs(self) -> Runs | None: ...
+    @property
+    def tools_no(self) -> int | None: ...
+    @property
+    def system_no(self) -> int | None: ...
+
+
+def billed_runs(call: Call) -> Runs:
+    """Everything in a prompt, in the order that providers cache it: tools, system prompt, messages."""
+    if call.tools_no is None and call.system_no is None:
+        return call.runs or ()
+    return [*((no, no + 1) for no in (call.tools_no, call.system_no) if no is not None), *(call.runs or ())]
+
+
+def input_runs(call: Call) -> Runs:
+    """The input as it is listed: the system prompt, then the messages."""
+    return [*([] if call.system_no is None else [(call.system_no, call.system_no + 1)]), *(call.runs or ())]
+
+
+def length(runs: Runs) -> int:
+    return sum(end - start for start, end in runs)
+
+
+def numbers(runs: Runs) -> Iterator[int]:
+    for start, end in runs:
+        yield from range(start, end)
+
+
+def window(runs: Runs, first: int, stop: int) -> list[int]:
+    """The numbers at positions `first` to `stop`."""
+    found: list[int] = []
+    for start, end in runs:
+        found += range(start, end)[max(first, 0) : max(stop, 0)]
+        first -= end - start
+        stop -= end - start
+    return found
+
+
+def holds(runs: Runs, no: int) -> bool:
+    return any(start <= no < end for start, end in runs)
+
+
+def appended(before: Runs, after: Runs) -> Runs | None:
+    """What `after` adds to the end of `before`, or None if it does not begin with it."""
+    if not before:
+        return after
+    last = len(before) - 1
+    if len(after) <= last or after[:last] != before[:last]:
+        return None
+    (start, end), (later_start, later_end) = before[last], after[last]
+    if start != later_start or later_end < end:
+        return None
+    return [*([(end, later_end)] if later_end > end else []), *after[last + 1 :]]
+
+
+def without(runs: Runs, removed: Runs) -> Runs:
+    """`runs` less every number in `removed`."""
+    cuts = union(removed)
+    ends = [end for _, end in cuts]
+    kept = []
+    for start, end in runs:
+        index = bisect_left(ends, start + 1)
+        while index < len(cuts) and cuts[index][0] < end:
+            if cuts[index][0] > start:
+                kept.append((start, cuts[index][0]))
+            start = cuts[index][1]
+            index += 1
+        if start < end:
+            kept.append((start, end))
+    return kept
+
+
+def union(runs: Runs) -> Runs:
+    """The same numbers, as sorted runs that do not touch."""
+    merged: list[list[int]] = []
+    for start, end in sorted((run[0], run[1]) for run in runs):
+        if merged and start <= merged[-1][1]:
+            merged[-1][1] = max(merged[-1][1], end)
+        elif start < end:
+            merged.append([start, end])
+    return merged

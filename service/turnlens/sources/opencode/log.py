@@ -1,0 +1,66 @@
+"""One opencode session as it is stored, before any meaning is read into it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from turnlens.sources.fields import Json, mapping, text, timestamp
+
+
+@dataclass(slots=True)
+class SessionLog:
+    """Messages have the shape that exports give them: `{info, parts}` in 1.x, and `{id, type, …}` in 2.x.
+
+    A session that lived through an upgrade holds both shapes.
+    """
+
+    id: str
+    parent_id: str | None = None
+    title: str | None = None
+    directory: str | None = None
+    version: str | None = None  # The release that created the session; later ones may have added to it.
+    agent: str | None = None
+    created_at: int | None = None
+    updated_at: int | None = None
+    revert: Json = field(default_factory=dict)
+    messages: list[Json] = field(default_factory=list)
+    unreadable: int = 0
+
+
+def is_v1(message: Json) -> bool:
+    return "info" in message
+
+
+def header(message: Json) -> Json:
+    return mapping(message["info"]) if is_v1(message) else message
+
+
+def message_id(message: Json) -> str | None:
+    return text(header(message).get("id"))
+
+
+def time_of(record: Json, moment: str) -> int | None:
+    return timestamp(mapping(record.get("time")).get(moment))
+
+
+def families(parents: Mapping[str, str | None]) -> list[list[str]]:
+    """Session ids grouped under their roots, which come first. A missing parent or a cycle makes a root too."""
+    children = defaultdict(list)
+    for session, parent in parents.items():
+        children[parent].append(session)
+    grouped: list[list[str]] = []
+    seen: set[str] = set()
+    for root in sorted(parents, key=lambda session: (parents[session] in parents, session)):
+        if root in seen:
+            continue
+        while (above := parents[root]) is not None and above in parents and root not in seen:
+            seen.add(root)
+            root = above
+        family = [root]
+        for member in family:
+            family += [child for child in children[member] if child != root]
+        seen.update(family)
+        grouped.append(family)
+    return grouped

@@ -1,0 +1,113 @@
+"""Requests to subagents, their answers, and the child sessions that did the work."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import accumulate
+
+from turnlens.sources.fields import Json, text
+from turnlens.sources.opencode.conversation import Conversation
+from turnlens.transcript import BridgeStatus, Dispatch, Execution, Problem, ToolCall, ToolCallState, Turn, TurnKind
+
+DISPATCH_TOOLS = ("task", "subagent")
+
+_SESSION_ID = re.compile(r"\bses_\w+")
+_FRAME = re.compile(r'\s*<(task|subagent) (?:id|sessionID)="(?P<child>[^"]*)" state="(?P<state>\w*)"[^\n]*>\n')
+_CANCELLED = re.compile(r"(Task|Subagent|Tool execution) (cancelled|aborted|interrupted)", re.IGNORECASE)
+_ENDINGS = {"error": BridgeStatus.FAILED, "failed": BridgeStatus.FAILED, "cancelled": BridgeStatus.CANCELLED}
+
+
+def record_dispatch(conversation: Conversation, turn: Turn, call: ToolCall, arguments: Json, metadata: Json) -> None:
+    result = call.result.text if call.result else ""
+    frame = _FRAME.match(result)
+    dispatch = Dispatch(
+        BridgeStatus.DISPATCHED,
+        turn,
+        call,
+        subagent_type=text(arguments.get("subagent_type")) or text(arguments.get("agent")),
+        description=text(arguments.get("description")),
+        prompt=text(arguments.get("prompt")),
+        dispatched_at=call.started_at or turn.created_at,
+        background=True in (metadata.get("background"), arguments.get("background"))
+        or (frame is not None and frame["state"] == "running")
+        or (call.state is ToolCallState.OK and metadata.get("status") == "running"),
+    )
+    if call.state is ToolCallState.ERROR:
+        dispatch.status = BridgeStatus.CANCELLED if _CANCELLED.match(result) else BridgeStatus.FAILED
+        dispatch.response, dispatch.responded_at = result, call.ended_at
+    elif call.state is ToolCallState.OK and not dispatch.background:
+        dispatch.status = BridgeStatus.COMPLETED
+        dispatch.response, dispatch.responded_at = _unframe(result), call.ended_at
+    conversation.execution.dispatches.append(dispatch)
+    named = _SESSION_ID.search(result)
+    if child := text(metadata.get("sessionId")) or text(metadata.get("sessionID")) or (named and named[0]):
+        conversation.child_ids[dispatch] = child
+
+
+def add_injected(conversation: Conversation, content: str, label: str, child_id: str | None = None) -> None:
+    """Add text that opencode wrote in the person's place, which is how a background subagent's answer arrives."""
+    frame = _FRAME.match(content)
+    child_id = child_id or (frame["child"] if frame else None)
+    if child_id is None:
+        conversation.inject(content, label)
+        return
+    turn = conversation.inject(content, "subagent result", TurnKind.NOTIFICATION)
+    for dispatch, child in conversation.child_ids.items():
+        if child == child_id and dispatch.background and dispatch.response is None:
+            dispatch.status = _ENDINGS.get(frame["state"] if frame else "", BridgeStatus.COMPLETED)
+            dispatch.response, dispatch.responded_at, dispatch.answer = _unframe(content), turn.created_at, turn.message
+
+
+def _unframe(result: str) -> str:
+    for tag in ("task_result", "task_error"):
+        _, opened, rest = result.partition(f"<{tag}>")
+        if opened:
+            return rest.rsplit(f"</{tag}>", 1)[0].strip()
+    if frame := _FRAME.match(result):
+        return result[frame.end() :].rsplit(f"</{frame[1]}>", 1)[0].strip()
+    return result.rsplit("<task_metadata>", 1)[0].strip()
+
+
+def link(parent: Conversation, children: list[Execution]) -> list[Problem]:
+    """Join dispatches to children by session id. A fork's copy names a child that stays with the original."""
+    parent.execution.children = children
+    runs = defaultdict(list)
+    for dispatch, child_id in parent.child_ids.items():
+        runs[child_id].append(dispatch)
+    problems = []
+    for child in children:
+        if dispatches := runs.pop(child.key, None):
+            _share_out(child, dispatches)
+        else:
+            message = f"Nothing in the log starts subagent session {child.key}; that turn was probably undone."
+            problems.append(Problem("UNLINKED_SUBAGENT", f"{message} Its calls are counted."))
+    for child_id, dispatches in runs.items():
+        if not all(dispatch.turn and dispatch.turn.copied for dispatch in dispatches):
+            message = (
+                f"Subagent session {child_id} is not with its parent, so its calls are not counted here. "
+                "An export holds one session: export that one into the same folder, or import from the database."
+            )
+            problems.append(Problem("MISSING_TRACE", message))
+    return problems
+
+
+def _share_out(child: Execution, dispatches: list[Dispatch]) -> None:
+    """A resumed subagent is one session: each run has the turns from its dispatch up to the next one."""
+    child.subagent_type = dispatches[0].subagent_type or child.subagent_type
+    child.name = dispatches[0].description or child.name
+    times = list(accumulate((turn.created_at or 0 for turn in child.turns), max))
+    starts = [0, *(bisect_left(times, dispatch.dispatched_at or 0) for dispatch in dispatches[1:])]
+    for dispatch, start, end in zip(dispatches, starts, [*starts[1:], len(times)], strict=True):
+        turns = child.turns[start:end]
+        if len(dispatches) > 1:
+            if not turns:
+                continue
+            dispatch.first_turn, dispatch.last_turn = turns[0], turns[-1]
+        dispatch.child = child
+        if dispatch.status is BridgeStatus.DISPATCHED:
+            dispatch.status = BridgeStatus.RUNNING
+        if dispatch.turn and dispatch.turn.undone:
+            for turn in turns:
+                turn.undone = True

@@ -20,6 +20,7 @@ _LENIENT = json.JSONDecoder(strict=False)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile(r"[\s\x00\ufeff]*")
 _MAX_RESTARTS = 64
+_PEEK_BAD_LINES = 200
 
 
 def parse_json(data: bytes | str) -> Any:
@@ -41,14 +42,16 @@ def _valid_unicode(value: object) -> Any:
 class JsonLines:
     """The objects in a file, in order. Once they are read, it can say what had to be skipped."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, peek: bool = False) -> None:
+        """`peek` is for a look at the start of a file: it reads little ahead, and gives up on what is not JSON."""
         self.path = path
+        self.peek = peek
         self.skipped: list[int] = []
         self.too_long = False
         self.unfinished = False
 
     def __iter__(self) -> Iterator[Json]:
-        with self.path.open("rb", buffering=2**18) as file:
+        with self.path.open("rb", buffering=2**14 if self.peek else 2**18) as file:
             line_number = 0
             while line := file.readline(MAX_LINE_BYTES):
                 line_number += 1
@@ -71,6 +74,8 @@ class JsonLines:
                     self.skipped.append(line_number)
                 elif not whole:
                     self.unfinished = True
+                if self.peek and len(self.skipped) >= _PEEK_BAD_LINES:
+                    return
 
     def warnings(self) -> list[Problem]:
         found = []

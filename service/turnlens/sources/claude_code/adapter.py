@@ -1,0 +1,64 @@
+"""Claude Code behind the adapter protocol."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
+from turnlens.sources.claude_code import layout
+from turnlens.sources.claude_code.session import read_session
+from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
+
+
+class ClaudeCodeAdapter:
+    source = Source.CLAUDE_JSONL
+    version = 1
+    expected = "a Claude Code session log in UTF-8 (a .jsonl file, usually under ~/.claude/projects)"
+
+    def usual_places(self) -> list[Path]:
+        configured = os.environ.get("CLAUDE_CONFIG_DIR")
+        return [(Path(configured).expanduser() if configured else Path.home() / ".claude") / "projects"]
+
+    def discover(self, root: Path, files: Sequence[Path]) -> Discovery:
+        return layout.discover(root, files)
+
+    def describe(self, session: SessionRef) -> SessionListing:
+        transcript = self.read(session)
+        turns = transcript.root.turns
+        prompt = next((turn for turn in turns if turn.kind is TurnKind.PROMPT), None)
+        models = Counter(turn.call.model for turn in turns if turn.call and turn.call.model)
+        return SessionListing(
+            source=self.source,
+            task_id=session.task_id,
+            created_at=transcript.created_at,
+            first_query=prompt.typed or prompt.message.text if prompt else None,
+            turn_count=sum(len(execution.turns) for execution in transcript.root.walk()),
+            model=models.most_common(1)[0][0] if models else None,
+            title=transcript.title,
+            project=transcript.project,
+        )
+
+    def read(self, session: SessionRef) -> Transcript:
+        try:
+            return read_session(session)
+        except OSError as error:
+            raise _unreadable(error) from error
+
+    def write_copy(self, session: SessionRef, folder: Path) -> None:
+        try:
+            for file in session.files:
+                target = folder / layout.usual_path(file, session.task_id)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, target)
+        except OSError as error:
+            message = f"Cannot copy {session.task_id} ({error.filename}): {error.strerror}."
+            raise TurnlensError("UNREADABLE", message) from error
+
+
+def _unreadable(error: OSError) -> TurnlensError:
+    problem = layout.unreadable(error)
+    return TurnlensError(problem.code, problem.message)

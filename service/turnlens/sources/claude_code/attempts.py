@@ -1,0 +1,125 @@
+"""Retries, and requests that were never answered."""
+
+from __future__ import annotations
+
+from turnlens.sources.claude_code.calls import new_call, provider_of
+from turnlens.sources.claude_code.log import Row
+from turnlens.sources.claude_code.thread import Call, Index, Thread
+from turnlens.sources.fields import count, json_text, mapping, text
+from turnlens.transcript import Attempt, AttemptStatus, Problem
+
+
+class AttemptReader:
+    """Gathers `api-request` lines and `api_error` rows until the call that they lead to.
+
+    What is still open at the end of a log makes no turn: its answer may be about to arrive, under another key.
+    """
+
+    def __init__(self, thread: Thread, index: Index) -> None:
+        self.thread = thread
+        self.index = index
+        self.by_id = {row.uuid: row for row in thread.rows if row.type == "api-request"}
+        self.answered: set[Row] = set()
+        self.requests: list[Row] = []
+        self.errors: list[Row] = []
+        self.moved_on = False
+
+    def add_request(self, row: Row) -> None:
+        if row in self.answered:
+            return
+        if self.moved_on and (row.record.get("tail") or not self.requests):
+            self._abandon()
+        self.moved_on = False
+        self.requests.append(row)
+
+    def add_error(self, row: Row) -> None:
+        if self.moved_on and not self.requests:
+            self._abandon()
+        self.errors.append(row)
+
+    def move_on(self) -> None:
+        """The conversation went on without an answer to what is open."""
+        self.moved_on = bool(self.requests or self.errors)
+
+    def compacted(self) -> None:
+        if not self.requests and not self.moved_on:
+            self.errors = []  # They were retries of the summary's own request.
+
+    def settle(self, call: Call) -> None:
+        """Give a call the attempts that led to it."""
+        record = call.first.record
+        request = self.by_id.get(text(record.get("requestRef")) or "")
+        if not (request or self.requests or self.errors):
+            return
+        if request in self.requests and request:
+            taken = self.requests.index(request) + 1
+            requests, self.requests = self.requests[:taken], self.requests[taken:]
+        else:
+            if self.moved_on:
+                self._abandon()
+            requests, self.requests = [request] if request else self.requests, []
+        self.answered.update(requests)
+        if call.facts.error:
+            last = Attempt(AttemptStatus.FAILED, None, count(record.get("apiErrorStatus")), call.facts.error)
+        else:
+            last = Attempt(AttemptStatus.SUCCEEDED)
+        self._record(call, requests, last)
+        if record.get("requestRef") and request is None:
+            call.request = None  # Its own line is lost, and an earlier attempt's may differ from it.
+
+    def finish(self) -> None:
+        if self.moved_on and not self.requests:
+            self._abandon()
+        elif self.errors:
+            message = f"{self.thread.log.path.name} ends after {len(self.errors)} failed attempt(s) at a model call: "
+            self.index.warnings.append(Problem("UNFINISHED_RETRIES", message + (_failure(self.errors[-1]).error or "")))
+        for call in self.thread.calls:
+            if call.facts.attempts:
+                last = call.facts.attempts[-1]
+                last.ended_at = last.ended_at or call.turn.completed_at
+                if any(row.record.get("isAbortedMidStream") for row in call.rows):
+                    last.status = AttemptStatus.CANCELLED
+
+    def _abandon(self) -> None:
+        requests, self.requests = self.requests, []
+        first = (requests or self.errors)[0]
+        call = new_call(first.uuid, first, self.thread, self.index)
+        first.turn = call.turn
+        if len(self.errors) >= len(requests):
+            last = _failure(self.errors.pop())
+            call.facts.error, call.turn.completed_at = last.error, last.ended_at
+        else:
+            last = Attempt(AttemptStatus.INTERRUPTED)
+        self._record(call, requests, last)
+
+    def _record(self, call: Call, requests: list[Row], last: Attempt) -> None:
+        errors, self.errors, self.moved_on = self.errors, [], False
+        if len(errors) >= len(requests) - 1:
+            attempts = [*map(_failure, errors), last]
+        else:  # Subagents log no errors, nor does anyone for a refused request: only the next request shows them.
+            attempts = [Attempt(AttemptStatus.FAILED) for _ in requests[1:]] + [last]
+            for error in errors:
+                sent_before = sum(request.position < error.position for request in requests[:-1])
+                attempts[max(sent_before - 1, 0)] = _failure(error)
+        for number, attempt in enumerate(attempts):
+            attempt.reason = "retry" if number else "initial"
+            if len(attempts) == len(requests):
+                attempt.started_at = requests[number].at
+            elif 0 < number <= len(errors) and (failed_at := errors[number - 1].at):
+                attempt.started_at = failed_at + (count(errors[number - 1].record.get("retryInMs")) or 0)
+        call.facts.attempts = attempts
+        if requests:
+            call.request, call.turn.created_at = requests[-1], requests[0].at
+            if call.facts.model is None:
+                call.facts.model = text(mapping(requests[-1].record.get("params")).get("model"))
+                call.facts.provider = provider_of(call.facts.model)
+
+
+def _failure(row: Row) -> Attempt:
+    logged = row.record.get("error")
+    error = nested = mapping(logged)
+    while isinstance(nested.get("error"), dict):
+        nested = nested["error"]
+    said = text(logged) or text(error.get("formatted")) or text(nested.get("message")) or text(error.get("message"))
+    said = said or text(mapping(error.get("cause")).get("code")) or (json_text(nested) if nested else "API error")
+    return Attempt(AttemptStatus.FAILED, None, count(error.get("status")), said, ended_at=row.at)

@@ -1,0 +1,66 @@
+"""The Messages API's content blocks and usage, as the transcript's."""
+
+from __future__ import annotations
+
+from turnlens.sources.fields import Json, count, json_text, mapping, text
+from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, Usage
+
+
+def blocks_of(content: object) -> list[Json]:
+    """Content is a list of blocks, or a string that stands for one text block."""
+    items = content if isinstance(content, list) else [] if content is None else [content]
+    return [
+        item if isinstance(item, dict) else {"type": "text", "text": item if isinstance(item, str) else json_text(item)}
+        for item in items
+    ]
+
+
+def message_blocks(record: Json) -> list[Json]:
+    message = record.get("message")
+    return blocks_of(message.get("content") if isinstance(message, dict) else message)
+
+
+def part_of(block: Json) -> Part:
+    kind = block.get("type")
+    if kind == "text" and isinstance(said := block.get("text"), str):
+        return Part(PartKind.TEXT, said)
+    if kind in ("thinking", "redacted_thinking"):
+        return Part(PartKind.REASONING, text(block.get("thinking")) or "")
+    if kind in ("image", "document"):
+        source = mapping(block.get("source"))
+        data = text(source.get("data")) or ""
+        if source.get("type") == "text":
+            return Part(PartKind.TEXT, data)
+        return Part(PartKind.IMAGE, data, text(source.get("media_type")))
+    return Part(PartKind.TEXT, json_text(block))
+
+
+def parts_of(content: object) -> list[Part]:
+    return [Part(PartKind.TEXT, content)] if isinstance(content, str) else [*map(part_of, blocks_of(content))]
+
+
+def answer_part_of(block: Json) -> Part:
+    if block.get("type") == "tool_use":
+        return Part(PartKind.TOOL_USE, json_text(block.get("input", {})), text(block.get("name")) or "unknown")
+    return part_of(block)
+
+
+def result_of(block: Json, tool: str | None) -> Message:
+    return Message(MessageRole.TOOL_RESULT, Category.TOOL_RESULT, parts_of(block.get("content")), tool)
+
+
+def usage_of(value: object) -> Usage | None:
+    logged = mapping(value)
+    fresh, output = count(logged.get("input_tokens")), count(logged.get("output_tokens"))
+    read, written = count(logged.get("cache_read_input_tokens")), count(logged.get("cache_creation_input_tokens"))
+    if fresh is None and output is None and read is None and written is None:
+        return None
+    usage = Usage(input=fresh or 0, output=output or 0, cache_read=read or 0, cache_write=written or 0)
+    if written:  # A replayed copy has its counters zeroed and this split left in, so the counter is the limit.
+        for_an_hour = count(mapping(logged.get("cache_creation")).get("ephemeral_1h_input_tokens"))
+        usage.cache_write_1h = min(written, for_an_hour or 0)
+    thinking = count(mapping(logged.get("output_tokens_details")).get("thinking_tokens"))
+    if thinking is not None:
+        usage.reasoning = min(thinking, usage.output)
+        usage.output -= usage.reasoning
+    return usage

@@ -1,0 +1,190 @@
+"""All the files of a session, read into one transcript."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from turnlens.sources.adapter import SessionRef
+from turnlens.sources.claude_code import layout, side_calls, subagents
+from turnlens.sources.claude_code.layout import Kind
+from turnlens.sources.claude_code.log import Log, read_log
+from turnlens.sources.claude_code.rebuild import Rebuilder
+from turnlens.sources.claude_code.thread import Index, Thread, split_sidechains
+from turnlens.sources.claude_code.turns import read_turns
+from turnlens.sources.fields import Json, mapping, text
+from turnlens.sources.jsonl import parse_json
+from turnlens.transcript import (
+    BridgeStatus,
+    CallPurpose,
+    Execution,
+    Problem,
+    Source,
+    Transcript,
+    Turn,
+    TurnlensError,
+)
+
+
+def read_session(session: SessionRef) -> Transcript:
+    index = Index()
+    threads, call_logs = _open_threads(session, index)
+    root = threads[0]
+    logs = [*{id(thread.log): thread.log for thread in threads}.values(), *call_logs]
+    if not any(log.rows for log in logs):
+        message = f"{session.files[0].name} no longer holds a Claude Code conversation. Import its folder again."
+        raise TurnlensError("EMPTY_LOG", message)
+    earlier = _read_predecessor(root, index)
+    for thread in threads:
+        read_turns(thread, index)
+
+    launches = subagents.find_launches(threads)
+    named = {root} | {launch.trace for launch in launches}
+    purposes = {thread: side_calls.purpose_of(thread) for thread in threads if thread not in named}
+    aside = {thread: purpose for thread, purpose in purposes.items() if purpose is not CallPurpose.CONVERSATION}
+    agents = [thread for thread in threads if thread not in aside]
+    launches = [launch for launch in launches if launch.parent not in aside]
+    subagents.match_by_content(launches, [thread for thread in agents if thread not in named])
+    subagents.add_dispatches(launches, agents)
+
+    served = [(thread, side_calls.served_by(thread, index) or root) for thread in aside]
+    served += [pair for log in call_logs for pair in side_calls.read_call_log(log, root, index)]
+    rebuilder, extra = Rebuilder(index), defaultdict[Thread, list[Turn]](list)
+    for thread in agents:
+        rebuilder.fill(thread)
+    for thread, host in served:
+        host = host if host in agents else root
+        thread.execution.pool = host.execution.pool
+        rebuilder.fill(thread)
+        for turn in thread.execution.turns:
+            if turn.call:
+                turn.call.purpose = aside.get(thread, turn.call.purpose)
+                extra[host].append(turn)
+    for host, turns in extra.items():
+        host.execution.turns = side_calls.merge_by_time(host.execution.turns, turns)
+
+    transcript = _describe(session.task_id, root, logs)
+    _mark_copies(threads, session.task_id)
+    _make_keys_unique(transcript)
+    transcript.warnings += index.warnings + _tree_warnings(agents)
+    for log in [*logs, *earlier]:
+        for row in log.rows:
+            row.parent = None  # Let the rows be freed one by one, and not as one deep chain.
+    return transcript
+
+
+def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list[Log]]:
+    """The root, then each trace; and the logs of calls made outside them."""
+    metas = {layout.agent_of_meta(file): file for file in session.files if file.name.endswith(layout.META_SUFFIX)}
+    root = Thread(Log(session.files[0]), [], Execution("root"))
+    traces, call_logs = [], []
+    for file in session.files:
+        if file.name.endswith(layout.META_SUFFIX):
+            continue
+        head, log = layout.head_of(file), read_log(file)
+        if head.kind is Kind.CALL_LOG:
+            call_logs.append(log)
+        elif head.agent_id:
+            meta = _read_meta(metas[head.agent_id], index) if head.agent_id in metas else {}
+            kind = "aside_question" if head.agent_id.startswith("aside_question-") else text(meta.get("agentType"))
+            execution = Execution(f"agent:{head.agent_id}", head.agent_id, text(meta.get("description")), kind)
+            traces.append(Thread(log, log.rows, execution, meta))
+        elif head.kind is Kind.MAIN:
+            root.log = log
+            root.rows, sidechains = split_sidechains(log)
+            for rows in sidechains:
+                execution = Execution(f"sidechain:{rows[0].uuid}", text(rows[0].record.get("agentId")))
+                traces.append(Thread(log, rows, execution))
+    # An original comes before whatever replays it.
+    traces.sort(key=lambda trace: trace.execution.key.startswith(("agent:acompact-", "agent:aside_question-")))
+    if not root.log.rows:
+        message = "The session's main log is missing or empty. This is what its subagent files hold."
+        index.warnings.append(Problem("MISSING_MAIN_LOG", message))
+    return [root, *traces], call_logs
+
+
+def _read_meta(file: Path, index: Index) -> Json:
+    try:
+        return mapping(parse_json(file.read_bytes()))
+    except (OSError, ValueError):
+        index.warnings.append(Problem("UNREADABLE_META", f"{file.name} cannot be read as JSON, and was passed over."))
+        return {}
+
+
+def _read_predecessor(root: Thread, index: Index) -> list[Log]:
+    """A log that opens in mid-conversation may go on from another of its project, which then gives it context."""
+    first = next((row for row in root.rows if row.type != "api-request"), None)
+    if first is None or not first.parent_id or any(row.uuid == first.parent_id for row in root.rows):
+        return []
+    file = layout.sibling_holding(root.log.path, first.parent_id)
+    if file is None:
+        return []
+    log, own = read_log(file), {row.uuid for row in root.log.rows}
+    rows = [row for row in split_sidechains(log)[0] if row.uuid not in own]
+    theirs = Index()
+    read_turns(Thread(log, rows, Execution("predecessor")), theirs)
+    if first.parent_id in theirs.rows:
+        index.rows[first.parent_id] = theirs.rows[first.parent_id]
+        index.calls |= theirs.calls
+    return [log]
+
+
+def _describe(task_id: str, root: Thread, logs: list[Log]) -> Transcript:
+    records = [row.record for row in next(log for log in logs if log.rows).rows]
+
+    def first(name: str, among: list[Json]) -> str | None:
+        return next((value for record in among if (value := text(record.get(name)))), None)
+
+    branch = first("gitBranch", records)
+    return Transcript(
+        source=Source.CLAUDE_JSONL,
+        task_id=task_id,
+        root=root.execution,
+        title=root.log.title,
+        project=first("cwd", records),
+        git_branch=branch if branch != "HEAD" else None,
+        agent_version=first("version", records[::-1]),
+        created_at=root.log.began_at or min((log.began_at for log in logs if log.began_at), default=None),
+        skipped_lines=sum(log.skipped_lines for log in logs),
+        warnings=[warning for log in logs for warning in log.warnings],
+    )
+
+
+def _mark_copies(threads: list[Thread], task_id: str) -> None:
+    # In a file that was renamed every row names another session, which then proves nothing.
+    named_here = any(row.record.get("sessionId") == task_id for row in threads[0].rows)
+    for thread in threads:
+        for row in thread.rows:
+            if row.turn:
+                session_id = row.record.get("sessionId", task_id)
+                row.turn.copied = (
+                    bool(row.record.get("forkedFrom"))
+                    or row.record.get("requestSessionId", session_id) != session_id
+                    or (named_here and session_id != task_id and thread.log is threads[0].log)
+                )
+
+
+def _make_keys_unique(transcript: Transcript) -> None:
+    """Only a damaged log gives two different records one id."""
+    seen = Counter[str]()
+    for execution in transcript.root.walk():
+        for turn in execution.turns:
+            while seen[turn.key]:
+                seen[turn.key] += 1
+                turn.key = f"{turn.key}#{seen[turn.key]}"
+            seen[turn.key] = 1
+
+
+def _tree_warnings(agents: list[Thread]) -> list[Problem]:
+    dispatches = [dispatch for thread in agents for dispatch in thread.execution.dispatches]
+    ran = [each for each in dispatches if each.background or each.status is BridgeStatus.COMPLETED]
+    dispatched = {dispatch.child for dispatch in dispatches}
+    warnings = []
+    if missing := sum(dispatch.child is None for dispatch in ran):
+        message = f"The traces of {missing} subagent(s) are missing, so what they cost is unknown."
+        warnings.append(Problem("MISSING_TRACE", f"{message} Import the session with its subagent files."))
+    stray = [each for each in agents[1:] if each.execution not in dispatched]
+    if stray := [each for each in stray if each.execution.subagent_type != "aside_question" and agents[0].rows]:
+        message = f"No tool call in the log is known to have started {len(stray)} subagent(s). They are still counted."
+        warnings.append(Problem("MISSING_DISPATCH", message))
+    return warnings

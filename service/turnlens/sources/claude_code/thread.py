@@ -1,0 +1,203 @@
+"""One agent's rows, linked into a tree."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from turnlens.sources.claude_code.log import Log, Row
+from turnlens.sources.fields import Json, mapping, text, texts
+from turnlens.transcript import Execution, Message, ModelCall, Problem, ToolCall, Turn, TurnKind
+
+
+@dataclass(slots=True, eq=False)
+class Call:
+    """A model call, with the rows that tell of it."""
+
+    turn: Turn
+    facts: ModelCall
+    first: Row  # Its input is what lies above this row.
+    rows: list[Row] = field(default_factory=list)  # The pieces of the answer, and the rows with its tools' results.
+    request: Row | None = None  # The `api-request` line of its last attempt.
+
+
+@dataclass(slots=True, eq=False)
+class ToolUse:
+    call: ToolCall
+    arguments: Json
+    turn: Turn
+    result_row: Row | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Thread:
+    log: Log
+    rows: list[Row]
+    execution: Execution
+    meta: Json = field(default_factory=dict)
+    calls: list[Call] = field(default_factory=list)
+    tool_uses: list[ToolUse] = field(default_factory=list)
+    children: dict[Row, list[Row]] = field(default_factory=lambda: defaultdict(list))
+    kept_by: dict[Row, tuple[Row, list[Row]]] = field(default_factory=dict)  # A compaction's anchor and kept rows.
+    brief: Message | None = None  # A subagent's prompt, where only its dispatch holds it.
+
+
+@dataclass(slots=True)
+class Index:
+    """What all the threads of a session know. One thread may continue or replay another."""
+
+    rows: dict[str, tuple[Row, Thread]] = field(default_factory=dict)
+    calls_by_id: dict[str, Call] = field(default_factory=dict)
+    calls: dict[Turn, tuple[Call, Thread]] = field(default_factory=dict)
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def split_sidechains(log: Log) -> tuple[list[Row], list[list[Row]]]:
+    """A main log's own rows, and those of each subagent that version 1.0 wrote in between."""
+    own = [row for row in log.rows if row.record.get("isSidechain") is not True]
+    aside = [row for row in log.rows if row.record.get("isSidechain") is True]
+    by_uuid = {row.uuid: row for row in reversed(aside)}
+    root_of: dict[str, str] = {}
+    chains: dict[str, list[Row]] = defaultdict(list)
+    root = ""
+    for row in aside:
+        trail, top = {row.uuid}, row
+        while top.uuid not in root_of and (above := by_uuid.get(_above(top) or "")) and above.uuid not in trail:
+            trail.add(above.uuid)
+            top = above
+        # A chain that hangs from a lost row goes on from the one before it: each is written as one block.
+        root = root_of.get(top.uuid) or text(top.record.get("agentId")) or (_above(top) and root) or top.uuid
+        root_of |= dict.fromkeys(trail, root)
+        chains[root].append(row)
+    return own, list(chains.values())
+
+
+def _above(row: Row) -> str | None:
+    return row.parent_id or text(row.record.get("logicalParentUuid"))
+
+
+def link(thread: Thread, index: Index) -> list[Row]:
+    """Give each row its parent. Repeated rows are taken out of the thread, and returned."""
+    by_uuid: dict[str, Row] = {}
+    repeats = []
+    for row in thread.rows:
+        elsewhere = index.rows.get(row.uuid)
+        if row.uuid in by_uuid or (elsewhere and elsewhere[0].at == row.at):
+            repeats.append(row)
+        else:
+            by_uuid[row.uuid] = row
+            index.rows.setdefault(row.uuid, (row, thread))
+    thread.rows = list(by_uuid.values())
+
+    previous, gaps = None, 0
+    for row in thread.rows:
+        if row.type == "api-request":
+            row.parent = previous
+            continue
+        if row.subtype == "compact_boundary":
+            _note_kept_rows(row, thread, by_uuid)
+        elif row.parent_id:
+            row.parent = by_uuid.get(row.parent_id) or index.rows.get(row.parent_id, (None,))[0]
+            if row.parent is None or row.parent is row:
+                row.parent, row.after_gap = previous, True
+                gaps += 1
+        elif row.record.get("parentUuid", "") is not None:
+            row.parent = previous
+        if row.parent:
+            thread.children[row.parent].append(row)
+        previous = row
+    gaps += _break_cycles(thread.rows)
+    if gaps:
+        message = f"{thread.log.path.name}: {gaps} record(s) follow one that is missing, so some contexts are partial."
+        index.warnings.append(Problem("MISSING_PARENT", message))
+    _follow_kept_rows(thread)
+    return repeats
+
+
+def _break_cycles(rows: list[Row]) -> int:
+    """Any cycle has a row whose parent comes later in the file. Such a row goes on from the row before it instead."""
+    own = set(rows)
+    if not any(row.parent in own and row.parent and row.parent.position > row.position for row in rows):
+        return 0
+    before = dict(zip(rows[1:], rows, strict=False))
+    rooted: set[Row] = set()
+    broken = 0
+    for start in rows:
+        trail: dict[Row, int] = {}
+        row: Row | None = start
+        while row in own and row and row not in rooted:
+            if row in trail:
+                row = min(list(trail)[trail[row] :], key=lambda each: each.position)
+                earlier = before.get(row)
+                row.parent, row.after_gap = earlier if earlier in rooted else None, True
+                broken += 1
+                break
+            trail[row] = len(trail)
+            row = row.parent
+        rooted.update(trail)
+    return broken
+
+
+def _note_kept_rows(boundary: Row, thread: Thread, by_uuid: dict[str, Row]) -> None:
+    metadata = mapping(boundary.record.get("compactMetadata"))
+    listed, segment = mapping(metadata.get("preservedMessages")), mapping(metadata.get("preservedSegment"))
+    kept = [by_uuid[uuid] for uuid in texts(listed.get("uuids")) if uuid in by_uuid]
+    if not kept:
+        trail: dict[Row, None] = {}
+        row = by_uuid.get(text(segment.get("tailUuid")) or "")
+        while row and row not in trail and not kept:
+            trail[row] = None
+            if row.uuid == segment.get("headUuid"):
+                kept = list(reversed(trail))
+            row = row.parent
+    anchor = by_uuid.get(text(listed.get("anchorUuid")) or text(segment.get("anchorUuid")) or "", boundary)
+    if kept:
+        thread.kept_by[boundary] = anchor, kept
+
+
+def _follow_kept_rows(thread: Thread) -> None:
+    """A row that hangs from the last kept row, after the compaction, goes on from the compacted context."""
+    for boundary, (anchor, kept) in thread.kept_by.items():
+        ancestors, row = set(), anchor
+        while row.parent and row is not boundary:
+            ancestors.add(row)
+            row = row.parent
+        if row is not boundary:
+            continue
+        for child in thread.children.get(kept[-1], []):
+            if child.position > boundary.position and child not in ancestors:
+                child.parent = anchor
+
+
+def mark_rewinds(thread: Thread) -> None:
+    """Two prompts with one parent are a rewind. The branch that the conversation did not go on from is undone."""
+    forks = [
+        prompts
+        for children in thread.children.values()
+        if len(children) > 1 and len(prompts := [row for row in children if _is_prompt(row)]) > 1
+    ]
+    if not forks:
+        return
+    by_uuid = {row.uuid: row for row in thread.rows}
+    above = {row: row.parent or by_uuid.get(_above(row) or "") for row in thread.rows}
+    below: dict[Row | None, list[Row]] = defaultdict(list)
+    for each, parent in above.items():
+        below[parent].append(each)
+    live: set[Row] = set()
+    row = next((row for row in reversed(thread.rows) if row.turn), None)
+    while row and row not in live:
+        live.add(row)
+        row = above.get(row)
+    pending = []
+    for prompts in forks:
+        chosen = next((row for row in prompts if row in live), prompts[-1])
+        pending += [row for row in prompts if row is not chosen]
+    while pending:
+        undone = pending.pop()
+        if undone.turn:
+            undone.turn.undone = True
+        pending += below.pop(undone, [])
+
+
+def _is_prompt(row: Row) -> bool:
+    return row.type == "user" and row.turn is not None and row.turn.kind is TurnKind.PROMPT

@@ -1,0 +1,273 @@
+"""A thread's rows to its turns.
+
+Whether a row makes a turn never depends on the rows after it, so a log that grows keeps every turn that it had.
+"""
+
+from __future__ import annotations
+
+from turnlens.sources.claude_code import markup, skills
+from turnlens.sources.claude_code.attachments import HOOK_FAILURES, rendered_parts, substance_of
+from turnlens.sources.claude_code.attempts import AttemptReader
+from turnlens.sources.claude_code.calls import CallReader, is_synthetic, new_call
+from turnlens.sources.claude_code.content import message_blocks, part_of, parts_of, result_of
+from turnlens.sources.claude_code.log import Row
+from turnlens.sources.claude_code.thread import Call, Index, Thread, ToolUse, link, mark_rewinds
+from turnlens.sources.fields import Json, mapping, mappings, text
+from turnlens.transcript import (
+    Category,
+    Message,
+    MessageRole,
+    Part,
+    PartKind,
+    SkillTrigger,
+    ToolCallState,
+    Turn,
+    TurnKind,
+)
+
+INTERRUPTION = "[Request interrupted by user"
+_SUMMARY = "This session is being continued from a previous conversation"
+_COMMAND = ("<command-name>", "<command-message>")
+_CAVEAT = ("<local-command-caveat>", "Caveat: The messages below")
+_LOCAL_OUTPUT = ("<local-command-std", "<bash-stdout>", "<bash-stderr>", "<user-memory-input>")
+_NOTIFICATIONS = ("<task-notification>", "<bash-notification>", "<agent-notification>", "<teammate-message")
+
+
+def read_turns(thread: Thread, index: Index) -> None:
+    repeats = link(thread, index)
+    _TurnReader(thread, index).read(repeats)
+    mark_rewinds(thread)
+
+
+class _TurnReader:
+    def __init__(self, thread: Thread, index: Index) -> None:
+        self.thread = thread
+        self.index = index
+        self.calls = CallReader(thread, index)
+        self.attempts = AttemptReader(thread, index)
+        self.unmatched: list[tuple[Row, int, Json]] = []  # Results that no tool call before them waits for.
+        self.compaction: Turn | None = None  # A boundary whose summary is still to come.
+        self.command: Turn | None = None  # A slash command that may yet turn out to have reached the model.
+        self.launched: list[ToolUse] = []  # Skills whose body is still to come.
+        self.rendering_version: str | None = None  # It logs the wording of every attachment that it sends.
+
+    def read(self, repeats: list[Row]) -> None:
+        readers = {
+            "assistant": self._assistant,
+            "user": self._user,
+            "attachment": self._attachment,
+            "system": self._system,
+            "api-request": self.attempts.add_request,
+        }
+        for row in self.thread.rows:
+            if reader := readers.get(row.type):
+                reader(row)
+        for row in repeats:
+            self.calls.add_repeat(row)
+        self.attempts.finish()
+        placed = [(row.position, row.turn) for row in self.thread.rows if row.turn]
+        placed += self._stray_results() + self.calls.advisor_turns()
+        self.thread.execution.turns = [turn for _, turn in sorted(placed, key=lambda pair: pair[0])]
+        for use in self.thread.tool_uses:
+            if use.call.name == "Skill":
+                skills.note_tool_invocation(use)
+
+    def _add(self, row: Row, kind: TurnKind, message: Message, *, sent: bool = True) -> Turn:
+        row.turn = Turn(row.uuid, kind, message, row.at)
+        row.sent = message if sent else None
+        return row.turn
+
+    def _notice(self, row: Row, said: str, label: str | None) -> None:
+        self._add(row, TurnKind.NOTICE, Message.of(MessageRole.SYSTEM, Category.INJECTED, said, label), sent=False)
+
+    def _assistant(self, row: Row) -> None:
+        if not is_synthetic(row):
+            if call := self.calls.add_answer(row):
+                self._opened(call)
+            return
+        message = Message(MessageRole.ASSISTANT, Category.ASSISTANT, [*map(part_of, message_blocks(row.record))])
+        if row.record.get("isApiErrorMessage") or message.text.startswith("API Error"):
+            call = new_call(row.uuid, row, self.thread, self.index)
+            call.facts.error, call.turn.completed_at = message.text or "API error", row.at
+            row.turn = row.answer = call.turn
+            self._opened(call)
+        else:
+            self._add(row, TurnKind.NOTICE, message)
+            self.attempts.move_on()
+
+    def _opened(self, call: Call) -> None:
+        self.attempts.settle(call)
+        self._command_reached_model()
+        self.compaction = self.command = None
+        self.launched = []
+
+    def _command_reached_model(self) -> None:
+        if self.command:
+            self.command.kind = TurnKind.PROMPT
+            self.command.message.category, self.command.message.label = Category.USER, None
+
+    def _user(self, row: Row) -> None:
+        parts = []
+        for number, block in enumerate(message_blocks(row.record)):
+            if block.get("type") != "tool_result":
+                parts.append(part_of(block))
+            elif not self.calls.add_result(row, block):
+                self.unmatched.append((row, number, block))
+            elif (use := self.calls.tools[block["tool_use_id"]]).call.name == "Skill":
+                self.launched += [use] if use.call.state is ToolCallState.OK else []
+        if parts:
+            self._user_text(row, Message(MessageRole.USER, Category.INJECTED, parts))
+
+    def _user_text(self, row: Row, message: Message) -> None:
+        record, said = row.record, message.text.lstrip()
+        origin = text(mapping(record.get("origin")).get("kind"))
+        if record.get("isCompactSummary") or (said.startswith(_SUMMARY) and (self.compaction or not row.parent)):
+            self._summary(row, message)
+        elif said.startswith(INTERRUPTION):
+            message.label = "interruption"
+            self._add(row, TurnKind.INTERRUPTION, message)
+            self._moved_on()
+        elif self._is_notification(said, origin):
+            message.label = "notification"
+            self._add(row, TurnKind.NOTIFICATION, message)
+            self._moved_on()
+        elif record.get("isMeta") or said.startswith(_CAVEAT) or (self.launched and said.startswith(_COMMAND)):
+            self._injected(row, message, said)
+        elif said.startswith((*_COMMAND, *_LOCAL_OUTPUT, "<bash-input>")):
+            self._local(row, message, said)
+        else:
+            self._prompt(row, message, message.text)
+
+    def _is_notification(self, said: str, origin: str | None) -> bool:
+        if said.startswith("<teammate-message") and self.thread.execution.agent_id:
+            return False  # That is how a teammate is briefed.
+        return origin == "task-notification" or (origin != "human" and said.startswith(_NOTIFICATIONS))
+
+    def _moved_on(self) -> None:
+        self.attempts.move_on()
+        self.command, self.launched = None, []
+
+    def _prompt(self, row: Row, message: Message, said: str) -> None:
+        typed = markup.without_injections(said)
+        if said.strip() and not typed and all(part.kind is PartKind.TEXT for part in message.parts):
+            message.label = "reminder"
+            self._add(row, TurnKind.CONTEXT, message)
+            return
+        message.category, message.label = Category.USER, None
+        self._add(row, TurnKind.PROMPT, message).typed = typed if typed != message.text.strip() else None
+        self._moved_on()
+
+    def _summary(self, row: Row, message: Message) -> None:
+        message.category = Category.SUMMARY
+        if self.compaction:
+            message.label = self.compaction.message.label
+            self.compaction.message = row.sent = message
+            self.compaction = None
+        else:
+            self._add(row, TurnKind.COMPACTION, message)
+
+    def _injected(self, row: Row, message: Message, said: str) -> None:
+        turn = self._add(row, TurnKind.CONTEXT, message)
+        source = self.calls.tools.get(text(row.record.get("sourceToolUseID")) or "")
+        is_body = said.startswith(skills.BODY_OPENING)
+        if is_body and source is None and self.launched:
+            source = self.launched[0]
+        if source in self.launched and source and not said.startswith(_COMMAND):
+            self.launched.remove(source)
+            skills.note_body(turn, use=source)
+        elif is_body:
+            self._command_reached_model()
+            if source and source.call.name == "Skill":
+                skills.note_body(turn, use=source)
+            else:
+                skills.note_body(turn, command=self.command)
+            self.command = None
+        elif said.startswith(_CAVEAT):
+            message.label = "local command"
+        elif self.command and row.parent and row.parent.turn is self.command:
+            self._command_reached_model()
+            message.label = f"/{markup.command_of(self.command.message.text)[0]}"
+        else:
+            message.label = "reminder"
+
+    def _local(self, row: Row, message: Message, said: str) -> None:
+        message.label = "local command"
+        turn = self._add(row, TurnKind.LOCAL_COMMAND, message)
+        if said.startswith(_COMMAND):
+            name, arguments = markup.command_of(said)
+            turn.typed = f"/{name} {arguments or ''}".rstrip()
+            self._moved_on()
+            # These two can be followed by a call that goes on with what was asked before.
+            self.command = turn if row.type == "user" and name not in ("compact", "clear") else None
+        elif said.startswith("<bash-input>"):
+            turn.typed = f"!{markup.tagged(said, 'bash-input', outermost=True) or ''}"
+            self._moved_on()
+
+    def _attachment(self, row: Row) -> None:
+        record = row.record
+        attachment = mapping(record.get("attachment"))
+        kind, version = text(attachment.get("type")), text(record.get("version"))
+        parts = rendered_parts(record)
+        if parts:
+            self.rendering_version = version
+        elif kind == "queued_command" or version is None or version != self.rendering_version:
+            parts = substance_of(attachment)
+        if not parts:
+            if kind in HOOK_FAILURES:
+                said = text(attachment.get("stderr")) or text(attachment.get("content")) or ""
+                self._notice(row, f"{text(attachment.get('hookName')) or 'A hook'} failed: {said}", kind)
+            return
+        message = Message(MessageRole.USER, Category.INJECTED, parts, kind)
+        if record.get("renderedRole") == "system":
+            message.parts = [
+                Part(part.kind, markup.unwrapped(part.text)) if part.kind is PartKind.TEXT else part for part in parts
+            ]
+            message.role = MessageRole.USER if kind == "queued_command" else MessageRole.SYSTEM
+        if kind == "queued_command":
+            self._queued(row, message, attachment)
+            return
+        turn = self._add(row, TurnKind.CONTEXT, message)
+        names = [name for skill in mappings(attachment.get("skills")) if (name := text(skill.get("name")))]
+        if kind == "invoked_skills" and names:
+            skills.note_load(turn, names, SkillTrigger.AGENT)
+
+    def _queued(self, row: Row, message: Message, attachment: Json) -> None:
+        said = "\n".join(part.text for part in parts_of(attachment.get("prompt")) if part.kind is PartKind.TEXT)
+        origin = text(mapping(attachment.get("origin")).get("kind"))
+        if attachment.get("commandMode") == "task-notification" or self._is_notification(said.lstrip(), origin):
+            message.label = "notification"
+            self._add(row, TurnKind.NOTIFICATION, message)
+        elif attachment.get("isMeta"):
+            self._add(row, TurnKind.CONTEXT, message)
+        else:
+            self._prompt(row, message, said)
+
+    def _system(self, row: Row) -> None:
+        subtype, said = text(row.record.get("subtype")), text(row.record.get("content"))
+        if subtype == "api_error":
+            self.attempts.add_error(row)
+        elif subtype == "compact_boundary":
+            trigger = text(mapping(row.record.get("compactMetadata")).get("trigger"))
+            mark = Message.of(MessageRole.SYSTEM, Category.SUMMARY, said or "Conversation compacted", trigger)
+            self.compaction, self.command = self._add(row, TurnKind.COMPACTION, mark, sent=False), None
+            self.attempts.compacted()
+        elif subtype == "local_command" and said:
+            self._local(row, Message.of(MessageRole.USER, Category.INJECTED, said), said.lstrip())
+        elif said and (subtype or row.record.get("level") in ("warning", "error")):
+            self._notice(row, said, subtype)
+
+    def _stray_results(self) -> list[tuple[int, Turn]]:
+        """A result may be written before its call. One whose call is lost was still sent, and is shown by itself."""
+        placed = []
+        for row, number, block in self.unmatched:
+            if self.calls.add_result(row, block):
+                continue
+            if use := self.calls.tools.get(text(block.get("tool_use_id")) or ""):
+                row.answer = row.answer or use.turn  # A second result for one call: the first stands.
+            elif row.parent and row.parent.answer and self.index.calls[row.parent.answer][1] is not self.thread:
+                row.answer = row.parent.answer  # Replayed from another thread, with its call.
+            else:
+                result = result_of(block, None)
+                row.results += (result,)
+                placed.append((row.position, Turn(f"{row.uuid}:{number}", TurnKind.CONTEXT, result, row.at)))
+        return placed

@@ -147,6 +147,7 @@ class _Builder:
         for position, call in enumerate(turn.tool_calls):
             no, turn_no = self.tool_call_nos[call], self.turn_nos[turn]
             failed = call.state is ToolCallState.ERROR
+            owner.first_tool_call_no = no - position
             owner.tool_call_count += 1
             owner.tool_error_count += failed
             result_no = self.messages.add(call.result, turn_no, no) if call.result else None

@@ -85,6 +85,7 @@ class TurnRecord:
     copied: bool
     undone: bool
     inherited: bool = False
+    first_tool_call_no: int = 0
     tool_call_count: int = 0
     tool_error_count: int = 0
     skill_use_count: int = 0

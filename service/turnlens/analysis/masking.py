@@ -32,10 +32,10 @@ _PATTERNS = (
     rf"{_START}({'|'.join(_TOKENS)})",
     rf"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----{_KEY_LINE}*?[A-Za-z0-9+/]{{16}}{_KEY_LINE}*?"
     r"-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-----)",
-    rf"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s\d→|]|\\+[nrt])*[A-Za-z0-9+/=]{{16,}})+)",
+    r"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s\d→|]|\\+[nrt])*[A-Za-z0-9+/=]{16,})+)",
     rf"(?i:authorization){_QUOTE}\]? ?[:=] ?{_QUOTE}(?i:bearer|basic|token) +([\w.~+/=-]{{8,}})",
     rf"(?i:x-api-key|x-goog-api-key|x-auth-token){_QUOTE} ?: ?{_QUOTE}([\w~+/=-]{{16,}})",
-    rf"(?i:aws_?secret_?access_?key|secretaccesskey|aws_?session_?token){_QUOTE} *[:=] *{_QUOTE}([A-Za-z0-9+/=]{{40,}})",
+    rf"(?i:secret_?access_?key|aws_?session_?token){_QUOTE} *[:=] *{_QUOTE}([A-Za-z0-9+/=]{{40,}})",
     r"AccountKey=([A-Za-z0-9+/=]{40,})",  # Azure
     r"""://[^\s/:@"'\\]*:([^\s/@"'\\$<{\[][^\s/"'\\]*)@[\w\[]""",
 )

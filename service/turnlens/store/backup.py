@@ -1,0 +1,45 @@
+"""A consistent copy of a store, taken while it is in use."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from turnlens.store.database import Store
+from turnlens.transcript import TurnlensError
+
+
+async def back_up(store: Store, target: Path) -> None:
+    """`target` appears only once it is whole."""
+    if target.exists():
+        raise TurnlensError("FILE_EXISTS", f"{target} already exists. Choose another name, or remove it first.")
+    try:
+        with tempfile.TemporaryDirectory(prefix=".turnlens-backup-", dir=target.parent) as folder:
+            partial = Path(folder) / "store"
+            if store.location.postgres_url:
+                await _dump(store.location.postgres_url, partial)
+            else:
+                await store.maintain(lambda db: db.fetch("VACUUM INTO ?", (str(partial),)))
+            partial.chmod(0o600)
+            partial.rename(target)
+    except OSError as error:
+        raise TurnlensError("UNWRITABLE", f"Cannot write {target}: {error.strerror}.") from None
+
+
+async def _dump(url: str, target: Path) -> None:
+    program = shutil.which("pg_dump")
+    if program is None:
+        raise TurnlensError("NO_PG_DUMP", "Backing up PostgreSQL needs pg_dump. Install the PostgreSQL client tools.")
+    # A password goes by the environment, since any user can read a command line.
+    parts = urlsplit(url)
+    environment = os.environ | ({"PGPASSWORD": unquote(parts.password)} if parts.password else {})
+    bare_url = url.replace(f":{parts.password}@", "@", 1) if parts.password else url
+    arguments = ("--format=custom", "--no-owner", "--no-password", f"--file={target}", f"--dbname={bare_url}")
+    process = await asyncio.create_subprocess_exec(program, *arguments, env=environment, stderr=asyncio.subprocess.PIPE)
+    _, complaint = await process.communicate()
+    if process.returncode:
+        raise TurnlensError("BACKUP_FAILED", f"pg_dump failed: {complaint.decode(errors='replace').strip()}")

@@ -1,0 +1,50 @@
+"""What a store holds, and how much room each kind of thing takes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from turnlens.store.location import Location
+from turnlens.store.migrate import known_versions
+from turnlens.store.models import SessionRow
+from turnlens.store.sql import Db
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    location: str
+    database: str
+    version: int  # How many migrations it has had.
+    session_count: int
+    evicted_session_count: int
+    total_bytes: int
+    bytes_by_kind: dict[str, int]
+
+
+async def take_inventory(db: Db, location: Location) -> Inventory:
+    async def total(sql: str) -> int:
+        return int(await db.value(sql) or 0)
+
+    kinds = {
+        "messages": await total("SELECT SUM(size) FROM packs"),
+        "system prompts and tools": await total("SELECT SUM(size) FROM blobs WHERE media_type IS NULL"),
+        "images": await total("SELECT SUM(size) FROM blobs WHERE media_type IS NOT NULL"),
+    }
+    if db.is_postgres:
+        kinds["search index"] = await total("SELECT pg_total_relation_size('search_index')")
+        tables = "FROM pg_tables WHERE schemaname = current_schema()"
+        size = await total(f"SELECT SUM(pg_total_relation_size(quote_ident(tablename))) {tables}")
+    else:
+        kinds["search index"] = await total("SELECT SUM(LENGTH(block)) FROM search_index_data")
+        size = await total("PRAGMA page_count") * await total("PRAGMA page_size")
+    kinds["metadata and free space"] = max(size - sum(kinds.values()), 0)
+    sessions = db.select(SessionRow)
+    return Inventory(
+        location=str(location),
+        database="PostgreSQL" if db.is_postgres else "SQLite",
+        version=len(known_versions(location)),
+        session_count=await sessions.count(),
+        evicted_session_count=await sessions.filter(evicted=True).count(),
+        total_bytes=size,
+        bytes_by_kind=kinds,
+    )

@@ -1,0 +1,42 @@
+"""The lists that can be paged through."""
+
+from __future__ import annotations
+
+from turnlens.store.filters import SessionFilter, TurnFilter, context_item_where, tool_call_where
+from turnlens.store.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
+from turnlens.store.paging import Listing
+from turnlens.store.sql import Where, in_session
+
+Scope = SessionRow | ExecutionRow
+"""A whole session, or one execution without its subagents."""
+
+
+def session_id_of(scope: Scope) -> int:
+    return scope.id if isinstance(scope, SessionRow) else scope.session_id
+
+
+def sessions(narrowed: SessionFilter, sort_column: str, descending: bool) -> Listing:
+    return Listing(SessionRow, narrowed.where(), sort_column, descending)
+
+
+def turns(scope: Scope, narrowed: TurnFilter, sort_column: str | None, descending: bool) -> Listing:
+    where = _within(scope)
+    if isinstance(scope, ExecutionRow):
+        ids = (scope.id_of(scope.first_turn_no), scope.id_of(scope.end_turn_no), scope.no)
+        where = Where("id >= ? AND id < ? AND execution_no = ?", ids)
+    return Listing(TurnRow, where & narrowed.where(session_id_of(scope)), sort_column, descending)
+
+
+def tool_calls(
+    scope: Scope, tool_name: str | None, state: str | None, sort_column: str | None, descending: bool
+) -> Listing:
+    return Listing(ToolCallRow, _within(scope) & tool_call_where(tool_name, state), sort_column, descending)
+
+
+def context_items(scope: Scope, category: str | None, repeated: bool | None, sort_column: str) -> Listing:
+    return Listing(MessageRow, _within(scope) & context_item_where(category, repeated), sort_column, descending=True)
+
+
+def _within(scope: Scope) -> Where:
+    where = in_session(session_id_of(scope))
+    return where if isinstance(scope, SessionRow) else where & Where("execution_no = ?", (scope.no,))

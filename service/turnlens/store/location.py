@@ -1,0 +1,81 @@
+"""Which database a store is, and how Tortoise connects to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from turnlens.settings import Settings
+from turnlens.transcript import TurnlensError
+
+APP = "models"
+WRITER = "default"
+READER_COUNT = 8
+LOCK_TIMEOUT_S = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """Exactly one of the two is set."""
+
+    sqlite_file: Path | None = None
+    postgres_url: str | None = None
+
+    @classmethod
+    def of(cls, settings: Settings) -> Location:
+        url = settings.database_url
+        if url is None:
+            return cls(sqlite_file=settings.data_dir / "turnlens.db")
+        scheme, _, rest = url.partition("://")
+        if scheme == "sqlite" and rest:
+            return cls(sqlite_file=Path(unquote(rest)).absolute())
+        if scheme in ("postgres", "postgresql") and rest:
+            return cls(postgres_url=url)
+        expected = "postgres://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH"
+        raise TurnlensError("BAD_SETTING", f"TURNLENS_DATABASE_URL must look like {expected}.")
+
+    @property
+    def dialect(self) -> str:
+        return "postgres" if self.postgres_url else "sqlite"
+
+    def __str__(self) -> str:
+        """Safe to show: it holds no password."""
+        if self.postgres_url is None:
+            return str(self.sqlite_file)
+        parts = urlsplit(self.postgres_url)
+        return f"postgres://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+    def reader_names(self) -> list[str]:
+        """One entry for each read that can run at once. SQLite has no pool, so each is a connection of its own."""
+        return ["read" if self.postgres_url else f"read{index}" for index in range(READER_COUNT)]
+
+    def tortoise_config(self, *, migrating: bool = False) -> dict[str, Any]:
+        connections = {WRITER: self._connection(writing=True)}
+        if not migrating:
+            connections |= {name: self._connection(writing=False) for name in self.reader_names()}
+        modules = ["turnlens.store.models", *(["aerich.models"] if migrating else [])]
+        return {"connections": connections, "apps": {APP: {"models": modules, "default_connection": WRITER}}}
+
+    def _connection(self, *, writing: bool) -> dict[str, Any]:
+        if self.postgres_url:
+            # asyncpg reads the URL itself, so that every libpq option works. Compiling a query never pays back here.
+            server = {"jit": "off", "application_name": "turnlens"}
+            if not writing:
+                server |= {"default_transaction_isolation": "repeatable read", "default_transaction_read_only": "on"}
+            pool = {"minsize": 0, "maxsize": 2 if writing else READER_COUNT, "server_settings": server}
+            credentials = {"dsn": self.postgres_url, **pool}
+            return {"engine": "turnlens.store.postgres_client", "credentials": credentials}
+        pragmas: dict[str, Any] = {"busy_timeout": LOCK_TIMEOUT_S * 1000, "journal_mode": "WAL"}
+        if writing:
+            pragmas |= {"synchronous": "NORMAL", "wal_autocheckpoint": 4000, "cache_size": -16_000}
+            pragmas |= {"secure_delete": "FAST", "journal_size_limit": 32 * 2**20}
+        else:
+            pragmas |= {"query_only": "ON"}
+        return {"engine": "tortoise.backends.sqlite", "credentials": {"file_path": str(self.sqlite_file), **pragmas}}
+
+
+# For `aerich migrate --offline`, which connects to nothing.
+SQLITE_MODELS = Location(sqlite_file=Path(":memory:")).tortoise_config(migrating=True)
+POSTGRES_MODELS = Location(postgres_url="postgres://").tortoise_config(migrating=True)

@@ -1,0 +1,374 @@
+"""The tables. Their columns are the fields of the records in `analysis.graph`, which say what each one means.
+
+A session's rows have the ids `session id * 2**24 + number`. So they lie together in every table, a session is read or
+deleted as one range of the primary key, and a `_no` column turns into an id by addition, with no index or join.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tortoise import fields
+from tortoise.models import Model
+
+ROWS_PER_SESSION = 2**24
+
+
+def id_range(session_id: int) -> tuple[int, int]:
+    """The first and last id that a session's rows can have."""
+    return session_id * ROWS_PER_SESSION, (session_id + 1) * ROWS_PER_SESSION - 1
+
+
+def _enum(**options: Any) -> Any:
+    """Plain text, so that a new value needs no migration."""
+    return fields.CharField(max_length=32, **options)
+
+
+class SessionRow(Model):
+    id = fields.BigIntField(primary_key=True)
+    public_id = fields.BigIntField()
+    task_id = fields.CharField(max_length=500, unique=True)
+    source: str = _enum()
+    status: str = _enum()
+    has_prompt = fields.BooleanField()
+    created_at = fields.BigIntField(null=True)
+    rewritten_at = fields.BigIntField(null=True)
+    start_time = fields.BigIntField(null=True)
+    end_time = fields.BigIntField(null=True)
+    duration_ms = fields.BigIntField(null=True)
+    cost = fields.FloatField(null=True)
+    total_tokens = fields.BigIntField()
+    turn_count = fields.IntField()
+    inherited_turn_count = fields.IntField()
+    subagent_count = fields.IntField()
+    skill_use_count = fields.IntField()
+    error_count = fields.IntField()
+    skipped_lines = fields.BigIntField()
+    # What the store knows of it, beyond the log.
+    user_name = fields.TextField(null=True)
+    uploaded_by = fields.TextField(null=True)
+    fingerprint = fields.TextField()  # Of the files, the adapter and the options it was imported with.
+    digest = fields.TextField()  # Of what the import produced.
+    imported_at = fields.BigIntField()
+    last_used_at = fields.BigIntField()
+    metadata_only = fields.BooleanField()
+    masked_secret_count = fields.IntField(null=True)  # Null: secrets were kept.
+    evicted = fields.BooleanField()
+    model = fields.TextField(null=True)
+    project = fields.TextField(null=True)
+    git_branch = fields.TextField(null=True)
+    agent_version = fields.TextField(null=True)
+    title = fields.TextField(null=True)
+    folded_text = fields.TextField()  # What the text filter looks in: the databases do not fold case alike.
+    query = fields.TextField(null=True)
+    models: list[str] = fields.JSONField()
+    totals: dict[str, Any] = fields.JSONField()
+    warnings: list[dict[str, Any]] = fields.JSONField()
+
+    class Meta:
+        table = "sessions"
+
+
+class NumberedRow(Model):
+    id = fields.BigIntField(primary_key=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def session_id(self) -> int:
+        return self.id // ROWS_PER_SESSION
+
+    @property
+    def no(self) -> int:
+        return self.id % ROWS_PER_SESSION
+
+    def id_of(self, no: int) -> int:
+        """The id of this session's row with that number, in any table."""
+        return self.id - self.id % ROWS_PER_SESSION + no
+
+
+class ExecutionRow(NumberedRow):
+    public_id = fields.BigIntField(db_index=True)
+    key = fields.TextField()
+    parent_no = fields.IntField(null=True)
+    depth = fields.IntField()
+    agent_id = fields.TextField(null=True)
+    name = fields.TextField(null=True)
+    subagent_type = fields.TextField(null=True)
+    first_message_no = fields.IntField()
+    end_message_no = fields.IntField()
+    first_turn_no = fields.IntField()
+    end_turn_no = fields.IntField()
+    result_no = fields.IntField(null=True)
+    model = fields.TextField(null=True)
+    status: str = _enum()
+    start_time = fields.BigIntField(null=True)
+    end_time = fields.BigIntField(null=True)
+    duration_ms = fields.BigIntField(null=True)
+    largest_call_no = fields.IntField(null=True)
+    totals: dict[str, Any] = fields.JSONField()
+    subtree_totals: dict[str, Any] = fields.JSONField()
+    costs: list[Any] = fields.JSONField()
+    time: dict[str, Any] | None = fields.JSONField(null=True)
+
+    class Meta:
+        table = "executions"
+
+
+class TurnRow(NumberedRow):
+    public_id = fields.BigIntField(db_index=True)
+    key = fields.BigIntField(db_index=True)
+    execution_no = fields.IntField()
+    turn_index = fields.IntField()
+    exchange_index = fields.IntField()
+    role: str = _enum()
+    kind: str = _enum()
+    message_no = fields.IntField()
+    created_at = fields.BigIntField(null=True)
+    completed_at = fields.BigIntField(null=True)
+    copied = fields.BooleanField()
+    undone = fields.BooleanField()
+    inherited = fields.BooleanField()
+    first_tool_call_no = fields.IntField()
+    tool_call_count = fields.IntField()
+    tool_error_count = fields.IntField()
+    skill_use_count = fields.IntField()
+    purpose: str | None = _enum(null=True)
+    latency_ms = fields.BigIntField(null=True)
+    time_to_first_token_ms = fields.BigIntField(null=True)
+    input_tokens = fields.BigIntField()
+    output_tokens = fields.BigIntField()
+    reasoning_tokens = fields.BigIntField(null=True)
+    cache_read_tokens = fields.BigIntField()
+    cache_write_tokens = fields.BigIntField()
+    cache_write_1h_tokens = fields.BigIntField()
+    prompt_tokens = fields.BigIntField(null=True)
+    total_tokens = fields.BigIntField(null=True)
+    output_is_lower_bound = fields.BooleanField()
+    corrected_output_tokens = fields.BigIntField(null=True)
+    web_search_count = fields.BigIntField()
+    logged_cost = fields.FloatField(null=True)
+    cost = fields.FloatField(null=True)
+    price_source: str | None = _enum(null=True)
+    context_window = fields.BigIntField(null=True)
+    context_provenance: str | None = _enum(null=True)
+    capture_state: str | None = _enum(null=True)
+    tools_no = fields.IntField(null=True)
+    system_no = fields.IntField(null=True)
+    options_no = fields.IntField(null=True)
+    previous_call_no = fields.IntField(null=True)
+    unlogged_tokens = fields.BigIntField(null=True)
+    rebuild_tokens = fields.BigIntField(null=True)
+    rebuild_extra_cost = fields.FloatField(null=True)
+    rebuild_cause: str | None = _enum(null=True)
+    temperature = fields.FloatField(null=True)
+    max_tokens = fields.BigIntField(null=True)
+    model = fields.TextField(null=True)
+    provider = fields.TextField(null=True)
+    speed = fields.TextField(null=True)
+    region = fields.TextField(null=True)
+    finish_reason = fields.TextField(null=True)
+    record_id = fields.TextField()
+    response_id = fields.TextField(null=True)
+    error = fields.TextField(null=True)
+    context_note = fields.TextField(null=True)
+    content_summary = fields.TextField()
+    typed_text = fields.TextField(null=True)
+    rates: list[float] | None = fields.JSONField(null=True)
+    runs: list[list[int]] | None = fields.JSONField(null=True)
+    attempts: list[dict[str, Any]] | None = fields.JSONField(null=True)
+
+    class Meta:
+        table = "turns"
+
+
+class MessageRow(NumberedRow):
+    execution_no = fields.IntField()
+    role: str = _enum()
+    category: str = _enum()
+    state: str = _enum()
+    byte_count = fields.BigIntField()
+    image_count = fields.IntField()
+    token_count = fields.BigIntField()
+    reasoning_tokens = fields.BigIntField()
+    measured = fields.BooleanField()
+    turn_no = fields.IntField(null=True)
+    tool_call_no = fields.IntField(null=True)
+    stands_for_no = fields.IntField(null=True)
+    duplicate_of_no = fields.IntField(null=True)
+    first_call_no = fields.IntField(null=True)
+    call_count = fields.IntField()
+    carrying_cost = fields.FloatField(null=True)
+    digest = fields.BigIntField()
+    pack_no = fields.IntField(null=True)
+    pack_start = fields.IntField(null=True)
+    pack_end = fields.IntField(null=True)
+    indexed = fields.BooleanField()
+    blob = fields.CharField(max_length=64, null=True)
+    label = fields.TextField(null=True)
+    preview = fields.TextField()
+
+    class Meta:
+        table = "messages"
+
+
+class ToolCallRow(NumberedRow):
+    turn_no = fields.IntField()
+    turn_public_id = fields.BigIntField()
+    position = fields.IntField()
+    execution_no = fields.IntField()
+    state: str = _enum()
+    error_kind: str | None = _enum(null=True)
+    exit_code = fields.IntField(null=True)
+    result_no = fields.IntField(null=True)
+    bridge_no = fields.IntField(null=True)
+    started_at = fields.BigIntField(null=True)
+    ended_at = fields.BigIntField(null=True)
+    duration_ms = fields.BigIntField(null=True)
+    inherited = fields.BooleanField()
+    result_tokens = fields.BigIntField(null=True)
+    carrying_cost = fields.FloatField(null=True)
+    tool_name = fields.TextField()
+    mcp_server = fields.TextField(null=True)
+    tool_call_id = fields.TextField()
+    args_preview = fields.TextField()
+    result_preview = fields.TextField(null=True)
+
+    class Meta:
+        table = "tool_calls"
+
+
+class SkillEventRow(NumberedRow):
+    turn_no = fields.IntField()
+    execution_no = fields.IntField()
+    event_type: str = _enum()
+    is_use = fields.BooleanField()
+    trigger: str | None = _enum(null=True)
+    success = fields.BooleanField(null=True)
+    occurred_at = fields.BigIntField(null=True)
+    duration_ms = fields.BigIntField(null=True)
+    tool_call_no = fields.IntField(null=True)
+    body_no = fields.IntField(null=True)
+    inherited = fields.BooleanField()
+    token_count = fields.BigIntField(null=True)
+    carrying_cost = fields.FloatField(null=True)
+    skill_name = fields.TextField()
+    version = fields.TextField(null=True)
+    arguments = fields.TextField(null=True)
+
+    class Meta:
+        table = "skill_events"
+
+
+class BridgeRow(NumberedRow):
+    public_id = fields.BigIntField()
+    status: str = _enum()
+    background = fields.BooleanField()
+    dispatch_execution_no = fields.IntField()
+    dispatch_turn_no = fields.IntField(null=True)
+    tool_call_no = fields.IntField(null=True)
+    dispatch_no = fields.IntField(null=True)
+    dispatched_at = fields.BigIntField(null=True)
+    response_execution_no = fields.IntField(null=True)
+    first_turn_no = fields.IntField(null=True)
+    last_turn_no = fields.IntField(null=True)
+    response_no = fields.IntField(null=True)
+    responded_at = fields.BigIntField(null=True)
+    latency_ms = fields.BigIntField(null=True)
+    answer_no = fields.IntField(null=True)
+    receiving_turn_no = fields.IntField(null=True)
+    subagent_type = fields.TextField(null=True)
+    description = fields.TextField(null=True)
+    dispatch_preview = fields.TextField(null=True)
+    response_preview = fields.TextField(null=True)
+    totals: dict[str, Any] | None = fields.JSONField(null=True)
+
+    class Meta:
+        table = "bridges"
+
+
+class SliceRow(NumberedRow):
+    quarter = fields.BigIntField(null=True)
+    model = fields.TextField(null=True)
+    subagent_type = fields.TextField(null=True)
+    input_tokens = fields.BigIntField()
+    output_tokens = fields.BigIntField()
+    reasoning_tokens = fields.BigIntField(null=True)
+    cache_read_tokens = fields.BigIntField()
+    cache_write_tokens = fields.BigIntField()
+    cache_write_1h_tokens = fields.BigIntField()
+    cost = fields.FloatField(null=True)
+    turn_count = fields.IntField()
+    prompt_count = fields.IntField()
+    llm_call_count = fields.IntField()
+    lower_bound_call_count = fields.IntField()
+    unpriced_call_count = fields.IntField()
+    failed_call_count = fields.IntField()
+    retry_count = fields.IntField()
+    tool_call_count = fields.IntField()
+    tool_error_count = fields.IntField()
+    skill_use_count = fields.IntField()
+    rebuild_count = fields.IntField()
+    rebuild_tokens = fields.BigIntField()
+    rebuild_extra_cost = fields.FloatField(null=True)
+    first_token_ms = fields.BigIntField()
+    first_token_count = fields.IntField()
+    generated_tokens = fields.BigIntField()
+    generating_ms = fields.BigIntField()
+
+    class Meta:
+        table = "slices"
+
+
+class PackRow(NumberedRow):
+    """Some of one session's message bodies, compressed together."""
+
+    codec: str = _enum()
+    size = fields.BigIntField()
+    data = fields.BinaryField()
+
+    class Meta:
+        table = "packs"
+
+
+class BlobRow(Model):
+    """A body that recurs across sessions, or an image, kept once under its SHA-256."""
+
+    digest = fields.CharField(max_length=64, primary_key=True)
+    codec: str = _enum()
+    media_type = fields.TextField(null=True)  # Set on images.
+    size = fields.BigIntField()
+    data = fields.BinaryField()
+
+    class Meta:
+        table = "blobs"
+
+
+class BlobUseRow(NumberedRow):
+    digest = fields.CharField(max_length=64, db_index=True)
+
+    class Meta:
+        table = "blob_uses"
+
+
+class EventRow(Model):
+    """Recent news for subscriptions, which is how a server hears of another process's work."""
+
+    id = fields.BigIntField(primary_key=True)
+    kind: str = _enum()
+    payload: dict[str, Any] = fields.JSONField()
+
+    class Meta:
+        table = "events"
+
+
+class StateRow(Model):
+    """One row. Every write begins by updating it, which makes writers take turns on either database."""
+
+    id = fields.IntField(primary_key=True)
+    revision = fields.BigIntField()
+    needs_scrub = fields.BooleanField()  # Text was removed, and its traces may not have been yet.
+
+    class Meta:
+        table = "store_state"

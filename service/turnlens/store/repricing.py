@@ -1,0 +1,41 @@
+"""Apply today's prices to stored calls. Nothing else changes the price of a call whose usage has not changed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from turnlens.analysis.account import account
+from turnlens.analysis.price_file import PriceRules
+from turnlens.analysis.pricing import assign_windows, price_calls
+from turnlens.store.events import EventKind, announce
+from turnlens.store.models import SessionRow
+from turnlens.store.rows import load_graph, replace_graph
+from turnlens.store.sql import Db
+
+
+@dataclass(frozen=True, slots=True)
+class Repricing:
+    task_id: str
+    changed_call_count: int
+    cost_before: float | None
+    cost_after: float | None
+
+
+async def reprice_session(db: Db, task_id: str, rules: PriceRules, dry_run: bool) -> Repricing | None:
+    """None if nothing changes."""
+    session = await db.select(SessionRow).get_or_none(task_id=task_id)
+    if session is None:
+        return None
+    graph = await load_graph(db, session)
+    before = [(turn.cost, turn.price_source, turn.context_window) for turn in graph.turns]
+    price_calls(graph, rules)
+    assign_windows(graph, rules)
+    after = [(turn.cost, turn.price_source, turn.context_window) for turn in graph.turns]
+    changed = sum(old != new for old, new in zip(before, after, strict=True))
+    if not changed:
+        return None
+    account(graph)
+    if not dry_run:
+        await replace_graph(db, session.id, graph)
+        await announce(db, EventKind.SESSION_UPDATED, task_id=task_id)
+    return Repricing(task_id, changed, session.cost, graph.session.cost)

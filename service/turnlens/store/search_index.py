@@ -1,0 +1,90 @@
+"""The search index: for each term, the messages that have it. It holds no text and no positions.
+
+It is a contentless FTS5 table on SQLite and a GIN index on PostgreSQL. It only narrows a search down: each
+candidate is then checked against its body.
+"""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from typing import NamedTuple
+
+from turnlens.store.content import read_bodies
+from turnlens.store.sql import Db, Where
+from turnlens.store.terms import index_terms, searchable_text
+
+_BATCH = 500
+_POSTGRES_MAX_CHARACTERS = 150_000  # A tsvector holds 1 MB.
+_MATCHES_ANYTHING = "_"  # No text has this term. It stands for all those of a message that has too many.
+
+
+class _Place(NamedTuple):
+    id: int
+    pack_no: int | None
+    pack_start: int | None
+    pack_end: int | None
+    blob: str | None
+
+
+async def add(db: Db, documents: Sequence[tuple[int, str]]) -> None:
+    """Each document is a message's id and its terms."""
+    if db.is_postgres:
+        await db.execute_many(
+            "INSERT INTO search_index VALUES (?, array_to_tsvector(array_remove(string_to_array(?, ' '), '')))",
+            [(id_, terms if len(terms) < _POSTGRES_MAX_CHARACTERS else _MATCHES_ANYTHING) for id_, terms in documents],
+        )
+    else:
+        await db.execute_many("INSERT INTO search_index (rowid, terms) VALUES (?, ?)", documents)
+
+
+async def remove(db: Db, message_ids: Collection[int]) -> None:
+    """Call it while the bodies are still stored: SQLite has to be told each message's terms again."""
+    if not message_ids:
+        return
+    where = db.among("id", message_ids)
+    if db.is_postgres:
+        await db.fetch(f"DELETE FROM search_index WHERE {where.sql}", where.params)
+        return
+    async for documents in _documents(db, where):
+        await db.execute_many(
+            "INSERT INTO search_index (search_index, rowid, terms) VALUES ('delete', ?, ?)", documents
+        )
+
+
+async def rebuild(db: Db) -> int:
+    """Returns how many messages it holds."""
+    emptying = "INSERT INTO search_index (search_index) VALUES ('delete-all')"
+    await db.fetch("DELETE FROM search_index" if db.is_postgres else emptying)
+    total = 0
+    async for documents in _documents(db, Where()):
+        await add(db, documents)
+        total += len(documents)
+    await merge(db)
+    return total
+
+
+async def merge(db: Db) -> None:
+    """Until its segments are merged, FTS5 still holds the terms of what was removed."""
+    if not db.is_postgres:
+        await db.fetch("INSERT INTO search_index (search_index) VALUES ('optimize')")
+
+
+async def candidates(db: Db, terms: Sequence[tuple[str, bool]], low: int, high: int, limit: int) -> list[int]:
+    """The ids from `high` down to `low` of the messages that have every term. A term is only letters and digits."""
+    if db.is_postgres:
+        query = " & ".join(f"'{term}'" + (":*" if prefix else "") for term, prefix in terms)
+        query = f"({query}) | '{_MATCHES_ANYTHING}'"
+        sql = "SELECT id FROM search_index WHERE terms @@ ?::text::tsquery AND id BETWEEN ? AND ? ORDER BY id DESC"
+    else:
+        query = " ".join(f'"{term}"' + ("*" if prefix else "") for term, prefix in terms)
+        sql = "SELECT rowid FROM search_index WHERE search_index MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC"
+    return [id_ for (id_,) in await db.fetch(f"{sql} LIMIT {limit:d}", (query, low, high))]
+
+
+async def _documents(db: Db, where: Where) -> AsyncIterator[list[tuple[int, str]]]:
+    sql = f'SELECT id, pack_no, pack_start, pack_end, "blob" FROM messages WHERE "indexed" AND {where.sql} ORDER BY id'
+    places = [_Place(*row) for row in await db.fetch(sql, where.params)]
+    for start in range(0, len(places), _BATCH):
+        batch = places[start : start + _BATCH]
+        bodies = await read_bodies(db, batch)
+        yield [(place.id, index_terms(searchable_text(parts))) for place, parts in zip(batch, bodies, strict=True)]

@@ -1,0 +1,206 @@
+"""Sums across sessions: the store's totals, grouped in any way, and figures for each tool and skill."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from enum import StrEnum, auto
+from statistics import median
+from typing import Any
+
+from turnlens.analysis.account import QUARTER_MS
+from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
+from turnlens.store.filters import SessionFilter
+from turnlens.store.models import ROWS_PER_SESSION, SkillEventRow, id_range
+from turnlens.store.reads import within_ranges
+from turnlens.store.sql import Db, Where, session_of
+from turnlens.transcript import ToolCallState
+
+_SUMS = ", ".join(
+    f"SUM(slices.{name})" if name.endswith("cost") else f"CAST(SUM(slices.{name}) AS BIGINT)" for name in TOTALS_FIELDS
+)
+_TOOL_COLUMNS = "id, execution_no, tool_name, mcp_server, state, duration_ms, result_tokens, carrying_cost, inherited"
+
+
+class Grouping(StrEnum):
+    MODEL = auto()
+    PROJECT = auto()
+    DAY = auto()
+    USER = auto()
+    SOURCE = auto()
+    SUBAGENT_TYPE = auto()
+
+
+_GROUP_COLUMNS = {
+    Grouping.MODEL: "slices.model",
+    Grouping.PROJECT: "sessions.project",
+    Grouping.USER: "sessions.user_name",
+    Grouping.SOURCE: "sessions.source",
+    Grouping.SUBAGENT_TYPE: "slices.subagent_type",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Some sessions, and of them only what happened in a period, which is rounded down to quarters of an hour."""
+
+    sessions: SessionFilter
+    since: int | None = None
+    until: int | None = None
+
+    def where(self, table: str, quarter: str) -> Where:
+        where = Where()
+        if (chosen := self.sessions.where()).sql != where.sql:
+            where = Where(f"{session_of(f'{table}.id')} IN (SELECT id FROM sessions WHERE {chosen.sql})", chosen.params)
+        if self.since is not None:
+            where &= Where(f"{quarter} >= ?", (self.since // QUARTER_MS,))
+        if self.until is not None:
+            where &= Where(f"{quarter} < ?", (self.until // QUARTER_MS,))
+        return where
+
+
+@dataclass(slots=True)
+class Group:
+    key: str | None
+    session_count: int
+    totals: Totals
+
+
+@dataclass(slots=True)
+class ToolUse:
+    name: str
+    mcp_server: str | None
+    call_count: int = 0
+    error_count: int = 0
+    result_tokens: int = 0
+    carrying_cost: float | None = None
+    durations: list[int] = field(default_factory=list)
+    session_ids: set[int] = field(default_factory=set)
+
+    @property
+    def median_ms(self) -> float | None:
+        return median(self.durations) if self.durations else None
+
+    @property
+    def p95_ms(self) -> float | None:
+        """By nearest rank, so it is always a duration that occurred."""
+        return sorted(self.durations)[math.ceil(0.95 * len(self.durations)) - 1] if self.durations else None
+
+
+@dataclass(slots=True)
+class SkillUse:
+    name: str
+    use_count: int = 0
+    failure_count: int = 0
+    carrying_cost: float | None = None
+    token_count: int | None = None
+    versions: set[str] = field(default_factory=set)
+    session_ids: set[int] = field(default_factory=set)
+
+
+async def total(db: Db, selection: Selection) -> Totals:
+    where = selection.where("slices", "quarter")
+    return _totals((await db.fetch(f"SELECT {_SUMS} FROM slices WHERE {where.sql}", where.params))[0])
+
+
+async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> list[Group]:
+    """Days come in order, and anything else dearest first."""
+    if by is Grouping.DAY:
+        return await _by_day(db, selection, zone)
+    where = selection.where("slices", "quarter")
+    rows = await db.fetch(
+        f"SELECT {_GROUP_COLUMNS[by]}, COUNT(DISTINCT sessions.id), {_SUMS} FROM slices "
+        f"JOIN sessions ON sessions.id = {session_of('slices.id')} WHERE {where.sql} GROUP BY 1",
+        where.params,
+    )
+    groups = [Group(row[0], row[1], _totals(row[2:])) for row in rows]
+    return sorted(groups, key=lambda group: (-(group.totals.cost or 0), -group.totals.total_tokens, group.key or ""))
+
+
+async def _by_day(db: Db, selection: Selection, zone: tzinfo) -> list[Group]:
+    where = selection.where("slices", "quarter")
+    sql = f"SELECT quarter, {session_of('id')}, {', '.join(TOTALS_FIELDS)} FROM slices WHERE {where.sql}"
+    rows = await db.fetch(sql, where.params)
+    days = {
+        quarter: None if quarter is None else datetime.fromtimestamp(quarter * QUARTER_MS / 1000, zone).date()
+        for quarter in {row[0] for row in rows}
+    }
+    by_day: defaultdict[str | None, list[Any]] = defaultdict(list)
+    for row in rows:
+        day = days[row[0]]
+        by_day[day.isoformat() if day else None].append(row)
+    groups = []
+    for key in sorted(by_day, key=lambda key: (key is None, key)):
+        _, session_ids, *columns = zip(*by_day[key], strict=True)
+        known = ([value for value in column if value is not None] for column in columns)
+        groups.append(Group(key, len(set(session_ids)), _totals([sum(each) if each else None for each in known])))
+    return groups
+
+
+def _totals(sums: Sequence[Any]) -> Totals:
+    return Totals(**{name: value for name, value in zip(TOTALS_FIELDS, sums, strict=True) if value is not None})
+
+
+async def selected_tool_calls(db: Db, selection: Selection) -> Sequence[Any]:
+    where = selection.where("tool_calls", f"COALESCE(started_at, ended_at) / {QUARTER_MS}")
+    return await db.fetch(f"SELECT {_TOOL_COLUMNS} FROM tool_calls WHERE {where.sql}", where.params)
+
+
+async def tool_calls_of_sessions(db: Db, session_ids: Sequence[int]) -> list[list[Any]]:
+    where = within_ranges([(first, last + 1) for first, last in map(id_range, session_ids)])
+    found: dict[int, list[Any]] = {session_id: [] for session_id in session_ids}
+    for row in await db.fetch(f"SELECT {_TOOL_COLUMNS} FROM tool_calls WHERE {where.sql}", where.params):
+        found[row[0] // ROWS_PER_SESSION].append(row)
+    return list(found.values())
+
+
+def tool_uses(calls: Sequence[Any], *, by_server: bool = False, execution_no: int | None = None) -> list[ToolUse]:
+    """An inherited call is not counted again, but carrying its result is this session's own cost."""
+    uses: dict[str, ToolUse] = {}
+    failed = ToolCallState.ERROR.value
+    for call_id, owner_no, tool_name, server, state, duration_ms, tokens, cost, inherited in calls:
+        name = server if by_server else tool_name
+        if name is None or execution_no not in (None, owner_no) or (inherited and cost is None):
+            continue
+        use = uses.get(name) or uses.setdefault(name, ToolUse(name, server))
+        use.carrying_cost = add_known(use.carrying_cost, cost)
+        use.session_ids.add(call_id // ROWS_PER_SESSION)
+        if not inherited:
+            use.call_count += 1
+            use.error_count += state == failed
+            use.result_tokens += tokens or 0
+            if duration_ms is not None:
+                use.durations.append(duration_ms)
+    return sorted(uses.values(), key=lambda use: (-(use.carrying_cost or 0), -use.call_count, use.name))
+
+
+async def selected_skill_events(db: Db, selection: Selection) -> list[Any]:
+    where = selection.where("skill_events", f"occurred_at / {QUARTER_MS}")
+    columns = "id, skill_name, is_use, success, version, token_count, carrying_cost, inherited"
+    return list(await db.fetch(f"SELECT {columns} FROM skill_events WHERE {where.sql}", where.params))
+
+
+def skill_event_columns(event: SkillEventRow) -> tuple[Any, ...]:
+    """A row, as `selected_skill_events` gives it."""
+    sizes = (event.token_count, event.carrying_cost)
+    return event.id, event.skill_name, event.is_use, event.success, event.version, *sizes, event.inherited
+
+
+def skill_uses(events: Sequence[Any]) -> list[SkillUse]:
+    uses: dict[str, SkillUse] = {}
+    for event_id, name, is_use, success, version, tokens, cost, inherited in events:
+        if inherited and cost is None:
+            continue
+        use = uses.setdefault(name, SkillUse(name))
+        use.carrying_cost = add_known(use.carrying_cost, cost)
+        use.session_ids.add(event_id // ROWS_PER_SESSION)
+        use.versions |= {version} - {None}
+        if tokens is not None:
+            use.token_count = max(use.token_count or 0, tokens)
+        if is_use and not inherited:
+            use.use_count += 1
+            use.failure_count += success is not None and not success
+    return sorted(uses.values(), key=lambda use: (-use.use_count, use.name))

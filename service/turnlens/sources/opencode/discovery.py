@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionRef, stat_fingerprint
+from turnlens.sources.family import families
 from turnlens.sources.opencode.connection import SQLITE_MAGIC, lacks_wal, sidecar, with_snapshot
 from turnlens.sources.opencode.database import Activity, Database
 from turnlens.sources.opencode.export import looks_like_export, read_export
-from turnlens.sources.opencode.log import SessionLog, families
+from turnlens.sources.opencode.log import SessionLog
 from turnlens.transcript import Problem, Source, TurnlensError
 
 _TYPICAL_MESSAGE_BYTES = 8192

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
-from itertools import accumulate
 
+from turnlens.sources.family import share_out
 from turnlens.sources.fields import Json, text
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, Problem, ToolCall, ToolCallState, Turn, TurnKind
@@ -79,7 +78,7 @@ def link(parent: Conversation, children: list[Execution]) -> list[Problem]:
     problems = []
     for child in children:
         if dispatches := runs.pop(child.key, None):
-            _share_out(child, dispatches)
+            share_out(child, dispatches)
         else:
             message = f"Nothing in the log starts subagent session {child.key}; that turn was probably undone."
             problems.append(Problem("UNLINKED_SUBAGENT", f"{message} Its calls are counted."))
@@ -91,23 +90,3 @@ def link(parent: Conversation, children: list[Execution]) -> list[Problem]:
             )
             problems.append(Problem("MISSING_TRACE", message))
     return problems
-
-
-def _share_out(child: Execution, dispatches: list[Dispatch]) -> None:
-    """A resumed subagent is one session: each run has the turns from its dispatch up to the next one."""
-    child.subagent_type = dispatches[0].subagent_type or child.subagent_type
-    child.name = dispatches[0].description or child.name
-    times = list(accumulate((turn.created_at or 0 for turn in child.turns), max))
-    starts = [0, *(bisect_left(times, dispatch.dispatched_at or 0) for dispatch in dispatches[1:])]
-    for dispatch, start, end in zip(dispatches, starts, [*starts[1:], len(times)], strict=True):
-        turns = child.turns[start:end]
-        if len(dispatches) > 1:
-            if not turns:
-                continue
-            dispatch.first_turn, dispatch.last_turn = turns[0], turns[-1]
-        dispatch.child = child
-        if dispatch.status is BridgeStatus.DISPATCHED:
-            dispatch.status = BridgeStatus.RUNNING
-        if dispatch.turn and dispatch.turn.undone:
-            for turn in turns:
-                turn.undone = True

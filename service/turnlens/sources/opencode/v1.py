@@ -231,7 +231,7 @@ def _attempts(parts: list[Json], error: Json, turn: Turn) -> list[Attempt]:
     attempts = [_failure(mapping(part.get("error"))) for part in parts if part.get("type") == "retry"]
     broken_streams = sum(part.get("type") == "step-start" for part in parts) - 1 - len(attempts)
     attempts += [Attempt(AttemptStatus.FAILED, "retry", error="The stream broke off.") for _ in range(broken_streams)]
-    if attempts:
+    if attempts or error:
         ending = AttemptStatus.SUCCEEDED if turn.completed_at else AttemptStatus.INTERRUPTED
         attempts.append(_failure(error) if error else Attempt(ending, "retry"))
         attempts[0].reason, attempts[0].started_at = "initial", turn.created_at

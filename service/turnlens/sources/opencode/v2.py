@@ -139,7 +139,7 @@ class V2Reader:
         http_status = code if code and code < 1000 else None
         self._broken.append(Attempt(status, reason, http_status, call.error, turn.created_at, turn.completed_at))
         if not (error and row.get("retry")):
-            call.attempts = self._broken if len(self._broken) > 1 else []
+            call.attempts = self._broken if len(self._broken) > 1 or error else []
             self._broken = []
 
     def _compaction(self, row: Json) -> None:

@@ -1,0 +1,109 @@
+"""Finds Kun's data folders among some files, and the sessions in them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from turnlens.sources.adapter import Discovery, SessionRef, stat_fingerprint
+from turnlens.sources.family import families
+from turnlens.sources.fields import text
+from turnlens.sources.kun.layout import (
+    BLOBS,
+    THREAD_FILES,
+    ThreadFiles,
+    data_folder_of,
+    group_by_thread,
+    listed_files,
+    lone_thread,
+    read_object,
+)
+from turnlens.sources.kun.thread import read_metadata
+from turnlens.transcript import Problem, Source
+
+_OWN_ID = re.compile(rb'"(?:threadId"\s*:|thread"\s*:\s*\{\s*"id"\s*:)\s*"((?:thr|child)_[\w-]+)"')
+
+
+def discover(files: Sequence[Path]) -> Discovery:
+    found, named = Discovery(), {file.absolute(): file for file in files}
+    data_folders = dict.fromkeys(filter(None, map(data_folder_of, files)))
+    for folder in data_folders:
+        inside = [file for file in files if file.is_relative_to(folder) or file.absolute().is_relative_to(folder)]
+        blobs = folder / BLOBS
+        for file in inside:
+            is_blob = file.parent == blobs
+            found.ignored[file] = "captured text, read with its thread" if is_blob else "in Kun's folder, and not a log"
+        threads = group_by_thread(folder, listed_files(folder))
+        for members in _sessions(threads):
+            # Where one thread was named, its subagents are found beside it and the other threads are left alone.
+            if any(path.absolute() in named for member in members for path in member.paths()):
+                _offer(found, members)
+    for file in files:
+        if file.name in THREAD_FILES and file not in found.ignored and (thread_id := _thread_id_in(file)):
+            thread = lone_thread(thread_id, file.parent)
+            found.ignored |= dict.fromkeys(thread.paths(), "part of a Kun thread")
+            _offer(found, [thread])
+    for session in found.sessions:
+        for file in session.files:
+            spelling = named.get(file.absolute(), file)
+            if spelling == file:
+                found.ignored.pop(file, None)
+            else:  # A relative path from inside the data folder.
+                found.ignored[spelling] = "read with its thread"
+    return found
+
+
+def threads_of(session: SessionRef) -> dict[str, ThreadFiles]:
+    folder = next(filter(None, map(data_folder_of, session.files)), None)
+    if folder is None:
+        return {session.task_id: lone_thread(session.task_id, session.files[0].parent)}
+    return group_by_thread(folder, session.files)
+
+
+def parent_of(thread: ThreadFiles) -> str | None:
+    """Forks name a parent too, so it takes a run file, or failing that a subagent's id, to make a subagent."""
+    if thread.run and (parent := text(read_object(thread.run).get("parentThreadId"))):
+        return parent
+    if thread.run or thread.id.startswith("child_"):
+        return text(read_metadata(thread).info.get("parentThreadId"))
+    return None
+
+
+def _sessions(threads: dict[str, ThreadFiles]) -> list[list[ThreadFiles]]:
+    parents: dict[str, str | None] = {}
+    for thread in threads.values():
+        try:
+            parents[thread.id] = parent_of(thread)
+        except OSError:  # Reading the thread will report it.
+            parents[thread.id] = None
+    grouped = [[threads[member] for member in family] for family in families(parents)]
+    return [members for members in grouped if any(member.records or _has_items(member) for member in members)]
+
+
+def _has_items(thread: ThreadFiles) -> bool:
+    """A thread that was opened and never used has metadata and events alone."""
+    return "messages.jsonl" in thread.own or bool(thread.archives)
+
+
+def _offer(found: Discovery, members: list[ThreadFiles]) -> None:
+    files = tuple(path for member in members for path in member.paths() if path.exists())
+    try:
+        fingerprint, size = stat_fingerprint(files)
+    except OSError as error:
+        found.failed[Path(error.filename)] = Problem("UNREADABLE", f"Cannot read {error.filename}: {error.strerror}.")
+        return
+    # Blobs never change, and are written before their manifest. Only a copy can lack them.
+    if any(member.manifests and member.data_folder and (member.data_folder / BLOBS).is_dir() for member in members):
+        fingerprint += "+blobs"
+    if files:
+        found.sessions.append(SessionRef(Source.KUN, members[0].id, files, fingerprint, size))
+
+
+def _thread_id_in(file: Path) -> str | None:
+    try:
+        with file.open("rb") as opened:
+            match = _OWN_ID.search(opened.read(1024))
+    except OSError:
+        return None
+    return match[1].decode() if match else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import shutil
 from collections import Counter
@@ -43,10 +44,17 @@ class ClaudeCodeAdapter:
         )
 
     def read(self, session: SessionRef) -> Transcript:
+        # Reading makes millions of objects and no cycles. The collector would only double a long session's time.
+        collecting = gc.isenabled()
+        gc.disable()
         try:
             return read_session(session)
         except OSError as error:
-            raise _unreadable(error) from error
+            problem = layout.unreadable(error)
+            raise TurnlensError(problem.code, problem.message) from error
+        finally:
+            if collecting:
+                gc.enable()
 
     def write_copy(self, session: SessionRef, folder: Path) -> None:
         try:
@@ -57,8 +65,3 @@ class ClaudeCodeAdapter:
         except OSError as error:
             message = f"Cannot copy {session.task_id} ({error.filename}): {error.strerror}."
             raise TurnlensError("UNREADABLE", message) from error
-
-
-def _unreadable(error: OSError) -> TurnlensError:
-    problem = layout.unreadable(error)
-    return TurnlensError(problem.code, problem.message)

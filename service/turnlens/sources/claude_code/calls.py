@@ -58,12 +58,12 @@ class CallReader:
     def add_answer(self, row: Row) -> Call | None:
         """Add one piece of an answer. Returns the call if this piece opens it."""
         message = mapping(row.record.get("message"))
-        response_id, usage = text(message.get("id")) or None, usage_of(message.get("usage"))
+        response_id = text(message.get("id")) or None
         name = response_id or text(row.record.get("requestId")) or row.uuid
         # Some gateways number their answers, so that an id comes round again in this session or another.
         unique = name.startswith(("msg_", "req_")) or len(name) >= 20
         call = self.index.calls_by_id.get(name)
-        if call and not unique and not self._continues(call, usage):
+        if call and not unique and not self._continues(call, usage_of(message.get("usage"))):
             call = None
         opened = call is None
         if call is None:
@@ -75,7 +75,7 @@ class CallReader:
         if self.index.calls[call.turn][1] is not self.thread:
             return None  # A side conversation replays its parent's history.
         call.rows.append(row)
-        self._add_facts(call, message, usage)
+        self._add_facts(call, message)
         if row.at is not None:
             call.turn.completed_at = max(row.at, call.turn.completed_at or 0)
         for block in message_blocks(row.record):
@@ -86,22 +86,21 @@ class CallReader:
         """A row that is written twice counts once, with the larger of its usages."""
         original = self.index.rows[row.uuid][0]
         if row.type == original.type == "assistant" and original.answer and not is_synthetic(row):
-            message = mapping(row.record.get("message"))
-            self._add_facts(self.index.calls[original.answer][0], message, usage_of(message.get("usage")))
+            self._add_facts(self.index.calls[original.answer][0], mapping(row.record.get("message")))
 
     def _continues(self, call: Call, usage: Usage | None) -> bool:
         known = call.facts.usage
         return self.thread.calls[-1:] == [call] and not (usage and known and usage.prompt != known.prompt)
 
-    def _add_facts(self, call: Call, message: Json, usage: Usage | None) -> None:
-        facts = call.facts
+    def _add_facts(self, call: Call, message: Json) -> None:
+        facts, logged = call.facts, mapping(message.get("usage"))
+        usage = usage_of(logged) if logged != call.logged_usage else None
         if facts.model is None:
             facts.model = text(message.get("model"))
             facts.provider = provider_of(facts.model, facts.response_id)
         facts.finish_reason = text(message.get("stop_reason")) or facts.finish_reason
         if usage and (facts.usage is None or usage.total >= facts.usage.total):
-            logged = message["usage"]
-            facts.usage = usage
+            facts.usage, call.logged_usage = usage, logged
             facts.speed = text(logged.get("speed")) or facts.speed
             facts.region = "us" if logged.get("inference_geo") == "us" else facts.region
             facts.web_searches = count(mapping(logged.get("server_tool_use")).get("web_search_requests")) or 0

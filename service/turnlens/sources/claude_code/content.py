@@ -8,6 +8,8 @@ from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, 
 
 def blocks_of(content: object) -> list[Json]:
     """Content is a list of blocks, or a string that stands for one text block."""
+    if type(content) is list and len(content) == 1 and type(content[0]) is dict:
+        return content  # Nearly every row.
     items = content if isinstance(content, list) else [] if content is None else [content]
     return [
         item if isinstance(item, dict) else {"type": "text", "text": item if isinstance(item, str) else json_text(item)}

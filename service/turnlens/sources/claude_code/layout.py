@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import mmap
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -22,6 +23,7 @@ _CALL_LOG_AGENT = "model-calls"
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SAFE_NAME = re.compile(r"\w[\w.-]{0,199}")
 _MAX_FOREIGN_RECORDS = 200
+_TAIL_BYTES = 2**17
 
 
 class Kind(Enum):
@@ -214,20 +216,16 @@ def usual_path(file: Path, task_id: str) -> Path:
     return (folder / "workflows" / workflow if workflow else folder) / file.name
 
 
-def sibling_holding(file: Path, uuid: str) -> Path | None:
-    """The project's other session log that has this record."""
-    if not _UUID.fullmatch(uuid):
-        return None
+def sibling_ending_with(file: Path, uuid: str) -> Path | None:
+    """The project's other session log that has this record near its end."""
     needle = f'"uuid":"{uuid}"'.encode()
     for sibling in sorted(file.parent.glob("*.jsonl")):
         if sibling == file or not _UUID.fullmatch(sibling.stem) or not sibling.is_file():
             continue
-        try:
-            with sibling.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as data:
-                if data.find(needle) >= 0:
-                    return sibling
-        except (OSError, ValueError):  # An empty file cannot be mapped.
-            continue
+        with suppress(OSError), sibling.open("rb", buffering=0) as opened:
+            opened.seek(max(opened.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+            if needle in opened.read(_TAIL_BYTES):
+                return sibling
     return None
 
 

@@ -28,7 +28,7 @@ _LAUNCH_FIELDS = ("agentId", "agent_id", "agentType", "status", "content", "usag
 
 @dataclass(slots=True, eq=False)
 class Row:
-    """A record with a place in a conversation. The fields after `position` are filled in as its thread is read."""
+    """A record with a place in a conversation. The fields after `subtype` are filled in as its thread is read."""
 
     record: Json
     type: str
@@ -36,16 +36,13 @@ class Row:
     parent_id: str | None
     at: int | None
     position: int
+    subtype: str | None  # Of a `system` row.
     parent: Row | None = None
     after_gap: bool = False  # Its parent is lost, and `parent` is only the row before it.
     turn: Turn | None = None
     sent: Message | None = None  # What later calls receive of it, answers and tool results apart.
     answer: Turn | None = None  # The call that it is a piece of, or that it holds a tool result for.
     results: tuple[Message, ...] = ()
-
-    @property
-    def subtype(self) -> object:
-        return self.record.get("subtype") if self.type == "system" else None
 
 
 @dataclass(slots=True)
@@ -76,17 +73,20 @@ def read_log(path: Path) -> Log:
         kind = text(record.get("type")) or ""
         if log.began_at is None:
             log.began_at = timestamp(record.get("timestamp"))
-        if kind not in KNOWN_TYPES:
-            unknown[kind[:40] or "no type"] += 1
-        uuid = text(record.get("id" if kind == "api-request" else "uuid"))
-        if not uuid and kind in _CHAINED:
-            uuid = hashlib.sha256(json_text(record).encode()).hexdigest()[:32]
-        if uuid and (kind in _CHAINED or kind == "api-request" or "parentUuid" in record):
-            _drop_bulk(record, kind, log)
-            at = timestamp(record.get("timestamp"))
-            rows.append(Row(record, kind, uuid, text(record.get("parentUuid")), at, len(rows)))
+        if kind in _CHAINED:
+            uuid = text(record.get("uuid")) or hashlib.sha256(json_text(record).encode()).hexdigest()[:32]
+            if kind != "assistant":
+                _drop_bulk(record, kind, log)
+        elif kind == "api-request":
+            uuid = text(record.get("id")) or ""
         else:
             _note(record, kind, log)
+            if kind not in KNOWN_TYPES:
+                unknown[kind[:40] or "no type"] += 1
+            uuid = (text(record.get("uuid")) or "") if "parentUuid" in record else ""  # Others may hang from it.
+        if uuid:
+            at, subtype = timestamp(record.get("timestamp")), text(record.get("subtype")) if kind == "system" else None
+            rows.append(Row(record, kind, uuid, text(record.get("parentUuid")), at, len(rows), subtype))
     log.skipped_lines, log.warnings = len(lines.skipped), lines.warnings()
     if unknown:
         listed = ", ".join(f"{kind} ({number})" for kind, number in unknown.most_common(10))

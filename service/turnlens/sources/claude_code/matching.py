@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 from turnlens.sources.claude_code.content import answer_part_of, blocks_of, part_of, result_of
 from turnlens.sources.claude_code.markup import unwrapped
@@ -42,6 +43,10 @@ class Matcher:
             own = [row.sent] if row.sent else [row.turn.message] if row.turn and row.turn.call else []
             for message in own:
                 self.known[message.role is MessageRole.ASSISTANT, _key(message.parts)].append((row.position, message))
+            if row.type == "attachment" and row.sent and len(row.sent.parts) > 1:
+                for part in row.sent.parts:  # They can be sent in different messages.
+                    piece = replace(row.sent, parts=[part], stands_for=row.sent)
+                    self.known[False, _key([part])].append((row.position, piece))
             for result in row.results:
                 self.known[tool_ids.get(result)].append((row.position, result))
             if turn and turn.undone:
@@ -136,7 +141,8 @@ class Matcher:
         if original and key == (original.role, tuple(part.text.strip() for part in original.parts)):
             return original
         if original:
-            sent.category, sent.label, sent.stands_for = original.category, original.label, original
+            sent.category, sent.label = original.category, original.label
+            sent.stands_for = original.stands_for or original
             if original in self.undone:
                 self.undone.add(sent)
         earlier = self.wire_only[original, key]

@@ -18,6 +18,7 @@ from turnlens.transcript import (
     Provenance,
     Ranges,
     Request,
+    Turn,
     TurnKind,
 )
 
@@ -51,7 +52,7 @@ class Rebuilder:
                 above = waiting[above].previous
             for each, step in reversed(waiting.items()):
                 each.facts.request = self._request(each, step)
-                _time(each, step)
+                _time(each, step, thread.brief)
 
     def _step(self, call: Call) -> _Step:
         step = _Step(partial=call.first.after_gap)
@@ -92,7 +93,7 @@ class Rebuilder:
         elif step.previous:
             step.partial = True  # The calls form a cycle.
         elif not step.rows or step.rows[0].subtype != "compact_boundary":
-            ranges = pool.extend((), [thread.brief] if thread.brief else [])
+            ranges = pool.extend((), [thread.brief.message] if thread.brief else [])
             step.partial |= not ranges and not any(row.sent for row in step.rows)
         request.messages = pool.extend(ranges, self._added(step, thread))
         if changes := self._changes(step, thread):
@@ -180,7 +181,7 @@ def _is_incidental(row: Row) -> bool:
     return row.turn is None or row.type == "attachment" or row.turn.kind in (TurnKind.CONTEXT, TurnKind.NOTICE)
 
 
-def _time(call: Call, step: _Step) -> None:
+def _time(call: Call, step: _Step, brief: Turn | None) -> None:
     """Where no line says when a request was sent, it was when the last of its input was ready."""
     turn, answered_at = call.turn, call.first.at
     if turn.created_at is None and answered_at is not None:
@@ -189,6 +190,8 @@ def _time(call: Call, step: _Step) -> None:
             answered_at = min(answered_at, attempts[0].ended_at or answered_at)
         rows = step.rows + step.previous.rows if step.previous else step.rows
         ready = [row.at for row in rows if row.at and row.at <= answered_at and row.subtype != "api_error"]
+        if not ready and brief and brief.created_at and brief.created_at <= answered_at:
+            ready = [brief.created_at]
         if ready:
             turn.created_at = max(ready)
             if attempts:

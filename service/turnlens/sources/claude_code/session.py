@@ -34,7 +34,7 @@ def read_session(session: SessionRef) -> Transcript:
     if not any(log.rows for log in logs):
         message = f"{session.files[0].name} no longer holds a Claude Code conversation. Import its folder again."
         raise TurnlensError("EMPTY_LOG", message)
-    earlier = _read_predecessor(root, index)
+    _read_predecessor(root, index)
     for thread in threads:
         read_turns(thread, index)
 
@@ -67,9 +67,6 @@ def read_session(session: SessionRef) -> Transcript:
     _mark_copies(threads, session.task_id)
     _make_keys_unique(transcript)
     transcript.warnings += index.warnings + _tree_warnings(agents)
-    for log in [*logs, *earlier]:
-        for row in log.rows:
-            row.parent = None  # Let the rows be freed one by one, and not as one deep chain.
     return transcript
 
 
@@ -111,14 +108,14 @@ def _read_meta(file: Path, index: Index) -> Json:
         return {}
 
 
-def _read_predecessor(root: Thread, index: Index) -> list[Log]:
+def _read_predecessor(root: Thread, index: Index) -> None:
     """A log that opens in mid-conversation may go on from another of its project, which then gives it context."""
     first = next((row for row in root.rows if row.type != "api-request"), None)
     if first is None or not first.parent_id or any(row.uuid == first.parent_id for row in root.rows):
-        return []
-    file = layout.sibling_holding(root.log.path, first.parent_id)
+        return
+    file = layout.sibling_ending_with(root.log.path, first.parent_id)
     if file is None:
-        return []
+        return
     log, own = read_log(file), {row.uuid for row in root.log.rows}
     rows = [row for row in split_sidechains(log)[0] if row.uuid not in own]
     theirs = Index()
@@ -126,7 +123,6 @@ def _read_predecessor(root: Thread, index: Index) -> list[Log]:
     if first.parent_id in theirs.rows:
         index.rows[first.parent_id] = theirs.rows[first.parent_id]
         index.calls |= theirs.calls
-    return [log]
 
 
 def _describe(task_id: str, root: Thread, logs: list[Log]) -> Transcript:

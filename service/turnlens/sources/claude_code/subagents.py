@@ -198,9 +198,10 @@ def _shares(trace: Thread, launches: list[Launch]) -> list[tuple[Launch, list[Tu
     execution.subagent_type = execution.subagent_type or _type_of(first)
     execution.name = text(first.use.arguments.get("name")) or execution.name or _description_of(first)
     if first.prompt and not any(turn.kind is TurnKind.PROMPT for turn in turns[:1]) and _opens_unasked(trace):
-        trace.brief = Message.of(MessageRole.USER, Category.USER, first.prompt)
+        brief = Message.of(MessageRole.USER, Category.USER, first.prompt)
         key = f"brief:{first.use.turn.key}:{first.use.call.call_id}"
-        turns.insert(0, Turn(key, TurnKind.PROMPT, trace.brief, first.use.call.started_at))
+        trace.brief = Turn(key, TurnKind.PROMPT, brief, first.use.call.started_at)
+        turns.insert(0, trace.brief)
     for launch in launches[1:]:
         later, began_at = range(starts[-1] + 1, len(turns)), launch.use.call.started_at
         by_prompt = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from turnlens.sources.claude_code.log import Log, Row
 from turnlens.sources.fields import Json, mapping, text, texts
-from turnlens.transcript import Execution, Message, ModelCall, Problem, ToolCall, Turn, TurnKind
+from turnlens.transcript import Execution, ModelCall, Problem, ToolCall, Turn, TurnKind
 
 
 @dataclass(slots=True, eq=False)
@@ -18,6 +18,7 @@ class Call:
     facts: ModelCall
     first: Row  # Its input is what lies above this row.
     rows: list[Row] = field(default_factory=list)  # The pieces of the answer, and the rows with its tools' results.
+    logged_usage: object = None  # What `facts.usage` was last read from. Most pieces repeat it.
     request: Row | None = None  # The `api-request` line of its last attempt.
 
 
@@ -39,7 +40,7 @@ class Thread:
     tool_uses: list[ToolUse] = field(default_factory=list)
     children: dict[Row, list[Row]] = field(default_factory=lambda: defaultdict(list))
     kept_by: dict[Row, tuple[Row, list[Row]]] = field(default_factory=dict)  # A compaction's anchor and kept rows.
-    brief: Message | None = None  # A subagent's prompt, where only its dispatch holds it.
+    brief: Turn | None = None  # A subagent's prompt, where only its dispatch holds it.
 
 
 @dataclass(slots=True)
@@ -54,8 +55,8 @@ class Index:
 
 def split_sidechains(log: Log) -> tuple[list[Row], list[list[Row]]]:
     """A main log's own rows, and those of each subagent that version 1.0 wrote in between."""
-    own = [row for row in log.rows if row.record.get("isSidechain") is not True]
     aside = [row for row in log.rows if row.record.get("isSidechain") is True]
+    own = [row for row in log.rows if row.record.get("isSidechain") is not True] if aside else log.rows
     by_uuid = {row.uuid: row for row in reversed(aside)}
     root_of: dict[str, str] = {}
     chains: dict[str, list[Row]] = defaultdict(list)
@@ -90,17 +91,21 @@ def link(thread: Thread, index: Index) -> list[Row]:
     thread.rows = list(by_uuid.values())
 
     previous, gaps = None, 0
+    compacted: dict[Row, Row | None] = {}  # The rows that compactions cut after, and what stands for each.
     for row in thread.rows:
         if row.type == "api-request":
             row.parent = previous
             continue
         if row.subtype == "compact_boundary":
-            _note_kept_rows(row, thread, by_uuid)
+            compacted |= dict.fromkeys(_last_before(row, thread, by_uuid))
         elif row.parent_id:
             row.parent = by_uuid.get(row.parent_id) or index.rows.get(row.parent_id, (None,))[0]
             if row.parent is None or row.parent is row:
                 row.parent, row.after_gap = previous, True
                 gaps += 1
+            elif row.parent in compacted:
+                # The rows of `/compact` itself can hang from the old history, though they follow the summary.
+                row.parent = compacted[row.parent] = compacted[row.parent] or previous
         elif row.record.get("parentUuid", "") is not None:
             row.parent = previous
         if row.parent:
@@ -110,15 +115,14 @@ def link(thread: Thread, index: Index) -> list[Row]:
     if gaps:
         message = f"{thread.log.path.name}: {gaps} record(s) follow one that is missing, so some contexts are partial."
         index.warnings.append(Problem("MISSING_PARENT", message))
-    _follow_kept_rows(thread)
     return repeats
 
 
 def _break_cycles(rows: list[Row]) -> int:
     """Any cycle has a row whose parent comes later in the file. Such a row goes on from the row before it instead."""
-    own = set(rows)
-    if not any(row.parent in own and row.parent and row.parent.position > row.position for row in rows):
+    if not any(row.parent and row.parent.position > row.position for row in rows):
         return 0
+    own = set(rows)
     before = dict(zip(rows[1:], rows, strict=False))
     rooted: set[Row] = set()
     broken = 0
@@ -138,7 +142,8 @@ def _break_cycles(rows: list[Row]) -> int:
     return broken
 
 
-def _note_kept_rows(boundary: Row, thread: Thread, by_uuid: dict[str, Row]) -> None:
+def _last_before(boundary: Row, thread: Thread, by_uuid: dict[str, Row]) -> list[Row]:
+    """Note the rows that a compaction kept, and return the rows that ended the history before it."""
     metadata = mapping(boundary.record.get("compactMetadata"))
     listed, segment = mapping(metadata.get("preservedMessages")), mapping(metadata.get("preservedSegment"))
     kept = [by_uuid[uuid] for uuid in texts(listed.get("uuids")) if uuid in by_uuid]
@@ -153,20 +158,8 @@ def _note_kept_rows(boundary: Row, thread: Thread, by_uuid: dict[str, Row]) -> N
     anchor = by_uuid.get(text(listed.get("anchorUuid")) or text(segment.get("anchorUuid")) or "", boundary)
     if kept:
         thread.kept_by[boundary] = anchor, kept
-
-
-def _follow_kept_rows(thread: Thread) -> None:
-    """A row that hangs from the last kept row, after the compaction, goes on from the compacted context."""
-    for boundary, (anchor, kept) in thread.kept_by.items():
-        ancestors, row = set(), anchor
-        while row.parent and row is not boundary:
-            ancestors.add(row)
-            row = row.parent
-        if row is not boundary:
-            continue
-        for child in thread.children.get(kept[-1], []):
-            if child.position > boundary.position and child not in ancestors:
-                child.parent = anchor
+    ends = [by_uuid.get(text(boundary.record.get("logicalParentUuid")) or ""), *kept[-1:]]
+    return [row for row in ends if row and row.position < boundary.position]
 
 
 def mark_rewinds(thread: Thread) -> None:

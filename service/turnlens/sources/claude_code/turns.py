@@ -243,7 +243,7 @@ class _TurnReader:
             self._prompt(row, message, said)
 
     def _system(self, row: Row) -> None:
-        subtype, said = text(row.record.get("subtype")), text(row.record.get("content"))
+        subtype, said = row.subtype, text(row.record.get("content"))
         if subtype == "api_error":
             self.attempts.add_error(row)
         elif subtype == "compact_boundary":

@@ -1,0 +1,71 @@
+import { QueryClient, useQuery } from "@tanstack/preact-query";
+import { createStore } from "../lib/store";
+
+export interface Operation<Result, Variables> {
+  name: string;
+  text: string;
+  /** Never set: it carries the types. */
+  types?: (variables: Variables) => Result;
+}
+
+/** Whether the server has turned a request away for want of a login. */
+export const signInNeeded = createStore(false);
+
+export const UNREACHABLE = "The server did not answer. Is turnlens serve still running?";
+
+// Nothing goes stale by itself: the server says when something changed (see live.ts).
+export const queries = new QueryClient({
+  defaultOptions: { queries: { staleTime: Infinity, gcTime: 120_000, retry: false, networkMode: "always" } },
+});
+
+/** The data of a GraphQL response, or an error whose message can be shown. */
+export function dataOf<Result>(status: number, body: string): Result {
+  if (status === 401) signInNeeded.set(true);
+  let answer: { data?: Result; errors?: { message: string }[] };
+  try {
+    answer = JSON.parse(body);
+  } catch {
+    throw new Error(body.slice(0, 300) || `The server answered with status ${status}.`);
+  }
+  if (answer.errors?.length || !answer.data) {
+    throw new Error(answer.errors?.[0]?.message ?? `The server answered with status ${status}.`);
+  }
+  return answer.data;
+}
+
+export async function post(path: string, body: unknown, signal?: AbortSignal): Promise<Response> {
+  const headers = { "Content-Type": "application/json" };
+  return fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal }).catch(() => {
+    throw new Error(UNREACHABLE);
+  });
+}
+
+export async function run<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const response = await post("/graphql", { query: operation.text, operationName: operation.name, variables }, signal);
+  return dataOf(response.status, await response.text());
+}
+
+interface Options {
+  /** The session whose changes make this stale. Without it, a change to any session does. */
+  session?: string;
+  enabled?: boolean;
+  /** Go on showing the last answer while one for other variables is on its way. */
+  keepPrevious?: boolean;
+}
+
+export function useOperation<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  { session, enabled = true, keepPrevious = false }: Options = {},
+) {
+  return useQuery<Result>({
+    queryKey: [session ?? null, operation.name, variables],
+    queryFn: ({ signal }) => run(operation, variables, signal),
+    enabled,
+    placeholderData: keepPrevious ? (previous) => previous : undefined,
+  });
+}

@@ -1,0 +1,35 @@
+import { GraphiQL, type GraphiQLProps } from "graphiql";
+import { getOperationAST, parse } from "graphql";
+import { createClient } from "graphql-sse";
+import { createElement } from "react";
+import { createRoot } from "react-dom/client";
+import examples from "../../../graphql/operations/examples.graphql?raw";
+import "graphiql/graphiql.css";
+import "./graphiql.css";
+
+const streams = createClient({ url: "/graphql", retryAttempts: 0 });
+
+const fetcher: GraphiQLProps["fetcher"] = async (request, options) => {
+  const operation = options?.documentAST && getOperationAST(options.documentAST, request.operationName);
+  if (operation?.operation === "subscription") {
+    return streams.iterate({ ...request, operationName: request.operationName ?? undefined });
+  }
+  const response = await fetch("/graphql", {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...options?.headers },
+    body: JSON.stringify(request),
+  });
+  if (response.status === 401) location.assign("/?next=graphql");
+  return response.json();
+};
+
+/** One tab for each example, with the comment that stands above it. */
+function exampleTabs() {
+  const ends = parse(examples).definitions.map((definition) => definition.loc?.end);
+  return ends.map((end, index) => ({ query: `${examples.slice(ends[index - 1] ?? 0, end).trim()}\n` }));
+}
+
+const logo = createElement(GraphiQL.Logo, null, createElement("a", { href: "/" }, "turnlens"));
+createRoot(document.getElementById("app") as HTMLElement).render(
+  createElement(GraphiQL, { fetcher, defaultTabs: exampleTabs(), defaultEditorToolsVisibility: false }, logo),
+);

@@ -1,0 +1,69 @@
+export const UNKNOWN = "not logged";
+
+const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const short = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+const cents = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+const fine = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 6 });
+
+export const count = (value: number) => whole.format(value);
+export const compact = (value: number) => short.format(value).replace("K", "k");
+export const exactDollars = (value: number) => fine.format(value);
+
+export function dollars(value: number): string {
+  const size = Math.abs(value);
+  if (size === 0 || size >= 0.0995) return cents.format(value);
+  const sign = value < 0 ? "-" : "";
+  return size < 0.0005 ? `${sign}<$0.001` : `${sign}$${size.toFixed(3)}`;
+}
+
+export function duration(ms: number): string {
+  const two = (value: number) => String(value).padStart(2, "0");
+  if (ms < 999.5) return `${Math.round(ms)}ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)}s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${two(seconds % 60)}s`;
+  const minutes = Math.round(seconds / 60);
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)}h ${two(minutes % 60)}m`;
+  const hours = Math.round(minutes / 60);
+  return `${Math.floor(hours / 24)}d ${two(hours % 24)}h`;
+}
+
+export function percent(value: number): string {
+  if (value > 0 && value < 0.1) return "<0.1%";
+  return `${value.toFixed(value !== 0 && (Math.abs(value) < 10 || (value > 99 && value < 100)) ? 1 : 0)}%`;
+}
+
+export const bytes = (value: number) => `${compact(value).replace("B", "G").replace(/\D?$/, " $&")}B`;
+
+export function plural(value: number, one: string, many = `${one}s`): string {
+  return `${count(value)} ${value === 1 ? one : many}`;
+}
+
+const formats = {
+  clock: new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" }),
+  minute: new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" }),
+  day: new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" }),
+  date: new Intl.DateTimeFormat(undefined, { dateStyle: "medium" }),
+  exact: new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "long", hourCycle: "h23" }),
+};
+
+type Instant = string | number;
+
+export const clock = (at: Instant) => formats.clock.format(new Date(at));
+export const exactTime = (at: Instant) => formats.exact.format(new Date(at));
+
+/** The day is left out when it is that of `since`, and the year when it is this one. */
+export function dateTime(at: Instant, since?: Instant | null): string {
+  const date = new Date(at);
+  const minute = formats.minute.format(date);
+  if (since && new Date(since).toDateString() === date.toDateString()) return minute;
+  return `${formats[date.getFullYear() === new Date().getFullYear() ? "day" : "date"].format(date)} ${minute}`;
+}
+
+/** An enum value as words: CACHE_READ is "cache read". */
+export const words = (value: string) => value.toLowerCase().replaceAll("_", " ");
+export const sentence = (value: string) => value.charAt(0).toUpperCase() + words(value.slice(1));
+
+export const modelName = (model: string) => model.replace(/^claude-/, "").replace(/-20\d{6}$/, "");
+export const folderName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;
+export const shortId = (id: string) => (id.length > 13 ? id.slice(0, id.startsWith("ses_") ? 13 : 8) : id);

@@ -1,0 +1,50 @@
+// The address holds the view, the selection and the filters, so any state can be linked to and gone back to.
+import { createStore, useStore } from "./store";
+
+export type Params = Record<string, string | number | boolean | null | undefined>;
+
+const address = createStore(new URL(location.href));
+addEventListener("popstate", () => address.set(new URL(location.href)));
+
+export function useUrl(): URL {
+  return useStore(address);
+}
+
+export function navigate(href: string, { replace = false } = {}): void {
+  const url = new URL(href, location.href);
+  if (url.href === location.href) return;
+  history[replace ? "replaceState" : "pushState"](null, "", url);
+  address.set(url);
+}
+
+/** `href` with these parameters changed. Null, false and "" remove one; undefined leaves it. */
+export function withParams(href: string, params: Params): string {
+  const url = new URL(href, location.href);
+  for (const [name, value] of Object.entries(params)) {
+    if (value === null || value === false || value === "") url.searchParams.delete(name);
+    else if (value !== undefined) url.searchParams.set(name, value === true ? "1" : String(value));
+  }
+  return url.pathname + url.search;
+}
+
+export function setParams(params: Params, options?: { replace?: boolean }): void {
+  navigate(withParams(location.href, params), options);
+}
+
+/** A parameter's value if it is one of those allowed, since anyone can edit an address. */
+export function oneOf<Value extends string>(value: string | null | undefined, allowed: readonly Value[]) {
+  return allowed.find((each) => each === value);
+}
+
+export function keysOf<Key extends string>(record: Record<Key, unknown>): Key[] {
+  return Object.keys(record) as Key[];
+}
+
+/** Lets plain links move between views without a page load. A link with a target is left to the browser. */
+export function followLink(event: MouseEvent): void {
+  const link = (event.target as Element).closest("a");
+  const modified = event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
+  if (!link || link.target || link.origin !== location.origin || modified || event.defaultPrevented) return;
+  event.preventDefault();
+  navigate(link.href);
+}

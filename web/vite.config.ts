@@ -1,0 +1,17 @@
+import { defineConfig } from "vite";
+
+const server = "http://127.0.0.1:8000";
+
+export default defineConfig({
+  build: {
+    outDir: "../service/turnlens/static",
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1000, // GraphiQL, which only its own page loads.
+    rolldownOptions: { input: ["index.html", "graphiql.html"] },
+  },
+  server: {
+    fs: { allow: [".", "../graphql"] },
+    proxy: { "^/(graphql$|login|logout|images/)": { target: server, changeOrigin: true, headers: { origin: server } } },
+  },
+});

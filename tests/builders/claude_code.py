@@ -182,7 +182,7 @@ class Agent:
         return self.row("assistant", message=message | {"content": [text(words)]}, **fields)
 
     def failed_call(self, status=500, *, retries=()):
-        self._send(self.model, retries)
+        self.send(self.model, retries)
         self.wait(0.5)
         self.answer = f"API Error: {status} The request failed."
         return self.synthetic(self.answer, isApiErrorMessage=True, apiErrorStatus=status)
@@ -190,7 +190,7 @@ class Agent:
     def call(self, words, *tools, thinking=None, usage=None, model=None, retries=(), seconds=None, stop=...):
         """One model call, then its tools, which run side by side. `retries` are the statuses of failed attempts."""
         model = model or self.model
-        request = self._send(model, retries)
+        request = self.send(model, retries)
         for each in tools:
             each.id = each.id or self.session.new_id("toolu")
         blocks = [{"type": "thinking", "thinking": thinking, "signature": "made-up"}] if thinking is not None else []
@@ -328,7 +328,8 @@ class Agent:
         self._cached = (prefix, self.now, model)
         return usage(3, output, read, prefix - read, prefix - read if self.cache_seconds > 300 else 0)
 
-    def _send(self, model, retries):
+    def send(self, model, retries=()):
+        """Send a request. Nothing answers it, unless this is part of a call."""
         self._flush()
         for number, status in enumerate(retries, 1):
             self._log_request(model)
@@ -346,22 +347,22 @@ class Agent:
         shape = {"system": [text(self.system)], "tools": self.tools}
         if shape != self._shape:
             self._shape = shape
-            self.line("api-request-shape", shapeHash=_digest(shape), timestamp=self._stamp(), shape=shape)
+            self.line("api-request-shape", shapeHash=digest(shape), timestamp=self._stamp(), shape=shape)
         base, keep = self._request or (None, 0)
         for message, needs_blob, _ in self._wire[keep:]:
             if needs_blob:
-                self.line("api-request-blob", hash=_digest(message), message=message)
+                self.line("api-request-blob", hash=digest(message), message=message)
         self._request = (self.session.new_uuid(), len(self._wire))
         self.line(
             "api-request",
             id=self._request[0],
             timestamp=self._stamp(),
             querySource="agent:builtin:general-purpose" if self.agent_id else "repl_main_thread",
-            shapeHash=_digest(shape),
+            shapeHash=digest(shape),
             params={"model": model, "max_tokens": 32_000, "thinking": {"type": "adaptive"}},
             **({"base": base} if keep else {}),
             keep=keep,
-            tail=[_digest(message) for message, _, _ in self._wire[keep:]],
+            tail=[digest(message) for message, _, _ in self._wire[keep:]],
         )
         return self._request[0]
 
@@ -429,7 +430,7 @@ def _compact(value, **options):
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), **options)
 
 
-def _digest(value):
+def digest(value):
     return hashlib.sha256(_compact(value, sort_keys=True).encode(errors="backslashreplace")).hexdigest()
 
 

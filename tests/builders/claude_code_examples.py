@@ -1,0 +1,550 @@
+"""The made-up sessions in examples/claude-code, written by `python -m tests.builders.claude_code_examples`."""
+
+import random
+import struct
+import zlib
+from datetime import UTC, datetime
+from pathlib import Path
+
+from tests.builders.claude_code import MODEL, SessionLog, agent, image, skill, text, tool
+
+FOLDER = Path(__file__).parents[2] / "examples" / "claude-code"
+SHOP, DOCS = "/srv/projects/storefront", "/srv/projects/parcel-api"
+LARGE_MODEL = "claude-opus-4-5-20251101"
+
+CART = '''"""Cart totals, in the currency's minor unit."""
+
+from dataclasses import dataclass
+
+from storefront.discounts import apply_discounts
+from storefront.tax import tax_for
+
+
+@dataclass(frozen=True)
+class Line:
+    sku: str
+    unit_price: int
+    quantity: int
+    tax_class: str = "standard"
+
+
+def subtotal(lines: list[Line]) -> int:
+    return sum(line.unit_price * line.quantity for line in lines)
+
+
+def total(lines: list[Line], region: str, codes: list[str]) -> int:
+    discounted = apply_discounts(lines, codes)
+    tax = sum(tax_for(amount, region, line.tax_class) for line, amount in discounted)
+    return sum(amount for _, amount in discounted) + tax
+'''
+TAX = '''"""Sales tax."""
+
+from storefront.rates import RATES
+
+
+def tax_for(amount: int, region: str, tax_class: str) -> int:
+    rate = float(RATES[region, tax_class].percent) / 100
+    return round(amount * rate)
+'''
+DISCOUNTS = """from storefront.codes import lookup
+
+
+def apply_discounts(lines, codes):
+    amounts = [line.unit_price * line.quantity for line in lines]
+    for code in codes:
+        percent = lookup(code).percent
+        amounts = [amount - int(amount * percent / 100) for amount in amounts]
+    return list(zip(lines, amounts))
+"""
+INVOICE = """from decimal import ROUND_HALF_UP, Decimal
+from itertools import groupby
+
+from storefront.rates import RATES
+
+
+def tax_rows(order):
+    for tax_class, lines in groupby(order.lines_by_class(), key=lambda line: line.tax_class):
+        net = sum(line.net for line in lines)
+        percent = RATES[order.region, tax_class].percent
+        yield tax_class, int((net * percent / 100).quantize(Decimal(1), ROUND_HALF_UP))
+"""
+MONEY_RULES = """# Money rules
+
+1. Amounts are integers in the minor unit. Never use `float` for a rate or an amount.
+2. Round once for each tax class of an order, half up. Never round a line.
+3. Split a rounded amount over lines by largest remainder, so that the parts add up.
+4. JPY and KRW have no minor unit. KWD has three digits.
+5. Every change to totals needs a property test: the cart, the invoice and the refunds agree.
+
+Run `make test-money` before you finish."""
+RELEASE_NOTES = """# Release notes
+
+Read the commits since the last tag. Write one line for each change that a shop owner would notice,
+under Added, Changed or Fixed. Add it to CHANGELOG.md in English and to docs/zh/CHANGELOG.md in Chinese."""
+RATES_NOTE = """# 税率与舍入
+
+金额一律以最小货币单位（分）存储。
+税额按每一行分别计算并四舍五入。
+日元和韩元没有小数位。
+"""
+
+
+def numbered(source):
+    return "\n".join(f"{number}\t{line}" for number, line in enumerate(source.splitlines(), 1))
+
+
+def read(path, source, root=SHOP):
+    return tool("Read", numbered(source), seconds=0.03, file_path=f"{root}/{path}")
+
+
+def edit(path, old, new, root=SHOP):
+    done = f"The file {root}/{path} has been updated."
+    return tool("Edit", done, seconds=0.08, file_path=f"{root}/{path}", old_string=old, new_string=new)
+
+
+def write(path, content, root=SHOP):
+    done = f"File created successfully at: {root}/{path}"
+    return tool("Write", done, seconds=0.05, file_path=f"{root}/{path}", content=content)
+
+
+def bash(command, output, seconds=0.4, *, exit_code=0):
+    output = f"Exit code {exit_code}\n{output}" if exit_code else output
+    return tool("Bash", output, error=bool(exit_code), seconds=seconds, command=command)
+
+
+def grep(pattern, *hits):
+    return tool("Grep", "\n".join(hits) or "No matches found", seconds=0.1, pattern=pattern, output_mode="content")
+
+
+def pytest(target, passed, *failures, seconds=6.0):
+    report = "".join(f"FAILED {failure}\n" for failure in failures)
+    counts = f"{len(failures)} failed, {passed} passed" if failures else f"{passed} passed"
+    output = f"{'F' * len(failures)}{'.' * passed}\n{report}{counts} in {seconds - 0.4:.2f}s"
+    return bash(f"pytest -q {target}", output, seconds, exit_code=1 if failures else 0)
+
+
+def rate_table():
+    pick, rows = random.Random(7), []
+    for country, districts in {"AU": 8, "BR": 27, "CA": 13, "DE": 16, "IN": 28, "JP": 20, "US": 50}.items():
+        for district in range(1, districts + 1):
+            for tax_class, top in (("standard", 2100), ("reduced", 900)):
+                percent = pick.randrange(top // 3, top, 25) / 100
+                since = f"date({pick.randrange(2019, 2026)}, {pick.choice((1, 4, 7))}, 1)"
+                rows.append(f'    ("{country}-{district:02}", "{tax_class}"): Rate(Decimal("{percent}"), {since}),')
+    return '"""Generated by tools/update_rates.py. Do not edit."""\n\nRATES = {\n' + "\n".join(rows) + "\n}\n"
+
+
+def mismatches(number):
+    pick, rows = random.Random(11), ["order,region,lines,cart,invoice,difference"]
+    for order in range(number):
+        cart, off = pick.randrange(900, 48_000), pick.choice((-2, -1, -1, 1, 1))
+        rows.append(
+            f"{70_210 + order * 37},US-{pick.randrange(1, 51):02},{pick.randrange(3, 12)},{cart},{cart + off},{off}"
+        )
+    return "\n".join(rows)
+
+
+def chart():
+    """A small bar chart, as PNG."""
+    bars, width, height = [6, 9, 7, 8, 5, 41, 58, 66, 61, 74], 250, 100
+
+    def pixel(x, y):
+        inside = 4 <= x % 25 < 21 and 8 <= height - y < 8 + bars[x // 25]
+        return (b"\xd9\x53\x4f" if bars[x // 25] > 20 else b"\x7a\x8b\x9c") if inside else b"\xf7\xf7\xf5"
+
+    def chunk(name, data):
+        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+    pixels = b"".join(b"\0" + b"".join(pixel(x, y) for x in range(width)) for y in range(height))
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(pixels)) + chunk(b"IEND", b"")
+
+
+def find_callers(helper):
+    helper.call(
+        "Searching for callers.",
+        grep(
+            r"tax_for\(",
+            "storefront/cart.py:23:    tax = sum(tax_for(amount, region, line.tax_class) for line, amount in …",
+            "storefront/refunds.py:31:    return line.net + tax_for(line.net, order.region, line.tax_class)",
+        ),
+        grep(r"\bround\(|\bint\(", "storefront/tax.py:8", "storefront/discounts.py:8", "storefront/invoice.py:11"),
+    )
+    helper.call("", read("storefront/discounts.py", DISCOUNTS), read("storefront/invoice.py", INVOICE))
+    helper.call(
+        "Money is rounded in three places:\n\n| Where | When | How |\n|---|---|---|\n"
+        "| `tax.py:8` | each line | float, half to even |\n| `discounts.py:8` | each line and code | truncated |\n"
+        "| `invoice.py:11` | each tax class | Decimal, half up |\n\n`refunds.py` also calls `tax_for` line by line."
+    )
+
+
+def check_history(helper):
+    helper.call("", bash("git log --oneline -4 -- storefront/tax.py", "9f31c2e Tax each line\n41be07a Add tax classes"))
+    helper.call(
+        "", bash("git show 9f31c2e --stat", "Tax each line\n\n storefront/cart.py | 6 +-\n storefront/tax.py | 9 +-")
+    )
+    helper.call("`9f31c2e`, released on 18 February, moved rounding from the order to each line. It added no test.")
+
+
+def check_currencies(helper):
+    helper.call("", grep("JPY|KRW|KWD", 'storefront/currency.py:4:DIGITS = {"JPY": 0, "KRW": 0, "KWD": 3}'))
+    helper.call("", pytest("tests/test_currency.py", 14, seconds=3.1))
+    helper.call("All three work: amounts are in minor units before tax is worked out.")
+
+
+def review(helper):
+    helper.call(
+        "Reading the change.", bash("git diff --stat", " storefront/cart.py | 9 +-\n storefront/tax.py | 14 +-")
+    )
+    helper.call("", skill("money-rules", MONEY_RULES))
+    helper.call(
+        "Rule 4 needs a look of its own.",
+        agent("Check that JPY, KRW and KWD totals still work.", check_currencies, description="Check currencies"),
+    )
+    helper.call("", grep(r"tax_for\(", "storefront/refunds.py:31"))
+    helper.call(
+        "One problem: `refunds.py:31` still taxes line by line, so refunding every line can return a cent more than "
+        "was paid (rule 3). Currencies with other minor units are fine."
+    )
+
+
+def replay_orders(helper):
+    helper.call("Replaying February.", bash("python tools/replay.py --month 2026-02", "41,870 orders, 0 differ", 94))
+    helper.call("", bash("python tools/replay.py --month 2026-01", "39,112 orders, 0 differ", 81))
+    helper.call("Cart and invoice agree on all 80,982 orders of January and February.")
+
+
+def rounding_session():
+    log = SessionLog("rounding", cwd=SHOP, start=datetime(2026, 3, 2, 9, 12, tzinfo=UTC), branch="fix/tax-rounding")
+    log.model, log.cache_seconds, log.unlogged_tokens = LARGE_MODEL, 3600, 17_400
+    log.prompt(
+        "Checkout totals are sometimes a cent off from the invoice (issue SHOP-412). "
+        "The chart shows mismatches per day. Find the cause.",
+        image(chart()),
+    )
+    log.attach("skill_listing", "- money-rules: How amounts are rounded.\n- release-notes: Draft the changelog.")
+    log.title("Fix the one-cent difference between cart and invoice")
+    issue = "SHOP-412: Cart and invoice differ by 1 or 2 cents\nOpen, high. About 0.8% of orders since 18 February."
+    log.call(
+        "The chart jumps on one day, which points to a release. I'll read the issue and the cart code.",
+        tool("mcp__tracker__get_issue", [text(issue)], seconds=1.3, key="SHOP-412"),
+        read("storefront/cart.py", CART),
+        thinking="A step change suggests a deploy. Differences of one or two cents suggest rounding per line.",
+    )
+    log.call("", read("storefront/tax.py", TAX))
+    log.call("The rate becomes a float here. Checking how rates are stored.", read("storefront/rates.py", rate_table()))
+    missing = tool("Read", "File does not exist.", error=True, seconds=0.02, file_path=f"{SHOP}/storefront/billing.py")
+    log.call("They are Decimals. Now the invoice side.", missing)
+    log.call(
+        "I'll map the rounding and check the history side by side.",
+        agent(
+            "Find every place that rounds money. Say when and how.",
+            find_callers,
+            type="Explore",
+            description="Map rounding",
+        ),
+        agent(
+            "Find the commit that changed how tax is rounded.",
+            check_history,
+            type="Explore",
+            description="Search history",
+        ),
+    )
+    log.call("Confirming on real orders.", bash("python tools/replay.py --day 2026-02-27 --csv", mismatches(90), 11.5))
+    log.call("", bash("python tools/replay.py --order 70210 --explain", "by line: 412\nby tax class: 411", 1.2))
+    log.call(
+        "**The cart rounds tax on each line, and the invoice rounds once per tax class.** They drift apart on orders "
+        "with three or more lines. It began with `9f31c2e` on 18 February.\n\nThe cart also uses `float` and rounds "
+        "half to even, which explains the rarer two-cent cases."
+    )
+
+    log.prompt("Fix it. The invoice is right.", after=74)
+    log.call("Loading the project's rules for money first.", skill("money-rules", MONEY_RULES))
+    test = (
+        "from hypothesis import given\n\nfrom storefront import cart, invoice\n"
+        "from tests.strategies import orders\n\n\n"
+        "@given(orders())\ndef test_cart_and_invoice_agree(order):\n"
+        "    assert cart.total(order.lines, order.region, order.codes) == invoice.total(order)\n"
+    )
+    log.call("A failing test first.", write("tests/test_totals_agree.py", test))
+    log.call("", pytest("tests/test_totals_agree.py", 0, "test_cart_and_invoice_agree - assert 1184 == 1183"))
+    log.call(
+        "It fails as expected. Now the fix.",
+        edit(
+            "storefront/tax.py",
+            "    rate = float(RATES[region, tax_class].percent) / 100\n    return round(amount * rate)",
+            "    exact = amount * RATES[region, tax_class].percent / 100\n"
+            "    return int(exact.quantize(Decimal(1), ROUND_HALF_UP))",
+        ),
+        retries=(529, 529),
+    )
+    log.call(
+        "",
+        edit(
+            "storefront/cart.py",
+            "    tax = sum(tax_for(amount, region, line.tax_class) for line, amount in discounted)",
+            "    net = Counter()\n    for line, amount in discounted:\n        net[line.tax_class] += amount\n"
+            "    tax = sum(tax_for(amount, region, tax_class) for tax_class, amount in net.items())",
+        ),
+    )
+    log.call("", pytest("tests/test_totals_agree.py", 0, "test_cart_and_invoice_agree - NameError: 'Counter'"))
+    log.call(
+        "Two imports are missing.",
+        edit("storefront/cart.py", "from dataclasses", "from collections import Counter\nfrom dataclasses"),
+        edit("storefront/tax.py", "from storefront", "from decimal import ROUND_HALF_UP, Decimal\n\nfrom storefront"),
+    )
+    log.call("", pytest("tests/test_totals_agree.py", 1))
+    log.call("", tool("Bash", "Command timed out after 2m 0s", error=True, seconds=120, command="make test"))
+    log.queued_prompt("Skip the browser tests, they need the staging database.")
+    log.call("Running only the money tests.", bash("make test-money", "212 passed in 18.40s", 19.2))
+    replay = agent(
+        "Replay January and February with the new code. Count orders where cart and invoice differ.",
+        replay_orders,
+        description="Replay two months",
+        background=True,
+    )
+    log.call("Those pass. I'll replay past orders in the background.", replay)
+    log.call(
+        "Meanwhile, a review.",
+        agent(
+            "Review the uncommitted change against the money rules.",
+            review,
+            type="reviewer",
+            description="Review the fix",
+            model=MODEL,
+        ),
+    )
+    log.call("The cart is fixed. The review found the same fault in refunds. The replay is still running.")
+    log.notify(replay)
+    log.call("The replay is done: **no differences in 80,982 orders**. Shall I fix refunds too?")
+
+    log.prompt("Yes, refunds too. Do any regions have rates with three decimals?", after=4_380)
+    log.call("Checking the table.", read("storefront/rates.py", rate_table()))
+    refund = "def refund_for(order, line):\n    return line.net + tax_for(line.net, order.region, line.tax_class)"
+    log.call("None has more than two. On to refunds.", read("storefront/refunds.py", refund))
+    split = (
+        "def split(amount: int, weights: list[int]) -> list[int]:\n"
+        '    """Share out an amount by largest remainder, so that the parts add up."""\n'
+        "    whole = sum(weights)\n    parts = [amount * weight // whole for weight in weights]\n"
+        "    order = sorted(range(len(parts)), key=lambda i: -(amount * weights[i] % whole))\n"
+        "    for i in order[: amount - sum(parts)]:\n        parts[i] += 1\n    return parts\n"
+    )
+    log.call("", write("storefront/split.py", split), thinking="A refund must be a share of the tax that was charged.")
+    stale = edit("storefront/refunds.py", "return line.net + tax_for(line.amount", "return line.net + tax_share(")
+    stale.result, stale.error = "<tool_use_error>String to replace not found in file.</tool_use_error>", True
+    log.call("", stale)
+    log.call("", edit("storefront/refunds.py", refund.split("\n")[1], "    return line.net + order.tax_shares()[line]"))
+    log.call("", pytest("tests/test_refunds.py", 23, "test_free_order - ZeroDivisionError", seconds=4.2))
+    log.call(
+        "An order of free items has no weight to split by.",
+        edit("storefront/split.py", "    whole = sum(weights)\n", "    whole = sum(weights) or 1\n"),
+    )
+    log.call("", bash("make test-money", "213 passed in 18.92s", 19.6))
+    log.call("Refunds now return a share of the tax that was charged, so a full refund equals the payment.")
+
+    log.wait(40)
+    log.compact(
+        "Summary:\n1. SHOP-412: the cart rounded tax per line, the invoice per tax class. Cause: 9f31c2e.\n"
+        "2. Fixed cart.py and tax.py (Decimal, half up, once per class). Added tests/test_totals_agree.py.\n"
+        "3. refunds.py uses split.py (largest remainder).\n4. A replay of 80,982 orders shows no differences.\n"
+        "5. Skip the browser tests. Nothing is committed yet.",
+        trigger="manual",
+    )
+    log.local_command("compact", "Compacted")
+    log.prompt("中文文档里关于舍入的说明也要更新一下。", after=35)
+    log.call("我先找到相关的段落。", grep("四舍五入", "docs/zh/tax.md:4:税额按每一行分别计算并四舍五入。"))
+    log.call("", read("docs/zh/tax.md", RATES_NOTE))
+    corrected = "税额按税类汇总后计算，每个税类只四舍五入一次。退款按最大余数法分摊。"
+    log.call("", edit("docs/zh/tax.md", "税额按每一行分别计算并四舍五入。", corrected))
+    log.call("已更新 `docs/zh/tax.md`：税额按税类只舍入一次，并补充了退款的分摊方式。")
+
+    log.wait(50)
+    log.slash_skill("release-notes", RELEASE_NOTES, "2.14.1")
+    log.call("", bash("git log --oneline v2.14.0..", "c07d1aa Show the delivery date in the cart"))
+    log.call(
+        "",
+        edit(
+            "CHANGELOG.md",
+            "# Changelog\n",
+            "# Changelog\n\n## 2.14.1\n\n### Fixed\n- Cart, invoice and refunds agree.\n",
+        ),
+        edit(
+            "docs/zh/CHANGELOG.md",
+            "# 更新日志\n",
+            "# 更新日志\n\n## 2.14.1\n\n### 修复\n- 购物车、发票与退款金额一致。\n",
+        ),
+    )
+    log.call("Both changelogs have an entry for 2.14.1.")
+    log.prompt("Commit it and close the issue.", after=28)
+    log.call("", skill("commit"))
+    log.call(
+        "There is no such skill, so I'll use git.",
+        bash('git add -A && git commit -m "Round tax once per class"', "[fix/tax-rounding 5d8e0b3] 8 files changed"),
+    )
+    refusal = "The user doesn't want to proceed with this tool use. The tool use was rejected."
+    log.call("", tool("Bash", refusal, error=True, seconds=7, command="git push origin HEAD:main"))
+    log.interrupt()
+    log.prompt("Not to main. Push the branch.", after=9)
+    log.call("", bash("git push -u origin fix/tax-rounding", "* [new branch] fix/tax-rounding", 2.3))
+    comment = {"key": "SHOP-412", "status": "In review", "comment": "Fixed on fix/tax-rounding (5d8e0b3)."}
+    log.call("", tool("mcp__tracker__update_issue", [text("SHOP-412 updated.")], seconds=0.9, **comment))
+    log.call("Pushed `fix/tax-rounding`. SHOP-412 is in review until the branch is merged. ✅")
+    return log
+
+
+def schema(name, description, /, **fields):
+    properties = {field: {"type": "string", "description": meaning} for field, meaning in fields.items()}
+    return {"name": name, "description": description, "input_schema": {"type": "object", "properties": properties}}
+
+
+TOOLS = [
+    schema(
+        "Agent",
+        "Start a subagent with a context of its own. It returns one report.",
+        prompt="The whole task",
+        description="A short label",
+        subagent_type="Which agent",
+    ),
+    schema(
+        "Bash", "Run a shell command in the project's folder. It is stopped after two minutes.", command="The command"
+    ),
+    schema(
+        "Edit",
+        "Replace text that occurs exactly once in a file.",
+        file_path="An absolute path",
+        old_string="The text to find",
+        new_string="What replaces it",
+    ),
+    schema("Grep", "Search files for a regular expression.", pattern="The expression", output_mode="content or files"),
+    schema(
+        "Read",
+        "Read a file, with line numbers.",
+        file_path="An absolute path",
+        offset="The first line",
+        limit="How many lines",
+    ),
+    schema("Skill", "Load a skill's instructions.", skill="Its name", args="Its arguments"),
+    schema("Write", "Create or overwrite a file.", file_path="An absolute path", content="The whole text"),
+    schema(
+        "mcp__metrics__query",
+        "Run a query over the service's metrics, and return the series.",
+        query="The query",
+        window="Such as 24h",
+    ),
+    *(
+        schema(
+            f"mcp__tracker__{verb}_{noun}",
+            f"{verb.title()} one {noun} in the tracker. Fails if its project is archived.",
+            key=f"The {noun}'s key",
+            project="The project's key",
+            fields="Other fields, as JSON",
+        )
+        for noun in ("issue", "comment", "sprint", "label", "release")
+        for verb in ("get", "create", "update", "delete")
+    ),
+]
+SYSTEM = """You are a coding agent working in a terminal.
+
+# Working
+- Read code before you change it, and follow the conventions around it.
+- Prefer the smallest change that solves the problem. Run the tests that cover it.
+- Ask before anything that cannot be undone.
+
+# Answering
+- Lead with the result. Name files as path:line.
+- Say what you did not check."""
+LIST_PARCELS = """def list_parcels(account_id: int, page: int = 1, size: int = 100):
+    query = Parcel.where(account_id=account_id).order_by("-created_at")
+    parcels = query.offset((page - 1) * size).limit(size).all()
+    return [
+        {"id": parcel.id, "status": parcel.events.latest().status, "created_at": parcel.created_at}
+        for parcel in parcels
+    ]
+"""
+
+
+def find_clients(helper):
+    helper.tools = [each for each in TOOLS if each["name"] in ("Bash", "Grep", "Read")]
+    helper.call("", grep(r"page=", "sdk/python/parcels.py:44", "sdk/js/parcels.ts:61", "dashboard/export.py:18"))
+    helper.call("Both SDKs pass `page`, and so does the dashboard's export, which walks every page.")
+
+
+def slow_endpoint_session():
+    start = datetime(2026, 3, 4, 14, 5, tzinfo=UTC)
+    log = SessionLog("slow-endpoint", cwd=DOCS, start=start, capture=True, branch="perf/list-parcels")
+    log.system, log.tools = SYSTEM, TOOLS
+    log.prompt("GET /parcels takes seconds for large accounts. Why?")
+    log.attach(
+        "instructions", "Contents of CLAUDE.md:\n\nPostgreSQL 16. Migrations must not lock tables. Run `make check`."
+    )
+    log.title("Speed up the parcel list")
+    latency = "\n".join(f"page {page:>4}: p95 {180 + page * 9} ms" for page in range(1, 400, 8))
+    log.call(
+        "Looking at the handler and its latency.",
+        read("api/parcels.py", LIST_PARCELS, DOCS),
+        tool("mcp__metrics__query", [text(latency)], seconds=2.1, query="p95(list_parcels) by page", window="24h"),
+        thinking="If latency grows with the page number, the offset is to blame.",
+    )
+    queries = "\n".join(
+        f"SELECT * FROM event WHERE parcel_id = {88_100 + n} ORDER BY at DESC LIMIT 1" for n in range(100)
+    )
+    log.call(
+        "Latency grows with the page. Counting the queries too.",
+        bash("make trace URL=/parcels", queries, 3.4),
+        retries=(429,),
+    )
+    log.call(
+        "Who depends on page numbers?",
+        agent(
+            "Find every client that passes `page` to GET /parcels.",
+            find_clients,
+            type="Explore",
+            description="Find clients",
+        ),
+    )
+    log.call(
+        "Two causes:\n\n1. **One query per parcel** for its latest event: 101 queries a page.\n"
+        "2. **`OFFSET` paging**, which costs 9 ms more for each page.\n\n"
+        "The first is safe to fix. The second changes the API."
+    )
+    fork = log.fork("cursor-paging", after=150)
+
+    log.prompt("Fix the first one only.", after=65)
+    log.call(
+        "", edit("api/parcels.py", '.order_by("-created_at")', '.order_by("-created_at").with_latest_event()', DOCS)
+    )
+    log.call("", bash("make check", "148 passed in 21.07s", 22))
+    log.call("A page now takes 2 queries instead of 101.")
+    log.wait(20)
+    log.compact(
+        "Summary: GET /parcels made a query per parcel, now fixed with with_latest_event(). OFFSET paging remains.",
+        trigger="manual",
+        keep_last_answer=True,
+    )
+    log.local_command("compact", "Compacted")
+    log.system += "\n\n# Output style\n- Keep answers to two sentences."
+    log.prompt("Does that query need an index?", after=45)
+    log.call("", bash("make explain URL=/parcels", "Index Scan using event_parcel_id_at_idx on event (0.011 ms)", 1.8))
+    log.call("No. It already uses `event_parcel_id_at_idx`.")
+
+    first_try = fork.prompt("Replace page numbers with a cursor.", after=1)
+    fork.call("That breaks both SDKs and the export. Should they change in this branch too?")
+    fork.rewind(first_try)
+    fork.prompt("Add a cursor, and keep page numbers working.", after=30)
+    fork.title("Try cursor paging for the parcel list")
+    paged = (
+        "    query = query.before(decode(cursor)) if cursor else query.offset((page - 1) * size)\n    parcels = query"
+    )
+    fork.call("", edit("api/parcels.py", "    parcels = query.offset((page - 1) * size)", paged, DOCS))
+    fork.call("", bash("make bench URL=/parcels", "page 400: 3,790 ms\ncursor at the same row: 184 ms", 14))
+    fork.call("With a cursor, the deepest page drops from 3.8 s to 184 ms. `page` works as before.")
+    return log, fork
+
+
+def sessions():
+    return [rounding_session(), *slow_endpoint_session()]
+
+
+if __name__ == "__main__":
+    for session in sessions():
+        session.write(FOLDER)

@@ -49,8 +49,6 @@ class AttemptReader:
         """Give a call the attempts that led to it."""
         record = call.first.record
         request = self.by_id.get(text(record.get("requestRef")) or "")
-        if not (request or self.requests or self.errors):
-            return
         if request in self.requests and request:
             taken = self.requests.index(request) + 1
             requests, self.requests = self.requests[:taken], self.requests[taken:]
@@ -58,6 +56,8 @@ class AttemptReader:
             if self.moved_on:
                 self._abandon()
             requests, self.requests = [request] if request else self.requests, []
+        if not (requests or self.errors):
+            return
         self.answered.update(requests)
         if call.facts.error:
             last = Attempt(AttemptStatus.FAILED, None, count(record.get("apiErrorStatus")), call.facts.error)

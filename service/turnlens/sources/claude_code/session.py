@@ -66,7 +66,7 @@ def read_session(session: SessionRef) -> Transcript:
     transcript = _describe(session.task_id, root, logs)
     _mark_copies(threads, session.task_id)
     _make_keys_unique(transcript)
-    transcript.warnings += index.warnings + _tree_warnings(agents)
+    transcript.warnings += index.warnings + _tree_warnings(agents, transcript.created_at)
     return transcript
 
 
@@ -171,9 +171,15 @@ def _make_keys_unique(transcript: Transcript) -> None:
             seen[turn.key] = 1
 
 
-def _tree_warnings(agents: list[Thread]) -> list[Problem]:
+def _tree_warnings(agents: list[Thread], began_at: int | None) -> list[Problem]:
     dispatches = [dispatch for thread in agents for dispatch in thread.execution.dispatches]
     ran = [each for each in dispatches if each.background or each.status is BridgeStatus.COMPLETED]
+    # A fork copies the dispatches from before it began, and leaves their traces with the original.
+    ran = [
+        each
+        for each in ran
+        if not (each.turn and each.turn.copied) and not 0 < (each.dispatched_at or 0) < (began_at or 0)
+    ]
     dispatched = {dispatch.child for dispatch in dispatches}
     warnings = []
     if missing := sum(dispatch.child is None for dispatch in ran):

@@ -14,6 +14,7 @@ from turnlens.sources.fields import Json, mapping, text
 from turnlens.transcript import (
     BridgeStatus,
     Category,
+    ContentState,
     Dispatch,
     Message,
     MessageRole,
@@ -161,6 +162,8 @@ def add_dispatches(launches: list[Launch], threads: list[Thread]) -> None:
             runs[launch.trace].append(launch)
         else:
             launch.trace = None
+    for trace in threads[1:]:
+        _add_brief(trace, runs[trace][0] if trace in runs else None)
     shares = {launch: share for trace, own in runs.items() for launch, share in _shares(trace, own)}
 
     for launch in launches:
@@ -197,11 +200,6 @@ def _shares(trace: Thread, launches: list[Launch]) -> list[tuple[Launch, list[Tu
     execution = trace.execution
     execution.subagent_type = execution.subagent_type or _type_of(first)
     execution.name = text(first.use.arguments.get("name")) or execution.name or _description_of(first)
-    if first.prompt and not any(turn.kind is TurnKind.PROMPT for turn in turns[:1]) and _opens_unasked(trace):
-        brief = Message.of(MessageRole.USER, Category.USER, first.prompt)
-        key = f"brief:{first.use.turn.key}:{first.use.call.call_id}"
-        trace.brief = Turn(key, TurnKind.PROMPT, brief, first.use.call.started_at)
-        turns.insert(0, trace.brief)
     for launch in launches[1:]:
         later, began_at = range(starts[-1] + 1, len(turns)), launch.use.call.started_at
         by_prompt = (
@@ -213,10 +211,18 @@ def _shares(trace: Thread, launches: list[Launch]) -> list[tuple[Launch, list[Tu
     return [(launch, turns[start:end]) for launch, start, end in zip(launches, starts, ends, strict=True)]
 
 
-def _opens_unasked(trace: Thread) -> bool:
-    """Version 2.0 leaves a subagent's prompt out of its trace."""
+def _add_brief(trace: Thread, launch: Launch | None) -> None:
+    """Version 2.0 leaves a subagent's prompt out of its trace. The turn is there even while no launch is known."""
     first = next((row for row in trace.rows if row.type in ("user", "assistant")), None)
-    return first is not None and first.type == "assistant" and (first.parent is None or first.parent in trace.rows[:8])
+    if first is None or first.type != "assistant" or first.parent:
+        return
+    prompt = launch.prompt if launch else None
+    brief = Turn(f"brief:{first.uuid}", TurnKind.PROMPT, Message.of(MessageRole.USER, Category.USER, prompt or ""))
+    trace.execution.turns.insert(0, brief)
+    if launch and prompt:
+        trace.brief, brief.created_at = brief, launch.use.call.started_at
+    else:
+        brief.message.state, brief.created_at = ContentState.NOT_CAPTURED, first.at
 
 
 def _type_of(launch: Launch) -> str | None:

@@ -256,6 +256,18 @@ class _TurnReader:
         elif said and (subtype or row.record.get("level") in ("warning", "error")):
             self._notice(row, said, subtype)
 
+    def _was_answered(self, row: Row) -> bool:
+        """Whether a call follows from this row."""
+        pending, seen = [row], {row}
+        while pending:
+            for child in self.thread.children.get(pending.pop(), ()):
+                if child.type == "assistant":
+                    return True
+                if child not in seen:
+                    seen.add(child)
+                    pending.append(child)
+        return False
+
     def _stray_results(self) -> list[tuple[int, Turn]]:
         """A result may be written before its call. One whose call is lost was still sent, and is shown by itself."""
         placed = []
@@ -266,7 +278,7 @@ class _TurnReader:
                 row.answer = row.answer or use.turn  # A second result for one call: the first stands.
             elif row.parent and row.parent.answer and self.index.calls[row.parent.answer][1] is not self.thread:
                 row.answer = row.parent.answer  # Replayed from another thread, with its call.
-            else:
+            elif not row.after_gap or self._was_answered(row):  # Until then, its call may yet be written.
                 result = result_of(block, None)
                 row.results += (result,)
                 placed.append((row.position, Turn(f"{row.uuid}:{number}", TurnKind.CONTEXT, result, row.at)))

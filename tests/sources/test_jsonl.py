@@ -1,0 +1,58 @@
+import pytest
+
+from turnlens.sources import jsonl
+from turnlens.sources.jsonl import JsonLines, parse_json
+
+
+def read(tmp_path, data, **options):
+    (tmp_path / "log.jsonl").write_bytes(data)
+    lines = JsonLines(tmp_path / "log.jsonl", **options)
+    return list(lines), lines
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b'\xef\xbb\xbf{"a":1}\r\n{"a":2}\r\n',
+        b'\n{"a":1}\n  \n{"a":2}',
+        b'{"a":1}{"a":2}\n',
+        b'{"a":1}\n\0\0\0\n\0\0{"a":2}\n\0',
+    ],
+)
+def test_padding_and_joined_lines_lose_nothing(tmp_path, data):
+    records, lines = read(tmp_path, data)
+    assert (records, lines.warnings()) == ([{"a": 1}, {"a": 2}], [])
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [(rb"\ud83d!", "\ufffd!"), (b"\xff!", "\ufffd!"), ("a\u2028b\u0085".encode(), "a\u2028b\u0085"), (b"a\tb", "a\tb")],
+)
+def test_text_is_always_valid_unicode(tmp_path, written, text):
+    data = b'{"a":"%s"}\n' % written
+    assert read(tmp_path, data)[0] == [parse_json(data)] == [{"a": text}]
+
+
+def test_the_record_after_a_torn_one_is_kept_and_its_pieces_are_not(tmp_path):
+    records, lines = read(tmp_path, b'{"a":1}\n{"a":{"b":1},"c":"to{"a":2}\n[1]\n')
+    assert (records, lines.skipped) == ([{"a": 1}, {"a": 2}], [2, 3])
+    assert "log.jsonl: skipped 2 line(s) (2, 3)" in lines.warnings()[0].message
+
+
+def test_a_last_line_still_being_written_is_not_damage(tmp_path):
+    records, lines = read(tmp_path, b'{"a":1}\n{"a":{"b":1}')
+    assert (records, lines.skipped) == ([{"a": 1}], [])
+    assert [warning.code for warning in lines.warnings()] == ["UNFINISHED_LINE"]
+
+
+def test_a_line_past_a_limit_is_skipped_and_the_limit_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(jsonl, "MAX_LINE_BYTES", 2**20)
+    deep = b'{"a":' + b"[" * 5000 + b"]" * 5000 + b"}\n"
+    records, lines = read(tmp_path, b'{"a":"%s"}\n' % (b"x" * 3 * 2**20) + deep + b'{"a":1}\n')
+    assert (records, lines.skipped) == ([{"a": 1}], [1, 2])
+    assert "1024 levels, or over the limit of 1 MiB" in lines.warnings()[0].message
+
+
+def test_only_a_peek_gives_up_on_a_file_of_junk(tmp_path):
+    data = b"junk\n" * 1000 + b'{"a":1}\n'
+    assert (read(tmp_path, data, peek=True)[0], read(tmp_path, data)[0]) == ([], [{"a": 1}])

@@ -33,6 +33,10 @@ def test_text_is_always_valid_unicode(tmp_path, written, text):
     assert read(tmp_path, data)[0] == [parse_json(data)] == [{"a": text}]
 
 
+def test_a_number_that_json_cannot_hold_is_unknown_and_its_record_is_kept(tmp_path):
+    assert read(tmp_path, b'{"a":NaN,"b":-Infinity,"c":1}\n')[0] == [{"a": None, "b": None, "c": 1}]
+
+
 def test_the_record_after_a_torn_one_is_kept_and_its_pieces_are_not(tmp_path):
     records, lines = read(tmp_path, b'{"a":1}\n{"a":{"b":1},"c":"to{"a":2}\n[1]\n')
     assert (records, lines.skipped) == ([{"a": 1}, {"a": 2}], [2, 3])

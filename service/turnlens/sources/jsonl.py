@@ -16,7 +16,7 @@ from turnlens.transcript import Problem
 MAX_LINE_BYTES = 128 * 2**20
 MAX_NESTING = 1024  # The parser's own limit.
 
-_LENIENT = json.JSONDecoder(strict=False)
+_LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)  # NaN and Infinity read as unknown.
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile(r"[\s\x00\ufeff]*")
 _MAX_RESTARTS = 64

@@ -120,7 +120,7 @@ class Thread:
             self.wait(500)
         record = self._attempt(body, round_id, len(retries) + 1)
         if isinstance(ending, int):
-            self.exchange |= {"status": "failed", "error": f"Request failed with status {ending}"}
+            self.exchange.update(status="failed", error=f"Request failed with status {ending}")
             return self._finish(record, ending)
         first_token = self.wait(ms // 4)
         if self.layout == "trajectory":

@@ -81,7 +81,7 @@ def link(parent: Conversation, children: list[Execution]) -> list[Problem]:
             share_out(child, dispatches)
         else:
             message = f"Nothing in the log starts subagent session {child.key}; that turn was probably undone."
-            problems.append(Problem("UNLINKED_SUBAGENT", f"{message} Its calls are counted."))
+            problems.append(Problem("MISSING_DISPATCH", f"{message} Its calls are counted."))
     for child_id, dispatches in runs.items():
         if not all(dispatch.turn and dispatch.turn.copied for dispatch in dispatches):
             message = (

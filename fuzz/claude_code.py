@@ -72,9 +72,14 @@ def change_records(files, pick, junk):
             container[key] = json.loads(json.dumps(pick.choice(values)))
 
 
-@given(st.sampled_from(SEEDS), st.randoms(use_true_random=True), st.lists(JUNK, min_size=1, max_size=5), st.binary())
+@given(
+    st.sampled_from(range(len(SEEDS))),
+    st.randoms(use_true_random=True),
+    st.lists(JUNK, min_size=1, max_size=5),
+    st.binary(),
+)
 def fuzz(seed, pick, junk, noise):
-    files = {name: [json.loads(line) for line in data.splitlines()] for name, data in seed.items()}
+    files = {name: [json.loads(line) for line in data.splitlines()] for name, data in SEEDS[seed].items()}
     for _ in range(pick.choice([1, 3, 10, 40, 120])):
         change_records(files, pick, junk)
     with tempfile.TemporaryDirectory() as folder:

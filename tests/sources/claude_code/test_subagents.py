@@ -211,6 +211,16 @@ def test_a_side_question_does_not_pay_again_for_the_history_it_replays(log, tmp_
     assert context(transcript.root.children[0]) == ["Go.", "Hi.", "a", "By the way?"]
 
 
+def test_a_trace_that_goes_on_from_a_warm_up_leaves_its_context_intact(log, tmp_path):
+    log.call("Hi.")
+    warm_up, later = trace(log, "a1"), trace(log, "a2")
+    warm_up.prompt("Warmup")
+    later.leaf = warm_up.call("Ready.")["uuid"]
+    later.prompt("Look.")
+    later.call("Found.")
+    assert context(read(log, tmp_path).root) == ["Warmup"]
+
+
 def test_a_trace_that_nothing_dispatched_is_counted_with_a_warning(log, tmp_path):
     stray = trace(log, "a1")
     stray.prompt("Who asked?")

@@ -49,12 +49,13 @@ def read_session(session: SessionRef) -> Transcript:
 
     served = [(thread, side_calls.served_by(thread, index) or root) for thread in aside]
     served += [pair for log in call_logs for pair in side_calls.read_call_log(log, root, index)]
+    served = [(thread, host if host in agents else root) for thread, host in served]
     rebuilder, extra = Rebuilder(index), defaultdict[Thread, list[Turn]](list)
+    for thread, host in served:
+        thread.execution.pool = host.execution.pool
     for thread in agents:
         rebuilder.fill(thread)
     for thread, host in served:
-        host = host if host in agents else root
-        thread.execution.pool = host.execution.pool
         rebuilder.fill(thread)
         for turn in thread.execution.turns:
             if turn.call:

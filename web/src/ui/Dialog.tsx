@@ -1,0 +1,40 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { IconButton } from "./Controls";
+
+interface Props {
+  title: string;
+  width?: number;
+  /** Stands in place of the title. */
+  header?: ComponentChildren;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, width, header, onClose, children }: Props) {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    return () => dialog?.close(); // Which gives the focus back.
+  }, []);
+  return (
+    <dialog
+      ref={element}
+      aria-label={title}
+      style={{ "--width": width && `${width}px` }}
+      onCancel={(event) => {
+        if (event.target !== element.current) return; // A file input's own cancel bubbles up to here.
+        event.preventDefault();
+        onClose();
+      }}
+      onMouseDown={(event) => event.target === element.current && onClose()}
+    >
+      <header>
+        {header ?? <h2 class="grow clip">{title}</h2>}
+        <IconButton icon="close" label="Close" onClick={onClose} />
+      </header>
+      {children}
+    </dialog>
+  );
+}

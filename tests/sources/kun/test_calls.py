@@ -59,6 +59,17 @@ def test_kuns_own_calls_are_charged_and_take_no_place_in_the_conversation(captur
     assert sent_texts(root) == ["go", "", "ok"]
 
 
+@pytest.mark.parametrize("title_has_event", [False, True])
+def test_a_title_call_neither_hides_nor_repeats_usage_that_only_the_events_have(read, title_has_event):
+    thread = Thread()
+    thread.user("go")
+    thread.side_call("title", spend(7, 1))
+    thread.records.remove(thread.assistant("ok", usage=spend(100, 1)))
+    if title_has_event:
+        thread.event("usage", usage=spend(107, 2, turns=2))
+    assert [turn.call.usage.prompt for turn in calls(read(thread).root)] == [7, 100]
+
+
 def test_calls_from_before_records_were_kept_take_their_usage_from_events(read):
     thread = Thread()
     for prompt in (100, 200, 300):

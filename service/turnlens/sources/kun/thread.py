@@ -10,7 +10,7 @@ from turnlens.sources.fields import Json, count, mapping, mappings, text, timest
 from turnlens.sources.jsonl import JsonLines
 from turnlens.sources.kun.layout import ThreadFiles, read_object
 from turnlens.sources.kun.wire import Capture, WireReader
-from turnlens.transcript import Problem
+from turnlens.transcript import CallPurpose, Problem
 
 _CALL_EVENTS = ("usage", "context_snapshot", "model_request_retry")
 
@@ -31,6 +31,14 @@ class Thread:
     warnings: list[Problem] = field(default_factory=list)
     skipped_lines: int = 0
     history_damaged: bool = False
+
+    def purpose_of(self, attempt: Json) -> CallPurpose:
+        exchange, purpose = exchange_id(attempt), text(attempt.get("purpose")) or ""
+        if "compact" in purpose or "_compact" in exchange:
+            return CallPurpose.COMPACTION
+        if purpose == "title" or exchange.endswith("_title") or exchange.rpartition("_")[0] in self.exchanges:
+            return CallPurpose.HOUSEKEEPING
+        return CallPurpose.CONVERSATION
 
     def warn(self, code: str, message: str) -> None:
         problem = Problem(code, f"Thread {self.files.id}: {message}")

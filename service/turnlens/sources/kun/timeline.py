@@ -119,7 +119,7 @@ class _Timeline:
             current.usage_event, current.spend = signal, self._spend[id(signal)]
 
     def _attempts(self, at: int, attempts: list[Json]) -> None:
-        exchange, purpose = exchange_id(attempts[0]), self._purpose(attempts[0])
+        exchange, purpose = exchange_id(attempts[0]), self._thread.purpose_of(attempts[0])
         if purpose is not CallPurpose.CONVERSATION:
             # Kun's own calls may run beside the conversation, and take no place in it.
             aside = Round(f"aside:{attempts[0]['id']}", exchange, at, purpose, attempts)
@@ -129,14 +129,6 @@ class _Timeline:
         if not current or current.attempts or current.items or current.closed or current.usage_event:
             current = self._open(exchange, at)
         current.attempts = attempts
-
-    def _purpose(self, attempt: Json) -> CallPurpose:
-        exchange, purpose = exchange_id(attempt), text(attempt.get("purpose")) or ""
-        if "compact" in purpose or "_compact" in exchange:
-            return CallPurpose.COMPACTION
-        if purpose == "title" or exchange.endswith("_title") or exchange.rpartition("_")[0] in self._thread.exchanges:
-            return CallPurpose.HOUSEKEEPING
-        return CallPurpose.CONVERSATION
 
     def _item(self, item: Item) -> None:
         current, call_id = self._current.get(item.exchange), text(item.fields.get("callId"))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from turnlens.sources.fields import Json, count, mapping, number, timestamp
 from turnlens.sources.kun.thread import Thread
-from turnlens.transcript import Usage
+from turnlens.transcript import CallPurpose, Usage
 
 
 class Spend(NamedTuple):
@@ -61,11 +62,16 @@ def spend_of(attempt: Json) -> Spend:
 
 def unrecorded_spend(thread: Thread) -> Iterator[tuple[Json, Spend]]:
     """Each usage event that adds something which no request record accounts for, with what it adds."""
-    recorded = sorted(
-        (timestamp(attempt.get("startedAt")) or 0, spend)
-        for attempt in thread.attempts.values()
-        if (spend := spend_of(attempt)).is_known
-    )
+    recorded = []
+    # Kun's own calls run beside the conversation and may have no event, so they are matched by size, not by time.
+    asides: Counter[tuple[int, int]] = Counter()
+    for attempt in thread.attempts.values():
+        spend = spend_of(attempt)
+        if thread.purpose_of(attempt) is not CallPurpose.CONVERSATION:
+            asides[spend.prompt, spend.completion] += 1
+        elif spend.is_known:
+            recorded.append((timestamp(attempt.get("startedAt")) or 0, spend))
+    recorded.sort()
     starts = [start for start, _ in recorded]
     before, accounted = Spend(), 0
     for event in thread.events:
@@ -74,6 +80,9 @@ def unrecorded_spend(thread: Thread) -> Iterator[tuple[Json, Spend]]:
             continue
         restarted = total.prompt < before.prompt
         added, before = total if restarted else total.minus(before), total
+        if asides[added.prompt, added.completion]:
+            asides[added.prompt, added.completion] -= 1
+            continue
         at = timestamp(event.get("timestamp"))
         reach = max(accounted, bisect_right(starts, at)) if at else min(accounted + 1, len(starts))
         records, accounted = recorded[accounted:reach], reach

@@ -9,6 +9,8 @@ from pathlib import Path
 from turnlens.sources.adapter import Adapter, Discovery
 from turnlens.transcript import Problem, Source
 
+UNCLAIMED = "not a session log"
+
 # Kun looks first, since it claims its whole data folder: the secrets in there must not be opened by another adapter.
 _PACKAGES = {Source.KUN: "kun", Source.OPENCODE_DB: "opencode", Source.CLAUDE_JSONL: "claude_code"}
 
@@ -28,6 +30,10 @@ def expected_formats(source: Source | None = None) -> str:
     return "; or ".join(adapter_for(each).expected for each in ([source] if source else Source))
 
 
+def unrecognised(file: Path, source: Source | None) -> Problem:
+    return Problem("UNRECOGNISED", f"{file.name} is {UNCLAIMED}. Expected {expected_formats(source)}.")
+
+
 def discover(root: Path, source: Source | None = None) -> Discovery:
     """Account for every file at or under `root`."""
     found = Discovery()
@@ -42,10 +48,9 @@ def discover(root: Path, source: Source | None = None) -> Discovery:
             claimed = own.claimed()
             files = [file for file in files if file not in claimed]
     if root.is_dir():
-        found.ignored |= dict.fromkeys(files, "not a session log")
+        found.ignored |= dict.fromkeys(files, UNCLAIMED)
     elif files:
-        message = f"{root.name} is not a session log. Expected {expected_formats(source)}."
-        found.failed[root] = Problem("UNRECOGNISED", message)
+        found.failed[root] = unrecognised(root, source)
     return found
 
 

@@ -27,17 +27,17 @@ async def take_inventory(db: Db, location: Location) -> Inventory:
 
     kinds = {
         "messages": await total("SELECT SUM(size) FROM packs"),
-        "system prompts and tools": await total("SELECT SUM(size) FROM blobs WHERE media_type IS NULL"),
+        "shared": await total("SELECT SUM(size) FROM blobs WHERE media_type IS NULL"),
         "images": await total("SELECT SUM(size) FROM blobs WHERE media_type IS NOT NULL"),
     }
     if db.is_postgres:
-        kinds["search index"] = await total("SELECT pg_total_relation_size('search_index')")
+        kinds["searchIndex"] = await total("SELECT pg_total_relation_size('search_index')")
         tables = "FROM pg_tables WHERE schemaname = current_schema()"
         size = await total(f"SELECT SUM(pg_total_relation_size(quote_ident(tablename))) {tables}")
     else:
-        kinds["search index"] = await total("SELECT SUM(LENGTH(block)) FROM search_index_data")
+        kinds["searchIndex"] = await total("SELECT SUM(LENGTH(block)) FROM search_index_data")
         size = await total("PRAGMA page_count") * await total("PRAGMA page_size")
-    kinds["metadata and free space"] = max(size - sum(kinds.values()), 0)
+    kinds["metadata"] = max(size - sum(kinds.values()), 0)
     sessions = db.select(SessionRow)
     return Inventory(
         location=str(location),

@@ -24,43 +24,51 @@ def _enum(**options: Any) -> Any:
     return fields.CharField(max_length=32, **options)
 
 
+def _big(**options: Any) -> Any:
+    return fields.BigIntField(**options)
+
+
+def _optional_text() -> Any:
+    return fields.TextField(null=True)
+
+
 class SessionRow(Model):
-    id = fields.BigIntField(primary_key=True)
-    public_id = fields.BigIntField()
+    id: int = _big(primary_key=True)
+    public_id: int = _big()
     task_id = fields.CharField(max_length=500, unique=True)
     source: str = _enum()
     status: str = _enum()
     has_prompt = fields.BooleanField()
-    created_at = fields.BigIntField(null=True)
-    rewritten_at = fields.BigIntField(null=True)
-    start_time = fields.BigIntField(null=True)
-    end_time = fields.BigIntField(null=True)
-    duration_ms = fields.BigIntField(null=True)
+    created_at: int | None = _big(null=True)
+    rewritten_at: int | None = _big(null=True)
+    start_time: int | None = _big(null=True)
+    end_time: int | None = _big(null=True)
+    duration_ms: int | None = _big(null=True)
     cost = fields.FloatField(null=True)
-    total_tokens = fields.BigIntField()
+    total_tokens: int = _big()
     turn_count = fields.IntField()
     inherited_turn_count = fields.IntField()
     subagent_count = fields.IntField()
     skill_use_count = fields.IntField()
     error_count = fields.IntField()
-    skipped_lines = fields.BigIntField()
+    skipped_lines: int = _big()
     # What the store knows of it, beyond the log.
-    user_name = fields.TextField(null=True)
-    uploaded_by = fields.TextField(null=True)
+    user_name: str | None = _optional_text()
+    uploaded_by: str | None = _optional_text()
     fingerprint = fields.TextField()  # Of the files, the adapter and the options it was imported with.
     digest = fields.TextField()  # Of what the import produced.
-    imported_at = fields.BigIntField()
-    last_used_at = fields.BigIntField()
+    imported_at: int = _big()
+    last_used_at: int = _big()
     metadata_only = fields.BooleanField()
     masked_secret_count = fields.IntField(null=True)  # Null: secrets were kept.
     evicted = fields.BooleanField()
-    model = fields.TextField(null=True)
-    project = fields.TextField(null=True)
-    git_branch = fields.TextField(null=True)
-    agent_version = fields.TextField(null=True)
-    title = fields.TextField(null=True)
+    model: str | None = _optional_text()
+    project: str | None = _optional_text()
+    git_branch: str | None = _optional_text()
+    agent_version: str | None = _optional_text()
+    title: str | None = _optional_text()
     folded_text = fields.TextField()  # What the text filter looks in: the databases do not fold case alike.
-    query = fields.TextField(null=True)
+    query: str | None = _optional_text()
     models: list[str] = fields.JSONField()
     totals: dict[str, Any] = fields.JSONField()
     warnings: list[dict[str, Any]] = fields.JSONField()
@@ -70,7 +78,7 @@ class SessionRow(Model):
 
 
 class NumberedRow(Model):
-    id = fields.BigIntField(primary_key=True)
+    id: int = _big(primary_key=True)
 
     class Meta:
         abstract = True
@@ -89,23 +97,23 @@ class NumberedRow(Model):
 
 
 class ExecutionRow(NumberedRow):
-    public_id = fields.BigIntField(db_index=True)
+    public_id: int = _big(db_index=True)
     key = fields.TextField()
     parent_no = fields.IntField(null=True)
     depth = fields.IntField()
-    agent_id = fields.TextField(null=True)
-    name = fields.TextField(null=True)
-    subagent_type = fields.TextField(null=True)
+    agent_id: str | None = _optional_text()
+    name: str | None = _optional_text()
+    subagent_type: str | None = _optional_text()
     first_message_no = fields.IntField()
     end_message_no = fields.IntField()
     first_turn_no = fields.IntField()
     end_turn_no = fields.IntField()
     result_no = fields.IntField(null=True)
-    model = fields.TextField(null=True)
+    model: str | None = _optional_text()
     status: str = _enum()
-    start_time = fields.BigIntField(null=True)
-    end_time = fields.BigIntField(null=True)
-    duration_ms = fields.BigIntField(null=True)
+    start_time: int | None = _big(null=True)
+    end_time: int | None = _big(null=True)
+    duration_ms: int | None = _big(null=True)
     largest_call_no = fields.IntField(null=True)
     totals: dict[str, Any] = fields.JSONField()
     subtree_totals: dict[str, Any] = fields.JSONField()
@@ -117,16 +125,16 @@ class ExecutionRow(NumberedRow):
 
 
 class TurnRow(NumberedRow):
-    public_id = fields.BigIntField(db_index=True)
-    key = fields.BigIntField(db_index=True)
+    public_id: int = _big(db_index=True)
+    key: int = _big(db_index=True)
     execution_no = fields.IntField()
     turn_index = fields.IntField()
     exchange_index = fields.IntField()
     role: str = _enum()
     kind: str = _enum()
     message_no = fields.IntField()
-    created_at = fields.BigIntField(null=True)
-    completed_at = fields.BigIntField(null=True)
+    created_at: int | None = _big(null=True)
+    completed_at: int | None = _big(null=True)
     copied = fields.BooleanField()
     undone = fields.BooleanField()
     inherited = fields.BooleanField()
@@ -135,46 +143,46 @@ class TurnRow(NumberedRow):
     tool_error_count = fields.IntField()
     skill_use_count = fields.IntField()
     purpose: str | None = _enum(null=True)
-    latency_ms = fields.BigIntField(null=True)
-    time_to_first_token_ms = fields.BigIntField(null=True)
-    input_tokens = fields.BigIntField()
-    output_tokens = fields.BigIntField()
-    reasoning_tokens = fields.BigIntField(null=True)
-    cache_read_tokens = fields.BigIntField()
-    cache_write_tokens = fields.BigIntField()
-    cache_write_1h_tokens = fields.BigIntField()
-    prompt_tokens = fields.BigIntField(null=True)
-    total_tokens = fields.BigIntField(null=True)
+    latency_ms: int | None = _big(null=True)
+    time_to_first_token_ms: int | None = _big(null=True)
+    input_tokens: int = _big()
+    output_tokens: int = _big()
+    reasoning_tokens: int | None = _big(null=True)
+    cache_read_tokens: int = _big()
+    cache_write_tokens: int = _big()
+    cache_write_1h_tokens: int = _big()
+    prompt_tokens: int | None = _big(null=True)
+    total_tokens: int | None = _big(null=True)
     output_is_lower_bound = fields.BooleanField()
-    corrected_output_tokens = fields.BigIntField(null=True)
-    web_search_count = fields.BigIntField()
+    corrected_output_tokens: int | None = _big(null=True)
+    web_search_count: int = _big()
     logged_cost = fields.FloatField(null=True)
     cost = fields.FloatField(null=True)
     price_source: str | None = _enum(null=True)
-    context_window = fields.BigIntField(null=True)
+    context_window: int | None = _big(null=True)
     context_provenance: str | None = _enum(null=True)
     capture_state: str | None = _enum(null=True)
     tools_no = fields.IntField(null=True)
     system_no = fields.IntField(null=True)
     options_no = fields.IntField(null=True)
     previous_call_no = fields.IntField(null=True)
-    unlogged_tokens = fields.BigIntField(null=True)
-    rebuild_tokens = fields.BigIntField(null=True)
+    unlogged_tokens: int | None = _big(null=True)
+    rebuild_tokens: int | None = _big(null=True)
     rebuild_extra_cost = fields.FloatField(null=True)
     rebuild_cause: str | None = _enum(null=True)
     temperature = fields.FloatField(null=True)
-    max_tokens = fields.BigIntField(null=True)
-    model = fields.TextField(null=True)
-    provider = fields.TextField(null=True)
-    speed = fields.TextField(null=True)
-    region = fields.TextField(null=True)
-    finish_reason = fields.TextField(null=True)
+    max_tokens: int | None = _big(null=True)
+    model: str | None = _optional_text()
+    provider: str | None = _optional_text()
+    speed: str | None = _optional_text()
+    region: str | None = _optional_text()
+    finish_reason: str | None = _optional_text()
     record_id = fields.TextField()
-    response_id = fields.TextField(null=True)
-    error = fields.TextField(null=True)
-    context_note = fields.TextField(null=True)
+    response_id: str | None = _optional_text()
+    error: str | None = _optional_text()
+    context_note: str | None = _optional_text()
     content_summary = fields.TextField()
-    typed_text = fields.TextField(null=True)
+    typed_text: str | None = _optional_text()
     rates: list[float] | None = fields.JSONField(null=True)
     runs: list[list[int]] | None = fields.JSONField(null=True)
     attempts: list[dict[str, Any]] | None = fields.JSONField(null=True)
@@ -188,10 +196,10 @@ class MessageRow(NumberedRow):
     role: str = _enum()
     category: str = _enum()
     state: str = _enum()
-    byte_count = fields.BigIntField()
+    byte_count: int = _big()
     image_count = fields.IntField()
-    token_count = fields.BigIntField()
-    reasoning_tokens = fields.BigIntField()
+    token_count: int = _big()
+    reasoning_tokens: int = _big()
     measured = fields.BooleanField()
     turn_no = fields.IntField(null=True)
     tool_call_no = fields.IntField(null=True)
@@ -200,13 +208,13 @@ class MessageRow(NumberedRow):
     first_call_no = fields.IntField(null=True)
     call_count = fields.IntField()
     carrying_cost = fields.FloatField(null=True)
-    digest = fields.BigIntField()
+    digest: int = _big()
     pack_no = fields.IntField(null=True)
     pack_start = fields.IntField(null=True)
     pack_end = fields.IntField(null=True)
     indexed = fields.BooleanField()
     blob = fields.CharField(max_length=64, null=True)
-    label = fields.TextField(null=True)
+    label: str | None = _optional_text()
     preview = fields.TextField()
 
     class Meta:
@@ -215,7 +223,7 @@ class MessageRow(NumberedRow):
 
 class ToolCallRow(NumberedRow):
     turn_no = fields.IntField()
-    turn_public_id = fields.BigIntField()
+    turn_public_id: int = _big()
     position = fields.IntField()
     execution_no = fields.IntField()
     state: str = _enum()
@@ -223,17 +231,17 @@ class ToolCallRow(NumberedRow):
     exit_code = fields.IntField(null=True)
     result_no = fields.IntField(null=True)
     bridge_no = fields.IntField(null=True)
-    started_at = fields.BigIntField(null=True)
-    ended_at = fields.BigIntField(null=True)
-    duration_ms = fields.BigIntField(null=True)
+    started_at: int | None = _big(null=True)
+    ended_at: int | None = _big(null=True)
+    duration_ms: int | None = _big(null=True)
     inherited = fields.BooleanField()
-    result_tokens = fields.BigIntField(null=True)
+    result_tokens: int | None = _big(null=True)
     carrying_cost = fields.FloatField(null=True)
     tool_name = fields.TextField()
-    mcp_server = fields.TextField(null=True)
+    mcp_server: str | None = _optional_text()
     tool_call_id = fields.TextField()
     args_preview = fields.TextField()
-    result_preview = fields.TextField(null=True)
+    result_preview: str | None = _optional_text()
 
     class Meta:
         table = "tool_calls"
@@ -246,42 +254,42 @@ class SkillEventRow(NumberedRow):
     is_use = fields.BooleanField()
     trigger: str | None = _enum(null=True)
     success = fields.BooleanField(null=True)
-    occurred_at = fields.BigIntField(null=True)
-    duration_ms = fields.BigIntField(null=True)
+    occurred_at: int | None = _big(null=True)
+    duration_ms: int | None = _big(null=True)
     tool_call_no = fields.IntField(null=True)
     body_no = fields.IntField(null=True)
     inherited = fields.BooleanField()
-    token_count = fields.BigIntField(null=True)
+    token_count: int | None = _big(null=True)
     carrying_cost = fields.FloatField(null=True)
     skill_name = fields.TextField()
-    version = fields.TextField(null=True)
-    arguments = fields.TextField(null=True)
+    version: str | None = _optional_text()
+    arguments: str | None = _optional_text()
 
     class Meta:
         table = "skill_events"
 
 
 class BridgeRow(NumberedRow):
-    public_id = fields.BigIntField()
+    public_id: int = _big()
     status: str = _enum()
     background = fields.BooleanField()
     dispatch_execution_no = fields.IntField()
     dispatch_turn_no = fields.IntField(null=True)
     tool_call_no = fields.IntField(null=True)
     dispatch_no = fields.IntField(null=True)
-    dispatched_at = fields.BigIntField(null=True)
+    dispatched_at: int | None = _big(null=True)
     response_execution_no = fields.IntField(null=True)
     first_turn_no = fields.IntField(null=True)
     last_turn_no = fields.IntField(null=True)
     response_no = fields.IntField(null=True)
-    responded_at = fields.BigIntField(null=True)
-    latency_ms = fields.BigIntField(null=True)
+    responded_at: int | None = _big(null=True)
+    latency_ms: int | None = _big(null=True)
     answer_no = fields.IntField(null=True)
     receiving_turn_no = fields.IntField(null=True)
-    subagent_type = fields.TextField(null=True)
-    description = fields.TextField(null=True)
-    dispatch_preview = fields.TextField(null=True)
-    response_preview = fields.TextField(null=True)
+    subagent_type: str | None = _optional_text()
+    description: str | None = _optional_text()
+    dispatch_preview: str | None = _optional_text()
+    response_preview: str | None = _optional_text()
     totals: dict[str, Any] | None = fields.JSONField(null=True)
 
     class Meta:
@@ -289,15 +297,15 @@ class BridgeRow(NumberedRow):
 
 
 class SliceRow(NumberedRow):
-    quarter = fields.BigIntField(null=True)
-    model = fields.TextField(null=True)
-    subagent_type = fields.TextField(null=True)
-    input_tokens = fields.BigIntField()
-    output_tokens = fields.BigIntField()
-    reasoning_tokens = fields.BigIntField(null=True)
-    cache_read_tokens = fields.BigIntField()
-    cache_write_tokens = fields.BigIntField()
-    cache_write_1h_tokens = fields.BigIntField()
+    quarter: int | None = _big(null=True)
+    model: str | None = _optional_text()
+    subagent_type: str | None = _optional_text()
+    input_tokens: int = _big()
+    output_tokens: int = _big()
+    reasoning_tokens: int | None = _big(null=True)
+    cache_read_tokens: int = _big()
+    cache_write_tokens: int = _big()
+    cache_write_1h_tokens: int = _big()
     cost = fields.FloatField(null=True)
     turn_count = fields.IntField()
     prompt_count = fields.IntField()
@@ -310,12 +318,12 @@ class SliceRow(NumberedRow):
     tool_error_count = fields.IntField()
     skill_use_count = fields.IntField()
     rebuild_count = fields.IntField()
-    rebuild_tokens = fields.BigIntField()
+    rebuild_tokens: int = _big()
     rebuild_extra_cost = fields.FloatField(null=True)
-    first_token_ms = fields.BigIntField()
+    first_token_ms: int = _big()
     first_token_count = fields.IntField()
-    generated_tokens = fields.BigIntField()
-    generating_ms = fields.BigIntField()
+    generated_tokens: int = _big()
+    generating_ms: int = _big()
 
     class Meta:
         table = "slices"
@@ -325,7 +333,7 @@ class PackRow(NumberedRow):
     """Some of one session's message bodies, compressed together."""
 
     codec: str = _enum()
-    size = fields.BigIntField()
+    size: int = _big()
     data = fields.BinaryField()
 
     class Meta:
@@ -337,8 +345,8 @@ class BlobRow(Model):
 
     digest = fields.CharField(max_length=64, primary_key=True)
     codec: str = _enum()
-    media_type = fields.TextField(null=True)  # Set on images.
-    size = fields.BigIntField()
+    media_type: str | None = _optional_text()  # Set on images.
+    size: int = _big()
     data = fields.BinaryField()
 
     class Meta:
@@ -355,7 +363,7 @@ class BlobUseRow(NumberedRow):
 class EventRow(Model):
     """Recent news for subscriptions, which is how a server hears of another process's work."""
 
-    id = fields.BigIntField(primary_key=True)
+    id: int = _big(primary_key=True)
     kind: str = _enum()
     payload: dict[str, Any] = fields.JSONField()
 
@@ -367,7 +375,7 @@ class StateRow(Model):
     """One row. Every write begins by updating it, which makes writers take turns on either database."""
 
     id = fields.IntField(primary_key=True)
-    revision = fields.BigIntField()
+    revision: int = _big()
     needs_scrub = fields.BooleanField()  # Text was removed, and its traces may not have been yet.
 
     class Meta:

@@ -8,9 +8,13 @@ from typing import Any, NamedTuple, TypeVar
 from tortoise.expressions import Q
 
 from turnlens.analysis.context import MessageSize, Sizes
+from turnlens.analysis.graph import SessionGraph
 from turnlens.analysis.text import storable
-from turnlens.store.models import ROWS_PER_SESSION, ExecutionRow, NumberedRow, id_range
+from turnlens.store.content import inline_images, read_bodies
+from turnlens.store.models import ROWS_PER_SESSION, ExecutionRow, MessageRow, NumberedRow, SessionRow, TurnRow, id_range
+from turnlens.store.rows import load_graph
 from turnlens.store.sql import Db, Row, Where
+from turnlens.transcript import Part, TurnlensError
 
 Numbered = TypeVar("Numbered", bound=NumberedRow)
 
@@ -44,15 +48,21 @@ async def message_sizes(db: Db, executions: Sequence[ExecutionRow]) -> list[Size
 
 def within_ranges(ranges: Sequence[tuple[int, int]]) -> Where:
     """Half-open ranges of ids."""
-    return Where(" OR ".join(["(id >= ? AND id < ?)"] * len(ranges)), tuple(id_ for pair in ranges for id_ in pair))
+    alternatives = " OR ".join(["(id >= ? AND id < ?)"] * len(ranges))
+    return Where(f"({alternatives})", tuple(row_id for pair in ranges for row_id in pair))
 
 
-async def task_ids_starting(db: Db, prefix: str, limit: int) -> list[str]:
-    """The one that equals `prefix`, or else those that begin with it."""
-    prefix = storable(prefix)
-    sql = f"SELECT task_id FROM sessions WHERE substr(task_id, 1, ?) = ? ORDER BY length(task_id), 1 LIMIT {limit:d}"
-    found = [task_id for (task_id,) in await db.fetch(sql, (len(prefix), prefix))]
-    return [prefix] if prefix in found else found
+async def find_task_id(db: Db, name: str) -> str:
+    """The id that equals `name`, or else the only one that begins with it."""
+    name = storable(name)
+    sql = "SELECT task_id FROM sessions WHERE substr(task_id, 1, ?) = ? ORDER BY length(task_id), 1 LIMIT 6"
+    found: list[str] = [task_id for (task_id,) in await db.fetch(sql, (len(name), name))] if name else []
+    if not found:
+        raise TurnlensError("SESSION_NOT_FOUND", f"No session's id begins with {name!r}. See `turnlens sessions`.")
+    if len(found) > 1 and found[0] != name:
+        some = ", ".join(found[:5]) + (", …" if found[5:] else "")
+        raise TurnlensError("AMBIGUOUS_SESSION", f"Several ids begin with {name!r}: {some}. Give more of one.")
+    return found[0]
 
 
 class Stored(NamedTuple):
@@ -66,6 +76,33 @@ async def stored_sessions(db: Db) -> dict[str, Stored]:
     return {task_id: Stored(fingerprint, bool(evicted), user) for task_id, fingerprint, evicted, user in rows}
 
 
-async def distinct_values(db: Db, table: str, column: str) -> list[str]:
-    rows = await db.fetch(f"SELECT DISTINCT {column} FROM {table} WHERE {column} IS NOT NULL")
-    return sorted(value for (value,) in rows)
+async def whole_session(db: Db, task_id: str) -> tuple[SessionGraph, list[list[Part]]] | None:
+    """A stored graph with its bodies, as the analysis made them."""
+    session = await db.select(SessionRow).get_or_none(task_id=task_id)
+    if session is None:
+        return None
+    [messages] = await of_sessions(db, MessageRow, [session.id])
+    bodies = await read_bodies(db, messages)
+    await inline_images(db, bodies)
+    return await load_graph(db, session), bodies
+
+
+async def owning_turns(db: Db, keys: Sequence[int]) -> list[TurnRow | None]:
+    found = {turn.key: turn for turn in await db.select(TurnRow).filter(key__in=keys, inherited=False)}
+    return [found.get(key) for key in keys]
+
+
+class Facets(NamedTuple):
+    users: list[str]
+    projects: list[str]
+    sources: list[str]
+    models: list[str]
+
+
+async def facets(db: Db) -> Facets:
+    async def values(table: str, column: str) -> list[str]:
+        rows = await db.fetch(f"SELECT DISTINCT {column} FROM {table} WHERE {column} IS NOT NULL")
+        return sorted(value for (value,) in rows)
+
+    users, projects, sources = [await values("sessions", column) for column in ("user_name", "project", "source")]
+    return Facets(users, projects, sources, await values("slices", "model"))

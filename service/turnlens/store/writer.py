@@ -62,7 +62,7 @@ async def save_session(db: Db, new: PreparedSession, user: str | None, author: A
     now = now_ms()
     columns = new.columns | {"imported_at": now, "last_used_at": now, "evicted": False}
     if old is None:
-        columns |= {"user_name": user, "uploaded_by": author.name}
+        columns |= {"user_name": user or author.name, "uploaded_by": author.name}
         session_id = (await SessionRow.create(**columns, using_db=db.client)).id
         await _write(db, session_id, new, already_indexed=set())
         await settle(db, await shared_keys(db, session_id), session_id)

@@ -1,0 +1,1 @@
+"""The GraphQL API: types, dataloaders, queries, mutations and subscriptions."""

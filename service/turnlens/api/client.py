@@ -1,0 +1,61 @@
+"""Run GraphQL against a store in this process, with no server."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from strawberry.exceptions import MissingQueryError
+from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
+from strawberry.types.graphql import OperationType
+
+from turnlens.api.context import Context, Service
+from turnlens.api.schema import schema
+from turnlens.ingest.importer import Importer
+from turnlens.ingest.staging import sweep_staging
+from turnlens.settings import Settings
+from turnlens.store.database import open_store
+from turnlens.store.writer import Author
+from turnlens.transcript import TurnlensError
+
+Json = dict[str, Any]
+
+
+@asynccontextmanager
+async def open_service(settings: Settings, *, offers_local_logs: bool = True) -> AsyncIterator[Service]:
+    async with open_store(settings) as store:
+        sweep_staging(settings)
+        importer = Importer(store)
+        try:
+            yield Service(store, importer, offers_local_logs)
+        finally:
+            importer.close()
+
+
+async def execute(service: Service, query: str, variables: Json | None = None, operation: str | None = None) -> Json:
+    """The response, as a server would send it."""
+    context = Context(service, Author())
+    allowed = (OperationType.QUERY, OperationType.MUTATION)
+    try:
+        result = await schema.execute(
+            query, variables, context, operation_name=operation, allowed_operation_types=allowed
+        )
+    except InvalidOperationTypeError:
+        raise TurnlensError("BAD_REQUEST", "A subscription needs a server. Run `turnlens serve`.") from None
+    except (CannotGetOperationTypeError, MissingQueryError):
+        raise TurnlensError(
+            "BAD_REQUEST", f"There is no operation {operation or ''} to run.".replace("  ", " ")
+        ) from None
+    finally:
+        context.close()
+    return {"data": result.data} | ({"errors": [error.formatted for error in result.errors]} if result.errors else {})
+
+
+async def fetch(service: Service, query: str, operation: str | None = None, **variables: Any) -> Json:
+    """The data, or the first error raised."""
+    response = await execute(service, query, variables, operation)
+    for error in response.get("errors", ()):
+        raise TurnlensError(error["extensions"]["code"], error["message"])
+    data: Json = response["data"]
+    return data

@@ -1,0 +1,64 @@
+"""What resolvers are given."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, field
+
+import strawberry
+
+from turnlens.api.budget import FieldCounter
+from turnlens.api.loaders import Loaders
+from turnlens.ingest.importer import Importer
+from turnlens.store.database import Store
+from turnlens.store.pruning import mark_used
+from turnlens.store.writer import Author
+
+_USE_NOTED_EVERY_S = 60
+
+
+@dataclass(slots=True)
+class Service:
+    """What all requests to one store share."""
+
+    store: Store
+    importer: Importer
+    offers_local_logs: bool = True  # False where the server's folders are not the caller's own.
+    _use_noted_at: dict[int, float] = field(default_factory=dict)
+
+    def note_use(self, session_ids: set[int]) -> None:
+        """Pruning evicts the text that was read least recently. The answer does not wait for this."""
+        now = time.monotonic()
+        due = {each for each in session_ids if each not in self._use_noted_at or now > self._use_noted_at[each]}
+        if due:
+            self._use_noted_at |= dict.fromkeys(due, now + _USE_NOTED_EVERY_S)
+            self.store.spawn(self.store.write(lambda db: mark_used(db, due)))
+
+
+class Context:
+    """Close it when the request ends."""
+
+    def __init__(self, service: Service, author: Author) -> None:
+        self.service = service
+        self.author = author
+        self.loaders = Loaders(service.store)
+        self._counter: FieldCounter | None = None
+
+    def refresh(self) -> None:
+        """Let go of the store as it was: around a mutation, and after each event."""
+        self.close()
+        self.loaders = Loaders(self.service.store)
+
+    def close(self) -> None:
+        self.loaders.close()
+        self.service.note_use(self.loaders.sessions_read)
+
+    def take_objects(self, info: Info, count: int) -> None:
+        """Charge the budget for a list of objects, before any of their fields is resolved."""
+        raw = info._raw_info
+        self._counter = self._counter or FieldCounter(raw.fragments)
+        fields = sum(self._counter.measure(node.selection_set)[0] for node in raw.field_nodes)
+        self.loaders.budget.take_values(count * fields)
+
+
+Info = strawberry.Info[Context, None]

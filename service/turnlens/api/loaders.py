@@ -1,0 +1,110 @@
+"""Dataloaders. Each is one or two statements for any number of keys, and lives for one result."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from typing import Any, TypeVar
+
+from strawberry.dataloader import DataLoader
+
+from turnlens.analysis.context import Sizes
+from turnlens.api.budget import Budget
+from turnlens.store import paging, reads, usage
+from turnlens.store.content import read_bodies
+from turnlens.store.database import Snapshot, Store
+from turnlens.store.failures import explained
+from turnlens.store.models import ExecutionRow, MessageRow
+from turnlens.store.packing import MAX_BODY_BYTES
+from turnlens.store.paging import Listing, Page, Window
+from turnlens.store.reads import Numbered
+from turnlens.store.sql import Db, Row
+from turnlens.transcript import Part
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Loaders:
+    """All of them read one snapshot, so a result never mixes two states of the store."""
+
+    def __init__(self, store: Store) -> None:
+        self.budget = Budget()
+        self.sessions_read: set[int] = set()
+        self._location = store.location
+        self._snapshot = Snapshot(store)
+        self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
+
+    def close(self) -> None:
+        self._snapshot.close()
+
+    async def read(self, work: Callable[[Db], Awaitable[Value]]) -> Value:
+        """For what is asked once, at the root of a query."""
+        with explained(self._location):
+            return await work(await self._snapshot.open())
+
+    def loader(
+        self,
+        name: Hashable,
+        load: Callable[[Db, list[Key]], Awaitable[Sequence[Value]]],
+        batch_size: int = reads.MAX_KEYS,
+    ) -> DataLoader[Key, Value]:
+        if name not in self._loaders:
+
+            async def load_batch(keys: list[Key]) -> Sequence[Value]:
+                return await self.read(lambda db: load(db, keys))
+
+            self._loaders[name] = DataLoader(load_batch, max_batch_size=batch_size)
+        return self._loaders[name]
+
+    def find(self, model: type[Row], column: str, key: object) -> Awaitable[Row | None]:
+        return self._by_column(model, column).load(key)
+
+    def row(self, model: type[Row], row_id: int) -> Awaitable[Row]:
+        """A row that another refers to, and so exists."""
+        return self._by_column(model, "id").load(row_id)
+
+    async def rows(self, model: type[Row], row_ids: Sequence[int]) -> list[Row]:
+        return await self._by_column(model, "id").load_many(row_ids) if row_ids else []
+
+    def of_session(self, model: type[Numbered], session_id: int) -> Awaitable[list[Numbered]]:
+        """For the short tables: executions, bridges and skill events."""
+
+        async def load(db: Db, session_ids: list[int]) -> list[list[Numbered]]:
+            return await reads.of_sessions(db, model, session_ids)
+
+        return self.loader((model, "session"), load, reads.MAX_RANGES).load(session_id)
+
+    def page(self, listing: Listing, window: Window) -> Awaitable[tuple[Page, list[Any]]]:
+        async def load(db: Db, requests: list[tuple[Listing, Window]]) -> list[tuple[Page, list[Any]]]:
+            self.budget.take_rows(0)
+            pages = await paging.fetch_pages(db, requests)
+            ids = [row_id for page in pages for _, row_id in page.positions]
+            self.budget.take_rows(len(ids))
+            rows = iter(await self.rows(listing.model, ids))
+            return [(page, [next(rows) for _ in page.positions]) for page in pages]
+
+        return self.loader((listing.model, "page"), load, paging.MAX_BATCH).load((listing, window))
+
+    def count(self, listing: Listing) -> Awaitable[int]:
+        return self.loader((listing.model, "count"), paging.count_rows, paging.MAX_BATCH).load(listing)
+
+    def body(self, message: MessageRow) -> Awaitable[list[Part]]:
+        """The only way to stored text."""
+        self.budget.take_text(min(message.byte_count, MAX_BODY_BYTES))
+        self.sessions_read.add(message.session_id)
+        return self.loader("body", read_bodies).load(message)
+
+    def sizes(self, execution: ExecutionRow) -> Awaitable[Sizes]:
+        return self.loader("sizes", reads.message_sizes, reads.MAX_RANGES).load(execution)
+
+    def tool_figures(self, session_id: int) -> Awaitable[list[Any]]:
+        return self.loader("tool figures", usage.tool_calls_of_sessions, reads.MAX_RANGES).load(session_id)
+
+    def _by_column(self, model: type[Row], column: str) -> DataLoader[Any, Any]:
+        if loader := self._loaders.get((model, column)):
+            return loader
+
+        async def load(db: Db, keys: list[Any]) -> list[Row | None]:
+            return await reads.by_column(db, model, column, keys)
+
+        return self.loader((model, column), load)

@@ -1,0 +1,166 @@
+"""The root of queries."""
+
+from types import SimpleNamespace
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import strawberry
+
+from turnlens.analysis import totals
+from turnlens.analysis.identity import parse_id
+from turnlens.analysis.text import storable
+from turnlens.api.connections import After, Before, Connection, First, Last, Paged, page_of_rows
+from turnlens.api.context import Info
+from turnlens.api.fields import argument, field, objects
+from turnlens.api.types.imports import LogPlace, log_places
+from turnlens.api.types.inputs import Direction, Period, SessionFilter, SessionOrder, is_descending, session_filter
+from turnlens.api.types.message import find_message
+from turnlens.api.types.refs import ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
+from turnlens.api.types.search import SearchHitConnection, search
+from turnlens.api.types.stats import BreakdownRow, SkillStats, ToolStats
+from turnlens.api.types.tool_call import find_tool_call
+from turnlens.api.types.totals import Totals
+from turnlens.api.types.trajectory import Trajectory, TrajectoryRecord, trajectory, trajectory_records
+from turnlens.store import listings, reads, usage
+from turnlens.store.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
+from turnlens.store.usage import Grouping
+from turnlens.transcript import Source, TurnlensError
+
+Id = Annotated[strawberry.ID, argument("Its `id`.")]
+Sessions = Annotated[SessionFilter | None, argument("Which sessions. By default, all.")]
+During = Annotated[Period | None, argument("Only what those sessions did in this period.")]
+
+
+async def _sessions(
+    info: Info,
+    first: First = None,
+    after: After = None,
+    last: Last = None,
+    before: Before = None,
+    filter: Sessions = None,
+    order_by: Annotated[SessionOrder, argument("What to sort by.")] = SessionOrder.START_TIME,
+    direction: Direction = None,
+) -> Paged:
+    listing = listings.sessions(session_filter(filter), order_by.value, is_descending(order_by, direction))
+    return await page_of_rows(info, listing, first, after, last, before)
+
+
+async def _session(info: Info, task_id: Annotated[str, argument("Its whole `taskId`.")]) -> SessionRow | None:
+    return await info.context.loaders.find(SessionRow, "task_id", storable(task_id))
+
+
+async def _execution(info: Info, id: Id) -> ExecutionRow | None:
+    return await info.context.loaders.find(ExecutionRow, "public_id", parse_id(id) or 0)
+
+
+async def _turn(info: Info, id: Id) -> TurnRow | None:
+    return await info.context.loaders.find(TurnRow, "public_id", parse_id(id) or 0)
+
+
+async def _tool_call(info: Info, id: Id) -> ToolCallRow | None:
+    return await find_tool_call(info, id)
+
+
+async def _input_message(info: Info, id: Id) -> MessageRow | None:
+    return await find_message(info, id)
+
+
+def _selection(sessions: SessionFilter | None, period: Period | None) -> usage.Selection:
+    return usage.Selection(session_filter(sessions), period.since if period else None, period.until if period else None)
+
+
+async def _stats(info: Info, filter: Sessions = None, period: During = None) -> totals.Totals:
+    return await info.context.loaders.read(lambda db: usage.total(db, _selection(filter, period)))
+
+
+async def _breakdown(
+    info: Info,
+    by: Annotated[Grouping, argument("What to group by.")],
+    filter: Sessions = None,
+    period: During = None,
+    time_zone: Annotated[str, argument("The IANA time zone that days are counted in.")] = "UTC",
+) -> list[usage.Group]:
+    try:
+        zone = ZoneInfo(time_zone)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        message = f"{time_zone[:100]!r} is not a time zone. Use an IANA name, such as Europe/Paris."
+        raise TurnlensError("BAD_ARGUMENT", message) from None
+    groups = await info.context.loaders.read(lambda db: usage.grouped(db, _selection(filter, period), by, zone))
+    if by is Grouping.SOURCE:
+        for group in groups:
+            group.key = Source(group.key or "").name
+    return groups
+
+
+async def _tool_uses(info: Info, selection: usage.Selection, by_server: bool) -> list[usage.ToolUse]:
+    calls = await info.context.loaders.read(lambda db: usage.selected_tool_calls(db, selection))
+    return usage.tool_uses(calls, by_server=by_server)
+
+
+async def _tool_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.ToolUse]:
+    return await _tool_uses(info, _selection(filter, period), by_server=False)
+
+
+async def _mcp_server_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.ToolUse]:
+    return await _tool_uses(info, _selection(filter, period), by_server=True)
+
+
+async def _skill_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.SkillUse]:
+    selection = _selection(filter, period)
+    return usage.skill_uses(await info.context.loaders.read(lambda db: usage.selected_skill_events(db, selection)))
+
+
+async def _facets(info: Info) -> reads.Facets:
+    return await info.context.loaders.read(reads.facets)
+
+
+def _viewer(info: Info) -> SimpleNamespace:
+    author = info.context.author
+    local = info.context.service.offers_local_logs
+    return SimpleNamespace(name=author.name, is_admin=author.is_admin, can_import_local_logs=local)
+
+
+@strawberry.type(description="The values that the store's sessions can be filtered by, each sorted.")
+class SessionFacets:
+    users: list[str] = field("For `user`.")
+    models: list[str] = field("For `model`.")
+    projects: list[str] = field("For `project`.")
+    sources: list[Source] = field("For `source`.")
+
+
+@strawberry.type(description="Who is asking.")
+class Viewer:
+    name: str | None = field("The name of the access token. Null where no login is needed.")
+    is_admin: bool = field("Whether they may replace and delete sessions that others uploaded.")
+    can_import_local_logs: bool = field("Whether the server offers the logs on its own computer.")
+
+
+@strawberry.type(description="Reads. Throughout, null means that the log does not say; it never means zero.")
+class Query:
+    sessions: Connection[SessionRef] = field("Newest first, unless another order is asked for.", _sessions)
+    session: SessionRef | None = field("Null if the store has no such session.", _session)
+    execution: ExecutionRef | None = field("Null if the store has no such execution.", _execution)
+    turn: TurnRef | None = field("Null if the store has no such turn.", _turn)
+    tool_call: ToolCallRef | None = field("Null if the store has no such tool call.", _tool_call)
+    input_message: MessageRef | None = field("Null if the store has no such message any more.", _input_message)
+    trajectory: Trajectory | None = field(
+        "A session as one ledger. Null if there is no such session or agent.", trajectory
+    )
+    trajectory_records: list[TrajectoryRecord | None] = objects(
+        "Turns and tool calls by id, in the order asked for. Null for one that the store lacks.", trajectory_records
+    )
+    stats: Totals = field("The totals of the store, or of some of it. Every call counts once.", _stats)
+    breakdown: list[BreakdownRow] = objects(
+        "`stats` in groups: days in order, anything else dearest first.", _breakdown
+    )
+    tool_stats: list[ToolStats] = objects("The use of each tool across sessions, dearest first.", _tool_stats)
+    mcp_server_stats: list[ToolStats] = objects("The use of each MCP server, dearest first.", _mcp_server_stats)
+    skill_stats: list[SkillStats] = objects("The use of each skill across sessions, most used first.", _skill_stats)
+    search: SearchHitConnection = field(
+        "Prompts, answers, tool names, arguments, results and skills, in any case. A word matches from its start; "
+        "Chinese, Japanese, Korean and Thai match anywhere. The sessions added last come first.",
+        search,
+    )
+    session_facets: SessionFacets = field("What a session filter can offer.", _facets)
+    log_places: list[LogPlace] = objects("Where agents keep logs on this computer. Empty on a team server.", log_places)
+    viewer: Viewer = field("Who is asking, and what they may do.", _viewer)

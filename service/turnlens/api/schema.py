@@ -1,0 +1,53 @@
+"""The schema, and how its errors reach a client."""
+
+from __future__ import annotations
+
+import logging
+
+import strawberry
+from graphql import GraphQLError
+from strawberry.extensions import AddValidationRules, MaxTokensLimiter, ParserCache, ValidationCache
+from strawberry.schema.config import StrawberryConfig
+from strawberry.types import ExecutionContext
+
+from turnlens.api.mutation import Mutation
+from turnlens.api.query import Query
+from turnlens.api.scalars import SCALARS
+from turnlens.api.subscription import Subscription
+from turnlens.api.validation import ShapeLimits
+from turnlens.limits import MAX_QUERY_TOKENS
+from turnlens.transcript import TurnlensError
+
+_log = logging.getLogger(__name__)
+
+
+class _Schema(strawberry.Schema):
+    def process_errors(self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None) -> None:
+        """Give each error a stable code. What was not expected is logged, and its text is kept from the client."""
+        logged = set()
+        for error in errors:
+            cause = error.original_error
+            if isinstance(cause, TurnlensError):
+                code = cause.code
+            elif error.path is None:
+                code = (error.extensions or {}).get("code", "BAD_REQUEST")
+            else:
+                if error.message not in logged:
+                    logged.add(error.message)
+                    _log.error("A query failed at %s", error.path, exc_info=cause or error)
+                code, error.message = "INTERNAL", "Something went wrong in turnlens. Its log has the details."
+            error.extensions = {"code": code}
+
+
+schema = _Schema(
+    query=Query,
+    mutation=Mutation,
+    subscription=Subscription,
+    config=StrawberryConfig(scalar_map=SCALARS),
+    extensions=[
+        lambda: MaxTokensLimiter(MAX_QUERY_TOKENS),
+        lambda: ParserCache(maxsize=200),
+        lambda: AddValidationRules([ShapeLimits]),
+        lambda: ValidationCache(maxsize=200),
+    ],
+)

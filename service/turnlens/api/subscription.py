@@ -1,0 +1,83 @@
+"""The root of subscriptions."""
+
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Annotated
+
+import strawberry
+
+from turnlens.api.context import Info
+from turnlens.api.fields import argument, describe_enum, field
+from turnlens.api.scalars import BigInt
+from turnlens.api.types.refs import SessionRef
+from turnlens.ingest.importer import Progress
+from turnlens.store import events
+from turnlens.store.models import SessionRow
+
+
+class StoreEventKind(StrEnum):
+    SUBSCRIBED = auto()
+    SESSION_ADDED = auto()
+    SESSION_UPDATED = auto()
+    SESSION_DELETED = auto()
+    IMPORT_PROGRESS = auto()
+
+
+describe_enum(
+    StoreEventKind,
+    "What happened.",
+    SUBSCRIBED="Always the first event. Nothing that happens after it is missed.",
+    SESSION_ADDED="A session is new to the store.",
+    SESSION_UPDATED="A session grew, or was repriced or pruned, or gained or lost inherited turns.",
+    SESSION_DELETED="A session was deleted.",
+    IMPORT_PROGRESS="An import started, got further or finished.",
+)
+
+
+@dataclass(slots=True)
+class _Event:
+    kind: str
+    task_id: str | None = None
+    progress: Progress | None = None
+
+
+async def _session(root: _Event, info: Info) -> SessionRow | None:
+    return await info.context.loaders.find(SessionRow, "task_id", root.task_id) if root.task_id else None
+
+
+@strawberry.type(description="How far an import has got through the sessions that it has to read.")
+class ImportProgress:
+    import_id: strawberry.ID = field("Tells imports that run at once apart.")
+    session_count: int = field("How many there are.")
+    done_session_count: int = field("How many are done.")
+    byte_count: BigInt = field("The size of their logs, roughly.")
+    done_byte_count: BigInt = field("The size of those that are done.")
+    finished: bool = field("This is its last event.")
+
+
+@strawberry.type(description="A change to the store, by this process or any other.")
+class StoreEvent:
+    kind: StoreEventKind = field("What happened.")
+    task_id: str | None = field("The session that it happened to. Null if it concerns none.")
+    session: SessionRef | None = field("That session as it is now. Null if it is gone.", _session)
+    progress: ImportProgress | None = field("Null unless the kind is IMPORT_PROGRESS.")
+
+
+@strawberry.type(description="Streams, over Server-Sent Events: send the header `Accept: text/event-stream`.")
+class Subscription:
+    @strawberry.subscription(  # type: ignore[untyped-decorator]
+        description="Changed sessions and the progress of imports, within a quarter of a second.",
+        graphql_type=StoreEvent,
+    )
+    async def store_events(
+        self, info: Info, task_id: Annotated[str | None, argument("Only the events of this session.")] = None
+    ) -> AsyncGenerator[_Event, None]:
+        latest_id = await info.context.loaders.read(events.latest_event_id)
+        info.context.refresh()
+        yield _Event(StoreEventKind.SUBSCRIBED)
+        async for event in events.follow(info.context.service.store, latest_id):
+            if task_id in (None, event.payload.get("task_id")):
+                progress = Progress(**event.payload) if event.kind == events.EventKind.IMPORT_PROGRESS else None
+                yield _Event(event.kind, event.payload.get("task_id"), progress)
+                info.context.refresh()

@@ -1,0 +1,7 @@
+"""The schema's types.
+
+A type only declares fields. What resolvers pass around, as `root`, is the store's rows themselves: most fields are
+then one attribute lookup, and types can refer to each other in cycles (see `refs`) while modules do not.
+"""
+
+from turnlens.api.types import enums as enums  # They must be described before a type that uses one is declared.

@@ -1,0 +1,189 @@
+"""The enums of the inner layers, as the schema describes them."""
+
+from turnlens import transcript
+from turnlens.analysis import graph
+from turnlens.api.fields import describe_enum
+from turnlens.ingest.receipt import Outcome
+from turnlens.store.usage import Grouping
+
+describe_enum(
+    transcript.Source,
+    "The agent that wrote a log.",
+    CLAUDE_JSONL="Claude Code.",
+    OPENCODE_DB="opencode, from its database or an export.",
+    KUN="Kun.",
+)
+describe_enum(
+    graph.Status,
+    "How a session or an execution stands at the end of its log.",
+    "RunStatus",
+    RUNNING="In the middle of an exchange, and active in the last ten minutes.",
+    COMPLETED="The model gave its answer. The person may yet go on.",
+    FAILED="The last model call failed.",
+    INTERRUPTED="The person stopped it.",
+    UNFINISHED="The log ends in the middle of an exchange, and has been quiet since.",
+)
+describe_enum(
+    transcript.TurnRole,
+    "Who a turn comes from.",
+    USER="What the agent was asked: a typed or queued prompt, a slash command that reaches the model, or a brief.",
+    ASSISTANT="One model call, or one that finally failed.",
+    SYSTEM="The rest: see `kind`.",
+)
+describe_enum(
+    transcript.TurnKind,
+    "What a turn is, more finely than its role.",
+    PROMPT="A USER turn.",
+    MODEL_CALL="An ASSISTANT turn.",
+    CONTEXT="Text that the agent injected, such as a reminder or a skill's body.",
+    NOTIFICATION="A background job woke the model.",
+    COMPACTION="The history was replaced by a summary.",
+    LOCAL_COMMAND="A command that the agent ran without calling the model.",
+    INTERRUPTION="The person stopped the agent.",
+    NOTICE="Anything else that the agent noted.",
+)
+describe_enum(
+    transcript.CallPurpose,
+    "Why the model was called.",
+    CONVERSATION="To do the work.",
+    COMPACTION="To summarise the history.",
+    HOUSEKEEPING="For the agent's own needs, such as a title or a warm-up.",
+)
+describe_enum(
+    transcript.Provenance,
+    "How a call's input is known.",
+    "ContextProvenance",
+    CAPTURED="The log holds the request itself.",
+    RECONSTRUCTED="Rebuilt from the history by the agent's known rules. It is not exact.",
+    PARTIAL="Rebuilt, and some of the history is missing.",
+)
+describe_enum(
+    transcript.MessageRole,
+    "The role in which a message was sent.",
+    SYSTEM="A system prompt or instruction.",
+    USER="A prompt, or context injected as one.",
+    ASSISTANT="An earlier answer.",
+    TOOL_RESULT="One tool's output.",
+)
+describe_enum(
+    transcript.Category,
+    "What tokens and money are attributed to.",
+    SYSTEM="The system prompt, where it is logged.",
+    TOOL_SCHEMAS="The definitions of the tools, where they are logged.",
+    USER="Prompts and briefs.",
+    ASSISTANT="Earlier answers and their tool arguments, sent again as input.",
+    TOOL_RESULT="Tool output.",
+    SKILL="The bodies of skills.",
+    INJECTED="Reminders, attachments and other text that the agent added.",
+    SUMMARY="What a compaction left in place of the history.",
+    REASONING="Earlier reasoning, sent again as input.",
+    UNLOGGED="The reported prompt less everything in the log. It is negative where the estimates run over.",
+    OUTPUT="Generating the answers. Only in costs.",
+    FEES="Charges for each request, such as web searches. Only in costs.",
+)
+describe_enum(
+    transcript.ContentState,
+    "Whether a text can be read.",
+    AVAILABLE="It is whole.",
+    TRUNCATED="Only part of it was kept, by the agent or by the limit on a message's size.",
+    REDACTED="The agent blanked it before logging it.",
+    NOT_CAPTURED="It was never logged, or the session was imported as metadata only.",
+    EVICTED="It was removed to save space. If turnlens removed it, importing the log again restores it.",
+)
+describe_enum(
+    transcript.PartKind,
+    "What a part of a message is.",
+    "MessagePartKind",
+    TEXT="Prose or tool output.",
+    REASONING="The model's reasoning. It is empty where the log kept only a signature.",
+    TOOL_USE="A tool call: `name` is the tool, `text` its arguments as JSON.",
+    TOOL_SCHEMA="A tool's definition: `name` is the tool, `text` JSON.",
+    IMAGE="An image: `name` is its media type.",
+)
+describe_enum(
+    transcript.AttemptStatus,
+    "How one attempt at a call ended.",
+    SUCCEEDED="It was answered.",
+    FAILED="It was refused, or broke off.",
+    CANCELLED="The person or the agent stopped it.",
+    INTERRUPTED="It was sent, and the log never says how it ended.",
+)
+describe_enum(
+    transcript.ToolCallState,
+    "How a tool call ended.",
+    OK="It returned a result.",
+    ERROR="The model was told that it failed.",
+    UNFINISHED="The log has no result for it.",
+)
+describe_enum(
+    transcript.ToolErrorKind,
+    "Why a tool call failed: as logged, or else read from the wording of its message.",
+    TIMEOUT="It ran out of time.",
+    PERMISSION="The person, a rule or the system refused it.",
+    FORMAT="Its arguments or its name were invalid.",
+    SERVER="A server behind it failed.",
+    OTHER="Anything else, such as a command's non-zero exit.",
+)
+describe_enum(
+    transcript.SkillEventType,
+    "What happened to a skill.",
+    INVOKE="The model or the person asked for it.",
+    LOAD="Its body entered the context.",
+    UNLOAD="Its body left the context.",
+)
+describe_enum(
+    transcript.SkillTrigger,
+    "Who asked for a skill.",
+    MODEL="The model, by a tool call.",
+    USER="The person, by a command.",
+    AGENT="The agent's own code, unasked.",
+)
+describe_enum(
+    transcript.BridgeStatus,
+    "How a dispatch stands.",
+    DISPATCHED="Neither a trace nor an answer is in the log.",
+    RUNNING="There is a trace, and no answer yet.",
+    COMPLETED="The subagent answered.",
+    FAILED="It was refused, or ended in an error.",
+    CANCELLED="It was stopped.",
+    TIMEOUT="It ran out of time.",
+)
+describe_enum(
+    graph.PriceSource,
+    "Where a call's price came from.",
+    PRICE_FILE="The user's price file.",
+    LOG="The agent's own figure.",
+    LIST="The provider's list price on the day of the call.",
+)
+describe_enum(
+    graph.RebuildCause,
+    "The likely reason that a cached prefix was paid for again.",
+    "CacheRebuildCause",
+    IDLE="More than the cache's lifetime passed since the previous call.",
+    MODEL_SWITCH="Each model has a cache of its own.",
+    SYSTEM_CHANGED="The system prompt changed.",
+    TOOLS_CHANGED="The tools changed.",
+    HISTORY_EDITED="Earlier messages were dropped or altered.",
+    UNKNOWN="The log shows no reason.",
+)
+describe_enum(
+    Grouping,
+    "What totals can be grouped by.",
+    "BreakdownBy",
+    MODEL="The model of each call. A prompt or a system event counts with the call that follows it.",
+    PROJECT="The folder that the agent worked in.",
+    DAY="The day of each turn, as YYYY-MM-DD.",
+    USER="The name given at import.",
+    SOURCE="The agent, as a `Source`.",
+    SUBAGENT_TYPE="The type of the subagent. The null key is the main agents.",
+)
+describe_enum(
+    Outcome,
+    "What an import did with a session or a file.",
+    "ImportOutcome",
+    FAILED="It could not be imported. What was stored is untouched.",
+    IMPORTED="It was new to the store.",
+    UPDATED="It replaced the stored copy.",
+    UNCHANGED="The store already had it.",
+    IGNORED="It holds no session, or none that was chosen.",
+)

@@ -1,0 +1,163 @@
+"""Filters and orders."""
+
+from enum import Enum
+from typing import Annotated, Any
+
+import strawberry
+
+from turnlens.analysis.identity import parse_id
+from turnlens.api.fields import argument, describe_enum, optional
+from turnlens.api.scalars import DateTime
+from turnlens.limits import MAX_FILTER_ITEMS, MAX_SEARCH_LENGTH, LimitExceeded
+from turnlens.store import filters
+from turnlens.transcript import Source, TurnKind, TurnRole
+
+
+class SortDirection(Enum):
+    ASC = "asc"
+    DESC = "desc"
+
+
+# The values of an order are the columns that it sorts by.
+class SessionOrder(Enum):
+    START_TIME = "start_time"
+    END_TIME = "end_time"
+    COST = "cost"
+    TOKENS = "total_tokens"
+    DURATION = "duration_ms"
+    TURNS = "turn_count"
+    SUBAGENTS = "subagent_count"
+    SKILLS = "skill_use_count"
+
+
+class TurnOrder(Enum):
+    INDEX = ""
+    COST = "cost"
+    TOKENS = "total_tokens"
+    LATENCY = "latency_ms"
+    CACHE_REBUILD_COST = "rebuild_extra_cost"
+
+
+class ToolCallOrder(Enum):
+    INDEX = ""
+    DURATION = "duration_ms"
+    CARRYING_COST = "carrying_cost"
+    RESULT_TOKENS = "result_tokens"
+
+
+class ContextItemOrder(Enum):
+    CARRYING_COST = "carrying_cost"
+    TOKENS = "token_count"
+    CALLS = "call_count"
+
+
+describe_enum(SortDirection, "Unknown values come last either way.", ASC="Smallest first.", DESC="Largest first.")
+describe_enum(
+    SessionOrder,
+    "What sessions can be sorted by.",
+    START_TIME="`startTime`.",
+    END_TIME="`endTime`.",
+    COST="`totals.cost`.",
+    TOKENS="`totals.usage.total`.",
+    DURATION="`durationMs`.",
+    TURNS="`totals.turnCount`.",
+    SUBAGENTS="`subagentCount`.",
+    SKILLS="`totals.skillUseCount`.",
+)
+describe_enum(
+    TurnOrder,
+    "What turns can be sorted by.",
+    INDEX="`turnIndex`, with the executions of a session interleaved by time.",
+    COST="`cost`.",
+    TOKENS="`usage.total`.",
+    LATENCY="`latencyMs`.",
+    CACHE_REBUILD_COST="`cacheRebuild.extraCost`.",
+)
+describe_enum(
+    ToolCallOrder,
+    "What tool calls can be sorted by.",
+    INDEX="The order of their turns.",
+    DURATION="`durationMs`.",
+    CARRYING_COST="`carryingCost`.",
+    RESULT_TOKENS="`resultTokens`.",
+)
+describe_enum(
+    ContextItemOrder,
+    "What context items can be sorted by, largest first.",
+    CARRYING_COST="`carryingCost`.",
+    TOKENS="`tokenCount`.",
+    CALLS="`callCount`.",
+)
+
+Direction = Annotated[SortDirection | None, argument("By default, ASC for INDEX and DESC for anything else.")]
+
+
+def is_descending(order: Enum, direction: SortDirection | None) -> bool:
+    return bool(order.value) if direction is None else direction is SortDirection.DESC
+
+
+@strawberry.input(description="Chooses whole sessions. Every condition given must hold.")
+class SessionFilter:
+    task_ids: list[str] | None = optional("It is one of these.")
+    text: str | None = optional("Each word is in its id, title, first prompt, project or branch, in any case.")
+    user: str | None = optional("It was imported under this name.")
+    model: str | None = optional("It paid for a call to this model.")
+    project: str | None = optional("It worked in this folder.")
+    source: Source | None = optional("This agent wrote it.")
+    subagent_type: str | None = optional("It ran a subagent of this type.")
+    tool_name: str | None = optional("It called this tool.")
+    mcp_server: str | None = optional("It called a tool of this MCP server.")
+    skill_name: str | None = optional("It used this skill.")
+    since: DateTime | None = optional("It ended at or after this.")
+    until: DateTime | None = optional("It started before this.")
+    has_subagents: bool | None = optional("Whether it has a subagent's trace.")
+    has_skills: bool | None = optional("Whether it used a skill.")
+    has_errors: bool | None = optional("Whether a model call or a tool call failed.")
+    has_prompt: bool | None = optional("Whether its main agent was asked anything.")
+
+
+@strawberry.input(description="Narrows totals to what happened in a span of time, to the quarter of an hour.")
+class Period:
+    since: DateTime | None = optional("The start, which is included.")
+    until: DateTime | None = optional("The end, which is not.")
+
+
+@strawberry.input(description="Chooses turns. Every condition given must hold; an empty list is no condition.")
+class TurnFilter:
+    execution_ids: list[strawberry.ID] | None = optional("It belongs to one of these agents.")
+    roles: list[TurnRole] | None = optional("It has one of these roles.")
+    kinds: list[TurnKind] | None = optional("It is of one of these kinds.")
+    model: str | None = optional("It called this model.")
+    tool_name: str | None = optional("It called this tool.")
+    skill_name: str | None = optional("It has an event of this skill.")
+    has_error: bool | None = optional("Whether it or one of its tool calls failed.")
+    has_tool_calls: bool | None = optional("Whether it called a tool.")
+    has_skills: bool | None = optional("Whether it used a skill.")
+    has_cache_rebuild: bool | None = optional("Whether it paid again for something cached.")
+    inherited: bool | None = optional("Whether another session paid for it.")
+    from_index: int | None = optional("Its `turnIndex` is at least this.")
+    to_index: int | None = optional("Its `turnIndex` is at most this.")
+
+
+def session_filter(given: SessionFilter | None) -> filters.SessionFilter:
+    conditions = _conditions(given)
+    check_search_length(conditions.get("text") or "")
+    return filters.SessionFilter(**conditions)
+
+
+def turn_filter(given: TurnFilter | None) -> filters.TurnFilter:
+    conditions = _conditions(given)
+    execution_ids = [parse_id(each) or 0 for each in conditions.pop("execution_ids", None) or ()]
+    return filters.TurnFilter(execution_ids, **conditions)
+
+
+def check_search_length(text: str) -> None:
+    if len(text) > MAX_SEARCH_LENGTH:
+        raise LimitExceeded(f"The limit for a search is {MAX_SEARCH_LENGTH} characters.")
+
+
+def _conditions(given: object | None) -> dict[str, Any]:
+    conditions = dict(vars(given)) if given else {}
+    if any(isinstance(value, list) and len(value) > MAX_FILTER_ITEMS for value in conditions.values()):
+        raise LimitExceeded(f"The limit for a list in a filter is {MAX_FILTER_ITEMS} items.")
+    return conditions

@@ -1,0 +1,107 @@
+"""The fields that a session and an execution share. A session's cover all its executions; an execution's, itself."""
+
+from types import SimpleNamespace
+from typing import Annotated
+
+from turnlens.analysis.graph import Status
+from turnlens.api.connections import After, Before, First, Last, Paged, page_of_rows
+from turnlens.api.context import Info
+from turnlens.api.fields import argument
+from turnlens.api.types.inputs import (
+    ContextItemOrder,
+    Direction,
+    ToolCallOrder,
+    TurnFilter,
+    TurnOrder,
+    is_descending,
+    turn_filter,
+)
+from turnlens.api.types.totals import Amount, by_category
+from turnlens.store import listings, usage
+from turnlens.store.database import now_ms
+from turnlens.store.listings import Scope, session_id_of
+from turnlens.store.models import ExecutionRow, SkillEventRow
+from turnlens.transcript import Category, ToolCallState
+
+_RUNNING_FOR_MS = 10 * 60_000
+_ORDER = argument("What to sort by.")
+
+
+def status(root: Scope) -> str:
+    recent = root.end_time is not None and now_ms() - root.end_time < _RUNNING_FOR_MS
+    return Status.RUNNING if root.status == Status.UNFINISHED and recent else root.status
+
+
+def time_breakdown(root: ExecutionRow) -> SimpleNamespace | None:
+    return SimpleNamespace(**root.time) if root.time else None
+
+
+async def turns(
+    root: Scope,
+    info: Info,
+    first: First = None,
+    after: After = None,
+    last: Last = None,
+    before: Before = None,
+    filter: Annotated[TurnFilter | None, argument("Which turns.")] = None,
+    order_by: Annotated[TurnOrder, _ORDER] = TurnOrder.INDEX,
+    direction: Direction = None,
+) -> Paged:
+    listing = listings.turns(root, turn_filter(filter), order_by.value or None, is_descending(order_by, direction))
+    return await page_of_rows(info, listing, first, after, last, before)
+
+
+async def tool_calls(
+    root: Scope,
+    info: Info,
+    first: First = None,
+    after: After = None,
+    last: Last = None,
+    before: Before = None,
+    tool_name: Annotated[str | None, argument("Only this tool's.")] = None,
+    state: Annotated[ToolCallState | None, argument("Only those that ended so.")] = None,
+    order_by: Annotated[ToolCallOrder, _ORDER] = ToolCallOrder.INDEX,
+    direction: Direction = None,
+) -> Paged:
+    listing = listings.tool_calls(root, tool_name, state, order_by.value or None, is_descending(order_by, direction))
+    return await page_of_rows(info, listing, first, after, last, before)
+
+
+async def context_items(
+    root: Scope,
+    info: Info,
+    first: First = None,
+    after: After = None,
+    last: Last = None,
+    before: Before = None,
+    category: Annotated[Category | None, argument("Only those of this category.")] = None,
+    is_duplicate: Annotated[bool | None, argument("Only those that repeat an earlier one, or that do not.")] = None,
+    order_by: Annotated[ContextItemOrder, _ORDER] = ContextItemOrder.CARRYING_COST,
+) -> Paged:
+    listing = listings.context_items(root, category, is_duplicate, order_by.value)
+    return await page_of_rows(info, listing, first, after, last, before)
+
+
+async def cost_breakdown(root: Scope, info: Info) -> list[Amount]:
+    own = [root] if isinstance(root, ExecutionRow) else await info.context.loaders.of_session(ExecutionRow, root.id)
+    shares = by_category(share for execution in own for share in execution.costs)
+    return sorted(shares, key=lambda share: -share.amount)
+
+
+async def skill_events(root: Scope, info: Info) -> list[SkillEventRow]:
+    events = await info.context.loaders.of_session(SkillEventRow, session_id_of(root))
+    return [event for event in events if _execution_no(root) in (None, event.execution_no)]
+
+
+async def skills(root: Scope, info: Info) -> list[usage.SkillUse]:
+    return usage.skill_uses([usage.skill_event_columns(event) for event in await skill_events(root, info)])
+
+
+async def tools(root: Scope, info: Info) -> list[usage.ToolUse]:
+    calls = await info.context.loaders.tool_figures(session_id_of(root))
+    info.context.loaders.budget.take_values(len(calls) // 20)
+    return usage.tool_uses(calls, execution_no=_execution_no(root))
+
+
+def _execution_no(scope: Scope) -> int | None:
+    return scope.no if isinstance(scope, ExecutionRow) else None

@@ -1,0 +1,87 @@
+"""A session. The root is a `SessionRow`."""
+
+from typing import Any
+
+import strawberry
+
+from turnlens import transcript
+from turnlens.analysis import totals
+from turnlens.analysis.graph import Status
+from turnlens.analysis.text import NOTE_LENGTH
+from turnlens.api.connections import Connection
+from turnlens.api.context import Info
+from turnlens.api.fields import field, objects, public_id
+from turnlens.api.scalars import BigInt, DateTime
+from turnlens.api.types import scope
+from turnlens.api.types.problem import Problem
+from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCallRef, TurnRef
+from turnlens.api.types.skill_event import SkillEvent
+from turnlens.api.types.stats import SkillStats, ToolStats
+from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
+from turnlens.store.models import BridgeRow, ExecutionRow, SessionRow, id_range
+from turnlens.transcript import Source
+
+_LABEL_LENGTH = 120
+
+
+def _label(root: SessionRow) -> str:
+    return " ".join((root.title or root.query or "").split())[:_LABEL_LENGTH] or root.task_id
+
+
+async def _root_execution(root: SessionRow, info: Info) -> ExecutionRow:
+    return await info.context.loaders.row(ExecutionRow, id_range(root.id)[0])
+
+
+async def _executions(root: SessionRow, info: Info) -> list[ExecutionRow]:
+    return await info.context.loaders.of_session(ExecutionRow, root.id)
+
+
+async def _bridges(root: SessionRow, info: Info) -> list[BridgeRow]:
+    return await info.context.loaders.of_session(BridgeRow, root.id)
+
+
+async def _time_breakdown(root: SessionRow, info: Info) -> Any:
+    return scope.time_breakdown(await _root_execution(root, info))
+
+
+@strawberry.type(description="One root conversation with all its subagents.")
+class Session:
+    id: strawberry.ID = public_id()
+    task_id: str = field("The agent's own id for it. It is unique in a store.")
+    source: Source = field("The agent that wrote it.")
+    agent_version: str | None = field("Null if the log does not say.")
+    label: str = field("One line to know it by: its title, else the start of its first prompt, else its id.", _label)
+    title: str | None = field("The name that the person or the agent gave it. Null if neither did.")
+    query: str | None = field(f"The first thing the person typed, up to {NOTE_LENGTH:,} characters. Null if nothing.")
+    project: str | None = field("The folder that the agent worked in. Null if the log does not say.")
+    git_branch: str | None = field("Null if the log does not say.")
+    user_name: str | None = field("The name given at import. Null if none was.", name="user")
+    uploaded_by: str | None = field("The name of the access token that uploaded it. Null if none did.")
+    model: str | None = field("The model of most of the main agent's calls. Null if there was no call.")
+    models: list[str] = field("Every model called, the most used first.")
+    status: Status = field("How it stands at the end of its log.", scope.status)
+    start_time: DateTime | None = field("Its first timestamp that is not inherited. Null if it has none.")
+    end_time: DateTime | None = field("Its last timestamp. Null if it has none.")
+    duration_ms: BigInt | None = field("Milliseconds from start to end, idle time included.")
+    time_breakdown: TimeBreakdown | None = field("Where the time went. Null with no timestamps.", _time_breakdown)
+    totals: Totals = field("Subagents included: the root's `subtreeTotals`.", lambda root: totals.Totals(**root.totals))
+    subagent_count: int = field("Executions other than the root.")
+    inherited_turn_count: int = field("Turns that another session paid for, which `totals` leaves out.")
+    root_execution: ExecutionRef = field("The main agent.", _root_execution)
+    executions: list[ExecutionRef] = objects("The whole tree, each parent before its children.", _executions)
+    turns: Connection[TurnRef] = field("The turns of every execution.", scope.turns)
+    tool_calls: Connection[ToolCallRef] = field("The tool calls of every execution.", scope.tool_calls)
+    tools: list[ToolStats] = objects("Its use of each tool, dearest first.", scope.tools)
+    skill_events: list[SkillEvent] = objects("The skill events of every execution, in order.", scope.skill_events)
+    skills: list[SkillStats] = objects("Its use of each skill, most used first.", scope.skills)
+    bridges: list[BridgeRef] = objects("Every dispatch to a subagent.", _bridges)
+    cost_breakdown: list[CostShare] = objects("It adds up to `totals.cost`; dearest first.", scope.cost_breakdown)
+    context_items: Connection[MessageRef] = field("What its calls carried, dearest first.", scope.context_items)
+    warnings: list[Problem] = field(
+        "Gaps in its log.", lambda root: [transcript.Problem(**warning) for warning in root.warnings]
+    )
+    skipped_lines: BigInt = field("Lines of its log that could not be read.", name="skippedLineCount")
+    masked_secret_count: int | None = field("Different credentials masked at import. Null if masking was off.")
+    metadata_only: bool = field("It was imported without text.")
+    evicted: bool = field("Some of its text was pruned. Importing its log again restores it.", name="hasEvictedContent")
+    imported_at: DateTime = field("When it last changed in the store.")

@@ -1,0 +1,75 @@
+"""A tool call. The root is a `ToolCallRow`."""
+
+from typing import Any
+
+import strawberry
+
+from turnlens.analysis.identity import format_id, parse_id
+from turnlens.analysis.text import PREVIEW_LENGTH, parse_arguments, text_of
+from turnlens.api.context import Info
+from turnlens.api.fields import edge, field
+from turnlens.api.scalars import JSON, BigInt, DateTime
+from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, TurnRef
+from turnlens.api.types.request import ToolSchema, tool_schemas
+from turnlens.api.types.text import body_at, text_at
+from turnlens.store.models import BridgeRow, ExecutionRow, MessageRow, ToolCallRow, TurnRow
+from turnlens.transcript import PartKind, ToolCallState, ToolErrorKind
+
+
+def tool_call_id(root: ToolCallRow) -> str:
+    return f"{format_id(root.turn_public_id)}.{root.position}"
+
+
+async def find_tool_call(info: Info, wanted: str) -> ToolCallRow | None:
+    turn_id, _, position = wanted.partition(".")
+    turn = await info.context.loaders.find(TurnRow, "public_id", parse_id(turn_id) or 0)
+    if turn is None or position not in map(str, range(turn.tool_call_count)):
+        return None
+    return await info.context.loaders.row(ToolCallRow, turn.id_of(turn.first_tool_call_no + int(position)))
+
+
+async def _args(root: ToolCallRow, info: Info) -> Any:
+    turn = await info.context.loaders.row(TurnRow, root.id_of(root.turn_no))
+    uses = [part for part in await body_at(turn, turn.message_no, info) or () if part.kind == PartKind.TOOL_USE]
+    return parse_arguments(uses[root.position].text) if root.position < len(uses) else None
+
+
+async def _result_length(root: ToolCallRow, info: Info) -> int | None:
+    parts = await body_at(root, root.result_no, info)
+    return None if parts is None else len(text_of(parts, PartKind.TEXT))
+
+
+async def _schema(root: ToolCallRow, info: Info) -> Any:
+    turn = await info.context.loaders.row(TurnRow, root.id_of(root.turn_no))
+    return next((tool for tool in await tool_schemas(turn, info) or () if tool.name == root.tool_name), None)
+
+
+@strawberry.type(description="One use of a tool by the model.")
+class ToolCall:
+    id: strawberry.ID = field("Derived from the log, so it survives a re-import.", tool_call_id)
+    tool_call_id: str = field("The provider's id for it. Copies in forks share it.")
+    tool_name: str = field("As the model named it.")
+    mcp_server: str | None = field("The MCP server that provides the tool. Null for the agent's own tools.")
+    state: ToolCallState = field("How it ended.")
+    error_kind: ToolErrorKind | None = field("Null unless the state is ERROR.")
+    exit_code: int | None = field("A command's exit status. Null if the log does not say.")
+    started_at: DateTime | None = field("Null if the log does not say.")
+    ended_at: DateTime | None = field("Null if it is unfinished, or the log does not say.")
+    duration_ms: BigInt | None = field("Milliseconds, with any wait for permission. Null if either end is unknown.")
+    inherited: bool = field("Its turn is a copy that another session paid for.")
+    args_preview: str = field(f"The most telling argument, up to {PREVIEW_LENGTH} characters.")
+    args: JSON | None = field("Read only when selected. A string if they were not whole JSON; null if not kept.", _args)
+    result_preview: str | None = field(f"The result's first {PREVIEW_LENGTH} characters. Null if there is none.")
+    result: str | None = text_at(
+        "As the model received it. Read only when selected. Null if there is none, or it is not kept.", "result_no"
+    )
+    result_length: int | None = field("The length of the whole of `result`, in Unicode characters.", _result_length)
+    result_message: MessageRef | None = edge("The result, with its images and its state.", MessageRow, "result_no")
+    result_tokens: BigInt | None = field("The size of the result in tokens. Null if there is none.")
+    carrying_cost: float | None = field(
+        "US dollars that later calls paid to carry the result. Null if none has a price."
+    )
+    schema: ToolSchema | None = field("The tool's definition. Null unless the request was captured.", _schema)
+    bridge: BridgeRef | None = edge("The dispatch that it made, if it started a subagent.", BridgeRow, "bridge_no")
+    turn: TurnRef = edge("The model call that asked for it.", TurnRow, "turn_no")
+    execution: ExecutionRef = edge("The agent that ran it.", ExecutionRow, "execution_no")

@@ -1,0 +1,135 @@
+"""Tokens, money and time, added up."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from dataclasses import field as dataclass_field
+
+import strawberry
+
+from turnlens.analysis import totals
+from turnlens.api.fields import field
+from turnlens.api.scalars import BigInt
+from turnlens.transcript import Category
+
+
+@strawberry.type(description="Tokens as the provider reported them, in five buckets that never overlap.")
+class Usage:
+    input_tokens: BigInt = field("Prompt tokens neither read from the cache nor written to it.", name="input")
+    output_tokens: BigInt = field("Generated tokens, without reasoning where the source splits it out.", name="output")
+    reasoning_tokens: BigInt | None = field("Reasoning tokens. Null where they are not split out.", name="reasoning")
+    cache_read_tokens: BigInt = field("Prompt tokens read from the cache.", name="cacheRead")
+    cache_write_tokens: BigInt = field("Prompt tokens written to the cache.", name="cacheWrite")
+    cache_write_1h_tokens: BigInt = field("The part of `cacheWrite` that is kept for an hour.", name="cacheWrite1h")
+    prompt_tokens: BigInt = field("input + cacheRead + cacheWrite.", name="prompt")
+    total_tokens: BigInt = field("All five buckets.", name="total")
+    output_is_lower_bound: bool = field("The log never recorded a final output count, so the true one may be higher.")
+
+
+def _cache_hit_rate(root: totals.Totals) -> float | None:
+    return root.cache_read_tokens / root.prompt_tokens if root.prompt_tokens else None
+
+
+def _mean_time_to_first_token(root: totals.Totals) -> float | None:
+    return root.first_token_ms / root.first_token_count if root.first_token_count else None
+
+
+def _output_speed(root: totals.Totals) -> float | None:
+    return 1000 * root.generated_tokens / root.generating_ms if root.generating_ms else None
+
+
+@strawberry.type(description="Calls that paid again for a prefix that had been cached.")
+class CacheRebuildTotals:
+    rebuild_count: int = field("How many calls did.", name="count")
+    rebuild_tokens: BigInt = field("The tokens paid for again.", name="tokens")
+    rebuild_extra_cost: float | None = field(
+        "US dollars over what reading them from the cache would have cost. Null if no rebuild has a price.",
+        name="extraCost",
+    )
+
+
+@strawberry.type(description="Sums over the turns that are not inherited, and over their tool calls.")
+class Totals:
+    usage: Usage = field("Tokens.", lambda root: root)
+    cost: float | None = field("US dollars at list prices, over the calls that have a price. Null if none has.")
+    unpriced_call_count: int = field("Calls with usage and no price.")
+    lower_bound_call_count: int = field("Calls whose output count is a lower bound.")
+    llm_call_count: int = field("ASSISTANT turns with usage.")
+    failed_call_count: int = field("ASSISTANT turns with an error.")
+    retry_count: int = field("Logged attempts after each call's first.")
+    turn_count: int = field("Turns of every role.")
+    prompt_count: int = field("USER turns, subagents' briefs included.")
+    tool_call_count: int = field("Tool calls.")
+    tool_error_count: int = field("Tool calls in the state ERROR.")
+    skill_use_count: int = field("Skills invoked, or loaded without being asked for.")
+    cache_hit_rate: float | None = field("cacheRead / prompt, from 0 to 1. Null with no prompt.", _cache_hit_rate)
+    cache_rebuilds: CacheRebuildTotals = field("What lost caches cost.", lambda root: root)
+    mean_time_to_first_token_ms: float | None = field(
+        "Milliseconds, over the calls that log it. Null if none does.", _mean_time_to_first_token
+    )
+    output_tokens_per_second: float | None = field(
+        "Output and reasoning tokens over the time from first token to last, for the calls that log both. "
+        "Null if none does.",
+        _output_speed,
+    )
+
+
+@strawberry.type(description="Wall time by what the agent waited for. The four add up to its duration.")
+class TimeBreakdown:
+    model_ms: BigInt = field("Milliseconds with one of its own model calls out.")
+    tool_ms: BigInt = field("Other milliseconds with one of its own tools running or awaiting permission.")
+    subagent_ms: BigInt = field("Other milliseconds with a subagent at work.")
+    idle_ms: BigInt = field("The rest: mostly waiting for the person.")
+
+
+@dataclass(slots=True)
+class Amount:
+    """The root of a share of tokens or of money, and of each of its parts."""
+
+    name: str
+    amount: float = 0
+    parts: list["Amount"] = dataclass_field(default_factory=list)
+
+
+def by_category(shares: Iterable[tuple[str, str | None, float]]) -> list[Amount]:
+    """One entry for each category, in the order of the enum, with its labelled parts largest first."""
+    labelled: dict[str, dict[str | None, float]] = {category: {} for category in Category}
+    for category, label, amount in shares:
+        labelled[category][label] = labelled[category].get(label, 0) + amount
+    return [
+        Amount(category, sum(parts.values()), _largest_first(parts))
+        for category, parts in labelled.items()
+        if any(parts.values())
+    ]
+
+
+def _largest_first(parts: dict[str | None, float]) -> list[Amount]:
+    return sorted((Amount(label, amount) for label, amount in parts.items() if label), key=lambda part: -part.amount)
+
+
+_PARTS = "Its labelled parts, largest first: results by tool, skills by name, injected context by kind."
+
+
+@strawberry.type(description="One tool's, skill's or kind of context's part of a category's tokens.")
+class TokenPart:
+    name: str = field("The tool, skill or kind.", name="label")
+    amount: BigInt = field("Tokens.", name="tokens")
+
+
+@strawberry.type(description="One category's share of a prompt.")
+class TokenShare:
+    name: Category = field("The category.", name="category")
+    amount: BigInt = field("Tokens. Only UNLOGGED can be negative.", name="tokens")
+    parts: list[TokenPart] = field(_PARTS)
+
+
+@strawberry.type(description="One tool's, skill's or kind of context's part of a category's cost.")
+class CostPart:
+    name: str = field("The tool, skill or kind.", name="label")
+    amount: float = field("US dollars.", name="cost")
+
+
+@strawberry.type(description="One category's share of a bill.")
+class CostShare:
+    name: Category = field("The category.", name="category")
+    amount: float = field("US dollars. Only UNLOGGED can be negative.", name="cost")
+    parts: list[CostPart] = field(_PARTS)

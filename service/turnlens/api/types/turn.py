@@ -1,0 +1,178 @@
+"""A turn. The root is a `TurnRow`."""
+
+import strawberry
+
+from turnlens import transcript
+from turnlens.analysis import runs
+from turnlens.analysis.build import elapsed
+from turnlens.analysis.graph import PriceSource, RebuildCause
+from turnlens.analysis.text import SUMMARY_LENGTH
+from turnlens.api.connections import Connection
+from turnlens.api.context import Info
+from turnlens.api.fields import edge, field, objects, public_id, session_edge
+from turnlens.api.scalars import JSON, BigInt, DateTime
+from turnlens.api.types import request
+from turnlens.api.types.message import TurnContent
+from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
+from turnlens.api.types.skill_event import SkillEvent
+from turnlens.api.types.totals import TokenShare, Usage
+from turnlens.api.types.trajectory import call_number
+from turnlens.store import reads
+from turnlens.store.models import BridgeRow, ExecutionRow, MessageRow, SkillEventRow, ToolCallRow, TurnRow
+from turnlens.transcript import AttemptStatus, CallPurpose, ContentState, Provenance, TurnKind, TurnRole
+
+
+@strawberry.type(description="One try at a model call.")
+class Attempt:
+    status: AttemptStatus = field("How it ended.")
+    reason: str | None = field("Why it was made, in the agent's words. Null if the log does not say.")
+    http_status: int | None = field("Null if there was no response, or the log does not say.")
+    error: str | None = field("The failure's message. Null if there was none.")
+    started_at: DateTime | None = field("Null if the log does not say.")
+    ended_at: DateTime | None = field("Null if the log does not say.")
+    duration_ms: BigInt | None = field(
+        "Milliseconds. Null if either end is unknown.", lambda root: elapsed(root.started_at, root.ended_at)
+    )
+
+
+@strawberry.type(description="A call paying again for a prefix that the previous call had cached.")
+class CacheRebuild:
+    rebuild_tokens: BigInt = field("Tokens that were cached and still in the context, and not read.", name="tokens")
+    rebuild_extra_cost: float | None = field(
+        "US dollars over what reading them would have cost. Null if the call is unpriced.", name="extraCost"
+    )
+    rebuild_cause: RebuildCause = field("The likely cause, inferred from the two calls.", name="cause")
+
+
+@strawberry.type(description="The rates that one call was priced at, in US dollars per million tokens.")
+class Rates:
+    cache_read: float = field("For `cacheRead`.", lambda root: root[0])
+    cache_write: float = field(
+        "For `cacheWrite`, with the five-minute and one-hour rates blended.", lambda root: root[1]
+    )
+    input: float = field("For `input`.", lambda root: root[2])
+    output: float = field("For `output` and `reasoning`.", lambda root: root[3])
+
+
+def _context_window_pct(root: TurnRow) -> float | None:
+    if root.prompt_tokens is None or not root.context_window:
+        return None
+    return 100 * root.prompt_tokens / root.context_window
+
+
+async def _attempts(root: TurnRow, info: Info) -> list[transcript.Attempt]:
+    return [transcript.Attempt(**attempt) for attempt in root.attempts or ()]
+
+
+async def _tool_calls(root: TurnRow, info: Info) -> list[ToolCallRow]:
+    first_id = root.id_of(root.first_tool_call_no)
+    return await info.context.loaders.rows(ToolCallRow, range(first_id, first_id + root.tool_call_count))
+
+
+async def _skill_events(root: TurnRow, info: Info) -> list[SkillEventRow]:
+    no = root.no
+    return [
+        each for each in await info.context.loaders.of_session(SkillEventRow, root.session_id) if each.turn_no == no
+    ]
+
+
+async def _received(root: TurnRow, info: Info) -> list[BridgeRow]:
+    bridges = await info.context.loaders.of_session(BridgeRow, root.session_id)
+    return [bridge for bridge in bridges if bridge.receiving_turn_no == root.no]
+
+
+async def _inherited_from(root: TurnRow, info: Info) -> TurnRow | None:
+    return await info.context.loaders.loader("owner", reads.owning_turns).load(root.key) if root.inherited else None
+
+
+@strawberry.type(
+    description="A prompt, a model call or a system event. Tool results belong to their tool call. "
+    "The fields that describe a call are null on other turns, and wherever the log does not say."
+)
+class Turn:
+    id: strawberry.ID = public_id()
+    record_id: str = field("What identifies it in the log. Copies in forks share it.")
+    turn_index: int = field("Dense from 0 within its execution.")
+    exchange_index: int = field("Which prompt of its execution it follows, from 0.")
+    role: TurnRole = field("Who it comes from.")
+    kind: TurnKind = field("What it is.")
+    session: SessionRef = session_edge("The session that it is in.")
+    execution: ExecutionRef = edge("The agent whose turn it is.", ExecutionRow, "execution_no")
+    inherited: bool = field("A copy made by a fork or resume. Another session paid for it, so totals leave it out.")
+    inherited_from: TurnRef | None = field("The copy that was paid for. Null unless inherited.", _inherited_from)
+    undone: bool = field("The person took it back. What it cost still counts.")
+    created_at: DateTime | None = field("When it was logged; for a call, when its request was sent.")
+    completed_at: DateTime | None = field("When a call's answer ended, before its tools ran.")
+    content_summary: str = field(f"The first {SUMMARY_LENGTH} characters of `content.text`.")
+    typed_text: str | None = field("What the person typed, where the content wraps it in the agent's markup.")
+    content: TurnContent = edge("What it said. Read only when selected.", MessageRow, "message_no")
+    message: MessageRef = edge(
+        "Its content as a piece of later contexts, with size and cost.", MessageRow, "message_no"
+    )
+
+    call_number: int | None = field("Its place among the model calls of its execution, from 1.", call_number)
+    purpose: CallPurpose | None = field("Why the model was called.")
+    response_id: str | None = field("The provider's message id. Null for what the agent made up itself.")
+    model: str | None = field("As logged.")
+    provider: str | None = field("As logged.")
+    temperature: float | None = field("As requested.")
+    max_tokens: BigInt | None = field("The limit on output that was requested.")
+    speed: str | None = field('The speed tier. "fast" has rates of its own.')
+    finish_reason: str | None = field("Why the answer ended, in the provider's words.")
+    error: str | None = field("Why the call finally failed. Null if it did not.")
+    latency_ms: BigInt | None = field("Milliseconds from `createdAt` to `completedAt`.")
+    time_to_first_token_ms: BigInt | None = field("Milliseconds from the request to the first token.")
+    attempts: list[Attempt] = objects("Every try, the last included. Empty where the log has none.", _attempts)
+    usage: Usage | None = field(
+        "Null for a refused or aborted call that logged none.",
+        lambda root: None if root.prompt_tokens is None else root,
+    )
+    corrected_output_tokens: BigInt | None = field(
+        "The true output count, where `usage` has a placeholder and another record has the figure. It is not priced."
+    )
+    web_search_count: BigInt = field("Searches that the provider ran and billed for.")
+    cost: float | None = field("US dollars, frozen when first stored. Null with no usage, or no known price.")
+    price_source: PriceSource | None = field("Where the price came from.")
+    rates: Rates | None = field("The rates behind `cost`. For a logged cost they are scaled to add up to it.")
+    cache_rebuild: CacheRebuild | None = field(
+        "Null unless it paid again for something cached.", lambda root: root if root.rebuild_tokens else None
+    )
+
+    input_messages_count: int | None = field(
+        "How many messages it was sent.", lambda root: None if root.runs is None else runs.length(runs.input_runs(root))
+    )
+    prompt_tokens: BigInt | None = field("The prompt size that the provider reported.", name="inputMessagesTokens")
+    context_window: BigInt | None = field("The model's window in tokens. A larger prompt proves a larger window.")
+    context_window_pct: float | None = field(
+        "The prompt as a percentage of the window, unclamped.", _context_window_pct
+    )
+    context_provenance: Provenance | None = field("How its input is known.")
+    context_note: str | None = field("Why the input is less exact than it could be. Null if there is no such reason.")
+    capture_state: ContentState | None = field(
+        "What became of the agent's own capture of the request, if it makes one."
+    )
+    input_messages: Connection[MessageRef] = field(
+        "What it was sent, in order, opening with the system prompt where that is known. Read only when selected.",
+        request.input_messages,
+    )
+    context_breakdown: list[TokenShare] = objects(
+        "The prompt by category. It adds up exactly to `usage.prompt`; empty with no usage.", request.context_breakdown
+    )
+    previous_call: TurnRef | None = edge(
+        "The execution's last conversation call with usage before this one.", TurnRow, "previous_call_no"
+    )
+    input_diff: request.InputDiff | None = field("What changed. Null if its input is unknown.", request.input_diff)
+    system_prompt: MessageRef | None = edge("Null unless the log holds it.", MessageRow, "system_no")
+    tool_schemas: list[request.ToolSchema] | None = objects(
+        "The tools that it was offered. Null unless their definitions are logged and kept.", request.tool_schemas
+    )
+    mcp_server_schemas: list[request.McpServerSchemas] | None = objects(
+        "`toolSchemas` added up by MCP server.", request.mcp_server_schemas
+    )
+    options: JSON | None = field("The request's other parameters. Null unless logged and kept.", request.options)
+
+    tool_call_count: int = field("How many tools it called.")
+    tool_error_count: int = field("How many of them failed.")
+    tool_calls: list[ToolCallRef] = objects("In the order asked for.", _tool_calls)
+    skill_events: list[SkillEvent] = objects("What happened to skills at this turn.", _skill_events)
+    received_bridges: list[BridgeRef] = objects("The dispatches whose answers it was the first to be sent.", _received)

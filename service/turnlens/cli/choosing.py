@@ -1,0 +1,121 @@
+"""Decide which of the sessions found are to be imported."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from turnlens.cli import units
+from turnlens.cli.running import ask, print_json
+from turnlens.cli.terminal import say, table
+from turnlens.ingest.receipt import write_receipt
+from turnlens.ingest.survey import Survey, describe
+from turnlens.sources.adapter import SessionListing, SessionRef
+from turnlens.sources.registry import usual_places
+from turnlens.transcript import Problem, Source, TurnlensError
+
+
+@dataclass(slots=True)
+class Choice:
+    sessions: list[SessionRef]
+    wants: Callable[[SessionRef], bool]  # Also of sessions that appear later.
+    undecided: list[SessionListing] = field(default_factory=list)
+
+
+def paths_or_usual(paths: list[Path], source: Source | None) -> list[Path]:
+    found = paths or [path for _, path in usual_places(source)]
+    if not found:
+        raise TurnlensError("NOTHING_FOUND", "No agent's logs are in their usual places. Name a file, folder or zip.")
+    return list(dict.fromkeys(path.absolute() for path in found))
+
+
+def choose(survey: Survey, names: Sequence[str], everything: bool, may_ask: bool) -> Choice:
+    """A database of many sessions is never imported wholesale by surprise."""
+    if names:
+        named = survey.choose(names)
+        task_ids = {session.task_id for session in named}
+        return Choice(named, lambda session: session.task_id in task_ids)
+    if everything:
+        return Choice(survey.sessions, lambda _: True)
+    in_database = Counter(session.files[0] for session in survey.sessions if session.needs_choice)
+    offered = [session for session in survey.sessions if in_database[session.files[0]] > 1]
+    picked = {session.task_id for session in survey.sessions if in_database[session.files[0]] == 1}
+    undecided = describe(offered)
+    if undecided and may_ask and sys.stdin.isatty():
+        picked |= {listing.task_id for listing in _pick(undecided)}
+        undecided = []
+    elif undecided:
+        message = f"{offered[0].files[0]} holds many sessions. Choose with --session ID, or take every one with --all."
+        survey.errors.append(Problem("CHOICE_NEEDED", message))
+
+    def wants(session: SessionRef) -> bool:
+        return not session.needs_choice or session.task_id in picked
+
+    return Choice(list(filter(wants, survey.sessions)), wants, undecided)
+
+
+def _pick(listings: list[SessionListing]) -> list[SessionListing]:
+    print_sessions(listings, numbered=True)
+
+    def parse(answer: str) -> list[SessionListing]:
+        if answer.strip().lower() in ("all", "none"):
+            return listings if answer.strip().lower() == "all" else []
+        chosen: list[SessionListing] = []
+        for piece in answer.replace(",", " ").split():
+            span = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", piece)
+            if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= len(listings):
+                raise click.BadParameter(f"{piece!r} is not a number or a range from 1 to {len(listings)}.")
+            chosen += listings[int(span[1]) - 1 : int(span[2] or span[1])]
+        return chosen
+
+    question = "Import which? Numbers such as 1,3-5, or all, or none"
+    picked: list[SessionListing] = ask(lambda: click.prompt(question, value_proc=parse))
+    return picked
+
+
+def print_sessions(listings: Sequence[SessionListing], *, numbered: bool = False) -> None:
+    rows = [
+        (
+            number if numbered else each.task_id,
+            units.moment(each.created_at),
+            each.turn_count,
+            each.model,
+            each.first_query or each.title,
+        )
+        for number, each in enumerate(listings, 1)
+    ]
+    # In a picker the newest come last, next to the question.
+    table((">#" if numbered else "SESSION", "STARTED", ">TURNS", "~MODEL", "~PROMPT"), rows[:: -1 if numbered else 1])
+
+
+def listing_json(listing: SessionListing) -> dict[str, Any]:
+    created = listing.created_at and datetime.fromtimestamp(listing.created_at / 1000, UTC)
+    return {
+        "id": listing.task_id,
+        "source": listing.source.name,
+        "createdAt": created.isoformat(timespec="milliseconds").replace("+00:00", "Z") if created else None,
+        "firstQuery": listing.first_query,
+        "title": listing.title,
+        "project": listing.project,
+        "turnCount": listing.turn_count,
+        "model": listing.model,
+    }
+
+
+def print_listing(survey: Survey, as_json: bool) -> int:
+    listings, errors = describe(survey.sessions), write_receipt(survey, []).errors
+    if as_json:
+        print_json([listing_json(listing) for listing in listings])
+    elif listings:
+        print_sessions(listings)
+    for error in errors:
+        say(f"Error: {error.message}", "red", stderr=True)
+    return int(bool(errors))

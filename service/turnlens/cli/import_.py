@@ -1,0 +1,69 @@
+"""`turnlens import`"""
+
+from __future__ import annotations
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from turnlens.cli.import_options import import_options
+from turnlens.cli.running import json_option, runs_async
+from turnlens.transcript import Source
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command("import")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=_PATH)
+@click.option("--path", "more_paths", metavar="PATH", multiple=True, type=_PATH, help="The same as a PATH argument.")
+@import_options
+@click.option("--list", "only_list", is_flag=True, help="List the sessions, and import nothing.")
+@click.option("--force", is_flag=True, help="Replace a stored session even if it is unchanged or would lose turns.")
+@click.option("--watch", is_flag=True, help="Keep importing as the logs grow, until Ctrl-C.")
+@click.option("-v", "--verbose", is_flag=True, help="List every file and every warning.")
+@json_option
+@runs_async
+async def command(
+    paths: tuple[Path, ...],
+    more_paths: tuple[Path, ...],
+    source: Source | None,
+    names: tuple[str, ...],
+    everything: bool,
+    user: str | None,
+    metadata_only: bool,
+    keep_secrets: bool,
+    only_list: bool,
+    force: bool,
+    watch: bool,
+    verbose: bool,
+    as_json: bool,
+) -> int:
+    """Import the logs of Claude Code, opencode and Kun.
+
+    A PATH is a file, a folder or a zip, in a format that is detected. With no PATH, each agent's usual place is
+    searched. Importing again is safe: what has not changed is skipped.
+    """
+    from turnlens.cli.choosing import choose, paths_or_usual, print_listing
+    from turnlens.cli.following import follow
+    from turnlens.cli.opening import open_default_store
+    from turnlens.cli.receipts import print_receipt, progress_bar
+    from turnlens.ingest.importer import Importer, ImportOptions
+    from turnlens.ingest.job import Retention
+    from turnlens.ingest.survey import survey_paths
+    from turnlens.settings import Settings
+
+    roots = paths_or_usual([*paths, *more_paths], source)
+    options = ImportOptions(Retention(keep_secrets, metadata_only), user, force=force)
+    with survey_paths(Settings.from_environment(), roots, source) as survey:
+        if only_list:
+            return print_listing(survey, as_json)
+        choice = choose(survey, names, everything, may_ask=not as_json)
+        async with open_default_store() as store:
+            with closing(Importer(store)) as importer:
+                with progress_bar(enabled=not as_json) as show_progress:
+                    receipt = await importer.run(survey, choice.sessions, options, show_progress)
+                print_receipt(receipt, choice.undecided, as_json=as_json, verbose=verbose, one_line_json=watch)
+                if watch and not any(error.code == "NOT_FOUND" for error in receipt.errors):
+                    await follow(importer, roots, source, choice.wants, options, as_json=as_json, known=receipt.errors)
+    return int(bool(receipt.errors))

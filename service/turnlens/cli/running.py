@@ -1,0 +1,73 @@
+"""What all commands share: options, running the work, and reporting its failure."""
+
+from __future__ import annotations
+
+import re
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from functools import wraps
+from typing import Any, TypeVar
+
+import click
+
+from turnlens.transcript import Source, TurnlensError
+
+Answer = TypeVar("Answer")
+
+INTERRUPTED = 130
+
+# Terminal escapes and direction overrides, which log text must not get to act on.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\r(?=\n)")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+source_option = click.option(
+    "--source",
+    type=click.Choice([source.value for source in Source]),
+    callback=lambda _context, _option, value: value and Source(value),
+    help="Only this agent's logs.",
+)
+
+
+def runs_async(work: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable[..., None]:
+    """Make a coroutine a command. What it returns is the exit status."""
+
+    @wraps(work)
+    def run(**options: Any) -> None:
+        import asyncio
+
+        try:
+            sys.exit(asyncio.run(work(**options)))
+        except TurnlensError as error:
+            if options.get("as_json"):
+                print_json({"errors": [{"code": error.code, "message": error.message}]})
+            raise click.ClickException(harmless(error.message)) from None
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+
+    return run
+
+
+def harmless(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", _COLOURS.sub("", text))
+
+
+def json_text(value: object) -> str:
+    import json
+
+    text = json.dumps(value, indent=2, ensure_ascii=False)
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def print_json(value: object) -> None:
+    click.echo(json_text(value).encode())
+
+
+def ask(prompt: Callable[[], Answer]) -> Answer:
+    """While a command waits for the person, Ctrl-C must stop it at once, and asyncio would put that off."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return prompt()
+    finally:
+        signal.signal(signal.SIGINT, previous)

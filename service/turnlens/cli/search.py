@@ -1,0 +1,43 @@
+"""`turnlens search`"""
+
+from __future__ import annotations
+
+import click
+
+from turnlens.cli import units
+from turnlens.cli.running import harmless, json_option, print_json, runs_async
+from turnlens.cli.summary import agent_name
+
+
+@click.command("search")
+@click.argument("words", nargs=-1, required=True)
+@click.option("--session", "name", metavar="SESSION", help="Only in this session.")
+@click.option("--limit", type=click.IntRange(min=0), default=20, show_default=True, help="At most this many. 0 is all.")
+@json_option
+@runs_async
+async def command(words: tuple[str, ...], name: str | None, limit: int, as_json: bool) -> None:
+    """Find WORDS in prompts, answers, tool calls and skills."""
+    from rich.text import Text
+
+    from turnlens.cli.reports import open_reports
+    from turnlens.cli.terminal import console, one_line, say
+
+    async with open_reports() as reports:
+        task_id = await reports.task_id(name) if name else None
+        hits = await reports.nodes(
+            "CliSearch", "search", limit + 1 if limit else None, text=" ".join(words), taskId=task_id
+        )
+    if as_json:
+        return print_json(hits[: limit or None])
+    for hit in hits[: limit or None]:
+        turn, snippet, start, end = hit["turn"], hit["snippet"], hit["matchStart"], hit["matchEnd"]
+        kind = f"{hit['toolCall']['toolName']} result" if hit["toolCall"] else units.words(turn["kind"])
+        place = f"{agent_name(turn['execution'])} turn {turn['turnIndex']}"
+        say(one_line(" · ".join([hit["session"]["taskId"], units.moment(turn["createdAt"]), place, kind])), "dim")
+        before, match, after = map(harmless, (snippet[:start], snippet[start:end], snippet[end:]))
+        console().print(Text.assemble("  ", before, (match, "bold yellow"), after))
+    if not hits:
+        say("Nothing matches.")
+    elif 0 < limit < len(hits):
+        say("There are more. Use --limit 0 to see all.", "dim")
+    return None

@@ -1,0 +1,64 @@
+"""Figures in short units. What is unknown is a dash, never zero."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+UNKNOWN = "-"
+
+
+def tokens(count: float | None) -> str:
+    if count is None:
+        return UNKNOWN
+    for size, suffix in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
+        if abs(count) >= size * 0.99995:
+            return f"{count / size:.1f}{suffix}"
+    return f"{count:.0f}"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return UNKNOWN
+    places = 4 if 0 < abs(amount) < 0.01 else 2
+    return f"{'-' if amount < 0 else ''}${abs(amount):,.{places}f}"
+
+
+def duration(milliseconds: float | None) -> str:
+    if milliseconds is None:
+        return UNKNOWN
+    if milliseconds < 1000:
+        return f"{milliseconds:.0f}ms"
+    if milliseconds < 59_950:
+        return f"{milliseconds / 1000:.1f}s"
+    minutes, seconds = divmod(round(milliseconds / 1000), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours >= 48:
+        return f"{hours // 24}d {hours % 24:02d}h"
+    return f"{hours}h {minutes:02d}m" if hours else f"{minutes}m {seconds:02d}s"
+
+
+def percent(part: float | None, whole: float | None = 1) -> str:
+    return f"{100 * part / whole:.0f}%" if part is not None and whole else UNKNOWN
+
+
+def size(byte_count: float) -> str:
+    for power, suffix in ((3, "GiB"), (2, "MiB"), (1, "KiB")):
+        if byte_count >= 1024**power:
+            return f"{byte_count / 1024**power:.1f} {suffix}"
+    return f"{byte_count:.0f} B"
+
+
+def moment(time: str | int | None) -> str:
+    """In the local time zone."""
+    if time is None:
+        return UNKNOWN
+    parsed = datetime.fromisoformat(time).astimezone() if isinstance(time, str) else datetime.fromtimestamp(time / 1000)
+    return parsed.strftime("%Y-%m-%d %H:%M")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def words(enum_name: str) -> str:
+    return enum_name.lower().replace("_", " ")

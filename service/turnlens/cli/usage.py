@@ -1,0 +1,77 @@
+"""`turnlens usage`"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from turnlens.cli import units
+from turnlens.cli.filters import filter_options, session_filter
+from turnlens.cli.running import json_option, print_json, runs_async
+
+Json = dict[str, Any]
+
+_GROUPS = ("model", "project", "day", "user", "source", "subagent-type")
+_OPERATIONS = {"tool": "CliTools", "mcp-server": "CliMcpServers", "skill": "CliSkills"}
+
+
+@click.command("usage")
+@click.option(
+    "--by", type=click.Choice([*_GROUPS, *_OPERATIONS]), default="model", show_default=True, help="What to group by."
+)
+@filter_options
+@click.option("--time-zone", metavar="NAME", help="The IANA zone that days are counted in.  [default: this computer's]")
+@json_option
+@runs_async
+async def command(by: str, time_zone: str | None, as_json: bool, **options: Any) -> None:
+    """Add up tokens and cost across sessions.
+
+    --since and --until count only what happened in that period. The other options choose whole sessions.
+    """
+    from tzlocal import get_localzone_name
+
+    from turnlens.cli.reports import open_reports
+    from turnlens.cli.terminal import say, table
+
+    chosen = session_filter(options)
+    variables: Json = {"period": {name: chosen.pop(name, None) for name in ("since", "until")}, "filter": chosen}
+    if by in _GROUPS:
+        zone = time_zone or (get_localzone_name() if by == "day" else None) or "UTC"
+        variables |= {"by": by.upper().replace("-", "_"), "timeZone": zone}
+    async with open_reports() as reports:
+        answer = await reports.run(_OPERATIONS.get(by, "CliBreakdown"), **variables)
+    name = f"~{by.upper().replace('-', ' ')}"
+    if as_json:
+        print_json(answer)
+    elif not answer["rows"]:
+        say("Nothing matches.")
+    elif by == "skill":
+        table((name, ">USES", ">FAILED", ">SESSIONS", ">BODY", ">CARRYING COST"), map(_skill_row, answer["rows"]))
+    elif by in _OPERATIONS:
+        columns = (name, ">CALLS", ">FAILED", ">MEDIAN", ">P95", ">RESULT TOKENS", ">CARRYING COST")
+        table(columns, map(_tool_row, answer["rows"]))
+    else:
+        nameless = "(main agent)" if by == "subagent-type" else "(none)"
+        rows = [_totals_row(row["key"] or nameless, row["sessionCount"], row["totals"]) for row in answer["rows"]]
+        columns = (name, ">SESSIONS", ">CALLS", ">INPUT", ">CACHE READ", ">CACHE WRITE", ">OUTPUT")
+        table((*columns, ">COST"), [*rows, _totals_row("Total", None, answer["total"])])
+        if unpriced := answer["total"]["unpricedCallCount"]:
+            say(f"The cost leaves out {units.counted(unpriced, 'call')} with no known price.", "yellow")
+
+
+def _totals_row(name: str, session_count: int | None, totals: Json) -> tuple[object, ...]:
+    usage = totals["usage"]
+    counts = (usage["input"], usage["cacheRead"], usage["cacheWrite"], usage["output"] + (usage["reasoning"] or 0))
+    return name, session_count, totals["llmCallCount"], *map(units.tokens, counts), units.dollars(totals["cost"])
+
+
+def _tool_row(tool: Json) -> tuple[object, ...]:
+    times = (units.duration(tool["medianDurationMs"]), units.duration(tool["p95DurationMs"]))
+    carried = (units.tokens(tool["resultTokens"]), units.dollars(tool["carryingCost"]))
+    return tool["name"], tool["callCount"], units.percent(tool["failureRate"]), *times, *carried
+
+
+def _skill_row(skill: Json) -> tuple[object, ...]:
+    carried = (units.tokens(skill["tokenCount"]), units.dollars(skill["carryingCost"]))
+    return skill["name"], skill["useCount"], skill["failureCount"], skill["sessionCount"], *carried

@@ -1,0 +1,1 @@
+"""Run source, analysis and store in turn: workers, receipts, uploads and watching."""

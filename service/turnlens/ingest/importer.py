@@ -1,0 +1,183 @@
+"""Import sessions: workers prepare several at once, and the writer commits each by itself."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+
+from turnlens.analysis.price_file import PriceRules
+from turnlens.analysis.text import storable
+from turnlens.ingest.job import Job, Retention, fingerprint, run_job
+from turnlens.ingest.prices import load_price_rules
+from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_receipt
+from turnlens.ingest.survey import Survey
+from turnlens.ingest.workers import WORKER_COUNT, Workers
+from turnlens.sources.adapter import SessionRef
+from turnlens.store.database import Store
+from turnlens.store.events import EventKind, announce, forget_old_events
+from turnlens.store.failures import StoreError
+from turnlens.store.prepared import PreparedSession
+from turnlens.store.pruning import prune
+from turnlens.store.reads import Stored, stored_sessions, whole_session
+from turnlens.store.scrub import scrub
+from turnlens.store.sql import Db
+from turnlens.store.writer import Author, Saved, WouldLoseTurns, save_session
+from turnlens.transcript import Problem, TurnlensError
+
+_SMALL_IMPORT_BYTES = 8 * 2**20  # Read on a thread in less time than a worker takes to start.
+_PROGRESS_INTERVAL_S = 0.25
+_OUTCOMES = {Saved.ADDED: Outcome.IMPORTED, Saved.UPDATED: Outcome.UPDATED, Saved.UNCHANGED: Outcome.UNCHANGED}
+
+
+@dataclass(frozen=True, slots=True)
+class ImportOptions:
+    retention: Retention = field(default_factory=Retention)
+    user: str | None = None
+    author: Author = field(default_factory=Author)
+    force: bool = False  # Read even what is unchanged, and replace even if turns are lost.
+    restore: bool = True  # Read an unchanged session again if some of its text was evicted.
+
+
+@dataclass(slots=True)
+class Progress:
+    """Over the sessions that have to be read."""
+
+    import_id: str
+    session_count: int
+    byte_count: int
+    done_session_count: int = 0
+    done_byte_count: int = 0
+    finished: bool = False
+
+
+class Importer:
+    """Close it to stop its workers."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.workers = Workers()
+
+    def close(self) -> None:
+        self.workers.close()
+
+    async def run(
+        self,
+        survey: Survey,
+        chosen: Sequence[SessionRef],
+        options: ImportOptions,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+    ) -> Receipt:
+        options = replace(options, user=storable(options.user))
+        rules = load_price_rules(self.store.settings)
+        async with self.store.read() as db:
+            stored = await stored_sessions(db)
+        current = {each for each in chosen if self._is_current(each, stored.get(each.task_id), options)}
+        results = [SessionResult(each, Outcome.UNCHANGED) for each in chosen if each in current]
+        if pending := [each for each in chosen if each not in current]:
+            results += await _Run(self, pending, options, rules, on_progress).run()
+        receipt = write_receipt(survey, results)
+        try:
+            if self.store.settings.budgets:
+                pruning = await prune(self.store, self.store.settings.budgets)
+                receipt.evicted_bytes = pruning.bytes_before - pruning.bytes_after
+            await scrub(self.store)
+        except StoreError as error:
+            receipt.errors.append(error.problem)
+        return receipt
+
+    def _is_current(self, session: SessionRef, stored: Stored | None, options: ImportOptions) -> bool:
+        if stored is None or options.force or options.user not in (None, stored.user_name):
+            return False
+        # Under a standing budget, restored text would only be evicted again.
+        restorable = stored.evicted and options.restore and not self.store.settings.budgets
+        return not restorable and stored.fingerprint == fingerprint(session, options.retention)
+
+
+class _Run:
+    def __init__(
+        self,
+        importer: Importer,
+        sessions: list[SessionRef],
+        options: ImportOptions,
+        rules: PriceRules,
+        on_progress: Callable[[Progress], None],
+    ) -> None:
+        self.store = importer.store
+        self.options = options
+        self.rules = rules
+        self.on_progress = on_progress
+        self.progress = Progress(uuid.uuid4().hex, len(sessions), sum(each.size for each in sessions))
+        self.workers = importer.workers if self.progress.byte_count > _SMALL_IMPORT_BYTES else None
+        self.queue = iter(sorted(sessions, key=_last_written))
+        self.results: list[SessionResult] = []
+        self.store_error: StoreError | None = None
+        self.announced_at = 0.0
+
+    async def run(self) -> list[SessionResult]:
+        self.on_progress(self.progress)
+        await self.store.write(self._announce)
+        # Two lanes for each worker keep it busy while the writer works, and bound what waits in memory.
+        async with asyncio.TaskGroup() as lanes:
+            for _ in range(2 * WORKER_COUNT if self.workers else 1):
+                lanes.create_task(self._lane())
+        self.progress.finished = True
+        self.on_progress(self.progress)
+        if self.store_error is None:
+            await self.store.write(self._announce)
+        return self.results
+
+    async def _lane(self) -> None:
+        for session in self.queue:
+            try:
+                if self.store_error:
+                    raise self.store_error
+                result = await self._import(Job(session, self.options.retention, self.rules))
+            except TurnlensError as error:
+                self.store_error = error if isinstance(error, StoreError) else self.store_error
+                result = SessionResult(session, Outcome.FAILED, error.problem)
+            self.results.append(result)
+            self.progress.done_session_count += 1
+            self.progress.done_byte_count += session.size
+            self.on_progress(self.progress)
+
+    async def _import(self, job: Job) -> SessionResult:
+        prepared = await (self.workers.run(job) if self.workers else asyncio.to_thread(run_job, job))
+        if isinstance(prepared, Problem):
+            return SessionResult(job.session, Outcome.FAILED, prepared)
+        try:
+            saved = await self.store.write(lambda db: self._save(db, prepared))
+        except WouldLoseTurns as refusal:
+            if not refusal.rewritten or job.stored:
+                raise
+            async with self.store.read() as db:
+                stored = await whole_session(db, prepared.task_id)
+            return await self._import(replace(job, stored=stored))
+        return SessionResult(
+            job.session,
+            _OUTCOMES[saved],
+            warnings=[Problem(**warning) for warning in prepared.columns["warnings"]],
+            skipped_lines=prepared.columns["skipped_lines"],
+            masked_secrets=prepared.columns["masked_secret_count"] or 0,
+        )
+
+    async def _save(self, db: Db, prepared: PreparedSession) -> Saved:
+        saved = await save_session(db, prepared, self.options.user, self.options.author, self.options.force)
+        if time.monotonic() - self.announced_at > _PROGRESS_INTERVAL_S:
+            await self._announce(db)
+        return saved
+
+    async def _announce(self, db: Db) -> None:
+        self.announced_at = time.monotonic()
+        await announce(db, EventKind.IMPORT_PROGRESS, **asdict(self.progress))
+        await forget_old_events(db)
+
+
+def _last_written(session: SessionRef) -> float:
+    """Old logs go first: a fork then finds its original stored, and search, which goes by id, finds new text first."""
+    try:
+        return session.files[0].stat().st_mtime
+    except OSError:
+        return 0

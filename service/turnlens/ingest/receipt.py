@@ -1,0 +1,100 @@
+"""What an import did with every session and every file."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from pathlib import Path
+
+from turnlens.ingest.survey import Survey
+from turnlens.sources.adapter import SessionRef
+from turnlens.transcript import Problem
+
+
+class Outcome(StrEnum):
+    """A file that holds several sessions takes the first of these that any of them had."""
+
+    FAILED = auto()
+    IMPORTED = auto()
+    UPDATED = auto()
+    UNCHANGED = auto()
+    IGNORED = auto()
+
+
+@dataclass(slots=True)
+class SessionResult:
+    session: SessionRef
+    outcome: Outcome
+    error: Problem | None = None
+    warnings: list[Problem] = field(default_factory=list)
+    skipped_lines: int = 0
+    masked_secrets: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class FileResult:
+    name: str
+    outcome: Outcome
+    reason: str | None = None
+
+
+@dataclass(slots=True)
+class Receipt:
+    results: list[SessionResult]
+    files: list[FileResult]
+    errors: list[Problem]
+    warnings: list[Problem]
+    evicted_bytes: int = 0
+
+    @property
+    def imported_count(self) -> int:
+        counts = Counter(result.outcome for result in self.results)
+        return counts[Outcome.IMPORTED] + counts[Outcome.UPDATED]
+
+    @property
+    def unchanged_count(self) -> int:
+        return sum(result.outcome is Outcome.UNCHANGED for result in self.results)
+
+    @property
+    def failed_count(self) -> int:
+        return sum(result.outcome is Outcome.FAILED for result in self.results)
+
+    @property
+    def skipped_line_count(self) -> int:
+        return sum(result.skipped_lines for result in self.results)
+
+    @property
+    def masked_secret_count(self) -> int:
+        return sum(result.masked_secrets for result in self.results)
+
+
+def write_receipt(survey: Survey, results: Sequence[SessionResult]) -> Receipt:
+    def shown(problem: Problem, task_id: str | None = None) -> Problem:
+        named = task_id is None or task_id in problem.message
+        return Problem(problem.code, survey.shown(problem.message if named else f"{task_id}: {problem.message}"))
+
+    files: dict[Path, tuple[Outcome, str | None]] = {
+        file: (Outcome.IGNORED, "none of its sessions was chosen") for each in survey.sessions for file in each.files
+    }
+    files |= {file: (Outcome.IGNORED, reason) for file, reason in survey.ignored.items()}
+    rank = {outcome: index for index, outcome in enumerate(Outcome)}
+    for result in sorted(results, key=lambda each: -rank[each.outcome]):
+        files |= dict.fromkeys(result.session.files, (result.outcome, result.error.message if result.error else None))
+    files |= {file: (Outcome.FAILED, problem.message) for file, problem in survey.failed.items()}
+    listed = [
+        FileResult(survey.shown(file), outcome, why and survey.shown(why)) for file, (outcome, why) in files.items()
+    ]
+    return Receipt(
+        results=list(results),
+        files=sorted(listed, key=lambda file: file.name),
+        errors=[
+            *map(shown, [*survey.errors, *survey.failed.values()]),
+            *(shown(result.error, result.session.task_id) for result in results if result.error),
+        ],
+        warnings=[
+            *map(shown, survey.warnings),
+            *(shown(warning, result.session.task_id) for result in results for warning in result.warnings),
+        ],
+    )

@@ -1,0 +1,114 @@
+"""Find the sessions in what a person named, and account for every other file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from turnlens.ingest.archives import is_zip, unpack
+from turnlens.ingest.staging import staging_folder
+from turnlens.settings import Settings
+from turnlens.sources import registry
+from turnlens.sources.adapter import SessionListing, SessionRef
+from turnlens.transcript import Problem, Source, TurnlensError
+
+
+@dataclass(slots=True)
+class Survey:
+    sessions: list[SessionRef] = field(default_factory=list)
+    ignored: dict[Path, str] = field(default_factory=dict)
+    failed: dict[Path, Problem] = field(default_factory=dict)
+    errors: list[Problem] = field(default_factory=list)  # Of no one file.
+    warnings: list[Problem] = field(default_factory=list)
+    aliases: dict[Path, str] = field(default_factory=dict)  # What the person calls each staging folder.
+
+    def add(self, root: Path, source: Source | None) -> None:
+        found = registry.discover(root, source)
+        self.sessions += found.sessions
+        self.ignored |= found.ignored
+        self.failed |= found.failed
+        self.warnings += found.warnings
+
+    def shown(self, text: object) -> str:
+        """A path or a message, without the staging folders that the person never named."""
+        shown = str(text).encode(errors="replace").decode()
+        for folder, alias in self.aliases.items():
+            shown = shown.replace(f"{folder}{os.sep}", alias)
+        return shown
+
+    def finish(self, where: str, source: Source | None) -> None:
+        """Of several logs with one id, the largest stands for the session."""
+        largest: dict[tuple[Source, str], SessionRef] = {}
+        for session in sorted(self.sessions, key=lambda each: -each.size):
+            kept = largest.setdefault((session.source, session.task_id), session)
+            if kept.files[0] != session.files[0]:
+                reason = f"another copy of session {session.task_id}; {kept.files[0]} is at least as large"
+                self.ignored |= dict.fromkeys(set(session.files) - set(kept.files), reason)
+                self.warnings.append(Problem("DUPLICATE_SESSION", f"{session.files[0]} was left out: {reason}."))
+        self.sessions = [each for each in self.sessions if largest[each.source, each.task_id] is each]
+        self.sessions = list(dict.fromkeys(self.sessions))
+        if not self.sessions and not self.failed:
+            reasons = "; ".join(f"{file.name}: {reason}" for file, reason in list(self.ignored.items())[:3])
+            message = f"No session was found in {where}{reasons and f' ({reasons})'}."
+            self.errors.append(Problem("NOTHING_FOUND", f"{message} Expected {registry.expected_formats(source)}."))
+
+    def choose(self, names: Sequence[str]) -> list[SessionRef]:
+        """The sessions that have these ids, or ids that begin so. A name that fits none, or many, is an error."""
+        by_id = {session.task_id: session for session in self.sessions}
+        chosen = []
+        for name in names:
+            matches = [name] if name in by_id else [each for each in by_id if name and each.startswith(name)]
+            if len(matches) == 1:
+                chosen.append(by_id[matches[0]])
+            elif matches:
+                message = f"{len(matches)} sessions have an id that begins with {name}. Give more of it."
+                self.errors.append(Problem("AMBIGUOUS_SESSION", message))
+            else:
+                message = f"These logs hold no session {name}. List them to see their ids."
+                self.errors.append(Problem("SESSION_NOT_FOUND", message))
+        return list(dict.fromkeys(chosen))
+
+
+@contextmanager
+def survey_paths(settings: Settings, paths: Sequence[Path], source: Source | None) -> Iterator[Survey]:
+    """Zips stay unpacked until the block ends."""
+    survey = Survey()
+    with ExitStack() as stack:
+        for path in paths:
+            try:
+                _add_path(survey, path, source, lambda: stack.enter_context(staging_folder(settings)))
+            except TurnlensError as error:
+                survey.failed[path] = error.problem
+            except OSError as error:
+                survey.failed[path] = Problem("UNREADABLE", f"Cannot read {path}: {error.strerror}.")
+        survey.finish(", ".join(map(str, paths)), source)
+        yield survey
+
+
+def _add_path(survey: Survey, path: Path, source: Source | None, new_folder: Callable[[], Path]) -> None:
+    if not path.exists():
+        raise TurnlensError("NOT_FOUND", f"{path} does not exist.")
+    if is_zip(path):
+        folder = new_folder()
+        survey.aliases[folder] = f"{path}{os.sep}"
+        unpack(path, folder)
+        survey.add(folder, source)
+    elif path.is_dir() or path.is_file():
+        survey.add(path, source)
+        survey.ignored |= {file: "a zip: import it by name" for file in survey.ignored if is_zip(file)}
+    else:
+        raise TurnlensError("UNREADABLE", f"{path} is not a regular file. Save the log to a file, and import that.")
+
+
+def describe(sessions: Sequence[SessionRef]) -> list[SessionListing]:
+    """Newest first. One that cannot be described is listed bare, and importing it gives the reason."""
+    listings = []
+    for session in sessions:
+        try:
+            listings.append(registry.adapter_for(session.source).describe(session))
+        except (TurnlensError, OSError):
+            listings.append(SessionListing(session.source, session.task_id))
+    return sorted(listings, key=lambda listing: -(listing.created_at or 0))

@@ -1,0 +1,28 @@
+"""Bounds on what one upload or request may ask for. Each is set well above real use; docs/security.md lists them."""
+
+from __future__ import annotations
+
+from turnlens.transcript import TurnlensError
+
+MAX_UPLOAD_BYTES = 2 * 2**30
+MAX_UPLOAD_FILES = 1000
+MAX_ZIP_BYTES = 8 * 2**30
+MAX_ZIP_ENTRIES = 100_000
+
+MAX_QUERY_BYTES = 2**20
+MAX_QUERY_TOKENS = 10_000
+MAX_QUERY_DEPTH = 15
+MAX_QUERY_ALIASES = 100
+MAX_QUERY_FIELDS = 2000
+MAX_PAGE_SIZE = 500
+MAX_FILTER_ITEMS = 500
+MAX_SEARCH_LENGTH = 500
+
+MAX_REQUEST_ROWS = 50_000
+MAX_REQUEST_VALUES = 500_000
+MAX_REQUEST_TEXT_BYTES = 128 * 2**20
+
+
+class LimitExceeded(TurnlensError):
+    def __init__(self, message: str) -> None:
+        super().__init__("LIMIT_EXCEEDED", message)

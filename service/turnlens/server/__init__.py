@@ -1,0 +1,1 @@
+"""The web application: GraphQL, GraphiQL, the client and the guards around them."""

@@ -1,0 +1,64 @@
+"""Keep other web pages from driving the server or reading from it."""
+
+from __future__ import annotations
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_SECURITY_HEADERS = {
+    "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; font-src 'self' data:; connect-src 'self'; worker-src 'self' blob:; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+}
+
+
+def refusal(status: int, code: str, message: str) -> Response:
+    """In the shape of a GraphQL response, so that a client has one kind of error to read."""
+    return JSONResponse({"errors": [{"message": message, "extensions": {"code": code}}]}, status)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class Guards:
+    def __init__(self, app: ASGIApp, *, loopback_only: bool) -> None:
+        self.app = app
+        self.loopback_only = loopback_only
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _SECURITY_HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        refused = self._check(Headers(scope=scope)) if scope["type"] == "http" else None
+        await (refused or self.app)(scope, receive, send_with_headers)
+
+    def _check(self, headers: Headers) -> Response | None:
+        host, origin = headers.get("host", ""), headers.get("origin")
+        try:
+            host_name, origin_host = urlsplit(f"//{host}").hostname or "", origin and urlsplit(origin).netloc
+        except ValueError:
+            return refusal(400, "BAD_HOST", "The Host or Origin header is malformed.")
+        # Without a login, the name is all that stops a site whose DNS has been pointed at this computer.
+        if self.loopback_only and not is_loopback(host_name):
+            return refusal(400, "BAD_HOST", "This server answers only to localhost and loopback addresses.")
+        if origin is not None and (origin_host or "").lower() != host.lower():
+            return refusal(403, "BAD_ORIGIN", "Requests from another site's pages are refused.")
+        # A page can post a form to anywhere, but it cannot add a header.
+        if headers.get("content-type", "").lower().startswith("multipart/") and not headers.get("graphql-preflight"):
+            return refusal(403, "PREFLIGHT_REQUIRED", "A multipart request needs the header `GraphQL-Preflight: 1`.")
+        return None

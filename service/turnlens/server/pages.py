@@ -1,0 +1,35 @@
+"""The built web client."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Scope
+
+_STATIC = Path(__file__).parents[1] / "static"
+
+
+def page(name: str) -> Response:
+    if not (_STATIC / name).is_file():
+        return PlainTextResponse("The web client is not built. Run `make web` in the checkout.", 503)
+    return FileResponse(_STATIC / name, headers={"cache-control": "no-cache"})
+
+
+async def client(request: Request) -> Response:
+    """Every path that is nothing else is one of the client's own routes."""
+    return page("index.html")
+
+
+class _Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["cache-control"] = "public, max-age=31536000, immutable"  # Their names hold a hash.
+        return response
+
+
+def assets() -> ASGIApp:
+    return GZipMiddleware(_Assets(directory=_STATIC / "assets", check_dir=False), compresslevel=6)

@@ -8,6 +8,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
+from tortoise.context import TortoiseContext
+
 from turnlens.settings import bundled
 from turnlens.store.location import APP, LOCK_TIMEOUT_S, Location
 from turnlens.transcript import TurnlensError
@@ -31,7 +33,8 @@ async def migrate(location: Location) -> None:
     async with _exclusive(location):
         if not await _is_current(location):
             config = location.tortoise_config(migrating=True)
-            async with Command(config, app=APP, location=str(_folder(location))) as command:
+            # Without a context to use, aerich would make one and leave it behind.
+            async with TortoiseContext(), Command(config, app=APP, location=str(_folder(location))) as command:
                 await command.upgrade()
 
 

@@ -152,10 +152,8 @@ async def find_records(db: Db, session_id: int, text: str) -> set[RecordKey]:
         return set()
     where = in_session(session_id)
     turns = await db.fetch(f"SELECT id, public_id, content_summary, error FROM turns WHERE {where.sql}", where.params)
-    calls = await db.fetch(
-        f"SELECT id, turn_public_id, position, tool_name, args_preview, result_preview FROM tool_calls WHERE {where.sql}",
-        where.params,
-    )
+    columns = "id, turn_public_id, position, tool_name, args_preview, result_preview"
+    calls = await db.fetch(f"SELECT {columns} FROM tool_calls WHERE {where.sql}", where.params)
     found: set[RecordKey] = {(public_id, None) for _, public_id, *texts in turns if _holds(texts, words)}
     found |= {(public_id, position) for _, public_id, position, *texts in calls if _holds(texts, words)}
 

@@ -1,4 +1,4 @@
-import { QueryClient, useQuery } from "@tanstack/preact-query";
+import { QueryClient, useInfiniteQuery, useQuery } from "@tanstack/preact-query";
 import { createStore } from "../lib/store";
 
 export interface Operation<Result, Variables> {
@@ -49,23 +49,65 @@ export async function run<Result, Variables>(
   return dataOf(response.status, await response.text());
 }
 
-interface Options {
+/** In place of a session, for an answer that no later change alters. */
+export const SETTLED = "";
+
+interface Options<Result> {
   /** The session whose changes make this stale. Without it, a change to any session does. */
   session?: string;
   enabled?: boolean;
   /** Go on showing the last answer while one for other variables is on its way. */
   keepPrevious?: boolean;
+  /** A session stops counting as running when its log goes quiet, of which no event tells. */
+  showsRunning?(result: Result): boolean;
 }
 
 export function useOperation<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
-  { session, enabled = true, keepPrevious = false }: Options = {},
+  { session, enabled = true, keepPrevious = false, showsRunning }: Options<Result> = {},
 ) {
   return useQuery<Result>({
     queryKey: [session ?? null, operation.name, variables],
     queryFn: ({ signal }) => run(operation, variables, signal),
     enabled,
     placeholderData: keepPrevious ? (previous) => previous : undefined,
+    refetchInterval: ({ state }) => (state.data && showsRunning?.(state.data) ? 60_000 : false),
   });
+}
+
+interface Page<Node> {
+  nodes: Node[];
+  totalCount?: number;
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+}
+
+/** A connection that is read from its start, and grows by a page at a time. */
+export function usePages<Result, Variables, Node>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  pageOf: (result: Result) => Page<Node> | null | undefined,
+  { session, enabled = true, keepPrevious = false }: Options<Result> = {},
+) {
+  const query = useInfiniteQuery({
+    queryKey: [session ?? null, operation.name, variables],
+    queryFn: ({ pageParam, signal }) => run(operation, { ...variables, after: pageParam }, signal),
+    initialPageParam: null as string | null,
+    getNextPageParam(result) {
+      const info = pageOf(result)?.pageInfo;
+      return info?.hasNextPage ? info.endCursor : null;
+    },
+    enabled,
+    placeholderData: keepPrevious ? (previous) => previous : undefined,
+  });
+  const pages = query.data?.pages.map(pageOf);
+  return {
+    data: pages?.flatMap((page) => page?.nodes ?? []),
+    totalCount: pages?.[0]?.totalCount,
+    error: query.error,
+    refetch: query.refetch,
+    isStale: query.isPlaceholderData,
+    isFetching: query.isFetchingNextPage,
+    more: query.hasNextPage ? () => query.fetchNextPage() : undefined,
+  };
 }

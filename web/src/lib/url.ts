@@ -10,10 +10,10 @@ export function useUrl(): URL {
   return useStore(address);
 }
 
-export function navigate(href: string, { replace = false } = {}): void {
+export function navigate(href: string, { replace = false, state = null as unknown } = {}): void {
   const url = new URL(href, location.href);
   if (url.href === location.href) return;
-  history[replace ? "replaceState" : "pushState"](null, "", url);
+  history[replace ? "replaceState" : "pushState"](state, "", url);
   address.set(url);
 }
 

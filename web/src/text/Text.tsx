@@ -17,3 +17,4 @@ export const Code = lazy(
 );
 
 export const Diff = lazy(() => import("./Diff").then((module) => module.Diff));
+export const Patch = lazy(() => import("./Diff").then((module) => module.Patch));

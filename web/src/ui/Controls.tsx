@@ -38,7 +38,14 @@ export function Toggle({ value, onChange, ...props }: Choice<boolean> & { title?
   return <Button aria-pressed={value} onClick={() => onChange(!value)} {...props} />;
 }
 
-export function Segments<Value extends string>(props: Choice<Value> & { label: string; options: Record<Value, string> }) {
+interface SegmentsProps<Value extends string> {
+  label: string;
+  options: Record<Value, string>;
+  value: NoInfer<Value> | undefined;
+  onChange(value: Value): void;
+}
+
+export function Segments<Value extends string>(props: SegmentsProps<Value>) {
   return (
     <fieldset class="segments" aria-label={props.label}>
       {keysOf(props.options).map((option) => (

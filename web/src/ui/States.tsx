@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { count } from "../lib/format";
 
 export function Loading() {
   return (
@@ -43,4 +44,22 @@ export function Pending({ query }: { query: Answer<unknown> }) {
 
 export function Loaded<Data>({ query, children }: { query: Answer<Data>; children: (data: Data) => ComponentChildren }) {
   return query.data === undefined ? <Pending query={query} /> : children(query.data);
+}
+
+interface Pages extends Answer<unknown[]> {
+  totalCount?: number;
+  isFetching: boolean;
+  more?(): unknown;
+}
+
+/** The end of a list that has more pages. */
+export function More({ pages }: { pages: Pages }) {
+  if (pages.data && pages.error) return <Failure error={pages.error} retry={pages.refetch} />;
+  if (!pages.more) return null;
+  const left = pages.totalCount && pages.totalCount - (pages.data?.length ?? 0);
+  return (
+    <button type="button" class="button more" disabled={pages.isFetching} onClick={pages.more}>
+      Show more{left ? ` (${count(left)} left)` : ""}
+    </button>
+  );
 }

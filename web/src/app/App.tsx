@@ -1,0 +1,86 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { signInNeeded } from "../api/client";
+import { followStore } from "../api/live";
+import { dropped, useFileDrop } from "../import/files";
+import { useKeys } from "../lib/hooks";
+import { lazy } from "../lib/lazy";
+import { type Route, routeOf } from "../lib/routes";
+import { useStore } from "../lib/store";
+import { setParams, useUrl } from "../lib/url";
+import { SessionPage } from "../session/SessionPage";
+import { SessionsPage } from "../sessions/SessionsPage";
+import { Empty, Failure } from "../ui/States";
+import { UsagePage } from "../usage/UsagePage";
+import { Help } from "./Help";
+import { Search } from "./Search";
+import { SignIn } from "./SignIn";
+import { TopBar } from "./TopBar";
+import "./app.css";
+
+const ImportDialog = lazy(() => import("../import/ImportDialog").then((module) => module.ImportDialog));
+
+export function App() {
+  return useStore(signInNeeded) ? <SignIn /> : <Shell />;
+}
+
+/** Moves the focus through the rows of whichever tables are on the page. */
+function focusRow(by: number): boolean {
+  const rows = [...document.querySelectorAll<HTMLElement>("main [data-row]")];
+  const current = rows.indexOf(document.activeElement as HTMLElement);
+  rows[current < 0 ? 0 : current + by]?.focus();
+  return rows.length > 0;
+}
+
+function Shell() {
+  const url = useUrl();
+  const route = routeOf(url.pathname);
+  const [dialog, setDialog] = useState<"search" | "help">();
+  const close = () => setDialog(undefined);
+  useEffect(followStore, []);
+  const dragging = useFileDrop((files) => {
+    dropped.set(files);
+    setParams({ import: true });
+  });
+  useKeys({
+    "Ctrl+k": () => setDialog("search"),
+    "?": () => setDialog("help"),
+    "/"() {
+      const field = document.querySelector<HTMLInputElement>("[data-find]");
+      if (field) field.select();
+      else setDialog("search");
+    },
+    j: () => focusRow(1),
+    k: () => focusRow(-1),
+  });
+
+  return (
+    <div class={dragging ? "shell dragging" : "shell"}>
+      <TopBar page={route.page} onSearch={() => setDialog("search")} onHelp={() => setDialog("help")} />
+      <main class="view">
+        <Boundary key={route.page === "session" ? route.taskId : route.page}>{pageOf(route)}</Boundary>
+      </main>
+      {dialog === "search" && <Search taskId={route.page === "session" ? route.taskId : undefined} onClose={close} />}
+      {dialog === "help" && <Help onClose={close} />}
+      {url.searchParams.has("import") && <ImportDialog onClose={() => setParams({ import: null }, { replace: true })} />}
+    </div>
+  );
+}
+
+function pageOf(route: Route) {
+  if (route.page === "session") return <SessionPage {...route} />;
+  if (route.page === "sessions") return <SessionsPage />;
+  if (route.page === "usage") return <UsagePage />;
+  return (
+    <Empty title="There is no such page">
+      <a class="link" href="/">
+        Go to the sessions
+      </a>
+    </Empty>
+  );
+}
+
+function Boundary({ children }: { children: ComponentChildren }) {
+  const [error, reset] = useErrorBoundary(reportError);
+  return error ? <Failure error={new Error(`This view could not be shown: ${error}`)} retry={reset} /> : children;
+}

@@ -1,0 +1,92 @@
+import { useRef } from "preact/hooks";
+import { SETTLED, useOperation } from "../api/client";
+import { LogPlaces } from "../api/generated";
+import { useViewer } from "../app/viewer";
+import { keysOf } from "../lib/url";
+import { Button } from "../ui/Controls";
+import { Icon } from "../ui/Icon";
+import { Section } from "../ui/Layout";
+import { SOURCES } from "../ui/labels";
+import { Loaded } from "../ui/States";
+import { type Chosen, chosenIn } from "./files";
+
+export const DEFAULT_OPTIONS = { user: "", metadataOnly: false, keepSecrets: false, force: false };
+type Options = typeof DEFAULT_OPTIONS;
+
+const SWITCHES = {
+  metadataOnly: ["Metadata only", "keep usage, timing, sizes and costs, and no text"],
+  keepSecrets: ["Keep secrets", "do not mask keys and tokens"],
+  force: ["Replace", "even a stored session with turns that the log lacks"],
+};
+
+export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; onPlace(id: string): void }) {
+  const files = useRef<HTMLInputElement>(null);
+  const folder = useRef<HTMLInputElement>(null);
+  const offersPlaces = useViewer()?.canImportLocalLogs ?? false;
+  const places = useOperation(LogPlaces, {}, { session: SETTLED, enabled: offersPlaces });
+  const onChange = (event: Event) => onFiles(chosenIn(event.currentTarget as HTMLInputElement));
+  return (
+    <>
+      <div class="drop-zone">
+        <Icon name="upload" />
+        <strong>Drop files, a folder or a zip</strong>
+        <p class="muted">Claude Code logs, an opencode database (with its -wal) or export, or Kun's data folder</p>
+        <div class="line">
+          <Button autofocus onClick={() => files.current?.click()}>
+            Choose files
+          </Button>
+          <Button onClick={() => folder.current?.click()}>Choose a folder</Button>
+        </div>
+        <input ref={files} type="file" hidden multiple onChange={onChange} />
+        <input ref={folder} type="file" hidden {...{ webkitdirectory: true }} onChange={onChange} />
+      </div>
+      {offersPlaces && (
+        <Section title="On this computer">
+          <Loaded query={places}>
+            {({ logPlaces }) =>
+              logPlaces.length ? (
+                logPlaces.map(({ id, source, path }) => (
+                  <button key={id} type="button" class="button place" onClick={() => onPlace(id)}>
+                    <strong>{SOURCES[source]}</strong>
+                    <span class="mono muted clip grow">{path}</span>
+                    <Icon name="chevron" />
+                  </button>
+                ))
+              ) : (
+                <p class="muted">No agent has left logs in its usual place.</p>
+              )
+            }
+          </Loaded>
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function OptionFields({ options, onChange }: { options: Options; onChange(options: Options): void }) {
+  const viewer = useViewer();
+  return (
+    <Section title="Options">
+      {keysOf(SWITCHES).map((name) => (
+        <label key={name} class="line">
+          <input type="checkbox" checked={options[name]} onChange={() => onChange({ ...options, [name]: !options[name] })} />
+          <span>
+            {SWITCHES[name][0]}
+            <span class="muted">: {SWITCHES[name][1]}</span>
+          </span>
+        </label>
+      ))}
+      {viewer?.isAdmin && (
+        <label class="line">
+          File under the user
+          <input
+            class="field"
+            placeholder={viewer.name ?? "optional"}
+            value={options.user}
+            onInput={(event) => onChange({ ...options, user: event.currentTarget.value })}
+          />
+        </label>
+      )}
+    </Section>
+  );
+}

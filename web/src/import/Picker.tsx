@@ -1,0 +1,76 @@
+import { useState } from "preact/hooks";
+import type { Listing } from "../api/generated";
+import { count, folderName, modelName, plural } from "../lib/format";
+import { oneLine } from "../text/ansi";
+import { Badge } from "../ui/Badge";
+import { Button, FindField } from "../ui/Controls";
+import { Empty } from "../ui/States";
+import { type Column, Table } from "../ui/Table";
+import { Time, Unknown } from "../ui/Values";
+
+const PAGE_SIZE = 200;
+
+interface Props {
+  sessions: Listing[];
+  onBack(): void;
+  onImport(ids: string[]): void;
+}
+
+export function Picker({ sessions, onBack, onImport }: Props) {
+  const [picked, setPicked] = useState<ReadonlySet<string>>(new Set());
+  const [text, setText] = useState("");
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const matching = sessions.filter(({ id, title, firstQuery, project, model }) =>
+    [id, title, firstQuery, project, model].join(" ").toLowerCase().includes(text.trim().toLowerCase()),
+  );
+  const pick = (ids: string[], on: boolean) => {
+    const next = new Set(picked);
+    for (const id of ids) next[on ? "add" : "delete"](id);
+    setPicked(next);
+  };
+  const allPicked = matching.length > 0 && matching.every(({ id }) => picked.has(id));
+
+  const columns: Column<Listing>[] = [
+    {
+      label: "First prompt",
+      main: true,
+      cell: ({ id, firstQuery, title, isStored }) => (
+        <label class="line" title={id}>
+          <input type="checkbox" checked={picked.has(id)} onChange={() => pick([id], !picked.has(id))} />
+          <span class="clip">{oneLine(firstQuery ?? title) || <span class="muted">No prompt</span>}</span>
+          {isStored && <Badge outline>stored</Badge>}
+        </label>
+      ),
+    },
+    { label: "Project", from: "medium", cell: ({ project }) => (project ? folderName(project) : <Unknown terse />) },
+    { label: "Model", from: "medium", cell: ({ model }) => (model ? modelName(model) : <Unknown terse />) },
+    { label: "Turns", numeric: true, cell: ({ turnCount }) => (turnCount === null ? <Unknown terse /> : count(turnCount)) },
+    { label: "Time", numeric: true, cell: ({ createdAt }) => <Time value={createdAt} terse /> },
+  ];
+
+  return (
+    <>
+      <div class="toolbar">
+        <label class="line grow">
+          <input type="checkbox" checked={allPicked} onChange={() => pick(matching.map(({ id }) => id), !allPicked)} />
+          Select all {count(matching.length)}
+        </label>
+        <FindField label="Filter" value={text} onChange={setText} />
+      </div>
+      <div class="scroll picker">
+        {matching.length ? (
+          <Table label="Sessions found" columns={columns} rows={matching.slice(0, limit)} selected={({ id }) => picked.has(id)} />
+        ) : (
+          <Empty title={sessions.length ? "No session matches" : "There are no sessions here"} />
+        )}
+        {matching.length > limit && <Button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more</Button>}
+      </div>
+      <footer>
+        <Button onClick={onBack}>Back</Button>
+        <Button kind="primary" disabled={!picked.size} onClick={() => onImport([...picked])}>
+          Import {plural(picked.size, "session")}
+        </Button>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import type { Receipt } from "../api/generated";
+import { bytes, count, plural, words } from "../lib/format";
+import { placeHref } from "../lib/routes";
+import { oneLine } from "../text/ansi";
+import { Badge, Note } from "../ui/Badge";
+import { Button } from "../ui/Controls";
+import { Fold } from "../ui/Layout";
+import { type Column, FramedTable } from "../ui/Table";
+import { TotalCost, TotalTokens } from "../ui/totals";
+
+const SHOWN_SESSIONS = 10;
+
+const COLUMNS: Column<Receipt["sessions"][number]>[] = [
+  { label: "Session", main: true, cell: ({ label }) => <span class="link">{oneLine(label)}</span> },
+  { label: "Turns", numeric: true, cell: ({ totals }) => count(totals.turnCount) },
+  { label: "Tokens", numeric: true, cell: ({ totals }) => <TotalTokens totals={totals} terse /> },
+  { label: "Cost", numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
+];
+
+export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onMore(): void; onDone(): void }) {
+  const { sessions, files, errors, warnings } = receipt;
+  const outcome = [
+    `${plural(receipt.importedCount, "session")} imported`,
+    receipt.unchangedCount && `${count(receipt.unchangedCount)} unchanged`,
+    receipt.failedCount && `${count(receipt.failedCount)} failed`,
+    receipt.skippedLineCount && `${plural(receipt.skippedLineCount, "unreadable line")} skipped`,
+    receipt.maskedSecretCount && `${plural(receipt.maskedSecretCount, "secret")} masked`,
+    receipt.evictedBytes && `${bytes(receipt.evictedBytes)} of older text evicted`,
+  ];
+  return (
+    <>
+      <div class="dialog-body stack">
+        <p role="status">
+          <strong>{outcome.filter(Boolean).join(", ")}.</strong>
+        </p>
+        {errors.map(({ message }, index) => (
+          <Note key={index} tone="failure">
+            {message}
+          </Note>
+        ))}
+        {sessions.length > 0 && (
+          <FramedTable label="Imported" columns={COLUMNS} rows={sessions.slice(0, SHOWN_SESSIONS)} href={placeHref} />
+        )}
+        {sessions.length > SHOWN_SESSIONS && <p class="muted">And {count(sessions.length - SHOWN_SESSIONS)} more.</p>}
+        <div>
+          {warnings.length > 0 && (
+            <Fold head={plural(warnings.length, "warning")} startsOpen={warnings.length <= 3}>
+              {warnings.map(({ message }, index) => (
+                <Note key={index} tone="tool">
+                  {message}
+                </Note>
+              ))}
+            </Fold>
+          )}
+          <Fold head={plural(files.length, "file")}>
+            {files.map(({ name, outcome, reason }, index) => (
+              <p key={index}>
+                <Badge tone={outcome === "FAILED" ? "failure" : "system"}>{words(outcome)}</Badge> <code>{name}</code>{" "}
+                <span class="muted">{reason}</span>
+              </p>
+            ))}
+          </Fold>
+        </div>
+      </div>
+      <footer>
+        <Button onClick={onMore}>Import more</Button>
+        <Button kind="primary" onClick={onDone}>
+          Done
+        </Button>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,179 @@
+import { useEffect, useState } from "preact/hooks";
+import { useOperation } from "../api/client";
+import { type SessionFilter, SessionList, type SessionOrder } from "../api/generated";
+import { useViewer } from "../app/viewer";
+import { count, modelName, plural } from "../lib/format";
+import { useTitle } from "../lib/hooks";
+import { remember } from "../lib/memory";
+import { placeHref } from "../lib/routes";
+import { keysOf, navigate, oneOf, setParams, useUrl, withParams } from "../lib/url";
+import { Button, Filters, FindField, Toggle } from "../ui/Controls";
+import { Icon } from "../ui/Icon";
+import { Empty, Pending } from "../ui/States";
+import { Table, useOrder } from "../ui/Table";
+import { type ListedSession, sessionColumns } from "./columns";
+import { DeleteDialog } from "./DeleteDialog";
+import { DateFilters, FacetFilters, facetFilterOf, narrow, ParamSelect, periodOf, useFacets } from "./filters";
+
+const PAGE_SIZE = 50;
+
+const ORDERS = {
+  start: "START_TIME",
+  end: "END_TIME",
+  duration: "DURATION",
+  turns: "TURNS",
+  tokens: "TOKENS",
+  cost: "COST",
+  subagents: "SUBAGENTS",
+  skills: "SKILLS",
+} satisfies Record<string, SessionOrder>;
+
+const FLAGS = { subagents: "Subagents", skills: "Skills", errors: "Errors" };
+
+/** Filters that only a link from the Usage page sets. */
+const LINKED = { type: "Subagent type", tool: "Tool", server: "MCP server", skill: "Skill" };
+
+function filterOf(params: URLSearchParams): SessionFilter {
+  const filter: SessionFilter = {
+    ...facetFilterOf(params),
+    ...periodOf(params),
+    text: params.get("text"),
+    model: params.get("model"),
+    subagentType: params.get("type"),
+    toolName: params.get("tool"),
+    mcpServer: params.get("server"),
+    skillName: params.get("skill"),
+    hasSubagents: params.has("subagents"),
+    hasSkills: params.has("skills"),
+    hasErrors: params.has("errors"),
+  };
+  return Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
+}
+
+export function SessionsPage() {
+  const url = useUrl();
+  const params = url.searchParams;
+  const order = useOrder("start");
+  const filter = filterOf(params);
+  const filterCount = Object.keys(filter).length;
+  const [after, before] = [params.get("after"), params.get("before")];
+  const query = useOperation(
+    SessionList,
+    {
+      filter: params.has("unprompted") ? filter : { ...filter, hasPrompt: true },
+      orderBy: ORDERS[oneOf(order.by, keysOf(ORDERS)) ?? "start"],
+      direction: order.ascending ? "ASC" : "DESC",
+      ...(before ? { last: PAGE_SIZE, before } : { first: PAGE_SIZE, after }),
+    },
+    { keepPrevious: true, showsRunning: ({ sessions }) => sessions.nodes.some(({ status }) => status === "RUNNING") },
+  );
+  const facets = useFacets();
+  const viewer = useViewer();
+  const [doomed, setDoomed] = useState<ListedSession>();
+  useTitle("Sessions");
+  useEffect(() => remember("app", "sessionList", withParams(url.href, { import: null })), [url]);
+
+  const page = query.data?.sessions;
+  if (facets && !facets.sessionFacets.sources.length) return <EmptyStore />;
+  const unprompted = facets?.withoutPrompt.totalCount ?? 0;
+  const columns = sessionColumns({
+    hasUsers: Boolean(facets?.sessionFacets.users.length),
+    mayDelete: ({ uploadedBy }) => Boolean(viewer && (viewer.isAdmin || viewer.name === uploadedBy)),
+    onDelete: setDoomed,
+  });
+
+  return (
+    <>
+      <h1 class="unseen">Sessions</h1>
+      <div class="toolbar">
+        <FindField
+          label="Filter sessions"
+          value={params.get("text") ?? ""}
+          onChange={(text) => narrow({ text }, { replace: true })}
+          onEnter={() => document.querySelector<HTMLElement>("[data-row]")?.focus()}
+        />
+        <Filters active={filterCount}>
+          <FacetFilters />
+          <ParamSelect
+            name="model"
+            label="Model"
+            options={facets?.sessionFacets.models.map((model) => [model, modelName(model)]) ?? []}
+          />
+          <DateFilters />
+          {keysOf(FLAGS).map((flag) => (
+            <Toggle key={flag} value={params.has(flag)} onChange={(on) => narrow({ [flag]: on })}>
+              {FLAGS[flag]}
+            </Toggle>
+          ))}
+          {keysOf(LINKED).map(
+            (name) =>
+              params.has(name) && (
+                <Toggle key={name} value onChange={() => narrow({ [name]: null })}>
+                  {LINKED[name]}: {params.get(name)} <Icon name="close" />
+                </Toggle>
+              ),
+          )}
+          {unprompted > 0 && (
+            <Toggle
+              value={params.has("unprompted")}
+              onChange={(on) => narrow({ unprompted: on })}
+              title="Also show the sessions in which nobody asked anything"
+            >
+              With no prompt <span class="figure muted">{count(unprompted)}</span>
+            </Toggle>
+          )}
+          {filterCount > 0 && (
+            <Button kind="quiet" onClick={() => navigate("/")}>
+              Clear
+            </Button>
+          )}
+        </Filters>
+      </div>
+      <div class="scroll" key={after ?? before}>
+        {!page || query.error ? (
+          <Pending query={query} />
+        ) : page.nodes.length ? (
+          <Table label="Sessions" columns={columns} rows={page.nodes} order={order} href={placeHref} />
+        ) : (
+          <Empty title={filterCount ? "No session matches these filters" : "No session to show here"}>
+            <a class="link" href={filterCount ? "/" : "/?unprompted=1"}>
+              Show all sessions
+            </a>
+          </Empty>
+        )}
+      </div>
+      {page && (
+        <nav class="pager line" aria-label="Pages of sessions">
+          <span class="grow muted figure">{plural(page.totalCount, "session")}</span>
+          <Button
+            disabled={!page.pageInfo.hasPreviousPage}
+            onClick={() => setParams({ before: page.pageInfo.startCursor, after: null })}
+          >
+            Previous
+          </Button>
+          <Button
+            disabled={!page.pageInfo.hasNextPage}
+            onClick={() => setParams({ after: page.pageInfo.endCursor, before: null })}
+          >
+            Next
+          </Button>
+        </nav>
+      )}
+      {doomed && <DeleteDialog session={doomed} onClose={() => setDoomed(undefined)} />}
+    </>
+  );
+}
+
+function EmptyStore() {
+  return (
+    <Empty title="No sessions yet">
+      <p>Drop Claude Code, opencode or Kun logs anywhere on this page: files, a folder or a zip.</p>
+      <Button kind="primary" onClick={() => setParams({ import: true })}>
+        Import logs
+      </Button>
+      <p>
+        Or run <code>turnlens import</code> in a terminal. The sessions appear here as they arrive.
+      </p>
+    </Empty>
+  );
+}

@@ -1,0 +1,104 @@
+import type { SessionList } from "../api/generated";
+import { folderName, modelName, shortId } from "../lib/format";
+import { oneLine } from "../text/ansi";
+import { IconButton } from "../ui/Controls";
+import { SOURCES, StatusBadge } from "../ui/labels";
+import type { Column } from "../ui/Table";
+import { figures, TotalCost, TotalTokens } from "../ui/totals";
+import { Count, Duration, Time, Unknown } from "../ui/Values";
+
+export type ListedSession = SessionList["sessions"]["nodes"][number];
+
+interface Options {
+  hasUsers: boolean;
+  mayDelete(session: ListedSession): boolean;
+  onDelete(session: ListedSession): void;
+}
+
+function Short({ full, text, width }: { full: string | null; text(full: string): string; width: number }) {
+  if (!full) return <Unknown terse />;
+  return (
+    <div class="clip muted" title={full} style={{ maxWidth: width }}>
+      {text(full)}
+    </div>
+  );
+}
+
+export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Column<ListedSession>[] {
+  const user: Column<ListedSession> = {
+    label: "User",
+    from: "wide",
+    cell: ({ user }) => <Short full={user} text={String} width={80} />,
+  };
+  return [
+    {
+      label: "Session",
+      main: true,
+      cell: ({ label, query, status }) => (
+        <span class="line">
+          {(status === "RUNNING" || status === "FAILED") && <StatusBadge status={status} />}
+          <span class="clip" title={oneLine(query).slice(0, 400)}>
+            {oneLine(label)}
+          </span>
+        </span>
+      ),
+    },
+    {
+      label: "Id",
+      from: "wide",
+      cell: ({ taskId }) => (
+        <span class="mono muted" title={taskId}>
+          {shortId(taskId)}
+        </span>
+      ),
+    },
+    { label: "Project", from: "medium", cell: ({ project }) => <Short full={project} text={folderName} width={110} /> },
+    {
+      label: "Agent",
+      from: "wide",
+      cell: ({ source, agentVersion }) => (
+        <span class="muted" title={`${SOURCES[source]} ${agentVersion ?? ""}`}>
+          {SOURCES[source]}
+        </span>
+      ),
+    },
+    {
+      label: "Model",
+      from: "medium",
+      cell: ({ model, models }) => (
+        <Short
+          full={model && models.join(", ")}
+          text={() => modelName(model ?? "") + (models.length > 1 ? ` +${models.length - 1}` : "")}
+          width={110}
+        />
+      ),
+    },
+    ...(hasUsers ? [user] : []),
+    { label: "Start", sort: "start", numeric: true, cell: ({ startTime }) => <Time value={startTime} terse /> },
+    {
+      label: "End",
+      sort: "end",
+      from: "wide",
+      numeric: true,
+      cell: ({ startTime, endTime }) => <Time value={endTime} since={startTime} terse />,
+    },
+    figures("Duration", (session) => session.durationMs, Duration, { from: "medium" }),
+    figures("Turns", (session) => session.totals.turnCount, Count, { from: "medium" }),
+    {
+      label: "Tokens",
+      sort: "tokens",
+      from: "medium",
+      numeric: true,
+      cell: ({ totals }) => <TotalTokens totals={totals} terse />,
+    },
+    { label: "Cost", sort: "cost", numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
+    figures("Subagents", (session) => session.subagentCount, Count, { from: "wide" }),
+    figures("Skills", (session) => session.totals.skillUseCount, Count, { from: "wide" }),
+    {
+      label: "Delete",
+      unlabelled: true,
+      cell: (session) =>
+        mayDelete(session) && <IconButton icon="trash" label="Delete session" onClick={() => onDelete(session)} />,
+    },
+  ];
+}

@@ -1,0 +1,70 @@
+// The session filters that the list and the Usage page share, as they stand in the address.
+import { useOperation } from "../api/client";
+import { Facets, type Period, type SessionFilter } from "../api/generated";
+import { folderName } from "../lib/format";
+import { keysOf, oneOf, type Params, setParams, useUrl } from "../lib/url";
+import { type Option, Select } from "../ui/Controls";
+import { SOURCES } from "../ui/labels";
+
+export const useFacets = () => useOperation(Facets, {}).data;
+
+export function narrow(params: Params, options?: { replace: boolean }): void {
+  setParams({ ...params, after: null, before: null }, options);
+}
+
+/** The start of a local day, or of the day so many later. */
+function midnight(day: string | null, daysLater = 0): string | null {
+  const date = new Date(`${day}T00:00`);
+  date.setDate(date.getDate() + daysLater);
+  return Number.isNaN(date.getTime()) ? null : date.toISOString();
+}
+
+export function periodOf(params: URLSearchParams): Period {
+  return { since: midnight(params.get("from")), until: midnight(params.get("to"), 1) };
+}
+
+export function facetFilterOf(params: URLSearchParams): SessionFilter {
+  const source = oneOf(params.get("source"), keysOf(SOURCES));
+  return { source, project: params.get("project"), user: params.get("user") };
+}
+
+export function ParamSelect({ name, label, options }: { name: string; label: string; options: Option[] }) {
+  const value = useUrl().searchParams.get(name);
+  if (!options.length && !value) return null;
+  return <Select {...{ label, options, value }} onChange={(chosen) => narrow({ [name]: chosen })} />;
+}
+
+export function FacetFilters() {
+  const { projects = [], sources = [], users = [] } = useFacets()?.sessionFacets ?? {};
+  const names = projects.map(folderName);
+  const isAmbiguous = (name: string) => names.indexOf(name) !== names.lastIndexOf(name);
+  const projectOptions = projects.map((path): Option => [path, isAmbiguous(folderName(path)) ? path : folderName(path)]);
+  return (
+    <>
+      <ParamSelect name="project" label="Project" options={projectOptions} />
+      <ParamSelect name="source" label="Source" options={sources.map((source) => [source, SOURCES[source]])} />
+      <ParamSelect name="user" label="User" options={users.map((user) => [user, user])} />
+    </>
+  );
+}
+
+export function DateFilters() {
+  const params = useUrl().searchParams;
+  const field = (name: string, label: string) => (
+    <input
+      type="date"
+      class={params.has(name) ? "field active" : "field muted"}
+      aria-label={label}
+      title={label}
+      value={params.get(name) ?? ""}
+      onChange={(event) => narrow({ [name]: event.currentTarget.value }, { replace: params.has(name) })}
+    />
+  );
+  return (
+    <span class="line">
+      {field("from", "From")}
+      <span class="muted">to</span>
+      {field("to", "To")}
+    </span>
+  );
+}

@@ -1,0 +1,38 @@
+import { clock, modelName } from "../lib/format";
+import { agentName, usePage } from "../session/page";
+import { Badge } from "../ui/Badge";
+import { Facts } from "../ui/Layout";
+import { Cost, Duration, Tokens } from "../ui/Values";
+import { type Entry, isToolCall, KINDS } from "./outline";
+
+export function entryName({ kind, name, skill, callNumber }: Entry): string {
+  return kind === "MODEL_CALL" ? `#${callNumber} ${modelName(name ?? "")}` : (skill ?? name ?? "");
+}
+
+/** What hovering over a span shows. */
+export function EntryTip({ entry }: { entry: Entry | undefined }) {
+  const { agents } = usePage();
+  if (!entry) return null;
+  const { title, tone } = KINDS[entry.kind];
+  const lasts = entry.kind === "MODEL_CALL" || isToolCall(entry);
+  return (
+    <>
+      <div class="line">
+        <Badge tone={tone}>{title}</Badge>
+        <strong class="clip">{entryName(entry)}</strong>
+        {entry.failed && <Badge tone="failure">failed</Badge>}
+        {entry.inherited && <Badge outline>inherited</Badge>}
+      </div>
+      <Facts
+        of={{
+          Agent: agents.size > 1 && agentName(agents.get(entry.agentId)),
+          Start: entry.start !== null && clock(entry.start),
+          Duration: lasts && <Duration value={entry.duration} />,
+          "First token": entry.firstToken !== null && <Duration value={entry.firstToken} />,
+          Tokens: lasts && <Tokens value={entry.tokens} />,
+          Cost: entry.cost !== null && <Cost value={entry.cost} />,
+        }}
+      />
+    </>
+  );
+}

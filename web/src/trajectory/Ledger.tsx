@@ -1,0 +1,140 @@
+import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { LedgerRecords } from "../api/generated";
+import { useKeys } from "../lib/hooks";
+import type { Store } from "../lib/store";
+import { useVirtualList } from "../lib/virtual";
+import { select, usePage } from "../session/page";
+import type { Interval } from "../spans/axis";
+import { useMarks } from "../text/marks";
+import { Failure } from "../ui/States";
+import { type Folds, placeOf, type Row, rowsOf, toggledFold } from "./folds";
+import { LedgerRow } from "./LedgerRow";
+import { NewRecords } from "./NewRecords";
+import type { Entry, Outline } from "./outline";
+import { useReadingPlace } from "./useReadingPlace";
+import { useRecords } from "./useRecords";
+
+const ROW_HEIGHT = 24; // As --row in tokens.css.
+const BLOCK_SIZE = 80; // As the first page that comes with the outline.
+
+interface Props {
+  outline: Outline;
+  filterKey: string;
+  /** Null while a filter has taken records out from under their heads. */
+  folds: Folds | null;
+  onFolds(folds: Folds): void;
+  selected: Entry | undefined;
+  find: string;
+  found: ReadonlySet<string>;
+  isDimmed(entry: Entry): boolean;
+  /** A record to bring to the top, such as the first of a range. */
+  jumpTo: Entry | undefined;
+  showing: Store<Interval | null>;
+}
+
+export function Ledger({ outline, filterKey, folds, onFolds, selected, find, found, isDimmed, jumpTo, showing }: Props) {
+  const { agent } = usePage();
+  const scroller = useRef<HTMLDivElement>(null);
+  const rows = useMemo(() => rowsOf(outline.entries, agent.id, folds), [outline, agent.id, folds]);
+  const ids = useMemo(() => rows.map(({ entry }) => entry.id), [rows]);
+  const list = useVirtualList({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: useCallback(() => ROW_HEIGHT, []),
+    overscan: 12,
+  });
+  const items = list.getVirtualItems();
+  const span = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0] as const;
+  const { known, failure } = useRecords(LedgerRecords, ids, span, BLOCK_SIZE, outline.records.nodes);
+  const place = useReadingPlace({ mode: "ledger", scroller, list, rows, outline, filterKey, selected });
+  useMarks(scroller, find);
+
+  const first = rows[list.range?.startIndex ?? -1];
+  const last = rows[list.range?.endIndex ?? -1];
+  const end = last && last.entry.index + last.hiddenCount;
+  useLayoutEffect(() => showing.set(first && end !== undefined ? [first.entry.index, end] : null), [first, end]);
+
+  useLayoutEffect(() => {
+    if (jumpTo) scroller.current?.scrollTo(0, placeOf(rows, jumpTo) * ROW_HEIGHT);
+  }, [jumpTo]);
+
+  // A record that is selected from elsewhere comes out of its folds.
+  useLayoutEffect(() => {
+    if (!selected || !folds) return;
+    let opened = folds;
+    for (let shown = rows; ; shown = rowsOf(outline.entries, agent.id, opened)) {
+      const row = shown[placeOf(shown, selected)];
+      if (!row?.folded || row.entry === selected) break;
+      opened = toggledFold(opened, row);
+    }
+    if (opened !== folds) onFolds(opened);
+  }, [selected?.id]);
+
+  const toggle = (row: Row) => folds && onFolds(toggledFold(folds, row));
+  const current = selected && placeOf(rows, selected);
+  const moveTo = (at: number) => rows[at] && select(rows[at].entry.id, { replace: true });
+  const step = (by: number) => () => moveTo(current === undefined ? (list.range?.startIndex ?? 0) : current + by);
+  const fold = (folded: boolean) => () => {
+    const row = rows[current ?? -1];
+    return row?.heads && row.folded !== folded ? toggle(row) : false;
+  };
+  const outsideInspector = (handler: () => unknown) => (event: KeyboardEvent) =>
+    (event.target as Element).closest(".inspector") ? false : handler();
+  useKeys({
+    j: step(1),
+    k: step(-1),
+    ArrowDown: outsideInspector(step(1)),
+    ArrowUp: outsideInspector(step(-1)),
+    ArrowLeft: outsideInspector(fold(true)),
+    ArrowRight: outsideInspector(fold(false)),
+    Home: outsideInspector(() => moveTo(0)),
+    End: outsideInspector(() => moveTo(rows.length - 1)),
+  });
+
+  return (
+    <div class={outline.executions.length > 1 ? "view ledger with-agents" : "view ledger"}>
+      <div class="record ledger-head" aria-hidden="true">
+        <span class="record-role">Role</span>
+        <span class="record-agent">Agent</span>
+        <span class="record-preview" />
+        <span class="record-tokens">Tokens</span>
+        <span class="record-cost">Cost</span>
+        <span class="record-duration">Duration</span>
+        <span class="record-time">Time</span>
+      </div>
+      {failure?.error && <Failure error={failure.error} retry={failure.refetch} />}
+      <div
+        ref={scroller}
+        class="scroll"
+        role="listbox"
+        aria-label="Records"
+        aria-activedescendant={selected && `record-${selected.id}`}
+        tabIndex={0}
+        {...place.listeners}
+      >
+        <div style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
+          {items.map(({ index }) => {
+            const row = rows[index];
+            return (
+              row && (
+                <LedgerRow
+                  key={row.entry.id}
+                  row={row}
+                  position={[index + 1, rows.length]}
+                  record={known.get(row.entry.id)}
+                  exchanges={outline.exchanges}
+                  opensExchange={rows[index - 1]?.entry.exchange !== row.entry.exchange}
+                  selected={row.entry === selected}
+                  found={found.has(row.entry.id)}
+                  dimmed={isDimmed(row.entry)}
+                  onToggle={toggle}
+                />
+              )
+            );
+          })}
+        </div>
+      </div>
+      <NewRecords {...place} />
+    </div>
+  );
+}

@@ -1,0 +1,12 @@
+import { count } from "../lib/format";
+import { Icon } from "../ui/Icon";
+
+export function NewRecords({ newCount, toEdge }: { newCount: number; toEdge(): void }) {
+  if (!newCount) return null;
+  return (
+    <button type="button" class="button primary new-records" onClick={toEdge}>
+      <Icon name="down" />
+      {count(newCount)} new
+    </button>
+  );
+}

@@ -1,0 +1,181 @@
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useOperation } from "../api/client";
+import { FindRecords } from "../api/generated";
+import { count, plural } from "../lib/format";
+import { useKeys } from "../lib/hooks";
+import { lazy } from "../lib/lazy";
+import { useRemembered } from "../lib/memory";
+import { createStore } from "../lib/store";
+import { setParams, useUrl } from "../lib/url";
+import { select, usePage, WithInspector } from "../session/page";
+import { type Interval, intervalParam, overlaps, parseInterval, sequenceAxis, timeAxis } from "../spans/axis";
+import { Button, Filters, FindField, IconButton, Segments, Toggle } from "../ui/Controls";
+import { Empty, Pending } from "../ui/States";
+import { AgentFilter, CLEARED, filterOf, RecordFilters } from "./filters";
+import { type FoldKind, UNFOLDED } from "./folds";
+import { Ledger } from "./Ledger";
+import { type Entry, type Outline, useOutline } from "./outline";
+import { Strip } from "./Strip";
+import "./trajectory.css";
+
+const Chat = lazy(() => import("./Chat").then((module) => module.Chat));
+const NO_ENTRIES: Entry[] = [];
+
+/** The records that hold the text, in order. "#40" finds model call 40. */
+function useFound(outline: Outline | undefined, text: string) {
+  const { taskId, agentId } = usePage().place;
+  const callNumber = Number(/^#(\d+)$/.exec(text)?.[1]);
+  const enabled = Boolean(text && !callNumber);
+  const { data, error } = useOperation(FindRecords, { taskId, agentId, text }, { session: taskId, enabled });
+  const found = useMemo(() => {
+    if (!outline || !text || (enabled && !data)) return undefined;
+    const ids = new Set(data?.trajectory?.find);
+    return outline.entries.filter((entry) => (callNumber ? entry.callNumber === callNumber : ids.has(entry.id)));
+  }, [outline, text, data]);
+  return { found, error };
+}
+
+export function TurnsTab() {
+  const { agent, memoryKey } = usePage();
+  const params = useUrl().searchParams;
+  const chat = params.get("mode") === "chat";
+  const byTime = params.get("scale") === "time";
+  const find = params.get("find") ?? "";
+  const filter = chat ? { executionId: params.get("agent") ?? agent.id } : filterOf(params);
+  const filterCount = chat ? Number(params.has("agent")) : Object.keys(filter).length;
+  const query = useOutline(filter);
+  const outline = query.data;
+  const entries = outline?.entries ?? NO_ENTRIES;
+  const selected = outline?.byId.get(params.get("record") ?? "");
+  // The key of the filter that the outline on screen answers, which lags behind the address.
+  const [answered] = useState({ filterKey: "" });
+  if (!query.isPlaceholderData) answered.filterKey = JSON.stringify(filter);
+
+  const [folds, setFolds] = useRemembered(memoryKey, "folds", UNFOLDED);
+  const foldable = Object.keys(filter).every((name) => name === "executionId");
+  const foldAll = (kind: FoldKind) => (all: boolean) => setFolds({ ...folds, [kind]: { all, except: [] } });
+
+  const axis = useMemo(() => (byTime ? timeAxis(entries, true) : sequenceAxis(entries)), [entries, byTime]);
+  const range = parseInterval(params.get("range"));
+  const [showing] = useState(() => createStore<Interval | null>(null));
+  const [jumpTo, setJumpTo] = useState<Entry>();
+  const setRange = (chosen: Interval | null) => {
+    setParams({ range: intervalParam(chosen) });
+    setJumpTo(chosen ? entries.find((entry) => overlaps(axis, entry.index, chosen)) : undefined);
+  };
+
+  const { found, error: findError } = useFound(outline, find.trim());
+  const foundIds = useMemo(() => new Set(found?.map(({ id }) => id)), [found]);
+  const stepFound = (backwards: boolean) => {
+    const from = selected?.index ?? -1;
+    const next = backwards
+      ? (found?.findLast(({ index }) => index < from) ?? found?.at(-1))
+      : (found?.find(({ index }) => index > from) ?? found?.[0]);
+    if (next) select(next.id, { replace: true });
+  };
+  useKeys({ n: () => stepFound(false), N: () => stepFound(true) });
+
+  // A search across sessions lands on a model call when its words are in the arguments of one of its tool calls.
+  useLayoutEffect(() => {
+    if (!found || selected?.kind !== "MODEL_CALL" || foundIds.has(selected.id) || !history.state?.fromSearch) return;
+    const inner = found.find(({ id }) => id.startsWith(selected.id));
+    if (inner) select(inner.id, { replace: true });
+  }, [found, selected]);
+
+  return (
+    <div class="view">
+      <div class="toolbar">
+        <Segments
+          label="Mode"
+          options={{ trajectory: "Trajectory", chat: "Chat" }}
+          value={chat ? "chat" : "trajectory"}
+          onChange={(mode) => setParams({ mode: mode === "chat" && mode })}
+        />
+        <Filters active={filterCount}>
+          {!chat && (
+            <>
+              <Segments
+                label="Scale of the strip"
+                options={{ sequence: "Sequence", time: "Duration" }}
+                value={byTime ? "time" : "sequence"}
+                onChange={(scale) => setParams({ scale: scale === "time" && scale, range: null })}
+              />
+              <Toggle value={folds.exchanges.all} onChange={foldAll("exchanges")} disabled={!foldable}>
+                Fold exchanges
+              </Toggle>
+              <Toggle value={folds.tools.all} onChange={foldAll("tools")} disabled={!foldable}>
+                Fold tools
+              </Toggle>
+              <span class="divider from-medium" />
+            </>
+          )}
+          <AgentFilter agentIds={outline?.executions.map(({ id }) => id) ?? []} />
+          {!chat && <RecordFilters toolNames={outline?.summary.toolNames ?? []} />}
+          {!chat && (filterCount > 0 || range) && (
+            <Button kind="quiet" onClick={() => setParams(CLEARED)}>
+              Clear
+            </Button>
+          )}
+        </Filters>
+        <span class="grow from-medium" />
+        <FindField
+          label="Find text or #call"
+          value={find}
+          onChange={(text) => setParams({ find: text }, { replace: true })}
+          onEnter={stepFound}
+        />
+        {findError && <span class="failed">{findError.message}</span>}
+        {found && (
+          <span class="line found-count">
+            <span class="figure muted" role="status">
+              {selected && foundIds.has(selected.id) && `${count(found.indexOf(selected) + 1)} of `}
+              {plural(found.length, "match", "matches")}
+            </span>
+            <IconButton icon="up" label="Previous match" disabled={!found.length} onClick={() => stepFound(true)} />
+            <IconButton icon="down" label="Next match" disabled={!found.length} onClick={() => stepFound(false)} />
+          </span>
+        )}
+      </div>
+      {!chat && entries.length > 0 && (
+        <Strip
+          key={byTime}
+          {...{ entries, axis, range, selected, showing }}
+          onRange={setRange}
+          onPick={({ id }) => select(id)}
+        />
+      )}
+      <WithInspector>
+        {!outline || (query.error && query.isPlaceholderData) ? (
+          <Pending query={query} />
+        ) : entries.length === 0 ? (
+          <Empty title={filterCount ? "No record matches these filters" : "The log has no turns"}>
+            {filterCount > 0 && <Button onClick={() => setParams(CLEARED)}>Clear filters</Button>}
+          </Empty>
+        ) : chat ? (
+          !query.isPlaceholderData && <Chat {...{ outline, selected, find }} filterKey={answered.filterKey} />
+        ) : (
+          <Ledger
+            {...{ outline, selected, find, jumpTo, showing }}
+            filterKey={answered.filterKey}
+            folds={foldable ? folds : null}
+            onFolds={setFolds}
+            found={foundIds}
+            isDimmed={({ index }) => range !== null && !overlaps(axis, index, range)}
+          />
+        )}
+      </WithInspector>
+      {outline && !chat && (
+        <p class="pager figures" role="status" aria-live="off">
+          <span>
+            {filterCount > 0 && `${count(outline.summary.recordCount)} of `}
+            {plural(outline.summary.unfilteredCount, "record")}
+          </span>
+          <span>{plural(outline.summary.modelCallCount, "model call")}</span>
+          <span>{plural(outline.summary.toolCallCount, "tool call")}</span>
+          {outline.summary.failureCount > 0 && <span class="failed">{count(outline.summary.failureCount)} failed</span>}
+          {outline.summary.inheritedCount > 0 && <span>{count(outline.summary.inheritedCount)} inherited</span>}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import type { RecordKind, TrajectoryFilter } from "../api/generated";
+import { keysOf, oneOf, type Params, setParams, useUrl } from "../lib/url";
+import { agentName, usePage } from "../session/page";
+import { Select, Toggle } from "../ui/Controls";
+
+const ROLES = {
+  user: ["User", ["PROMPT"]],
+  context: ["Injected context", ["CONTEXT", "NOTIFICATION"]],
+  model: ["Model", ["MODEL_CALL"]],
+  tool: ["Tool", ["TOOL", "SKILL", "DISPATCH"]],
+  dispatch: ["Dispatch", ["DISPATCH"]],
+  system: ["System", ["COMPACTION", "LOCAL_COMMAND", "INTERRUPTION", "NOTICE"]],
+} satisfies Record<string, [string, RecordKind[]]>;
+
+export const CLEARED: Params = { agent: null, role: null, errors: null, skills: null, tool: null, range: null };
+
+export function filterOf(params: URLSearchParams): TrajectoryFilter {
+  const role = oneOf(params.get("role"), keysOf(ROLES));
+  const filter: TrajectoryFilter = {
+    executionId: params.get("agent"),
+    kinds: role && ROLES[role][1],
+    toolName: params.get("tool"),
+    failed: params.has("errors"),
+    hasSkill: params.has("skills"),
+  };
+  return Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
+}
+
+// A range is a stretch of the strip, which shows other records once the filter changes.
+const change = (name: string) => (value: string | boolean | null) => setParams({ [name]: value, range: null });
+
+export function AgentFilter({ agentIds }: { agentIds: string[] }) {
+  const { agents } = usePage();
+  const chosen = useUrl().searchParams.get("agent");
+  if (agentIds.length < 2) return null;
+  const options = agentIds.map((id) => [id, agentName(agents.get(id))] as const);
+  return <Select label="Agent" options={options} value={chosen} onChange={change("agent")} />;
+}
+
+export function RecordFilters({ toolNames }: { toolNames: string[] }) {
+  const params = useUrl().searchParams;
+  const role = params.get("role");
+  return (
+    <>
+      <Select
+        label="Role"
+        options={keysOf(ROLES).map((each) => [each, ROLES[each][0]])}
+        value={role}
+        onChange={change("role")}
+      />
+      <Toggle value={role === "model"} onChange={(on) => change("role")(on && "model")}>
+        Model calls
+      </Toggle>
+      <Toggle value={role === "tool"} onChange={(on) => change("role")(on && "tool")}>
+        Tools
+      </Toggle>
+      <Toggle value={params.has("errors")} onChange={change("errors")}>
+        Errors
+      </Toggle>
+      <Toggle value={params.has("skills")} onChange={change("skills")}>
+        Skills
+      </Toggle>
+      <Select
+        label="Tool name"
+        options={toolNames.map((name) => [name, name])}
+        value={params.get("tool")}
+        onChange={change("tool")}
+      />
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+// Every record of a trajectory in outline. Their text is fetched as they come into view.
+import { useMemo } from "preact/hooks";
+import { useOperation } from "../api/client";
+import { type RecordKind, Trajectory, type TrajectoryFilter } from "../api/generated";
+import { usePage } from "../session/page";
+import type { Span } from "../spans/draw";
+import type { Tone } from "../ui/Badge";
+
+export interface Entry {
+  index: number;
+  id: string;
+  kind: RecordKind;
+  agentId: string;
+  exchange: number;
+  callNumber: number | null;
+  name: string | null;
+  skill: string | null;
+  start: number | null;
+  duration: number | null;
+  firstToken: number | null;
+  tokens: number | null;
+  cost: number | null;
+  failed: boolean;
+  inherited: boolean;
+  hasText: boolean;
+}
+
+type Answer = NonNullable<Trajectory["trajectory"]>;
+
+export interface Outline extends Answer {
+  entries: Entry[];
+  byId: Map<string, Entry>;
+}
+
+export const KINDS: Record<RecordKind, { label: string; title: string; tone: Tone }> = {
+  PROMPT: { label: "User", title: "Prompt", tone: "user" },
+  MODEL_CALL: { label: "Model", title: "Model call", tone: "assistant" },
+  CONTEXT: { label: "Context", title: "Injected context", tone: "context" },
+  NOTIFICATION: { label: "Notify", title: "Notification", tone: "context" },
+  COMPACTION: { label: "Compact", title: "Compaction", tone: "system" },
+  LOCAL_COMMAND: { label: "Command", title: "Local command", tone: "system" },
+  INTERRUPTION: { label: "Interrupt", title: "Interruption", tone: "system" },
+  NOTICE: { label: "System", title: "Notice", tone: "system" },
+  TOOL: { label: "Tool", title: "Tool call", tone: "tool" },
+  SKILL: { label: "Skill", title: "Skill", tone: "skill" },
+  DISPATCH: { label: "Dispatch", title: "Dispatch", tone: "dispatch" },
+};
+
+export const isToolCall = ({ kind }: Entry) => kind === "TOOL" || kind === "SKILL" || kind === "DISPATCH";
+
+export function spanOf(entry: Entry, lane: number): Span {
+  const waiting = entry.firstToken && entry.duration ? Math.min(entry.firstToken / entry.duration, 1) : 0;
+  return { index: entry.index, lane, tone: KINDS[entry.kind].tone, failed: entry.failed, waiting };
+}
+
+function outlineOf(answer: Answer): Outline {
+  const { series, executions } = answer;
+  const entries = series.ids.map(
+    (id, index): Entry => ({
+      index,
+      id: id as string,
+      kind: series.kinds[index] as RecordKind,
+      agentId: executions[series.executionIndexes[index] ?? 0]?.id ?? "",
+      exchange: series.exchangeIndexes[index] ?? 0,
+      callNumber: series.callNumbers[index] ?? null,
+      name: series.names[index] ?? null,
+      skill: series.skillNames[index] ?? null,
+      start: series.startTimes[index] ?? null,
+      duration: series.durationsMs[index] ?? null,
+      firstToken: series.timesToFirstTokenMs[index] ?? null,
+      tokens: series.tokens[index] ?? null,
+      cost: series.costs[index] ?? null,
+      failed: Boolean(series.failed[index]),
+      inherited: Boolean(series.inherited[index]),
+      hasText: Boolean(series.hasText[index]),
+    }),
+  );
+  return { ...answer, entries, byId: new Map(entries.map((entry) => [entry.id, entry])) };
+}
+
+export function useOutline(filter: TrajectoryFilter = {}) {
+  const { taskId, agentId } = usePage().place;
+  const query = useOperation(Trajectory, { taskId, agentId, filter }, { session: taskId, keepPrevious: true });
+  const answer = query.data?.trajectory;
+  const data = useMemo(() => (answer ? outlineOf(answer) : undefined), [answer]);
+  return { data, error: query.error, refetch: query.refetch, isPlaceholderData: query.isPlaceholderData };
+}

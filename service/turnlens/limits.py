@@ -5,12 +5,19 @@ from __future__ import annotations
 from turnlens.transcript import TurnlensError
 
 MAX_UPLOAD_BYTES = 2 * 2**30
-MAX_UPLOAD_FILES = 1000
+MAX_UPLOAD_FILES = 10_000
 MAX_ZIP_BYTES = 8 * 2**30
 MAX_ZIP_ENTRIES = 100_000
+MAX_SESSION_ROWS = 2**24  # In any one table. Stored ids are made from it, so it can never change.
+MAX_ZIP_INDEX_BYTES = 64 * 2**20
+MAX_NAME_BYTES = 255
+MAX_PATH_DEPTH = 64
+MAX_BODY_SILENCE_S = 60
 
 MAX_QUERY_BYTES = 2**20
+MAX_QUERY_LENGTH = 100_000
 MAX_QUERY_TOKENS = 10_000
+MAX_QUERY_NESTING = 64
 MAX_QUERY_DEPTH = 15
 MAX_QUERY_ALIASES = 100
 MAX_QUERY_FIELDS = 2000

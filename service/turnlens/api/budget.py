@@ -3,38 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from graphql import FieldNode, FragmentDefinitionNode, FragmentSpreadNode, InlineFragmentNode, SelectionSetNode
+from graphql import (
+    FieldNode,
+    FragmentDefinitionNode,
+    FragmentSpreadNode,
+    InlineFragmentNode,
+    SelectionNode,
+    SelectionSetNode,
+)
 
-from turnlens.limits import MAX_REQUEST_ROWS, MAX_REQUEST_TEXT_BYTES, MAX_REQUEST_VALUES, LimitExceeded
+from turnlens.limits import (
+    MAX_QUERY_NESTING,
+    MAX_REQUEST_ROWS,
+    MAX_REQUEST_TEXT_BYTES,
+    MAX_REQUEST_VALUES,
+    LimitExceeded,
+)
+
+
+class Shape(NamedTuple):
+    fields: int = 0
+    depth: int = 0  # In fields.
+    nesting: int = 0  # In fields and fragments.
 
 
 class FieldCounter:
-    """Counts the fields under a selection with its fragments spread, in time linear in the query's text."""
+    """Measures a selection with its fragments spread, in time linear in the query's text."""
 
     def __init__(self, fragments: Mapping[str, FragmentDefinitionNode]) -> None:
         self._fragments = fragments
-        self._counts: dict[int, tuple[int, int]] = {}
+        self._shapes: dict[int, Shape] = {}
 
-    def measure(self, selections: SelectionSetNode | None) -> tuple[int, int]:
-        """The number of fields, and how deep they go."""
+    def measure(self, selections: SelectionSetNode | None, above: int = 0) -> Shape:
         if selections is None:
-            return 0, 0
-        if id(selections) not in self._counts:
-            self._counts[id(selections)] = (0, 0)  # Ends a cycle of fragments, which validation reports.
-            count = depth = 0
+            return Shape()
+        if id(selections) not in self._shapes and above <= MAX_QUERY_NESTING:
+            self._shapes[id(selections)] = Shape()  # Ends a cycle of fragments, which validation reports.
+            fields = depth = nesting = 0
             for node in selections.selections:
-                own = isinstance(node, FieldNode)
-                if isinstance(node, FragmentSpreadNode):
-                    fragment = self._fragments.get(node.name.value)
-                    below = self.measure(fragment.selection_set if fragment else None)
-                else:
-                    below = self.measure(
-                        node.selection_set if isinstance(node, FieldNode | InlineFragmentNode) else None
-                    )
-                count, depth = count + own + below[0], max(depth, own + below[1])
-            self._counts[id(selections)] = (count, depth)
-        return self._counts[id(selections)]
+                own, below = isinstance(node, FieldNode), self.measure(self._selections_of(node), above + 1)
+                fields, depth = fields + own + below.fields, max(depth, own + below.depth)
+                nesting = max(nesting, 1 + below.nesting)
+            self._shapes[id(selections)] = Shape(fields, depth, nesting)
+        shape = self._shapes.get(id(selections), Shape())
+        if above + shape.nesting > MAX_QUERY_NESTING:
+            raise LimitExceeded(f"The query's fragments nest past the limit of {MAX_QUERY_NESTING} levels.")
+        return shape
+
+    def _selections_of(self, node: SelectionNode) -> SelectionSetNode | None:
+        if isinstance(node, FragmentSpreadNode):
+            fragment = self._fragments.get(node.name.value)
+            return fragment.selection_set if fragment else None
+        return node.selection_set if isinstance(node, FieldNode | InlineFragmentNode) else None
 
 
 class Budget:

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import strawberry
-from starlette.datastructures import UploadFile
 
 from turnlens.analysis.text import storable
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.api.scalars import Upload
 from turnlens.api.types.imports import ImportReceipt, SessionListing, log_places
+from turnlens.api.types.versions import LogVersion, with_versions
 from turnlens.ingest.importer import ImportOptions
 from turnlens.ingest.job import Retention
 from turnlens.ingest.receipt import Receipt, write_receipt
 from turnlens.ingest.survey import Survey, describe
-from turnlens.ingest.uploads import survey_uploads
+from turnlens.ingest.uploads import UploadedFile, survey_uploads
 from turnlens.sources import adapter
 from turnlens.store.scrub import scrub
 from turnlens.store.writer import delete_session
@@ -37,8 +37,8 @@ KeepSecrets = Annotated[bool, argument("Do not mask credentials.")]
 Force = Annotated[bool, argument("Replace a stored session even if it is unchanged, or has turns that the log lacks.")]
 
 
-def _uploaded(files: Sequence[object]) -> list[UploadFile]:
-    uploads = [file for file in files if isinstance(file, UploadFile)]
+def _uploaded(files: Sequence[object]) -> list[UploadedFile]:
+    uploads = [file for file in files if isinstance(file, UploadedFile)]
     if len(uploads) != len(files):
         raise TurnlensError("BAD_ARGUMENT", "`files` must be sent as the parts of a GraphQL multipart request.")
     return uploads
@@ -74,9 +74,11 @@ async def _import_files(
     metadata_only: MetadataOnly = False,
     keep_secrets: KeepSecrets = False,
     force: Force = False,
+    versions: Annotated[list[LogVersion] | None, argument("Remembered for `unchangedLogs`.")] = None,
 ) -> Receipt:
     options = _options(info, user, metadata_only, keep_secrets, force)
     async with survey_uploads(info.context.service.store.settings, _uploaded(files), source) as survey:
+        survey.sessions = with_versions(survey.sessions, versions or ())
         return await _import(info, survey, session_ids, options)
 
 

@@ -21,6 +21,7 @@ from turnlens.api.types.stats import BreakdownRow, SkillStats, ToolStats
 from turnlens.api.types.tool_call import find_tool_call
 from turnlens.api.types.totals import Totals
 from turnlens.api.types.trajectory import Trajectory, TrajectoryRecord, trajectory, trajectory_records
+from turnlens.api.types.versions import unchanged_logs
 from turnlens.store import listings, reads, usage
 from turnlens.store.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
 from turnlens.store.usage import Grouping
@@ -93,8 +94,7 @@ async def _breakdown(
 
 
 async def _tool_uses(info: Info, selection: usage.Selection, by_server: bool) -> list[usage.ToolUse]:
-    calls = await info.context.loaders.read(lambda db: usage.selected_tool_calls(db, selection))
-    return usage.tool_uses(calls, by_server=by_server)
+    return await info.context.loaders.read(lambda db: usage.selected_tool_uses(db, selection, by_server=by_server))
 
 
 async def _tool_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.ToolUse]:
@@ -163,4 +163,8 @@ class Query:
     )
     session_facets: SessionFacets = field("What a session filter can offer.", _facets)
     log_places: list[LogPlace] = objects("Where agents keep logs on this computer. Empty on a team server.", log_places)
+    unchanged_logs: list[bool] = field(
+        "For each version, whether it is the one last given to `importFiles`, so that it need not be sent again.",
+        unchanged_logs,
+    )
     viewer: Viewer = field("Who is asking, and what they may do.", _viewer)

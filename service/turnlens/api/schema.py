@@ -6,16 +6,16 @@ import logging
 
 import strawberry
 from graphql import GraphQLError
-from strawberry.extensions import AddValidationRules, MaxTokensLimiter, ParserCache, ValidationCache
+from strawberry.extensions import ValidationCache
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
+from turnlens.api.executor import Executor
 from turnlens.api.mutation import Mutation
 from turnlens.api.query import Query
 from turnlens.api.scalars import SCALARS
 from turnlens.api.subscription import Subscription
-from turnlens.api.validation import ShapeLimits
-from turnlens.limits import MAX_QUERY_TOKENS
+from turnlens.api.validation import CACHED_QUERIES, BoundedParser
 from turnlens.transcript import TurnlensError
 
 _log = logging.getLogger(__name__)
@@ -43,11 +43,7 @@ schema = _Schema(
     query=Query,
     mutation=Mutation,
     subscription=Subscription,
+    execution_context_class=Executor,
     config=StrawberryConfig(scalar_map=SCALARS),
-    extensions=[
-        lambda: MaxTokensLimiter(MAX_QUERY_TOKENS),
-        lambda: ParserCache(maxsize=200),
-        lambda: AddValidationRules([ShapeLimits]),
-        lambda: ValidationCache(maxsize=200),
-    ],
+    extensions=[BoundedParser, lambda: ValidationCache(CACHED_QUERIES)],
 )

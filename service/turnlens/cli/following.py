@@ -10,7 +10,7 @@ from pathlib import Path
 from turnlens.cli import units
 from turnlens.cli.receipts import print_errors, print_receipt
 from turnlens.cli.terminal import one_line, say
-from turnlens.ingest.importer import Importer, ImportOptions
+from turnlens.ingest.importer import Destination, ImportOptions
 from turnlens.ingest.receipt import Outcome
 from turnlens.sources.adapter import SessionRef
 from turnlens.transcript import Problem, Source
@@ -19,7 +19,7 @@ _MOST_NAMED = 5
 
 
 async def follow(
-    importer: Importer,
+    importer: Destination,
     paths: Sequence[Path],
     source: Source | None,
     wants: Callable[[SessionRef], bool],

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from contextlib import closing
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from turnlens.cli.import_options import import_options
 from turnlens.cli.running import json_option, runs_async
 from turnlens.transcript import Source
+
+if TYPE_CHECKING:
+    from turnlens.ingest.importer import Destination
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -21,6 +26,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--list", "only_list", is_flag=True, help="List the sessions, and import nothing.")
 @click.option("--force", is_flag=True, help="Replace a stored session even if it is unchanged or would lose turns.")
 @click.option("--watch", is_flag=True, help="Keep importing as the logs grow, until Ctrl-C.")
+@click.option("--server", metavar="URL", help="Upload to this server, with the access token in TURNLENS_TOKEN.")
 @click.option("-v", "--verbose", is_flag=True, help="List every file and every warning.")
 @json_option
 @runs_async
@@ -36,6 +42,7 @@ async def command(
     only_list: bool,
     force: bool,
     watch: bool,
+    server: str | None,
     verbose: bool,
     as_json: bool,
 ) -> int:
@@ -46,9 +53,8 @@ async def command(
     """
     from turnlens.cli.choosing import choose, paths_or_usual, print_listing
     from turnlens.cli.following import follow
-    from turnlens.cli.opening import open_default_store
     from turnlens.cli.receipts import print_receipt, progress_bar
-    from turnlens.ingest.importer import Importer, ImportOptions
+    from turnlens.ingest.importer import ImportOptions
     from turnlens.ingest.job import Retention
     from turnlens.ingest.survey import survey_paths
     from turnlens.settings import Settings
@@ -59,11 +65,31 @@ async def command(
         if only_list:
             return print_listing(survey, as_json)
         choice = choose(survey, names, everything, may_ask=not as_json)
+        async with _open_destination(server) as destination:
+            with progress_bar(enabled=not as_json) as show_progress:
+                receipt = await destination.run(survey, choice.sessions, options, show_progress)
+            print_receipt(receipt, choice.undecided, as_json=as_json, verbose=verbose, one_line_json=watch)
+            if watch and not any(error.code == "NOT_FOUND" for error in receipt.errors):
+                await follow(destination, roots, source, choice.wants, options, as_json=as_json, known=receipt.errors)
+    return int(bool(receipt.errors))
+
+
+@asynccontextmanager
+async def _open_destination(server: str | None) -> AsyncIterator[Destination]:
+    if server is None:
+        from turnlens.cli.opening import open_default_store
+        from turnlens.ingest.importer import Importer
+
         async with open_default_store() as store:
             with closing(Importer(store)) as importer:
-                with progress_bar(enabled=not as_json) as show_progress:
-                    receipt = await importer.run(survey, choice.sessions, options, show_progress)
-                print_receipt(receipt, choice.undecided, as_json=as_json, verbose=verbose, one_line_json=watch)
-                if watch and not any(error.code == "NOT_FOUND" for error in receipt.errors):
-                    await follow(importer, roots, source, choice.wants, options, as_json=as_json, known=receipt.errors)
-    return int(bool(receipt.errors))
+                yield importer
+    else:
+        from turnlens.cli.remote import connect
+        from turnlens.cli.uploading import Uploader
+        from turnlens.ingest.staging import sweep_staging
+        from turnlens.settings import Settings
+
+        settings = Settings.from_environment()
+        sweep_staging(settings)
+        async with connect(server) as remote:
+            yield Uploader(remote, settings)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from turnlens.cli import units
 from turnlens.cli.import_options import import_options
 from turnlens.cli.running import runs_async
 from turnlens.transcript import Source, TurnlensError
@@ -38,7 +39,8 @@ async def command(
 ) -> None:
     """Serve the web client at /, and the API and GraphiQL at /graphql.
 
-    PATH and the options that choose and file sessions go with --watch.
+    PATH and the options that choose and file sessions go with --watch. Access tokens, listed as NAME:SECRET or
+    NAME:SECRET:admin in TURNLENS_ACCESS_TOKENS or in the file TURNLENS_ACCESS_TOKENS_FILE, turn the login on.
     """
     import asyncio
     import webbrowser
@@ -53,12 +55,18 @@ async def command(
     from turnlens.server.app import create_app
     from turnlens.server.guards import is_loopback
     from turnlens.server.run import listen, serve, url_of
+    from turnlens.server.tokens import SETTING, Tokens
     from turnlens.settings import Settings
 
     if not watch and any((paths, source, names, everything, user, metadata_only, keep_secrets)):
         raise click.UsageError("PATH and the import options go with --watch. To import once, run `turnlens import`.")
-    if not is_loopback(host):
-        raise TurnlensError("TOKENS_REQUIRED", f"Serving on {host} needs access tokens.")
+    tokens = Tokens.from_environment()
+    if not tokens and not is_loopback(host):
+        raise TurnlensError(
+            "TOKENS_REQUIRED",
+            f"Serving on {host or 'every address'} needs access tokens, or anyone could read every session. "
+            f"Set {SETTING} to NAME:SECRET pairs, with secrets from `openssl rand -hex 32`.",
+        )
     settings = Settings.from_environment()
     if watch:
         roots = paths_or_usual(list(paths), source)
@@ -70,8 +78,10 @@ async def command(
         async with open_service(settings) as service:
             url = url_of(listener)
             say(f"turnlens is at {url}, and GraphiQL at {url}/graphql. The store is {service.store.location}.")
+            if tokens:
+                say(f"Login is on, with {units.counted(len(tokens), 'access token')}.")
             if open_browser:
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
             options = ImportOptions(Retention(keep_secrets, metadata_only), user)
             watching = follow(service.importer, roots, source, choice.wants, options) if watch else None
-            await serve(create_app(service), listener, watching)
+            await serve(create_app(service, tokens), listener, watching)

@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from typing import Protocol
 
 from turnlens.analysis.price_file import PriceRules
 from turnlens.analysis.text import storable
@@ -53,12 +54,27 @@ class Progress:
     finished: bool = False
 
 
+class Destination(Protocol):
+    """Where sessions go: this computer's store, or a server's."""
+
+    own_files: tuple[str, ...]  # What the paths that it writes begin with. A change to one is no news of a log.
+
+    async def run(
+        self,
+        survey: Survey,
+        chosen: Sequence[SessionRef],
+        options: ImportOptions,
+        on_progress: Callable[[Progress], None] = ...,
+    ) -> Receipt: ...
+
+
 class Importer:
     """Close it to stop its workers."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
         self.workers = Workers()
+        self.own_files: tuple[str, ...] = (str(store.settings.data_dir / "staging"), str(store.location))
 
     def close(self) -> None:
         self.workers.close()
@@ -73,8 +89,7 @@ class Importer:
         options = replace(options, user=storable(options.user))
         rules = load_price_rules(self.store.settings)
         async with self.store.read() as db:
-            stored = await stored_sessions(db)
-        current = {each for each in chosen if self._is_current(each, stored.get(each.task_id), options)}
+            current = await self.unchanged(db, chosen, options)
         results = [SessionResult(each, Outcome.UNCHANGED) for each in chosen if each in current]
         if pending := [each for each in chosen if each not in current]:
             results += await _Run(self, pending, options, rules, on_progress).run()
@@ -87,6 +102,11 @@ class Importer:
         except StoreError as error:
             receipt.errors.append(error.problem)
         return receipt
+
+    async def unchanged(self, db: Db, sessions: Sequence[SessionRef], options: ImportOptions) -> set[SessionRef]:
+        """Those that an import would not even read."""
+        stored = await stored_sessions(db)
+        return {each for each in sessions if self._is_current(each, stored.get(each.task_id), options)}
 
     def _is_current(self, session: SessionRef, stored: Stored | None, options: ImportOptions) -> bool:
         if stored is None or options.force or options.user not in (None, stored.user_name):
@@ -111,7 +131,7 @@ class _Run:
         self.on_progress = on_progress
         self.progress = Progress(uuid.uuid4().hex, len(sessions), sum(each.size for each in sessions))
         self.workers = importer.workers if self.progress.byte_count > _SMALL_IMPORT_BYTES else None
-        self.queue = iter(sorted(sessions, key=_last_written))
+        self.queue = iter(sorted(sessions, key=last_written))
         self.results: list[SessionResult] = []
         self.store_error: StoreError | None = None
         self.announced_at = 0.0
@@ -175,7 +195,7 @@ class _Run:
         await forget_old_events(db)
 
 
-def _last_written(session: SessionRef) -> float:
+def last_written(session: SessionRef) -> float:
     """Old logs go first: a fork then finds its original stored, and search, which goes by id, finds new text first."""
     try:
         return session.files[0].stat().st_mtime

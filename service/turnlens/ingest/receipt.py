@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from pathlib import Path
 
@@ -87,7 +87,10 @@ def write_receipt(survey: Survey, results: Sequence[SessionResult]) -> Receipt:
         FileResult(survey.shown(file), outcome, why and survey.shown(why)) for file, (outcome, why) in files.items()
     ]
     return Receipt(
-        results=list(results),
+        results=[
+            replace(each, error=each.error and shown(each.error), warnings=list(map(shown, each.warnings)))
+            for each in results
+        ],
         files=sorted(listed, key=lambda file: file.name),
         errors=[
             *map(shown, [*survey.errors, *survey.failed.values()]),

@@ -1,78 +1,71 @@
-"""Stream uploaded files to a staging folder, and survey them there."""
+"""Lay uploaded files out under their own names in a staging folder, and survey them there."""
 
 from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
-import aiofiles
-import aiofiles.os
-
-from turnlens.ingest.archives import is_zip, unpack
-from turnlens.ingest.staging import relative_path, staging_folder
+from turnlens.ingest.archives import Allowance, is_zip, unpack
+from turnlens.ingest.staging import relative_path, staging_failure, staging_folder_async
 from turnlens.ingest.survey import Survey
-from turnlens.limits import MAX_ZIP_BYTES
 from turnlens.settings import Settings
 from turnlens.sources.registry import UNCLAIMED, unrecognised
 from turnlens.transcript import Source, TurnlensError
 
-_CHUNK_BYTES = 2**20
 
-
-class UploadedFile(Protocol):
-    filename: str | None
-
-    async def read(self, size: int = -1) -> bytes: ...
+@dataclass(frozen=True, slots=True)
+class UploadedFile:
+    name: str  # As the client gave it, and so not to be trusted.
+    path: Path  # Where the server received it, in the staging area.
 
 
 @asynccontextmanager
 async def survey_uploads(
     settings: Settings, files: Sequence[UploadedFile], source: Source | None
 ) -> AsyncIterator[Survey]:
-    """The files are removed when the block ends."""
-    with staging_folder(settings) as folder:
-        survey = Survey(aliases={folder: ""})
-        staged = []
-        for index, file in enumerate(files):
-            name = file.filename or f"upload-{index + 1}"
-            try:
-                staged.append(await _stage(file, folder, name, index))
-            except TurnlensError as error:
-                survey.failed[Path(name)] = error.problem
-        await asyncio.to_thread(_survey, survey, folder, staged, source)
-        yield survey
+    """The files are moved, so that none can be multiplied, and are removed when the block ends."""
+    async with staging_folder_async(settings) as folder:
+        yield await asyncio.to_thread(_survey, files, folder, source)
 
 
-async def _stage(file: UploadedFile, folder: Path, name: str, index: int) -> Path:
-    target = folder / relative_path(name)
-    if await aiofiles.os.path.exists(target):  # Bare names from different folders can be the same.
-        target = folder / f"upload-{index + 1}" / relative_path(name)
-    try:
-        await aiofiles.os.makedirs(target.parent, exist_ok=True)
-        async with aiofiles.open(target, "xb") as staged:
-            while chunk := await file.read(_CHUNK_BYTES):
-                await staged.write(chunk)
-    except OSError as error:
-        raise TurnlensError("STAGING_FAILED", f"The server cannot hold {name}: {error.strerror}.") from None
-    return target
-
-
-def _survey(survey: Survey, folder: Path, staged: list[Path], source: Source | None) -> None:
-    allowed_bytes = MAX_ZIP_BYTES
-    for archive in [file for file in staged if is_zip(file)]:
+def _survey(files: Sequence[UploadedFile], folder: Path, source: Source | None) -> Survey:
+    survey, staged, allowance = Survey(aliases={folder: ""}), [], Allowance()
+    for number, file in enumerate(files, 1):
+        if not file.path.exists():
+            raise TurnlensError("BAD_ARGUMENT", "Each file of an upload can be used only once.")
+        name = file.name or f"upload-{number}"
+        try:
+            staged.append(_place(file.path, folder, name, number))
+        except TurnlensError as error:
+            survey.failed[Path(name)] = error.problem
+    for archive in list(filter(is_zip, staged)):
         # Its contents take its place, so that each is shown as "logs.zip/name".
         moved = archive.replace(folder.parent / archive.name)
         try:
-            allowed_bytes -= unpack(moved, archive, allowed_bytes)
+            unpack(moved, archive, allowance)
         except TurnlensError as error:
             survey.failed[archive] = error.problem
         moved.unlink()
     survey.add(folder, source)
-    for file in staged:
-        if file.parent == folder and survey.ignored.get(file) == UNCLAIMED:  # It was chosen singly, not with a folder.
-            del survey.ignored[file]
-            survey.failed[file] = unrecognised(file, source)
+    for path in staged:
+        if path.parent == folder and survey.ignored.get(path) == UNCLAIMED:  # It was chosen singly, not with a folder.
+            del survey.ignored[path]
+            survey.failed[path] = unrecognised(path, source)
     survey.finish("the upload", source)
+    return survey
+
+
+def _place(received: Path, folder: Path, name: str, number: int) -> Path:
+    target = folder / relative_path(name)
+    try:
+        while target.exists():  # Bare names from different folders can be the same.
+            folder /= f"upload-{number}"
+            target = folder / relative_path(name)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        return received.rename(target)
+    except OSError as error:
+        failure = staging_failure(error)
+        raise TurnlensError(failure.code, f"{name}: {failure.message}") from None

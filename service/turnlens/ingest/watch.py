@@ -10,7 +10,7 @@ from pathlib import Path
 
 import watchfiles
 
-from turnlens.ingest.importer import Importer, ImportOptions
+from turnlens.ingest.importer import Destination, ImportOptions
 from turnlens.ingest.receipt import Outcome, Receipt, write_receipt
 from turnlens.ingest.survey import Survey
 from turnlens.sources.adapter import SessionRef
@@ -20,13 +20,13 @@ from turnlens.transcript import Problem, Source, TurnlensError
 _REST_FACTOR = 2
 _LONGEST_REST_S = 30
 _RETRY_S = 5
-_PASSING_FAULTS = {"STORE_UNAVAILABLE", "STORE_BUSY", "DISK_FULL", "BAD_PRICE_FILE"}
+_PASSING_FAULTS = {"STORE_UNAVAILABLE", "STORE_BUSY", "DISK_FULL", "BAD_PRICE_FILE", "SERVER_UNREACHABLE"}
 
 
 class Watcher:
     def __init__(
         self,
-        importer: Importer,
+        importer: Destination,
         paths: Sequence[Path],
         source: Source | None,
         wanted: Callable[[SessionRef], bool],
@@ -109,11 +109,9 @@ class Watcher:
         await asyncio.sleep(0)  # They are listening before the logs are read, so no write falls in between.
 
     async def _notice_changes(self, folder: Path, recursive: bool) -> None:
-        own_files = (str(self.importer.store.settings.data_dir / "staging"), str(self.importer.store.location))
-
         def matters(_: watchfiles.Change, path: str) -> bool:
             # Reading a database touches its -shm file, and must not count as a change.
-            return not path.startswith(own_files) and not path.endswith("-shm")
+            return not path.startswith(self.importer.own_files) and not path.endswith("-shm")
 
         try:
             async for _ in watchfiles.awatch(

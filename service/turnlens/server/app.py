@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import Any
+
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -10,10 +13,12 @@ from starlette.routing import Mount, Route
 
 from turnlens.analysis.text import storable
 from turnlens.api.context import Service
-from turnlens.limits import MAX_UPLOAD_BYTES
 from turnlens.server import pages
 from turnlens.server.endpoint import Endpoint
-from turnlens.server.guards import Guards, refusal
+from turnlens.server.guards import Guards
+from turnlens.server.login import Login
+from turnlens.server.refusals import Refused, refusal
+from turnlens.server.tokens import Tokens
 from turnlens.store.content import read_image
 from turnlens.store.events import latest_event_id
 from turnlens.store.failures import StoreError
@@ -22,7 +27,12 @@ from turnlens.store.failures import StoreError
 _SAFE_IMAGE_TYPES = {"image/png", "image/jpeg", "image/gif", "image/webp"}
 
 
-def create_app(service: Service) -> Starlette:
+def create_app(service: Service, tokens: Tokens | None = None) -> Starlette:
+    """With tokens it is a team's server: it needs a login, and its own folders are none of its callers' business."""
+    login = Login(tokens or Tokens())
+    if tokens:
+        service = replace(service, offers_local_logs=False)
+
     async def health(request: Request) -> Response:
         try:
             async with service.store.read() as db:
@@ -32,6 +42,7 @@ def create_app(service: Service) -> Starlette:
         return JSONResponse({"status": "ok"})
 
     async def image(request: Request) -> Response:
+        login.require(request)
         try:
             async with service.store.read() as db:
                 found = await read_image(db, storable(request.path_params["digest"], 64))
@@ -40,16 +51,22 @@ def create_app(service: Service) -> Starlette:
         if found is None:
             return refusal(404, "NOT_FOUND", "The store has no such image.")
         media_type = found[0] if found[0] in _SAFE_IMAGE_TYPES else "application/octet-stream"
-        return Response(found[1], media_type=media_type, headers={"cache-control": "no-store"})
+        return Response(found[1], media_type=media_type)
+
+    async def refuse(request: Request, refused: Any) -> Response:
+        response: Response = refused.response
+        return response
 
     return Starlette(
         routes=[
-            Route("/graphql", Endpoint(service), methods=["GET", "POST"]),
+            Route("/graphql", Endpoint(service, login), methods=["GET", "POST"]),
+            Route("/login", login.sign_in, methods=["POST"]),
+            Route("/logout", login.sign_out, methods=["POST"]),
             Route("/healthz", health),
             Route("/images/{digest}", image),
             Mount("/assets", pages.assets()),
             Route("/{path:path}", pages.client),
         ],
-        middleware=[Middleware(Guards, loopback_only=True)],
-        max_body_size=MAX_UPLOAD_BYTES,
+        middleware=[Middleware(Guards, loopback_only=not tokens)],
+        exception_handlers={Refused: refuse},
     )

@@ -45,6 +45,17 @@ class ImportedFile:
     reason: str | None = field("Why it was ignored or failed. Null otherwise.")
 
 
+@strawberry.type(description="What an import did with one session.")
+class ImportResult:
+    task_id: str = field("Its `taskId`.", lambda root: root.session.task_id)
+    source: Source = field("The agent that wrote it.", lambda root: root.session.source)
+    outcome: Outcome = field("Never IGNORED.")
+    error: Problem | None = field("Why it failed. Null otherwise.")
+    warnings: list[Problem] = field("Gaps in what was imported.")
+    skipped_line_count: BigInt = field("Lines that could not be read.", lambda root: root.skipped_lines)
+    masked_secret_count: int = field("Credentials masked.", lambda root: root.masked_secrets)
+
+
 async def _sessions(root: Receipt, info: Info) -> list[SessionRow]:
     task_ids = [storable(result.session.task_id) for result in root.results if result.outcome is not Outcome.FAILED]
     found = await asyncio.gather(*(info.context.loaders.find(SessionRow, "task_id", each) for each in task_ids))
@@ -57,6 +68,7 @@ class ImportReceipt:
     unchanged_count: int = field("Sessions that the store already had.")
     failed_count: int = field("Sessions that could not be imported.")
     sessions: list[SessionRef] = objects("The sessions added, updated or unchanged.", _sessions)
+    results: list[ImportResult] = field("Every session that was chosen, failed ones too.")
     files: list[ImportedFile] = field("Every file, by name.")
     skipped_line_count: BigInt = field("Lines that could not be read.")
     masked_secret_count: int = field("Credentials masked, each counted once for each session.")

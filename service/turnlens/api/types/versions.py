@@ -1,0 +1,50 @@
+"""How a client that holds the logs learns which of them it need not upload."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import sha256
+from typing import Annotated
+
+import strawberry
+
+from turnlens.analysis.text import storable
+from turnlens.api.context import Info
+from turnlens.api.fields import argument, field
+from turnlens.ingest.importer import ImportOptions
+from turnlens.ingest.job import Retention
+from turnlens.limits import MAX_PAGE_SIZE, LimitExceeded
+from turnlens.sources.adapter import SessionRef
+from turnlens.transcript import Source
+
+
+@strawberry.input(description="The state of one session's logs on the client's computer.")
+class LogVersion:
+    task_id: str = field("The session's whole `taskId`.")
+    source: Source = field("The agent that wrote it.")
+    fingerprint: str = field("Any text that changes whenever the logs do, such as a hash of them.")
+
+
+def _fingerprint(version: LogVersion) -> str:
+    return "sent-" + sha256(version.fingerprint.encode(errors="replace")).hexdigest()[:32]
+
+
+def with_versions(sessions: Sequence[SessionRef], versions: Sequence[LogVersion]) -> list[SessionRef]:
+    """A staged copy's own fingerprint says only when it was uploaded."""
+    stated = {(each.source, each.task_id): _fingerprint(each) for each in versions}
+    return [replace(each, fingerprint=stated.get((each.source, each.task_id), each.fingerprint)) for each in sessions]
+
+
+async def unchanged_logs(
+    info: Info,
+    versions: Annotated[list[LogVersion], argument(f"{MAX_PAGE_SIZE} at most.")],
+    user: Annotated[str | None, argument("As it would be given to `importFiles`.")] = None,
+    metadata_only: Annotated[bool, argument("As it would be given to `importFiles`.")] = False,
+    keep_secrets: Annotated[bool, argument("As it would be given to `importFiles`.")] = False,
+) -> list[bool]:
+    if len(versions) > MAX_PAGE_SIZE:
+        raise LimitExceeded(f"The limit for `versions` is {MAX_PAGE_SIZE} items. Ask about the rest separately.")
+    sessions = [SessionRef(each.source, each.task_id, (), _fingerprint(each), 0) for each in versions]
+    options = ImportOptions(Retention(keep_secrets, metadata_only), storable(user) or None)
+    importer = info.context.service.importer
+    unchanged = await info.context.loaders.read(lambda db: importer.unchanged(db, sessions, options))
+    return [each in unchanged for each in sessions]

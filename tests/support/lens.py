@@ -58,7 +58,8 @@ class Lens:
         return await self.turns(log, fields, "filter: {roles: [ASSISTANT]}")
 
     async def search(self, text, fields="snippet", **variables):
-        query = f"query($text: String!, $taskId: String) {{ search(text: $text, taskId: $taskId) {{ nodes {{ {fields} }} }} }}"
+        query = f"""query($text: String!, $taskId: String) {{
+          search(text: $text, taskId: $taskId) {{ nodes {{ {fields} }} }} }}"""
         return (await self.query(query, text=text, **variables))["search"]["nodes"]
 
     async def upload(self, query, files, headers=None, **variables):

@@ -296,7 +296,7 @@ CREATE TABLE IF NOT EXISTS "aerich" (
     "app" VARCHAR(100) NOT NULL,
     "content" JSON NOT NULL
 );
-CREATE VIRTUAL TABLE "search_index" USING fts5(terms, content='', detail=none, columnsize=0, tokenize='ascii');
+CREATE VIRTUAL TABLE "search_index" USING fts5(terms, content='', columnsize=0, tokenize='ascii');
 INSERT INTO "store_state" VALUES (1, 0, 0);"""
 
 

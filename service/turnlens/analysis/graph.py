@@ -1,7 +1,6 @@
 """A session as flat records, which are also the store's rows.
 
 Records refer to each other by number: a field that ends in `_no` is a position in one of the graph's lists.
-Enum fields are typed `str`, since that is how they come back from the store: compare them with `==`.
 """
 
 from __future__ import annotations
@@ -13,6 +12,7 @@ from typing import Any
 from turnlens.analysis.runs import Runs
 
 Json = dict[str, Any]
+Choice = str  # A member of an enum, which comes back from the store as its value: compare it with `==`.
 
 
 class Status(StrEnum):
@@ -41,11 +41,11 @@ class RebuildCause(StrEnum):
 @dataclass(slots=True)
 class MessageRecord:
     execution_no: int
-    role: str
-    category: str
+    role: Choice
+    category: Choice
     label: str | None
     preview: str
-    state: str
+    state: Choice
     byte_count: int
     image_count: int
     token_count: int
@@ -75,8 +75,8 @@ class TurnRecord:
     execution_no: int
     turn_index: int
     exchange_index: int
-    role: str
-    kind: str
+    role: Choice
+    kind: Choice
     message_no: int
     content_summary: str
     typed_text: str | None
@@ -90,7 +90,7 @@ class TurnRecord:
     tool_error_count: int = 0
     skill_use_count: int = 0
     # The rest is set on model calls only.
-    purpose: str | None = None
+    purpose: Choice | None = None
     model: str | None = None
     provider: str | None = None
     response_id: str | None = None
@@ -116,12 +116,12 @@ class TurnRecord:
     web_search_count: int = 0
     logged_cost: float | None = None
     cost: float | None = None
-    price_source: str | None = None
+    price_source: Choice | None = None
     rates: list[float] | None = None  # Dollars per million tokens: cache read, cache write, input, output.
     context_window: int | None = None
-    context_provenance: str | None = None
+    context_provenance: Choice | None = None
     context_note: str | None = None
-    capture_state: str | None = None
+    capture_state: Choice | None = None
     runs: Runs | None = None  # The messages sent, after the tools and the system prompt.
     tools_no: int | None = None
     system_no: int | None = None
@@ -130,7 +130,7 @@ class TurnRecord:
     unlogged_tokens: int | None = None
     rebuild_tokens: int | None = None
     rebuild_extra_cost: float | None = None
-    rebuild_cause: str | None = None
+    rebuild_cause: Choice | None = None
 
 
 @dataclass(slots=True)
@@ -142,8 +142,8 @@ class ToolCallRecord:
     tool_call_id: str
     tool_name: str
     mcp_server: str | None
-    state: str
-    error_kind: str | None
+    state: Choice
+    error_kind: Choice | None
     exit_code: int | None
     args_preview: str
     result_preview: str | None
@@ -162,9 +162,9 @@ class SkillEventRecord:
     turn_no: int
     execution_no: int
     skill_name: str
-    event_type: str
+    event_type: Choice
     is_use: bool  # An INVOKE, or a LOAD that no INVOKE asked for.
-    trigger: str | None = None
+    trigger: Choice | None = None
     success: bool | None = None
     arguments: str | None = None
     version: str | None = None
@@ -180,7 +180,7 @@ class SkillEventRecord:
 @dataclass(slots=True)
 class BridgeRecord:
     public_id: int
-    status: str
+    status: Choice
     subagent_type: str | None
     description: str | None
     background: bool
@@ -217,7 +217,7 @@ class ExecutionRecord:
     end_turn_no: int = 0  # Turns of other executions may lie in between.
     result_no: int | None = None
     model: str | None = None
-    status: str = Status.COMPLETED
+    status: Choice = Status.COMPLETED
     start_time: int | None = None
     end_time: int | None = None
     duration_ms: int | None = None
@@ -242,7 +242,7 @@ class SliceRecord:
 class SessionRecord:
     public_id: int
     task_id: str
-    source: str
+    source: Choice
     title: str | None
     project: str | None
     git_branch: str | None
@@ -255,7 +255,7 @@ class SessionRecord:
     has_prompt: bool = False
     model: str | None = None
     models: list[str] = field(default_factory=list)
-    status: str = Status.COMPLETED
+    status: Choice = Status.COMPLETED
     start_time: int | None = None
     end_time: int | None = None
     duration_ms: int | None = None

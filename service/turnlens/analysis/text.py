@@ -26,6 +26,8 @@ def storable(text: str | None, limit: int = NAME_LENGTH) -> str | None:
     """The start of `text`, without the NULs and lone surrogates that databases refuse."""
     if text is None:
         return None
+    if len(text) <= limit and text.isascii() and "\0" not in text:
+        return text
     text = text[:limit].replace("\0", "\ufffd")
     return text if text.isascii() else text.encode(errors="replace").decode()
 

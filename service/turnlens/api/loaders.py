@@ -64,7 +64,13 @@ class Loaders:
         return self._by_column(model, "id").load(row_id)
 
     async def rows(self, model: type[Row], row_ids: Sequence[int]) -> list[Row]:
-        return await self._by_column(model, "id").load_many(row_ids) if row_ids else []
+        """Several rows that exist. A list is one key, since a future for each row would cost more than reading it."""
+
+        async def load(db: Db, lists: list[tuple[int, ...]]) -> list[list[Row]]:
+            found = await reads.by_ids(db, model, {row_id for ids in lists for row_id in ids})
+            return [[found[row_id] for row_id in ids] for ids in lists]
+
+        return await self.loader((model, "lists"), load).load(tuple(row_ids)) if row_ids else []
 
     def of_session(self, model: type[Numbered], session_id: int) -> Awaitable[list[Numbered]]:
         """For the short tables: executions, bridges and skill events."""
@@ -80,8 +86,8 @@ class Loaders:
             pages = await paging.fetch_pages(db, requests)
             ids = [row_id for page in pages for _, row_id in page.positions]
             self.budget.take_rows(len(ids))
-            rows = iter(await self.rows(listing.model, ids))
-            return [(page, [next(rows) for _ in page.positions]) for page in pages]
+            found = await reads.by_ids(db, listing.model, ids) if ids else {}
+            return [(page, [found[row_id] for _, row_id in page.positions]) for page in pages]
 
         return self.loader((listing.model, "page"), load, paging.MAX_BATCH).load((listing, window))
 
@@ -97,8 +103,11 @@ class Loaders:
     def sizes(self, execution: ExecutionRow) -> Awaitable[Sizes]:
         return self.loader("sizes", reads.message_sizes, reads.MAX_RANGES).load(execution)
 
-    def tool_figures(self, session_id: int) -> Awaitable[list[Any]]:
-        return self.loader("tool figures", usage.tool_calls_of_sessions, reads.MAX_RANGES).load(session_id)
+    def session_tools(self, session_id: int) -> Awaitable[list[usage.ToolUse]]:
+        return self.loader("session tools", usage.tool_uses_of_sessions, reads.MAX_RANGES).load(session_id)
+
+    def execution_tools(self, execution_id: int) -> Awaitable[list[usage.ToolUse]]:
+        return self.loader("execution tools", usage.tool_uses_of_executions, reads.MAX_RANGES).load(execution_id)
 
     def _by_column(self, model: type[Row], column: str) -> DataLoader[Any, Any]:
         if loader := self._loaders.get((model, column)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import signal
 import sys
@@ -37,6 +38,8 @@ def runs_async(work: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable
     def run(**options: Any) -> None:
         import asyncio
 
+        # Loading libraries and importing logs make objects by the million, and almost no garbage.
+        gc.set_threshold(50_000, 20, 20)
         try:
             sys.exit(asyncio.run(work(**options)))
         except TurnlensError as error:

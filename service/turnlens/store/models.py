@@ -11,7 +11,9 @@ from typing import Any
 from tortoise import fields
 from tortoise.models import Model
 
-ROWS_PER_SESSION = 2**24
+from turnlens.limits import MAX_SESSION_ROWS
+
+ROWS_PER_SESSION = MAX_SESSION_ROWS
 
 
 def id_range(session_id: int) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import orjson
 import zstandard
+from xxhash import xxh3_64_intdigest
 
 from turnlens.analysis.graph import MessageRecord, SessionGraph
 from turnlens.analysis.text import storable
@@ -18,7 +19,7 @@ from turnlens.transcript import Category, ContentState, Part, PartKind
 
 ZSTD, RAW = "zstd", "raw"
 MAX_BODY_BYTES = 8 * 2**20
-_PACK_BYTES = 256 * 1024
+_PACK_BYTES = 64 * 1024  # Four times as much would save a tenth of the space, and slow every read.
 _SHARED_CATEGORIES = (Category.SYSTEM, Category.TOOL_SCHEMAS)
 _SMALLEST_BLOB = 2048
 
@@ -49,7 +50,6 @@ def pack(graph: SessionGraph, bodies: list[list[Part]]) -> Packed:
     """Also notes in each message's record where its body went."""
     packed, compressor = Packed(), zstandard.ZstdCompressor(level=3)
     pending = bytearray()
-    places: dict[str, tuple[int, int, int]] = {}
     for no, (message, parts) in enumerate(zip(graph.messages, bodies, strict=True)):
         if message.state == ContentState.EVICTED and not parts:
             continue
@@ -58,20 +58,18 @@ def pack(graph: SessionGraph, bodies: list[list[Part]]) -> Packed:
         if message.image_count:
             parts = [_keep_image(part, packed) if part.kind == PartKind.IMAGE else part for part in parts]
         body = orjson.dumps([(part.kind, part.text, part.name) for part in parts])
-        digest = sha256(body).hexdigest()
-        message.digest = int(digest[:15], 16)
+        message.digest = xxh3_64_intdigest(body) >> 1
         if message.turn_no is not None and message.stands_for_no is None:
             packed.terms[no] = index_terms(searchable_text(parts))
             message.indexed = True
         if len(body) >= _SMALLEST_BLOB and message.category in _SHARED_CATEGORIES:
-            message.blob = digest
+            digest = message.blob = sha256(body).hexdigest()
             if digest not in packed.blobs:
                 packed.blobs[digest] = Blob(ZSTD, None, compressor.compress(body))
             continue
-        if digest not in places:
-            places[digest] = (len(packed.packs), len(pending), len(pending) + len(body))
-            pending += body
-        message.pack_no, message.pack_start, message.pack_end = places[digest]
+        message.pack_no, message.pack_start = len(packed.packs), len(pending)
+        pending += body
+        message.pack_end = len(pending)
         if len(pending) >= _PACK_BYTES:
             packed.packs.append(compressor.compress(pending))
             pending.clear()

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any
 
 import orjson
+from xxhash import xxh3_128_hexdigest
 
 from turnlens.analysis.graph import SessionGraph
+from turnlens.store.flat import Rows, session_columns, to_rows
 from turnlens.store.packing import Packed, pack
-from turnlens.store.rows import Rows, session_columns, to_rows
 from turnlens.transcript import Part
 
 
@@ -30,5 +30,5 @@ def prepare(
     rows = to_rows(graph)
     columns = session_columns(graph.session)
     columns |= {"metadata_only": bodies is None, "masked_secret_count": masked_secret_count}
-    columns |= {"digest": sha256(orjson.dumps([columns, rows])).hexdigest(), "fingerprint": fingerprint}
+    columns |= {"digest": xxh3_128_hexdigest(orjson.dumps([columns, rows])), "fingerprint": fingerprint}
     return PreparedSession(graph.session.task_id, columns, rows, packed)

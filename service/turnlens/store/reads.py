@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, TypeVar
-
-from tortoise.expressions import Q
 
 from turnlens.analysis.context import MessageSize, Sizes
 from turnlens.analysis.graph import SessionGraph
@@ -13,7 +11,7 @@ from turnlens.analysis.text import storable
 from turnlens.store.content import inline_images, read_bodies
 from turnlens.store.models import ROWS_PER_SESSION, ExecutionRow, MessageRow, NumberedRow, SessionRow, TurnRow, id_range
 from turnlens.store.rows import load_graph
-from turnlens.store.sql import Db, Row, Where
+from turnlens.store.sql import Db, Row, Where, one_of
 from turnlens.transcript import Part, TurnlensError
 
 Numbered = TypeVar("Numbered", bound=NumberedRow)
@@ -23,14 +21,18 @@ MAX_RANGES = 400  # SQLite nests conditions 1,000 deep.
 
 
 async def by_column(db: Db, model: type[Row], column: str, keys: Sequence[Any]) -> list[Row | None]:
-    found = {getattr(row, column): row for row in await db.select(model).filter(**{f"{column}__in": keys})}
+    where = one_of(column, keys) if isinstance(keys[0], str) else db.among(column, keys)
+    found = {getattr(row, column): row for row in await db.rows(model, where)}
     return [found.get(key) for key in keys]
+
+
+async def by_ids(db: Db, model: type[Row], row_ids: Collection[int]) -> dict[int, Row]:
+    return {row.pk: row for row in await db.rows(model, db.among("id", row_ids))}
 
 
 async def of_sessions(db: Db, model: type[Numbered], session_ids: Sequence[int]) -> list[list[Numbered]]:
     found: dict[int, list[Numbered]] = {session_id: [] for session_id in session_ids}
-    ranges = Q(*(Q(id__range=id_range(session_id)) for session_id in session_ids), join_type=Q.OR)
-    for row in sorted(await db.select(model).filter(ranges), key=lambda row: row.id):
+    for row in sorted(await db.rows(model, in_sessions(session_ids)), key=lambda row: row.id):
         found[row.session_id].append(row)
     return list(found.values())
 
@@ -50,6 +52,10 @@ def within_ranges(ranges: Sequence[tuple[int, int]]) -> Where:
     """Half-open ranges of ids."""
     alternatives = " OR ".join(["(id >= ? AND id < ?)"] * len(ranges))
     return Where(f"({alternatives})", tuple(row_id for pair in ranges for row_id in pair))
+
+
+def in_sessions(session_ids: Sequence[int]) -> Where:
+    return within_ranges([(first_id, last_id + 1) for first_id, last_id in map(id_range, session_ids)])
 
 
 async def find_task_id(db: Db, name: str) -> str:

@@ -9,7 +9,7 @@ from turnlens.store import search_index
 from turnlens.store.content import read_bodies
 from turnlens.store.models import MessageRow, id_range
 from turnlens.store.sql import Db
-from turnlens.store.terms import query_terms, searchable_text
+from turnlens.store.terms import query_phrases, searchable_text
 
 MAX_CANDIDATES = 5000  # For each page: past this many near misses, it ends early and offers the next.
 _MAX_BATCH_BYTES = 32 * 2**20
@@ -33,16 +33,16 @@ class Hits:
 async def search(db: Db, text: str, session_id: int | None, limit: int, below: int | None) -> Hits:
     """Later messages first. Across sessions, a copy made by a fork is left to the session that paid for it."""
     words = text.casefold().split()
-    terms = list(dict.fromkeys(term for word in words for term in query_terms(word)))
+    phrases = list(dict.fromkeys(phrase for word in words for phrase in query_phrases(word)))
     low, high = (0, 2**63 - 1) if session_id is None else id_range(session_id)
     high = high if below is None else min(high, below - 1)
     hits: list[Hit] = []
     checked, batch_size = 0, limit + 1
-    while terms and checked < MAX_CANDIDATES:
-        ids = await search_index.candidates(db, terms, low, high, batch_size)
+    while phrases and checked < MAX_CANDIDATES:
+        ids = await search_index.candidates(db, phrases, low, high, batch_size)
         if not ids:
             break
-        messages = await db.select(MessageRow).filter(id__in=ids).order_by("-id")
+        messages = sorted(await db.rows(MessageRow, db.among("id", ids)), key=lambda message: -message.id)
         exhausted, high = len(ids) < batch_size, ids[-1] - 1
         if session_id is None:
             messages = await _not_inherited(db, messages)

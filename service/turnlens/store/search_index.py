@@ -1,7 +1,7 @@
-"""The search index: for each term, the messages that have it. It holds no text and no positions.
+"""The search index: for each term, the messages that have it. It holds no copy of the text.
 
-It is a contentless FTS5 table on SQLite and a GIN index on PostgreSQL. It only narrows a search down: each
-candidate is then checked against its body.
+It is a contentless FTS5 table on SQLite and a GIN index, without positions, on PostgreSQL. It only narrows a
+search down: each candidate is then checked against its body.
 """
 
 from __future__ import annotations
@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from turnlens.store.content import read_bodies
 from turnlens.store.sql import Db, Where
-from turnlens.store.terms import index_terms, searchable_text
+from turnlens.store.terms import Phrase, index_terms, searchable_text
 
 _BATCH = 500
+_POSTGRES_LONGEST_TERM = 40
 _POSTGRES_MAX_CHARACTERS = 150_000  # A tsvector holds 1 MB.
 _MATCHES_ANYTHING = "_"  # No text has this term. It stands for all those of a message that has too many.
 
@@ -29,12 +30,15 @@ class _Place(NamedTuple):
 async def add(db: Db, documents: Sequence[tuple[int, str]]) -> None:
     """Each document is a message's id and its terms."""
     if db.is_postgres:
-        await db.execute_many(
-            "INSERT INTO search_index VALUES (?, array_to_tsvector(array_remove(string_to_array(?, ' '), '')))",
-            [(id_, terms if len(terms) < _POSTGRES_MAX_CHARACTERS else _MATCHES_ANYTHING) for id_, terms in documents],
-        )
+        sql = "INSERT INTO search_index VALUES (?, array_to_tsvector(string_to_array(?, ' ')))"
+        await db.execute_many(sql, [(message_id, _as_lexemes(terms)) for message_id, terms in documents])
     else:
         await db.execute_many("INSERT INTO search_index (rowid, terms) VALUES (?, ?)", documents)
+
+
+def _as_lexemes(terms: str) -> str:
+    lexemes = " ".join([term[:_POSTGRES_LONGEST_TERM] for term in set(terms.split())])
+    return lexemes if len(lexemes) < _POSTGRES_MAX_CHARACTERS else _MATCHES_ANYTHING
 
 
 async def remove(db: Db, message_ids: Collection[int]) -> None:
@@ -69,14 +73,18 @@ async def merge(db: Db) -> None:
         await db.fetch("INSERT INTO search_index (search_index) VALUES ('optimize')")
 
 
-async def candidates(db: Db, terms: Sequence[tuple[str, bool]], low: int, high: int, limit: int) -> list[int]:
-    """The ids from `high` down to `low` of the messages that have every term. A term is only letters and digits."""
+async def candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:
+    """The ids from `high` down to `low` of the messages that may match. No term can hold a quote."""
     if db.is_postgres:
-        query = " & ".join(f"'{term}'" + (":*" if prefix else "") for term, prefix in terms)
-        query = f"({query}) | '{_MATCHES_ANYTHING}'"
+        lexemes = [
+            f"'{term[:_POSTGRES_LONGEST_TERM]}'" + (":*" if phrase.open_ended and place == len(phrase.terms) else "")
+            for phrase in phrases
+            for place, term in enumerate(phrase.terms, 1)
+        ]
+        query = f"({' & '.join(lexemes)}) | '{_MATCHES_ANYTHING}'"
         sql = "SELECT id FROM search_index WHERE terms @@ ?::text::tsquery AND id BETWEEN ? AND ? ORDER BY id DESC"
     else:
-        query = " ".join(f'"{term}"' + ("*" if prefix else "") for term, prefix in terms)
+        query = " ".join(f'"{" ".join(phrase.terms)}"' + "*" * phrase.open_ended for phrase in phrases)
         sql = "SELECT rowid FROM search_index WHERE search_index MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC"
     return [id_ for (id_,) in await db.fetch(f"{sql} LIMIT {limit:d}", (query, low, high))]
 

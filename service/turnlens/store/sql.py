@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+import sqlite3
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
 
 import orjson
 from tortoise.backends.base.client import BaseDBAsyncClient
+from tortoise.fields import BooleanField, JSONField
 from tortoise.models import Model
 from tortoise.queryset import QuerySet
 
 from turnlens.store.models import ROWS_PER_SESSION, id_range
 
 Row = TypeVar("Row", bound=Model)
+
+_DECODERS: dict[type[Any], Callable[[Any], object]] = {BooleanField: bool, JSONField: orjson.loads}
+
+# For a type with no adapter, sqlite3 raises and catches an exception inside every bind: half the time of an insert.
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(type(None), dict[None, None]().get)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +60,21 @@ class Db:
 
     def select(self, model: type[Row]) -> QuerySet[Row]:
         return model.all().using_db(self.client)
+
+    async def rows(self, model: type[Row], where: Where) -> list[Row]:
+        """Rows to read and never to save, for the hot paths: the ORM would take four times as long."""
+        found = await self.fetch(f"SELECT * FROM {table(model)} WHERE {where.sql}", where.params)
+        columns = list(found[0].keys()) if found else []
+        declared = model._meta.fields_map
+        decoders = [(name, decode) for name in columns if (decode := _DECODERS.get(type(declared[name])))]
+        rows = [model.__new__(model) for _ in found]
+        for row, values in zip(rows, found, strict=True):
+            held = vars(row)
+            held.update(zip(columns, values, strict=True))
+            for name, decode in decoders:
+                if held[name] is not None:
+                    held[name] = decode(held[name])
+        return rows
 
     async def fetch(self, sql: str, params: Sequence[object] = ()) -> Sequence[Any]:
         """Rows that unpack as tuples. It also runs a statement that returns none."""

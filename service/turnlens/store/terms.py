@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from turnlens.analysis.text import argument_values
 from turnlens.transcript import Part, PartKind
 
-_LONGEST_TERM = 24  # Longer words are mostly hashes and base64, and their start finds them.
 _SHORTEST_PREFIX = 3
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
-_PIECE = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+|[\u2600-\u27bf\U0001f300-\U0001faff]")
-# Lowers ASCII letters, keeps digits and all that is not ASCII, and turns the rest into spaces.
-_WORD_BYTES = bytes(
-    byte if byte > 127 else ord(chr(byte).lower()) if chr(byte).isalnum() else 32 for byte in range(256)
-)
+_EMOJI = r"\u2600-\u27bf\U0001f300-\U0001faff"
+# ASCII and other letters never share a term, so that each can be split off by itself: "école" is "é" and "cole".
+_PIECE = re.compile(rf"([{_UNSPACED}]+)|[a-z0-9]+|[^\W\x00-\x7f{_UNSPACED}]+|[{_EMOJI}]")
+_ASCII_LETTER = re.compile("[a-z]")
+_ASCII_WORDS = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256))
+_NOT_ASCII = bytes(byte if byte >= 128 else 32 for byte in range(256))
 
 
 def searchable_text(parts: Sequence[Part]) -> str:
@@ -29,34 +30,44 @@ def searchable_text(parts: Sequence[Part]) -> str:
 
 
 def index_terms(text: str) -> str:
-    """Each different term once, separated by spaces.
+    """The terms, separated by spaces: those in ASCII in order, then each of the others once.
 
-    This is the hottest loop of an import, so ASCII words are split by `bytes` methods and never meet the pattern.
+    Every byte of an import passes through here, so ASCII is split by a byte table and never meets the pattern.
     """
-    words = dict.fromkeys(text.encode(errors="replace").translate(_WORD_BYTES).split())
-    if text.isascii():
-        if words and max(map(len, words)) > _LONGEST_TERM:
-            return b" ".join([word[:_LONGEST_TERM] for word in words]).decode()
-        return b" ".join(words).decode()
-    others: dict[str, None] = {}
-    for piece in _PIECE.finditer(b" ".join([word for word in words if not word.isascii()]).decode().casefold()):
-        if run := piece[1]:  # A script without spaces is found by its characters and their pairs.
-            others |= dict.fromkeys([*run, *_pairs(run)])
-        else:
-            others[piece[0][:_LONGEST_TERM]] = None
-    return b" ".join([word[:_LONGEST_TERM] for word in words if word.isascii()]).decode() + " " + " ".join(others)
+    data = text.encode(errors="replace")
+    terms = data.translate(_ASCII_WORDS).decode()
+    if len(data) == len(text):
+        return terms
+    runs = b" ".join(dict.fromkeys(data.translate(_NOT_ASCII).split())).decode().casefold()
+    if _ASCII_LETTER.search(runs):  # Some letters fold to ASCII, as ß does to ss.
+        return index_terms(text.casefold())
+    others = [terms]
+    for piece in _PIECE.finditer(runs):
+        # A script without spaces is found by its characters and their pairs.
+        others += [*piece[1], *_pairs(piece[1])] if piece[1] else [piece[0]]
+    return " ".join(others)
 
 
-def query_terms(word: str) -> list[tuple[str, bool]]:
-    """The terms that a text holding `word` has, each with whether it may be only the start of one."""
-    word = word.casefold()
-    terms: list[tuple[str, bool]] = []
-    for piece in _PIECE.finditer(word):
+class Phrase(NamedTuple):
+    """Terms that the index has side by side."""
+
+    terms: tuple[str, ...]
+    open_ended: bool = False  # The last may be only the start of one.
+
+
+def query_phrases(word: str) -> list[Phrase]:
+    """What the index has for every text that holds `word`, which is already folded."""
+    pieces = list(_PIECE.finditer(word))
+    open_ended = bool(pieces) and pieces[-1].end() == len(word) and len(word) >= _SHORTEST_PREFIX
+    if word.isascii():
+        return [Phrase(tuple(piece[0] for piece in pieces), open_ended)] if pieces else []
+    phrases = []
+    for piece in pieces:
         if run := piece[1]:
-            terms += [(term, False) for term in _pairs(run) or [run]]
+            phrases += [Phrase((term,)) for term in _pairs(run) or [run]]
         else:
-            terms.append((piece[0][:_LONGEST_TERM], piece.end() == len(word) and len(word) >= _SHORTEST_PREFIX))
-    return terms
+            phrases.append(Phrase((piece[0],), open_ended and piece is pieces[-1]))
+    return phrases
 
 
 def _pairs(run: str) -> list[str]:

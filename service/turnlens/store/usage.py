@@ -11,18 +11,19 @@ from enum import StrEnum, auto
 from statistics import median
 from typing import Any
 
+import orjson
+
 from turnlens.analysis.account import QUARTER_MS
 from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
 from turnlens.store.filters import SessionFilter
-from turnlens.store.models import ROWS_PER_SESSION, SkillEventRow, id_range
-from turnlens.store.reads import within_ranges
+from turnlens.store.models import ROWS_PER_SESSION, SkillEventRow
+from turnlens.store.reads import in_sessions
 from turnlens.store.sql import Db, Where, session_of
 from turnlens.transcript import ToolCallState
 
 _SUMS = ", ".join(
     f"SUM(slices.{name})" if name.endswith("cost") else f"CAST(SUM(slices.{name}) AS BIGINT)" for name in TOTALS_FIELDS
 )
-_TOOL_COLUMNS = "id, execution_no, tool_name, mcp_server, state, duration_ms, result_tokens, carrying_cost, inherited"
 
 
 class Grouping(StrEnum):
@@ -71,14 +72,14 @@ class Group:
 
 @dataclass(slots=True)
 class ToolUse:
+    durations: list[int]  # Sorted.
     name: str
     mcp_server: str | None
-    call_count: int = 0
-    error_count: int = 0
-    result_tokens: int = 0
-    carrying_cost: float | None = None
-    durations: list[int] = field(default_factory=list)
-    session_ids: set[int] = field(default_factory=set)
+    call_count: int
+    error_count: int
+    result_tokens: int
+    carrying_cost: float | None
+    session_count: int
 
     @property
     def median_ms(self) -> float | None:
@@ -87,7 +88,7 @@ class ToolUse:
     @property
     def p95_ms(self) -> float | None:
         """By nearest rank, so it is always a duration that occurred."""
-        return sorted(self.durations)[math.ceil(0.95 * len(self.durations)) - 1] if self.durations else None
+        return self.durations[math.ceil(0.95 * len(self.durations)) - 1] if self.durations else None
 
 
 @dataclass(slots=True)
@@ -144,37 +145,40 @@ def _totals(sums: Sequence[Any]) -> Totals:
     return Totals(**{name: value for name, value in zip(TOTALS_FIELDS, sums, strict=True) if value is not None})
 
 
-async def selected_tool_calls(db: Db, selection: Selection) -> Sequence[Any]:
+async def selected_tool_uses(db: Db, selection: Selection, *, by_server: bool) -> list[ToolUse]:
     where = selection.where("tool_calls", f"COALESCE(started_at, ended_at) / {QUARTER_MS}")
-    return await db.fetch(f"SELECT {_TOOL_COLUMNS} FROM tool_calls WHERE {where.sql}", where.params)
+    return (await _tool_uses(db, where, "mcp_server" if by_server else "tool_name", owner="0"))[0]
 
 
-async def tool_calls_of_sessions(db: Db, session_ids: Sequence[int]) -> list[list[Any]]:
-    where = within_ranges([(first, last + 1) for first, last in map(id_range, session_ids)])
-    found: dict[int, list[Any]] = {session_id: [] for session_id in session_ids}
-    for row in await db.fetch(f"SELECT {_TOOL_COLUMNS} FROM tool_calls WHERE {where.sql}", where.params):
-        found[row[0] // ROWS_PER_SESSION].append(row)
-    return list(found.values())
+async def tool_uses_of_sessions(db: Db, session_ids: Sequence[int]) -> list[list[ToolUse]]:
+    found = await _tool_uses(db, in_sessions(session_ids), "tool_name", owner=session_of("id"))
+    return [found[session_id] for session_id in session_ids]
 
 
-def tool_uses(calls: Sequence[Any], *, by_server: bool = False, execution_no: int | None = None) -> list[ToolUse]:
-    """An inherited call is not counted again, but carrying its result is this session's own cost."""
-    uses: dict[str, ToolUse] = {}
-    failed = ToolCallState.ERROR.value
-    for call_id, owner_no, tool_name, server, state, duration_ms, tokens, cost, inherited in calls:
-        name = server if by_server else tool_name
-        if name is None or execution_no not in (None, owner_no) or (inherited and cost is None):
-            continue
-        use = uses.get(name) or uses.setdefault(name, ToolUse(name, server))
-        use.carrying_cost = add_known(use.carrying_cost, cost)
-        use.session_ids.add(call_id // ROWS_PER_SESSION)
-        if not inherited:
-            use.call_count += 1
-            use.error_count += state == failed
-            use.result_tokens += tokens or 0
-            if duration_ms is not None:
-                use.durations.append(duration_ms)
-    return sorted(uses.values(), key=lambda use: (-(use.carrying_cost or 0), -use.call_count, use.name))
+async def tool_uses_of_executions(db: Db, execution_ids: Sequence[int]) -> list[list[ToolUse]]:
+    where = in_sessions(list({each // ROWS_PER_SESSION for each in execution_ids}))
+    found = await _tool_uses(db, where, "tool_name", owner=f"id - id % {ROWS_PER_SESSION} + execution_no")
+    return [found[execution_id] for execution_id in execution_ids]
+
+
+async def _tool_uses(db: Db, where: Where, name: str, owner: str) -> defaultdict[int, list[ToolUse]]:
+    """Dearest first. An inherited call is not counted again, but carrying its result is this session's own cost."""
+    joined = "string_agg" if db.is_postgres else "group_concat"
+    own = "FILTER (WHERE NOT inherited)"
+    rows = await db.fetch(
+        f"SELECT {owner}, {name}, MAX(mcp_server), COUNT(*) {own}, "
+        f"COUNT(*) FILTER (WHERE NOT inherited AND state = '{ToolCallState.ERROR}'), "
+        f"CAST(COALESCE(SUM(result_tokens) {own}, 0) AS BIGINT), SUM(carrying_cost), "
+        f"COUNT(DISTINCT {session_of('id')}), {joined}(CAST(duration_ms AS TEXT), ',') {own} FROM tool_calls "
+        f"WHERE {where.sql} AND {name} IS NOT NULL AND (NOT inherited OR carrying_cost IS NOT NULL) GROUP BY 1, 2",
+        where.params,
+    )
+    uses: defaultdict[int, list[ToolUse]] = defaultdict(list)
+    for owner_id, *figures, durations in rows:
+        uses[owner_id].append(ToolUse(sorted(orjson.loads(f"[{durations or ''}]")), *figures))
+    for listed in uses.values():
+        listed.sort(key=lambda use: (-(use.carrying_cost or 0), -use.call_count, use.name))
+    return uses
 
 
 async def selected_skill_events(db: Db, selection: Selection) -> list[Any]:

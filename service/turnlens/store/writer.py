@@ -13,12 +13,13 @@ from turnlens.store import search_index
 from turnlens.store.content import delete_content, sweep_blobs, write_content
 from turnlens.store.database import now_ms
 from turnlens.store.events import EventKind, announce
+from turnlens.store.flat import pick
 from turnlens.store.models import SessionRow, id_range
 from turnlens.store.ownership import settle, shared_keys
 from turnlens.store.prepared import PreparedSession
-from turnlens.store.rows import delete_rows, insert_rows, load_graph, pick, replace_graph
+from turnlens.store.rows import delete_rows, insert_rows, load_graph, replace_graph
 from turnlens.store.scrub import request_scrub
-from turnlens.store.sql import Db, in_session
+from turnlens.store.sql import Db, Where, in_session
 from turnlens.transcript import TurnlensError
 
 # A stored price stands as long as these do.
@@ -58,12 +59,12 @@ class WouldLoseTurns(TurnlensError):
 
 
 async def save_session(db: Db, new: PreparedSession, user: str | None, author: Author, force: bool) -> Saved:
-    old = await db.select(SessionRow).get_or_none(task_id=new.task_id)
+    old = next(iter(await db.rows(SessionRow, Where("task_id = ?", (new.task_id,)))), None)
     now = now_ms()
     columns = new.columns | {"imported_at": now, "last_used_at": now, "evicted": False}
     if old is None:
         columns |= {"user_name": user or author.name, "uploaded_by": author.name}
-        session_id = (await SessionRow.create(**columns, using_db=db.client)).id
+        session_id = await _add_session_row(db, columns)
         await _write(db, session_id, new, already_indexed=set())
         await settle(db, await shared_keys(db, session_id), session_id)
         await announce(db, EventKind.SESSION_ADDED, task_id=new.task_id)
@@ -98,6 +99,12 @@ async def delete_session(db: Db, task_id: str, author: Author) -> bool:
     await request_scrub(db)
     await announce(db, EventKind.SESSION_DELETED, task_id=task_id)
     return True
+
+
+async def _add_session_row(db: Db, columns: dict[str, Any]) -> int:
+    values = [orjson.dumps(each).decode() if isinstance(each, list | dict) else each for each in columns.values()]
+    await db.insert("sessions", list(columns), [values])
+    return int(await db.value("SELECT id FROM sessions WHERE task_id = ?", (columns["task_id"],)))
 
 
 async def _replace(db: Db, old: SessionRow, new: PreparedSession, columns: dict[str, Any], force: bool) -> None:

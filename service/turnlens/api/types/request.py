@@ -23,7 +23,6 @@ from turnlens.api.types.refs import MessageRef, TurnRef
 from turnlens.api.types.text import body_at
 from turnlens.api.types.totals import Amount, by_category
 from turnlens.store.models import ExecutionRow, MessageRow, TurnRow
-from turnlens.store.usage import tool_uses
 from turnlens.transcript import Category, Part, PartKind, TurnlensError
 
 _LONGEST_DIFF_LINES = 20_000  # difflib can take quadratic time.
@@ -106,7 +105,7 @@ async def tool_schemas(root: TurnRow, info: Info) -> list[_Offered] | None:
         return None
     loaders = info.context.loaders
     message = await loaders.row(MessageRow, root.id_of(root.tools_no))
-    uses = {use.name: use for use in tool_uses(await loaders.tool_figures(root.session_id))}
+    uses = {use.name: use for use in await loaders.session_tools(root.session_id)}
     sizes = share(message.token_count, [byte_count(part.text) for part in parts]) if parts else []
     offered = []
     for part, tokens in zip(parts, sizes, strict=True):

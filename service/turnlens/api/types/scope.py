@@ -98,9 +98,8 @@ async def skills(root: Scope, info: Info) -> list[usage.SkillUse]:
 
 
 async def tools(root: Scope, info: Info) -> list[usage.ToolUse]:
-    calls = await info.context.loaders.tool_figures(session_id_of(root))
-    info.context.loaders.budget.take_values(len(calls) // 20)
-    return usage.tool_uses(calls, execution_no=_execution_no(root))
+    loaders = info.context.loaders
+    return await (loaders.execution_tools if isinstance(root, ExecutionRow) else loaders.session_tools)(root.id)
 
 
 def _execution_no(scope: Scope) -> int | None:

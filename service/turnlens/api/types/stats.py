@@ -34,7 +34,7 @@ class ToolStats:
     )
     result_tokens: BigInt = field("The size of all its results, each counted once.")
     carrying_cost: float | None = field("US dollars that calls paid to carry its results. Null if none has a price.")
-    session_count: int = field("How many sessions used it.", lambda root: len(root.session_ids))
+    session_count: int = field("How many sessions used it.")
 
 
 @strawberry.type(description="The use of one skill. Inherited uses are not counted.")

@@ -1,0 +1,36 @@
+"""A short cut for the nine fields in ten that are a plain attribute of a row. It halves the time of a large page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from graphql import GraphQLError, GraphQLLeafType, GraphQLObjectType, get_nullable_type, is_non_null_type
+from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
+
+
+class Executor(StrawberryGraphQLCoreExecutionContext):
+    def execute_field(self, parent_type: Any, source: Any, field_details_list: Any, path: Any, position: Any) -> Any:
+        """Whatever is not a good value takes the usual way, which reports it."""
+        if plain := _plain_fields(parent_type).get(field_details_list[0].node.name.value):
+            attribute, coerce, nullable = plain
+            value = getattr(source, attribute)
+            if value is not None:
+                try:
+                    return coerce(value)
+                except GraphQLError:
+                    pass
+            elif nullable:
+                return None
+        return super().execute_field(parent_type, source, field_details_list, path, position)
+
+
+@cache
+def _plain_fields(parent_type: GraphQLObjectType) -> dict[str, tuple[str, Callable[[Any], Any], bool]]:
+    plain = {}
+    for name, field in parent_type.fields.items():
+        declared, leaf = field.extensions.get("strawberry-definition"), get_nullable_type(field.type)
+        if declared and declared.is_basic_field and isinstance(leaf, GraphQLLeafType):
+            plain[name] = (declared.python_name, leaf.coerce_output_value, not is_non_null_type(field.type))
+    return plain

@@ -1,6 +1,6 @@
 import { defineConfig } from "vite";
 
-const server = "http://127.0.0.1:8000";
+const server = "http://127.0.0.1:8765";
 
 export default defineConfig({
   build: {
@@ -8,7 +8,12 @@ export default defineConfig({
     emptyOutDir: true,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000, // GraphiQL, which only its own page loads.
-    rolldownOptions: { input: ["index.html", "graphiql.html"] },
+    rolldownOptions: {
+      input: ["index.html", "graphiql.html"],
+      onwarn(warning, warn) {
+        if (warning.code !== "MODULE_LEVEL_DIRECTIVE") warn(warning); // GraphiQL's parts say "use client".
+      },
+    },
   },
   server: {
     fs: { allow: [".", "../graphql"] },

@@ -62,7 +62,9 @@ function Shell() {
       </main>
       {dialog === "search" && <Search taskId={route.page === "session" ? route.taskId : undefined} onClose={close} />}
       {dialog === "help" && <Help onClose={close} />}
-      {url.searchParams.has("import") && <ImportDialog onClose={() => setParams({ import: null }, { replace: true })} />}
+      {url.searchParams.has("import") && (
+        <ImportDialog onClose={() => setParams({ import: null }, { replace: true })} />
+      )}
     </div>
   );
 }

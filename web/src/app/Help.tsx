@@ -33,9 +33,7 @@ export function Help({ onClose }: { onClose(): void }) {
           <Section key={title} title={title}>
             {shortcuts.map(([keys, does]) => (
               <p key={does} class="line">
-                <span class="line keys">
-                  {keys.map((key) => (key === "…" ? key : <kbd key={key}>{key}</kbd>))}
-                </span>
+                <span class="line keys">{keys.map((key) => (key === "…" ? key : <kbd key={key}>{key}</kbd>))}</span>
                 {does}
               </p>
             ))}

@@ -69,7 +69,11 @@ export function OptionFields({ options, onChange }: { options: Options; onChange
     <Section title="Options">
       {keysOf(SWITCHES).map((name) => (
         <label key={name} class="line">
-          <input type="checkbox" checked={options[name]} onChange={() => onChange({ ...options, [name]: !options[name] })} />
+          <input
+            type="checkbox"
+            checked={options[name]}
+            onChange={() => onChange({ ...options, [name]: !options[name] })}
+          />
           <span>
             {SWITCHES[name][0]}
             <span class="muted">: {SWITCHES[name][1]}</span>

@@ -118,7 +118,11 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
       )}
       {step.name === "working" && <ProgressView {...step} />}
       {step.name === "pick" && (
-        <Picker sessions={step.sessions} onBack={restart} onImport={(ids) => importFrom(step.origin, ids).catch(fail)} />
+        <Picker
+          sessions={step.sessions}
+          onBack={restart}
+          onImport={(ids) => importFrom(step.origin, ids).catch(fail)}
+        />
       )}
       {step.name === "receipt" && <ReceiptView receipt={step.receipt} onMore={restart} onDone={onClose} />}
     </Dialog>

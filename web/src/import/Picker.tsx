@@ -44,7 +44,11 @@ export function Picker({ sessions, onBack, onImport }: Props) {
     },
     { label: "Project", from: "medium", cell: ({ project }) => (project ? folderName(project) : <Unknown terse />) },
     { label: "Model", from: "medium", cell: ({ model }) => (model ? modelName(model) : <Unknown terse />) },
-    { label: "Turns", numeric: true, cell: ({ turnCount }) => (turnCount === null ? <Unknown terse /> : count(turnCount)) },
+    {
+      label: "Turns",
+      numeric: true,
+      cell: ({ turnCount }) => (turnCount === null ? <Unknown terse /> : count(turnCount)),
+    },
     { label: "Time", numeric: true, cell: ({ createdAt }) => <Time value={createdAt} terse /> },
   ];
 
@@ -52,14 +56,28 @@ export function Picker({ sessions, onBack, onImport }: Props) {
     <>
       <div class="toolbar">
         <label class="line grow">
-          <input type="checkbox" checked={allPicked} onChange={() => pick(matching.map(({ id }) => id), !allPicked)} />
+          <input
+            type="checkbox"
+            checked={allPicked}
+            onChange={() =>
+              pick(
+                matching.map(({ id }) => id),
+                !allPicked,
+              )
+            }
+          />
           Select all {count(matching.length)}
         </label>
         <FindField label="Filter" value={text} onChange={setText} />
       </div>
       <div class="scroll picker">
         {matching.length ? (
-          <Table label="Sessions found" columns={columns} rows={matching.slice(0, limit)} selected={({ id }) => picked.has(id)} />
+          <Table
+            label="Sessions found"
+            columns={columns}
+            rows={matching.slice(0, limit)}
+            selected={({ id }) => picked.has(id)}
+          />
         ) : (
           <Empty title={sessions.length ? "No session matches" : "There are no sessions here"} />
         )}

@@ -38,7 +38,9 @@ export function FacetFilters() {
   const { projects = [], sources = [], users = [] } = useFacets()?.sessionFacets ?? {};
   const names = projects.map(folderName);
   const isAmbiguous = (name: string) => names.indexOf(name) !== names.lastIndexOf(name);
-  const projectOptions = projects.map((path): Option => [path, isAmbiguous(folderName(path)) ? path : folderName(path)]);
+  const projectOptions = projects.map(
+    (path): Option => [path, isAmbiguous(folderName(path)) ? path : folderName(path)],
+  );
   return (
     <>
       <ParamSelect name="project" label="Project" options={projectOptions} />

@@ -33,8 +33,11 @@ const markdown = new Marked({
 function Sanitised({ html, class: className }: { html: string; class: string }) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const allowed = { ALLOWED_TAGS: TAGS.split(" "), ALLOWED_ATTR: "align class href rel start target title".split(" ") };
-    element.current?.replaceChildren(DOMPurify.sanitize(html, { ...allowed, RETURN_DOM_FRAGMENT: true }));
+    const allowed = {
+      ALLOWED_TAGS: TAGS.split(" "),
+      ALLOWED_ATTR: "align class href rel start target title".split(" "),
+    };
+    element.current?.replaceChildren(DOMPurify.sanitize(html, { ...allowed, RETURN_DOM_FRAGMENT: true }) ?? "");
   }, [html]);
   return <div ref={element} class={className} />;
 }

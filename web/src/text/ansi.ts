@@ -7,9 +7,15 @@ const COMMANDS = /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b\[[0-?]*[ -/]*(?:[@-l
 const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g;
 
 export function withColoursOnly(text: string): string {
-  return text.replace(COMMANDS, "").replace(/\r+\n?/g, "\n").replace(CONTROLS, "");
+  return text
+    .replace(COMMANDS, "")
+    .replace(/\r+\n?/g, "\n")
+    .replace(CONTROLS, "");
 }
 
 export const withoutAnsi = (text: string) => withColoursOnly(text).replace(COLOUR, "").replaceAll("\x1b", "");
 
-export const oneLine = (text: string | null | undefined) => withoutAnsi(text ?? "").replace(/\s+/g, " ").trim();
+export const oneLine = (text: string | null | undefined) =>
+  withoutAnsi(text ?? "")
+    .replace(/\s+/g, " ")
+    .trim();

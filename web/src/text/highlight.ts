@@ -17,7 +17,24 @@ import xml from "highlight.js/lib/languages/xml";
 import yaml from "highlight.js/lib/languages/yaml";
 
 const MAX_LENGTH = 30_000;
-const languages = { bash, c, css, diff, go, ini, java, javascript, json, python, ruby, rust, sql, typescript, xml, yaml };
+const languages = {
+  bash,
+  c,
+  css,
+  diff,
+  go,
+  ini,
+  java,
+  javascript,
+  json,
+  python,
+  ruby,
+  rust,
+  sql,
+  typescript,
+  xml,
+  yaml,
+};
 for (const [name, language] of Object.entries(languages)) hljs.registerLanguage(name, language);
 
 /** Escaped HTML, or nothing for a language that is not known or code too long to colour at once. */

@@ -1,13 +1,9 @@
-import { clock, modelName } from "../lib/format";
+import { clock } from "../lib/format";
 import { agentName, usePage } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { Facts } from "../ui/Layout";
 import { Cost, Duration, Tokens } from "../ui/Values";
-import { type Entry, isToolCall, KINDS } from "./outline";
-
-export function entryName({ kind, name, skill, callNumber }: Entry): string {
-  return kind === "MODEL_CALL" ? `#${callNumber} ${modelName(name ?? "")}` : (skill ?? name ?? "");
-}
+import { type Entry, entryName, isToolCall, KINDS } from "./outline";
 
 /** What hovering over a span shows. */
 export function EntryTip({ entry }: { entry: Entry | undefined }) {

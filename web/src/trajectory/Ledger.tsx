@@ -32,7 +32,18 @@ interface Props {
   showing: Store<Interval | null>;
 }
 
-export function Ledger({ outline, filterKey, folds, onFolds, selected, find, found, isDimmed, jumpTo, showing }: Props) {
+export function Ledger({
+  outline,
+  filterKey,
+  folds,
+  onFolds,
+  selected,
+  find,
+  found,
+  isDimmed,
+  jumpTo,
+  showing,
+}: Props) {
   const { agent } = usePage();
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useMemo(() => rowsOf(outline.entries, agent.id, folds), [outline, agent.id, folds]);
@@ -63,7 +74,7 @@ export function Ledger({ outline, filterKey, folds, onFolds, selected, find, fou
     if (!selected || !folds) return;
     let opened = folds;
     for (let shown = rows; ; shown = rowsOf(outline.entries, agent.id, opened)) {
-      const row = shown[placeOf(shown, selected)];
+      const row: Row | undefined = shown[placeOf(shown, selected)];
       if (!row?.folded || row.entry === selected) break;
       opened = toggledFold(opened, row);
     }

@@ -1,13 +1,14 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useOperation } from "../api/client";
 import { FindRecords } from "../api/generated";
+import { WithInspector } from "../inspector/WithInspector";
 import { count, plural } from "../lib/format";
 import { useKeys } from "../lib/hooks";
 import { lazy } from "../lib/lazy";
 import { useRemembered } from "../lib/memory";
 import { createStore } from "../lib/store";
 import { setParams, useUrl } from "../lib/url";
-import { select, usePage, WithInspector } from "../session/page";
+import { select, usePage } from "../session/page";
 import { type Interval, intervalParam, overlaps, parseInterval, sequenceAxis, timeAxis } from "../spans/axis";
 import { Button, Filters, FindField, IconButton, Segments, Toggle } from "../ui/Controls";
 import { Empty, Pending } from "../ui/States";
@@ -144,7 +145,7 @@ export function TurnsTab() {
           onPick={({ id }) => select(id)}
         />
       )}
-      <WithInspector>
+      <WithInspector entry={selected}>
         {!outline || (query.error && query.isPlaceholderData) ? (
           <Pending query={query} />
         ) : entries.length === 0 ? (

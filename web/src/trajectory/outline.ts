@@ -2,6 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { useOperation } from "../api/client";
 import { type RecordKind, Trajectory, type TrajectoryFilter } from "../api/generated";
+import { modelName } from "../lib/format";
 import { usePage } from "../session/page";
 import type { Span } from "../spans/draw";
 import type { Tone } from "../ui/Badge";
@@ -46,7 +47,16 @@ export const KINDS: Record<RecordKind, { label: string; title: string; tone: Ton
   DISPATCH: { label: "Dispatch", title: "Dispatch", tone: "dispatch" },
 };
 
-export const isToolCall = ({ kind }: Entry) => kind === "TOOL" || kind === "SKILL" || kind === "DISPATCH";
+export const isToolCall = ({ kind }: Pick<Entry, "kind">) => kind === "TOOL" || kind === "SKILL" || kind === "DISPATCH";
+
+export function entryName({
+  kind,
+  name,
+  skill,
+  callNumber,
+}: Pick<Entry, "kind" | "name" | "skill" | "callNumber">): string {
+  return kind === "MODEL_CALL" ? `#${callNumber} ${modelName(name ?? "")}` : (skill ?? name ?? "");
+}
 
 export function spanOf(entry: Entry, lane: number): Span {
   const waiting = entry.firstToken && entry.duration ? Math.min(entry.firstToken / entry.duration, 1) : 0;

@@ -111,7 +111,12 @@ export function useReadingPlace({ mode, scroller, list, rows, outline, filterKey
     listeners: {
       onScroll() {
         const element = scroller.current;
-        if (element && list.scrollDirection === "backward" && element.scrollHeight - element.scrollTop - element.clientHeight >= EDGE) letGo();
+        if (
+          element &&
+          list.scrollDirection === "backward" &&
+          element.scrollHeight - element.scrollTop - element.clientHeight >= EDGE
+        )
+          letGo();
         notePlace();
       },
       onPointerDown: letGo,

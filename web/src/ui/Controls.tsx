@@ -34,7 +34,11 @@ interface Choice<Value> {
   onChange(value: Value): void;
 }
 
-export function Toggle({ value, onChange, ...props }: Choice<boolean> & { title?: string; children: ComponentChildren }) {
+export function Toggle({
+  value,
+  onChange,
+  ...props
+}: Choice<boolean> & { title?: string; disabled?: boolean; children: ComponentChildren }) {
   return <Button aria-pressed={value} onClick={() => onChange(!value)} {...props} />;
 }
 
@@ -60,7 +64,12 @@ export function Segments<Value extends string>(props: SegmentsProps<Value>) {
 export type Option = readonly [value: string, label: string];
 
 /** A filter. It shows its own name until something is chosen. */
-export function Select({ label, options, value, onChange }: Choice<string | null> & { label: string; options: Option[] }) {
+export function Select({
+  label,
+  options,
+  value,
+  onChange,
+}: Choice<string | null> & { label: string; options: Option[] }) {
   const all = value && !options.some(([each]) => each === value) ? [...options, [value, value] as const] : options;
   return (
     <select
@@ -80,7 +89,12 @@ export function Select({ label, options, value, onChange }: Choice<string | null
 }
 
 /** The field that `/` focuses. It reports its text once typing pauses. */
-export function FindField({ label, value, onChange, onEnter }: Choice<string> & { label: string; onEnter?(backwards: boolean): void }) {
+export function FindField({
+  label,
+  value,
+  onChange,
+  onEnter,
+}: Choice<string> & { label: string; onEnter?(backwards: boolean): void }) {
   const [draft, setDraft] = useState<string>();
   const report = useLatest(onChange);
   useEffect(() => {

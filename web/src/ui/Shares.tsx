@@ -2,37 +2,44 @@ import { type ComponentChildren, Fragment } from "preact";
 import { percent } from "../lib/format";
 import { type Fill, Swatch, toned } from "./Badge";
 
-export interface Share {
+const SHOWN_PARTS = 4;
+
+interface Part {
   label: string;
-  tone: Fill;
   value: number | null;
   shown: ComponentChildren;
 }
 
-export function ShareBar({ shares }: { shares: Share[] }) {
-  const drawn = shares.map((share) => ({ ...share, value: share.value ?? 0 })).filter(({ value }) => value > 0);
-  const largest = Math.max(...drawn.map(({ value }) => value));
-  return (
-    <div class="bar" aria-hidden="true">
-      {drawn.map(({ label, tone, value }) => (
-        <span key={label} title={label} style={{ ...toned(tone), flex: `${value / largest} 0 0` }} />
-      ))}
-    </div>
-  );
+export interface Share extends Part {
+  tone: Fill;
+  /** Largest first. */
+  parts?: Part[];
 }
 
 /** The parts of a whole: one bar, then a line for each part. */
 export function Shares({ shares, whole }: { shares: Share[]; whole: number | null | undefined }) {
+  const drawn = shares.map((share) => ({ ...share, value: share.value ?? 0 })).filter(({ value }) => value > 0);
+  const largest = Math.max(...drawn.map(({ value }) => value));
+  const line = ({ label, value, shown }: Part, tone?: Fill) => (
+    <Fragment key={label}>
+      {tone ? <Swatch tone={tone} /> : <span />}
+      <span class={tone ? "clip" : "clip muted"}>{label}</span>
+      <span class={tone ? undefined : "muted"}>{shown}</span>
+      <span class="figure muted">{whole && value !== null ? percent((100 * value) / whole) : ""}</span>
+    </Fragment>
+  );
   return (
     <>
-      <ShareBar shares={shares} />
+      <div class="bar" aria-hidden="true">
+        {drawn.map(({ label, tone, value }) => (
+          <span key={label} title={label} style={{ ...toned(tone), flex: `${value / largest} 0 0` }} />
+        ))}
+      </div>
       <div class="legend">
-        {shares.map(({ label, tone, value, shown }) => (
-          <Fragment key={label}>
-            <Swatch tone={tone} />
-            <span class="clip">{label}</span>
-            <span>{shown}</span>
-            <span class="figure muted">{whole && value !== null ? percent((100 * value) / whole) : ""}</span>
+        {shares.map((share) => (
+          <Fragment key={share.label}>
+            {line(share, share.tone)}
+            {share.parts?.slice(0, SHOWN_PARTS).map((part) => line(part))}
           </Fragment>
         ))}
       </div>

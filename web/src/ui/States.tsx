@@ -42,18 +42,24 @@ export function Pending({ query }: { query: Answer<unknown> }) {
   return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading />;
 }
 
-export function Loaded<Data>({ query, children }: { query: Answer<Data>; children: (data: Data) => ComponentChildren }) {
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: Answer<Data>;
+  children: (data: Data) => ComponentChildren;
+}) {
   return query.data === undefined ? <Pending query={query} /> : children(query.data);
 }
 
-interface Pages extends Answer<unknown[]> {
+export interface Pages<Node> extends Answer<Node[]> {
   totalCount?: number;
   isFetching: boolean;
   more?(): unknown;
 }
 
 /** The end of a list that has more pages. */
-export function More({ pages }: { pages: Pages }) {
+export function More({ pages }: { pages: Pages<unknown> }) {
   if (pages.data && pages.error) return <Failure error={pages.error} retry={pages.refetch} />;
   if (!pages.more) return null;
   const left = pages.totalCount && pages.totalCount - (pages.data?.length ?? 0);

@@ -40,7 +40,11 @@ export const REBUILD_CAUSES: Record<CacheRebuildCause, string> = {
 
 export const TRIGGERS: Record<SkillTrigger, string> = { MODEL: "the model", USER: "the person", AGENT: "the agent" };
 
-const MESSAGE_LABELS: Partial<Record<Category, string>> = { TOOL_RESULT: "Result", INJECTED: "Context", SKILL: "Skill" };
+const MESSAGE_LABELS: Partial<Record<Category, string>> = {
+  TOOL_RESULT: "Result",
+  INJECTED: "Context",
+  SKILL: "Skill",
+};
 
 export function CategoryBadge({ category, label }: { category: Category; label?: string | null }) {
   const name = MESSAGE_LABELS[category] ?? CATEGORIES[category].label;

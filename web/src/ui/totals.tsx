@@ -58,7 +58,10 @@ export function TotalTiles({ totals, children }: { totals: FullTotals; children?
       <Tile label="Tokens" note={totals.usage.outputIsLowerBound && "a lower bound"}>
         <TotalTokens totals={totals} />
       </Tile>
-      <Tile label="Model calls" note={failed(totals.failedCallCount) || retries || plural(totals.promptCount, "prompt")}>
+      <Tile
+        label="Model calls"
+        note={failed(totals.failedCallCount) || retries || plural(totals.promptCount, "prompt")}
+      >
         <Count value={totals.llmCallCount} />
       </Tile>
       <Tile label="Tool calls" note={failed(totals.toolErrorCount)}>
@@ -68,7 +71,10 @@ export function TotalTiles({ totals, children }: { totals: FullTotals; children?
         <Rate value={totals.cacheHitRate} />
       </Tile>
       {meanTimeToFirstTokenMs !== null && (
-        <Tile label="First token" note={outputTokensPerSecond ? `then ${count(outputTokensPerSecond)} tokens/s` : "mean"}>
+        <Tile
+          label="First token"
+          note={outputTokensPerSecond ? `then ${count(outputTokensPerSecond)} tokens/s` : "mean"}
+        >
           <Duration value={meanTimeToFirstTokenMs} />
         </Tile>
       )}

@@ -20,7 +20,16 @@ import { SOURCES } from "../ui/labels";
 import { Meter } from "../ui/Shares";
 import { Empty, Loaded } from "../ui/States";
 import { type Column, FramedTable, sortRows, useOrder } from "../ui/Table";
-import { figures, nameColumn, Rate, SKILL_COLUMNS, TOOL_COLUMNS, TotalCost, TotalTiles, TotalTokens } from "../ui/totals";
+import {
+  figures,
+  nameColumn,
+  Rate,
+  SKILL_COLUMNS,
+  TOOL_COLUMNS,
+  TotalCost,
+  TotalTiles,
+  TotalTokens,
+} from "../ui/totals";
 import { Cost, Count, Tokens } from "../ui/Values";
 
 const VIEWS = {
@@ -120,7 +129,13 @@ interface RowsProps<Row> {
 function Rows<Row>({ view, rows, columns, sortedBy, href }: RowsProps<Row>) {
   const order = useOrder(sortedBy);
   if (!rows.length) return <Empty title="Nothing of this kind in these sessions" />;
-  return <FramedTable label={`Usage by ${VIEWS[view]}`} rows={sortRows(rows, columns, order)} {...{ columns, order, href }} />;
+  return (
+    <FramedTable
+      label={`Usage by ${VIEWS[view]}`}
+      rows={sortRows(rows, columns, order)}
+      {...{ columns, order, href }}
+    />
+  );
 }
 
 type Group = UsageBreakdown["breakdown"][number];
@@ -165,7 +180,11 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
       ...wide,
       hint: "The extra cost of paying again for what was cached",
       cell: ({ totals: { cacheRebuilds } }) =>
-        cacheRebuilds.count ? <Cost value={cacheRebuilds.extraCost} unpriced={cacheRebuilds.extraCost === null ? 1 : 0} terse /> : <span class="muted">none</span>,
+        cacheRebuilds.count ? (
+          <Cost value={cacheRebuilds.extraCost} unpriced={cacheRebuilds.extraCost === null ? 1 : 0} terse />
+        ) : (
+          <span class="muted">none</span>
+        ),
     }),
     figures("Cost", ({ totals }) => totals.cost, Cost, { cell: ({ totals }) => <TotalCost totals={totals} terse /> }),
     {

@@ -1,0 +1,154 @@
+import { useMemo } from "preact/hooks";
+import { useOperation } from "../api/client";
+import { ContextChart, ContextCosts, type Rebuild } from "../api/generated";
+import { WithInspector } from "../inspector/WithInspector";
+import { plural } from "../lib/format";
+import { keysOf, setParams, useUrl } from "../lib/url";
+import { AgentBadge, agentName, select, selectionHref, subtreeOf, usePage, useScope } from "../session/page";
+import { Sheet } from "../session/Sheet";
+import { Badge } from "../ui/Badge";
+import { Section } from "../ui/Layout";
+import { CATEGORIES, REBUILD_CAUSES } from "../ui/labels";
+import { Shares } from "../ui/Shares";
+import { Empty, Loaded, Pending } from "../ui/States";
+import { type Column, FramedTable } from "../ui/Table";
+import { figures } from "../ui/totals";
+import { Cost, Time, Tokens } from "../ui/Values";
+import { Items } from "./Items";
+import { PromptChart } from "./LazyChart";
+
+export function ContextTab() {
+  return (
+    <WithInspector>
+      <Sheet tab="context">
+        <Chart />
+        <Items />
+        <Costs />
+      </Sheet>
+    </WithInspector>
+  );
+}
+
+function Chart() {
+  const { place, agent } = usePage();
+  const params = useUrl().searchParams;
+  const agents = subtreeOf(agent);
+  const agentId = agents.find(({ id }) => id === params.get("agent"))?.id ?? agent.id;
+  const query = useOperation(ContextChart, { agentId }, { session: place.taskId, keepPrevious: true });
+  const series = query.data?.execution?.contextSeries;
+  const layers = useMemo(
+    () =>
+      keysOf(CATEGORIES).flatMap((category) => {
+        const tokens = series?.layers.find((layer) => layer.category === category)?.tokens;
+        return tokens ? { ...CATEGORIES[category], tokens } : [];
+      }),
+    [series],
+  );
+  const aside = (
+    <>
+      {agents.length > 1 && (
+        <select
+          class="field"
+          aria-label="Agent"
+          value={agentId}
+          onChange={({ currentTarget: { value } }) => setParams({ agent: value !== agent.id && value })}
+        >
+          {agents.map((each) => (
+            <option key={each.id} value={each.id}>
+              {agentName(each)}
+            </option>
+          ))}
+        </select>
+      )}
+      <span class="muted from-medium">Click a call to see what changed. Drag to zoom, right-click to zoom out.</span>
+    </>
+  );
+  return (
+    <Section title="The prompt of each call" aside={aside}>
+      {!series ? (
+        <Pending query={query} />
+      ) : series.turnIds.length ? (
+        <PromptChart {...{ series, layers }} height={250} selectedId={params.get("record")} onPick={select} />
+      ) : (
+        <Empty title="No model call logged its usage" />
+      )}
+    </Section>
+  );
+}
+
+function Costs() {
+  const { place, agent } = usePage();
+  const selected = useUrl().searchParams.get("record");
+  const columns: Column<Rebuild>[] = [
+    {
+      label: "Call and likely cause",
+      main: true,
+      cell: ({ callNumber, execution, cacheRebuild }) => (
+        <span class="line">
+          {execution.id !== agent.id && <AgentBadge id={execution.id} />}
+          <Badge tone="assistant">#{callNumber}</Badge>
+          <span class="clip">{cacheRebuild && REBUILD_CAUSES[cacheRebuild.cause]}</span>
+        </span>
+      ),
+    },
+    { label: "Time", from: "wide", numeric: true, cell: ({ createdAt }) => <Time value={createdAt} terse /> },
+    figures("Tokens", ({ cacheRebuild }) => cacheRebuild?.tokens, Tokens),
+    figures("Extra cost", ({ cacheRebuild }) => cacheRebuild?.extraCost, Cost),
+  ];
+  return (
+    <Loaded query={useOperation(ContextCosts, useScope(), { session: place.taskId })}>
+      {({ session, subagent }) => {
+        const found = session ?? subagent;
+        if (!found) return null;
+        const { count, tokens, extraCost } = found.totals.cacheRebuilds;
+        const shares = found.costBreakdown.map(({ category, cost, parts }) => ({
+          ...CATEGORIES[category],
+          value: cost,
+          shown: <Cost value={cost} />,
+          parts: parts.map(({ label, cost }) => ({ label, value: cost, shown: <Cost value={cost} /> })),
+        }));
+        const rebuilt = count > 0 && (
+          <span class="muted">
+            {plural(count, "call")} paid again for <Tokens value={tokens} /> cached tokens
+            {extraCost !== null && (
+              <>
+                : <Cost value={extraCost} /> extra
+              </>
+            )}
+          </span>
+        );
+        return (
+          <div class="columns">
+            <Section
+              title="Cost by category"
+              aside={
+                <span class="muted">
+                  {agent.children.length > 0 && (session ? "With subagents" : "Without its subagents")}
+                </span>
+              }
+            >
+              {shares.length ? (
+                <Shares shares={shares} whole={found.totals.cost} />
+              ) : (
+                <p class="muted">No call has a known price.</p>
+              )}
+            </Section>
+            <Section title="Cache rebuilds" aside={rebuilt}>
+              {count ? (
+                <FramedTable
+                  label="Dearest cache rebuilds"
+                  columns={columns}
+                  rows={found.rebuilds.nodes}
+                  href={({ id }) => selectionHref(id)}
+                  selected={({ id }) => id === selected}
+                />
+              ) : (
+                <p class="muted">No call paid again for something that was cached.</p>
+              )}
+            </Section>
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}

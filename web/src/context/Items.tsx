@@ -1,0 +1,131 @@
+import { usePages } from "../api/client";
+import { type ContextItemOrder, type ContextItemPage, ContextItems } from "../api/generated";
+import { plural } from "../lib/format";
+import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
+import { AgentBadge, selectionHref, usePage, useScope } from "../session/page";
+import { oneLine } from "../text/ansi";
+import { Badge } from "../ui/Badge";
+import { Segments, Select, Toggle } from "../ui/Controls";
+import { Section } from "../ui/Layout";
+import { CATEGORIES, CategoryBadge } from "../ui/labels";
+import { Meter } from "../ui/Shares";
+import { Empty, More, Pending } from "../ui/States";
+import { type Column, FramedTable } from "../ui/Table";
+import { CARRYING_COST, figures } from "../ui/totals";
+import { Cost, Count, Tokens } from "../ui/Values";
+
+type Item = ContextItemPage["nodes"][number];
+
+const ORDERS = { cost: "CARRYING_COST", tokens: "TOKENS", calls: "CALLS" } satisfies Record<string, ContextItemOrder>;
+const OF_MESSAGES = [
+  "TOOL_RESULT",
+  "ASSISTANT",
+  "USER",
+  "INJECTED",
+  "SKILL",
+  "SUMMARY",
+  "SYSTEM",
+  "TOOL_SCHEMAS",
+] as const;
+
+/** Whatever brought it in; failing that, the first call that was sent it. */
+const recordOf = ({ role, toolCall, turn, firstCall }: Item) =>
+  ((role === "TOOL_RESULT" && toolCall) || turn || firstCall)?.id;
+
+export function Items() {
+  const { place, agent } = usePage();
+  const params = useUrl().searchParams;
+  const category = oneOf(params.get("category"), OF_MESSAGES) ?? null;
+  const order = oneOf(params.get("by"), keysOf(ORDERS)) ?? "cost";
+  const pages = usePages(
+    ContextItems,
+    { ...useScope(), category, isDuplicate: params.has("repeats") || null, orderBy: ORDERS[order] },
+    ({ session, subagent }) => (session ?? subagent)?.contextItems,
+    { session: place.taskId, keepPrevious: true },
+  );
+  const dearest = Math.max(...(pages.data ?? []).map(({ carryingCost }) => carryingCost ?? 0));
+  const columns: Column<Item>[] = [
+    {
+      label: "Item",
+      main: true,
+      cell: (item) => (
+        <span class="line context-item">
+          <CategoryBadge {...item} />
+          {item.execution.id !== agent.id && <AgentBadge id={item.execution.id} />}
+          {item.duplicateOf && (
+            <Badge outline tone="failure" title="The same content was already in this context.">
+              repeat
+            </Badge>
+          )}
+          <span class="clip">
+            {item.role === "TOOL_RESULT" && item.toolCall?.argsPreview ? (
+              <>
+                {oneLine(item.toolCall.argsPreview)} <span class="muted">→ {oneLine(item.preview)}</span>
+              </>
+            ) : (
+              oneLine(item.preview) || (item.imageCount > 0 && plural(item.imageCount, "image"))
+            )}
+          </span>
+        </span>
+      ),
+    },
+    {
+      label: "From call",
+      from: "medium",
+      numeric: true,
+      cell: ({ firstCall }) => firstCall && `#${firstCall.callNumber}`,
+    },
+    {
+      label: "Tokens",
+      from: "medium",
+      numeric: true,
+      cell: (item) => <Tokens value={item.tokenCount} estimated={!item.tokenCountIsMeasured} terse />,
+    },
+    figures("Calls", (item) => item.callCount, Count, { from: "medium", hint: "How many calls carried it" }),
+    figures("Carrying cost", (item) => item.carryingCost, Cost, { hint: CARRYING_COST }),
+    {
+      label: "Cost compared",
+      unlabelled: true,
+      from: "wide",
+      width: 110,
+      cell: (item) => <Meter value={item.carryingCost} of={dearest} tone={CATEGORIES[item.category].tone} />,
+    },
+  ];
+  const controls = (
+    <span class="line wrap">
+      <Segments
+        label="Order"
+        options={{ cost: "Dearest", tokens: "Largest", calls: "Longest carried" }}
+        value={order}
+        onChange={(by) => setParams({ by: by !== "cost" && by })}
+      />
+      <Select
+        label="Category"
+        options={OF_MESSAGES.map((each) => [each, CATEGORIES[each].label])}
+        value={category}
+        onChange={(chosen) => setParams({ category: chosen })}
+      />
+      <Toggle value={params.has("repeats")} onChange={(repeats) => setParams({ repeats })}>
+        Repeats
+      </Toggle>
+    </span>
+  );
+  return (
+    <Section title="What was carried" aside={controls}>
+      {!pages.data ? (
+        <Pending query={pages} />
+      ) : pages.data.length ? (
+        <FramedTable
+          label="Context items"
+          columns={columns}
+          rows={pages.data}
+          href={(item) => recordOf(item) && selectionHref(recordOf(item) ?? "")}
+          selected={(item) => recordOf(item) === params.get("record")}
+        />
+      ) : (
+        <Empty title="Nothing of this kind was carried" />
+      )}
+      <More pages={pages} />
+    </Section>
+  );
+}

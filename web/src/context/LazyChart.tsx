@@ -1,0 +1,6 @@
+import { lazy } from "../lib/lazy";
+
+export const PromptChart = lazy(
+  () => import("./PromptChart").then((module) => module.PromptChart),
+  ({ height }) => <div style={{ height: height + 25 }} />,
+);

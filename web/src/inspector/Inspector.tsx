@@ -1,0 +1,106 @@
+import { useRef } from "preact/hooks";
+import { useOperation } from "../api/client";
+import { Inspected } from "../api/generated";
+import { clock, exactTime } from "../lib/format";
+import { recordHref } from "../lib/routes";
+import { useUrl } from "../lib/url";
+import { AgentBadge, select, usePage } from "../session/page";
+import { useMarks } from "../text/marks";
+import { type Entry, entryName, isToolCall, KINDS } from "../trajectory/outline";
+import { Badge } from "../ui/Badge";
+import { IconButton } from "../ui/Controls";
+import { Empty, Pending } from "../ui/States";
+import { Cost, Duration, Tokens } from "../ui/Values";
+import { ModelCallView, OpenAll } from "./ModelCallView";
+import { ToolCallView } from "./ToolCallView";
+import { TurnView } from "./TurnView";
+
+type Record = Inspected["records"][number];
+type Summary = Pick<
+  Entry,
+  "kind" | "name" | "skill" | "callNumber" | "agentId" | "start" | "duration" | "tokens" | "cost" | "failed"
+>;
+
+const timeOf = (at: string | null) => (at ? Date.parse(at) : null);
+
+/** For a record that is not in an outline on screen. */
+function summaryOf(record: Record | undefined): Summary | undefined {
+  const { turn, toolCall: call } = record ?? {};
+  if (turn) {
+    const { kind, model: name, callNumber, cost, latencyMs: duration } = turn;
+    const [agentId, start, tokens] = [turn.execution.id, timeOf(turn.createdAt), turn.usage?.total ?? null];
+    return { kind, name, skill: null, callNumber, agentId, start, duration, tokens, cost, failed: turn.error !== null };
+  }
+  return call
+    ? {
+        kind: call.bridge ? "DISPATCH" : "TOOL",
+        name: call.toolName,
+        skill: null,
+        callNumber: null,
+        agentId: call.execution.id,
+        start: timeOf(call.startedAt),
+        duration: call.bridge ? call.bridge.latencyMs : call.durationMs,
+        tokens: (call.bridge ? call.bridge.totals?.usage.total : call.resultMessage?.tokenCount) ?? null,
+        cost: call.bridge?.totals?.cost ?? null,
+        failed: call.state === "ERROR",
+      }
+    : undefined;
+}
+
+export function Inspector({ id, entry }: { id: string; entry: Entry | undefined }) {
+  const { place, agents } = usePage();
+  const url = useUrl();
+  const body = useRef<HTMLDivElement>(null);
+  const query = useOperation(Inspected, { id }, { session: place.taskId });
+  const record = query.data?.records[0];
+  const summary = entry ?? summaryOf(record);
+  const isCall = summary?.kind === "MODEL_CALL";
+  useMarks(body, url.searchParams.get("find") ?? "", { reveal: true });
+  return (
+    <>
+      <header class="stack">
+        <div class="line">
+          {summary && <Badge tone={KINDS[summary.kind].tone}>{KINDS[summary.kind].title}</Badge>}
+          <h2 class="clip">{summary && entryName(summary)}</h2>
+          {summary?.failed && <Badge tone="failure">failed</Badge>}
+          <span class="grow" />
+          {isCall && <OpenAll />}
+          <IconButton icon="close" label="Close the inspector" onClick={() => select(null)} />
+        </div>
+        {summary && (
+          <p class="figures">
+            {agents.size > 1 && <AgentBadge id={summary.agentId} />}
+            {summary.start !== null && <span title={exactTime(summary.start)}>{clock(summary.start)}</span>}
+            {(isCall || isToolCall(summary)) && summary.duration !== null && <Duration value={summary.duration} />}
+            {summary.tokens !== null && (
+              <span>
+                <Tokens value={summary.tokens} atLeast={record?.turn?.usage?.outputIsLowerBound} /> tokens
+              </span>
+            )}
+            {summary.cost !== null && <Cost value={summary.cost} />}
+            {!(entry && url.pathname.endsWith("/turns")) && (
+              <a class="link" href={recordHref(place, id)}>
+                Show in the trajectory
+              </a>
+            )}
+          </p>
+        )}
+      </header>
+      <div ref={body} class="scroll inspector-body">
+        {!query.data ? (
+          <Pending query={query} />
+        ) : record?.toolCall ? (
+          <ToolCallView call={record.toolCall} />
+        ) : record?.turn ? (
+          isCall ? (
+            <ModelCallView call={record.turn} />
+          ) : (
+            <TurnView turn={record.turn} />
+          )
+        ) : (
+          <Empty title="This record is not in the store" />
+        )}
+      </div>
+    </>
+  );
+}

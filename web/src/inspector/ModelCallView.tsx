@@ -1,0 +1,316 @@
+import type { ComponentChildren } from "preact";
+import { usePages } from "../api/client";
+import { type ContextProvenance, InputMessages, type PriceSource, type TurnDetail } from "../api/generated";
+import { clock, compact, count, exactDollars, exactTime, percent, plural, words } from "../lib/format";
+import { createStore, useStore } from "../lib/store";
+import { useUrl } from "../lib/url";
+import { selectionHref, usePage } from "../session/page";
+import { oneLine, withoutAnsi } from "../text/ansi";
+import { Badge, Note, type Tone } from "../ui/Badge";
+import { Button } from "../ui/Controls";
+import { Facts, Fold, Section } from "../ui/Layout";
+import { CATEGORIES, ContentNote, REBUILD_CAUSES } from "../ui/labels";
+import { Shares } from "../ui/Shares";
+import { TokenShares } from "../ui/totals";
+import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
+import { Body, carriedFacts } from "./Body";
+import { Changes } from "./Changes";
+import { Messages } from "./Messages";
+import { Offered, Options } from "./Request";
+import { HistoryNotes, SkillEvents } from "./TurnView";
+
+interface Props {
+  call: TurnDetail;
+}
+
+const PROVENANCE: Record<ContextProvenance, { label: string; tone: Tone; meaning: string }> = {
+  CAPTURED: { label: "captured", tone: "context", meaning: "The log holds this request itself." },
+  RECONSTRUCTED: {
+    label: "reconstructed",
+    tone: "system",
+    meaning: "Rebuilt from the history by the agent's known rules. It is not the exact request.",
+  },
+  PARTIAL: {
+    label: "history incomplete",
+    tone: "failure",
+    meaning: "Rebuilt, and some of the history is missing from the log.",
+  },
+};
+
+const PRICES: Record<PriceSource, string> = {
+  LIST: "list price",
+  LOG: "the agent's own figure",
+  PRICE_FILE: "your price file",
+};
+
+/** It lasts from one call to the next, so that stepping through them keeps the same parts open. */
+const opened = createStore({ input: false, changes: true, output: false });
+
+export function OpenAll() {
+  const { input, output } = useStore(opened);
+  const open = !(input && output);
+  return (
+    <Button onClick={() => opened.set({ input: open, output: open, changes: !open })}>
+      {open ? "Open all" : "Fold"}
+    </Button>
+  );
+}
+
+interface PartProps {
+  name: "input" | "changes" | "output";
+  head: ComponentChildren;
+  preview?: ComponentChildren;
+  forced?: boolean;
+  children: ComponentChildren;
+}
+
+function Part({ name, forced, ...fold }: PartProps) {
+  const state = useStore(opened);
+  return (
+    <div class={`call-part call-${name}`}>
+      <Fold {...fold} open={forced || state[name]} onToggle={(open) => opened.set({ ...state, [name]: open })} />
+    </div>
+  );
+}
+
+export function ModelCallView({ call }: Props) {
+  const { usage, contextBreakdown, cacheRebuild } = call;
+  const tokens = (value: number) => ({ value, shown: <Tokens value={value} /> });
+  return (
+    <>
+      {call.error && <Note tone="failure">{withoutAnsi(call.error)}</Note>}
+      <HistoryNotes turn={call} />
+      {cacheRebuild && (
+        <Note tone="failure">
+          Cache rebuild: it paid again for <Tokens value={cacheRebuild.tokens} /> cached tokens
+          {cacheRebuild.extraCost !== null && (
+            <>
+              , <Cost value={cacheRebuild.extraCost} /> extra
+            </>
+          )}
+          . Likely cause: {REBUILD_CAUSES[cacheRebuild.cause]}.
+        </Note>
+      )}
+      <div>
+        <Input call={call} />
+        <Output call={call} />
+      </div>
+      <Section title="Tokens">
+        {usage ? <TokenShares usage={usage} /> : <Unknown />}
+        {usage?.outputIsLowerBound && (
+          <Note>
+            The output count is a lower bound: the log has no final figure.
+            {call.correctedOutputTokens !== null && ` Another record puts it at ${count(call.correctedOutputTokens)}.`}
+          </Note>
+        )}
+      </Section>
+      {contextBreakdown.length > 0 && (
+        <Section title="What is in the prompt">
+          <Shares
+            whole={usage?.prompt}
+            shares={contextBreakdown.map((share) => ({
+              ...CATEGORIES[share.category],
+              ...tokens(share.tokens),
+              parts: share.parts.map((part) => ({ label: part.label, ...tokens(part.tokens) })),
+            }))}
+          />
+        </Section>
+      )}
+      <SkillEvents events={call.skillEvents} />
+      <Attempts call={call} />
+      <Details call={call} />
+    </>
+  );
+}
+
+function AllMessages({ id }: { id: string }) {
+  const pages = usePages(InputMessages, { id }, ({ turn }) => turn?.inputMessages, { session: usePage().place.taskId });
+  return <Messages label="Input messages" pages={pages} numbered />;
+}
+
+function Input({ call }: Props) {
+  const {
+    id,
+    inputMessagesCount,
+    inputMessagesTokens,
+    contextWindowPct,
+    contextProvenance,
+    contextNote,
+    captureState,
+  } = call;
+  if (!contextProvenance) return <Note>The log does not say what this call was sent.</Note>;
+  const { label, tone, meaning } = PROVENANCE[contextProvenance];
+  const schemas = call.contextBreakdown.find(({ category }) => category === "TOOL_SCHEMAS");
+  const size = [
+    plural(inputMessagesCount ?? 0, "message"),
+    inputMessagesTokens !== null && `${compact(inputMessagesTokens)} tokens`,
+    contextWindowPct !== null && `${percent(contextWindowPct)} of the window`,
+  ];
+  return (
+    <>
+      <Part
+        name="input"
+        head={
+          <>
+            <strong>Input</strong>
+            <span class="muted grow">{size.filter(Boolean).join(", ")}</span>
+            <Badge tone={tone} title={meaning}>
+              {label}
+            </Badge>
+          </>
+        }
+      >
+        <Note tone={tone}>
+          {meaning} {contextNote}{" "}
+          {captureState && captureState !== "AVAILABLE" && `The agent's own capture: ${words(captureState)}.`}
+        </Note>
+        {(schemas || contextProvenance === "CAPTURED") && (
+          <div>
+            <Fold
+              head={
+                <>
+                  Tools offered{" "}
+                  {schemas && (
+                    <span class="muted">
+                      <Tokens value={schemas.tokens} /> tokens
+                    </span>
+                  )}
+                </>
+              }
+            >
+              <Offered id={id} />
+            </Fold>
+            <Fold head="Options">
+              <Options id={id} />
+            </Fold>
+          </div>
+        )}
+        <AllMessages id={id} />
+      </Part>
+      <Part name="changes" head={<strong>What changed</strong>}>
+        <Changes call={call} />
+      </Part>
+    </>
+  );
+}
+
+function Output({ call: { usage, message, contentSummary, toolCalls } }: Props) {
+  // Opened while finding, since the match may lie past the first characters.
+  const finding = /^[^#]/.test(useUrl().searchParams.get("find") ?? "");
+  const tools = toolCalls.map(({ id, toolName, argsPreview, state, durationMs }) => (
+    <a key={id} class="line tool-link" href={selectionHref(id)}>
+      <Badge tone={state === "ERROR" ? "failure" : "tool"}>
+        {toolName}
+        {state === "ERROR" && " failed"}
+      </Badge>
+      <code class="clip grow">{oneLine(argsPreview)}</code>
+      <Duration value={durationMs} terse />
+    </a>
+  ));
+  return (
+    <Part
+      name="output"
+      forced={finding}
+      head={
+        <>
+          <strong>Output</strong>
+          {usage && (
+            <span class="muted">
+              <Tokens value={usage.output} atLeast={usage.outputIsLowerBound} /> tokens
+              {Boolean(usage.reasoning) && `, and ${compact(usage.reasoning ?? 0)} of reasoning`}
+            </span>
+          )}
+        </>
+      }
+      preview={
+        <div class="stack fold-body">
+          <ContentNote state={message.contentState} />
+          {contentSummary && (
+            <p class="prose">
+              {oneLine(contentSummary)}
+              {[...contentSummary].length >= 200 && "…"}
+            </p>
+          )}
+          {tools.length > 0 && <div>{tools}</div>}
+        </div>
+      }
+    >
+      <Body message={message} proseOnly />
+      {tools.length > 0 && <div>{tools}</div>}
+    </Part>
+  );
+}
+
+function Attempts({ call: { attempts } }: Props) {
+  if (attempts.every(({ status }) => status === "SUCCEEDED")) return null;
+  return (
+    <Section title="Attempts">
+      {attempts.map(({ status, reason, httpStatus, error, startedAt, durationMs }, index) => (
+        <div key={index}>
+          <p class="figures">
+            <span>{index + 1}</span>
+            <Badge tone={status === "SUCCEEDED" ? "context" : status === "FAILED" ? "failure" : "system"}>
+              {words(status)}
+            </Badge>
+            {httpStatus !== null && <span>HTTP {httpStatus}</span>}
+            {reason && <span>{words(reason)}</span>}
+            {startedAt && <span>{clock(startedAt)}</span>}
+            {durationMs !== null && <Duration value={durationMs} />}
+          </p>
+          {error && <p class="prose attempt-error">{withoutAnsi(error)}</p>}
+        </div>
+      ))}
+    </Section>
+  );
+}
+
+function Details({ call }: Props) {
+  const { rates, priceSource } = call;
+  const rate = (label: string, dollars: number) => `${label} ${exactDollars(dollars)}`;
+  return (
+    <>
+      <Section title="Timing">
+        <Facts
+          of={{
+            Sent: call.createdAt ? exactTime(call.createdAt) : <Unknown />,
+            "First token": <Duration value={call.timeToFirstTokenMs} />,
+            Duration: <Duration value={call.latencyMs} />,
+          }}
+        />
+      </Section>
+      <Section title="Model and price">
+        <Facts
+          of={{
+            Model: call.model ?? <Unknown />,
+            Provider: call.provider,
+            Purpose: call.purpose && words(call.purpose),
+            Window: <Tokens value={call.contextWindow} />,
+            Temperature: call.temperature ?? <Unknown />,
+            "Max tokens": <Tokens value={call.maxTokens} />,
+            Speed: call.speed,
+            "Finish reason": call.finishReason ?? <Unknown />,
+            "Web searches": call.webSearchCount || null,
+            Cost: (
+              <>
+                <Cost value={call.cost} unpriced={Number(call.cost === null && call.usage !== null)} />
+                {priceSource && `, from ${PRICES[priceSource]}`}
+              </>
+            ),
+            "Per million":
+              rates &&
+              [
+                rate("input", rates.input),
+                rate("cache read", rates.cacheRead),
+                rate("cache write", rates.cacheWrite),
+                rate("output", rates.output),
+              ].join(", "),
+            Response: call.responseId && <code>{call.responseId}</code>,
+          }}
+        />
+      </Section>
+      <Section title="Its answer in later prompts">
+        <Facts of={carriedFacts(call.message)} />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+// The parts of a captured request that are not messages.
+import { useOperation } from "../api/client";
+import { OfferedTools, RequestOptions } from "../api/generated";
+import { plural } from "../lib/format";
+import { usePage } from "../session/page";
+import { Badge } from "../ui/Badge";
+import { Fold } from "../ui/Layout";
+import { Loaded } from "../ui/States";
+import { Tokens } from "../ui/Values";
+import { Value } from "./Value";
+
+function Offer({ name, callCount, tokenCount }: { name: string; callCount: number; tokenCount: number }) {
+  return (
+    <>
+      <span class="clip grow">{name}</span>
+      {callCount ? <span class="muted figure">{plural(callCount, "call")}</span> : <Badge outline>never called</Badge>}
+      <span class="offer-size">
+        <Tokens value={tokenCount} />
+      </span>
+    </>
+  );
+}
+
+export function Offered({ id }: { id: string }) {
+  return (
+    <Loaded query={useOperation(OfferedTools, { id }, { session: usePage().place.taskId })}>
+      {({ turn }) =>
+        turn?.toolSchemas ? (
+          <div>
+            {turn.mcpServerSchemas?.map((server) => (
+              <p key={server.name} class="fold-head">
+                <Badge tone="schemas">MCP</Badge>
+                <Offer {...server} name={`${server.name}, ${plural(server.toolCount, "tool")}`} />
+              </p>
+            ))}
+            {turn.toolSchemas
+              .toSorted((a, b) => b.tokenCount - a.tokenCount)
+              .map((tool) => (
+                <Fold key={tool.name} head={<Offer {...tool} />}>
+                  <Value value={tool.definition} />
+                </Fold>
+              ))}
+          </div>
+        ) : (
+          <p class="muted">Their definitions are not kept.</p>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function Options({ id }: { id: string }) {
+  return (
+    <Loaded query={useOperation(RequestOptions, { id }, { session: usePage().place.taskId })}>
+      {({ turn }) => (turn?.options ? <Value value={turn.options} /> : <p class="muted">Not logged.</p>)}
+    </Loaded>
+  );
+}

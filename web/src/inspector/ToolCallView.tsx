@@ -1,0 +1,104 @@
+import type { Bridge, ToolCallDetail } from "../api/generated";
+import { exactTime, words } from "../lib/format";
+import { AgentTitle } from "../session/agents";
+import { BridgeFigures, BridgeText } from "../session/bridges";
+import { agentHref, selectionHref, usePage } from "../session/page";
+import { Note } from "../ui/Badge";
+import { CopyButton } from "../ui/Controls";
+import { Icon } from "../ui/Icon";
+import { Facts, Fold, Section } from "../ui/Layout";
+import { ContentNote } from "../ui/labels";
+import { Duration, Tokens, Unknown } from "../ui/Values";
+import { BodySection, carriedFacts } from "./Body";
+import { Value } from "./Value";
+
+function Subagent({ bridge }: { bridge: Bridge }) {
+  const { place, agents } = usePage();
+  const child = agents.get(bridge.responseExecution?.id ?? "");
+  return (
+    <Section title="Subagent">
+      {child ? (
+        <a class="card line" href={agentHref(place, child, "turns")}>
+          <span class="stack grow">
+            <AgentTitle agent={child} />
+            <BridgeFigures bridge={bridge} />
+          </span>
+          <Icon name="chevron" />
+        </a>
+      ) : (
+        <>
+          <BridgeFigures bridge={bridge} />
+          <Note tone="failure">Trace missing: the log has this dispatch, but not the subagent's own turns.</Note>
+        </>
+      )}
+      {bridge.background && (
+        <Fold head="Its answer, which came later">
+          <BridgeText bridge={bridge} side="response" />
+        </Fold>
+      )}
+    </Section>
+  );
+}
+
+export function ToolCallView({ call }: { call: ToolCallDetail }) {
+  const { args, resultMessage, state, errorKind, bridge, schema, turn } = call;
+  const failed = state === "ERROR";
+  const result = resultMessage && (
+    <BodySection title={failed ? "Error" : "Result"} message={resultMessage} startsRaw={!bridge} />
+  );
+  const copy = args !== null && (
+    <span class="line grow section-controls">
+      <CopyButton text={JSON.stringify(args, null, 2)} label="Copy as JSON" />
+    </span>
+  );
+  return (
+    <>
+      {call.inherited && <Note>Inherited from another session, where it is counted.</Note>}
+      {!resultMessage && (
+        <Note>No tool record: the log has this call, but not its result. It may still be running.</Note>
+      )}
+      {bridge && <Subagent bridge={bridge} />}
+      {failed && result}
+      <Section title="Arguments" aside={copy}>
+        <div class="stack" data-searched>
+          <ContentNote state={turn.message.contentState} />
+          {args !== null && <Value value={args} />}
+        </div>
+      </Section>
+      {!failed && result}
+      <Section title="Details">
+        <Facts
+          of={{
+            Outcome: state === "OK" ? "succeeded" : failed ? "failed" : "unfinished",
+            "Kind of error": errorKind && words(errorKind),
+            "Exit code": call.exitCode,
+            "MCP server": call.mcpServer,
+            "Asked for by": (
+              <a class="link" href={selectionHref(turn.id)}>
+                call #{turn.callNumber}
+              </a>
+            ),
+            Start: call.startedAt ? exactTime(call.startedAt) : <Unknown />,
+            Duration: <Duration value={call.durationMs} />,
+            ...(resultMessage && carriedFacts(resultMessage)),
+            Id: <code>{call.toolCallId}</code>,
+          }}
+        />
+      </Section>
+      {schema && (
+        <Fold
+          head={
+            <>
+              <strong>Schema</strong>
+              <span class="muted">
+                <Tokens value={schema.tokenCount} /> tokens
+              </span>
+            </>
+          }
+        >
+          <Value value={schema.definition} />
+        </Fold>
+      )}
+    </>
+  );
+}

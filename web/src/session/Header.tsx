@@ -1,0 +1,92 @@
+import { Fragment } from "preact";
+import { useState } from "preact/hooks";
+import { modelName, plural } from "../lib/format";
+import { useTitle } from "../lib/hooks";
+import { oneLine } from "../text/ansi";
+import { Note } from "../ui/Badge";
+import { Button } from "../ui/Controls";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { StatusBadge } from "../ui/labels";
+import { TotalCost, TotalTokens } from "../ui/totals";
+import { Duration } from "../ui/Values";
+import { type Agent, AgentBadge, agentHref, agentName, type Session, usePage } from "./page";
+
+/** What the reader should know is missing, or is not this session's own. */
+export function gapsOf(session: Session): string[] {
+  const { inheritedTurnCount, metadataOnly, hasEvictedContent, warnings } = session;
+  return [
+    ...warnings.map(({ message }) => message),
+    inheritedTurnCount > 0 &&
+      `${plural(inheritedTurnCount, "turn")} inherited from another session: shown here, and counted there.`,
+    metadataOnly && "Imported as metadata only: no text was kept.",
+    hasEvictedContent && "Its text was pruned from the store. Import the log again to restore it.",
+  ].filter((gap) => gap !== false);
+}
+
+export function Header() {
+  const { place, session, agent, agents } = usePage();
+  const [showingGaps, setShowingGaps] = useState(false);
+  const titleOf = (each: Agent) => oneLine(each.number ? (each.name ?? agentName(each)) : session.label);
+  const ancestors: Agent[] = [];
+  for (let above = agents.get(agent.parent?.id ?? ""); above; above = agents.get(above.parent?.id ?? "")) {
+    ancestors.unshift(above);
+  }
+  const status = agent.number ? agent.status : session.status;
+  const gaps = gapsOf(session);
+  useTitle(titleOf(agent));
+  return (
+    <header class="session-head">
+      <div class="line session-title">
+        {ancestors.length > 0 && (
+          <nav class="line" aria-label="Parents">
+            {ancestors.map((above) => (
+              <Fragment key={above.id}>
+                <a class="clip link" href={agentHref(place, above)}>
+                  {titleOf(above)}
+                </a>
+                <Icon name="chevron" />
+              </Fragment>
+            ))}
+          </nav>
+        )}
+        {agent.number > 0 && agent.name && <AgentBadge id={agent.id} />}
+        <h1 class="clip" title={titleOf(agent)}>
+          {titleOf(agent)}
+        </h1>
+        {status !== "COMPLETED" && <StatusBadge status={status} />}
+      </div>
+      <div class="figures">
+        {agent.model && (
+          <span title={agent.number ? agent.model : session.models.join(", ")}>{modelName(agent.model)}</span>
+        )}
+        {agent.durationMs !== null && <Duration value={agent.durationMs} />}
+        {agent.subtreeTotals.llmCallCount > 0 && (
+          <>
+            <span>
+              <TotalTokens totals={agent.subtreeTotals} /> tokens
+            </span>
+            <TotalCost totals={agent.subtreeTotals} />
+          </>
+        )}
+        {gaps.length > 0 && (
+          <Button kind="quiet" onClick={() => setShowingGaps(true)}>
+            <Icon name="warning" />
+            {plural(gaps.length, "warning")}
+          </Button>
+        )}
+      </div>
+      {showingGaps && (
+        <Dialog title="Warnings" width={600} onClose={() => setShowingGaps(false)}>
+          <div class="dialog-body stack">
+            {gaps.map((gap) => (
+              <Note key={gap} tone="tool">
+                {gap}
+              </Note>
+            ))}
+          </div>
+        </Dialog>
+      )}
+    </header>
+  );
+}

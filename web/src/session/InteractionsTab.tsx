@@ -1,0 +1,112 @@
+import type { Bridge } from "../api/generated";
+import { clock, exactTime } from "../lib/format";
+import { recordHref } from "../lib/routes";
+import { setParams, useUrl } from "../lib/url";
+import { oneLine } from "../text/ansi";
+import { toned } from "../ui/Badge";
+import { TraceMissing } from "../ui/labels";
+import { Empty, Pending } from "../ui/States";
+import { BridgeFigures, BridgePreview, BridgeText, useBridges } from "./bridges";
+import { AgentBadge, agentHref, usePage } from "./page";
+import { Sheet } from "./Sheet";
+
+export function InteractionsTab() {
+  const query = useBridges();
+  const opened = useUrl().searchParams.get("bridge");
+  if (!query.data) return <Pending query={query} />;
+  if (!query.data.length) return <Empty title="No interactions">No work was handed to a subagent.</Empty>;
+  return (
+    <Sheet tab="interactions">
+      <div class="stack">
+        <div class="interaction-ends muted from-medium" aria-hidden="true">
+          <span>Dispatch</span>
+          <span />
+          <span>Response</span>
+        </div>
+        {query.data.map((bridge) => (
+          <Interaction key={bridge.id} bridge={bridge} open={bridge.id === opened} />
+        ))}
+      </div>
+    </Sheet>
+  );
+}
+
+function When({ at }: { at: string | null }) {
+  return (
+    at && (
+      <span class="figure muted" title={exactTime(at)}>
+        {clock(at)}
+      </span>
+    )
+  );
+}
+
+function Interaction({ bridge, open }: { bridge: Bridge; open: boolean }) {
+  const { place, agents } = usePage();
+  const child = agents.get(bridge.responseExecution?.id ?? "");
+  const failed = bridge.status === "FAILED" || bridge.status === "TIMEOUT";
+  const link = (record: { id: string } | null, text: string) =>
+    record && (
+      <a class="link" href={recordHref({ taskId: place.taskId }, record.id)}>
+        {text}
+      </a>
+    );
+  return (
+    <article class="interaction" style={toned(failed ? "failure" : "dispatch")}>
+      <button
+        type="button"
+        class="interaction-ends"
+        aria-expanded={open}
+        data-row
+        onClick={() => setParams({ bridge: !open && bridge.id })}
+      >
+        <span class="card stack">
+          <span class="line">
+            <AgentBadge id={bridge.dispatchExecution.id} />
+            <strong class="clip grow">{oneLine(bridge.description)}</strong>
+            <When at={bridge.dispatchedAt} />
+          </span>
+          <span class="clip">
+            <BridgePreview bridge={bridge} side="dispatch" />
+          </span>
+        </span>
+        <span class={bridge.respondedAt ? "interaction-line" : "interaction-line unanswered"}>
+          <BridgeFigures bridge={bridge} />
+        </span>
+        <span class="card stack">
+          <span class="line">
+            {child ? <AgentBadge id={child.id} /> : <TraceMissing />}
+            <span class="grow" />
+            <When at={bridge.respondedAt} />
+          </span>
+          <span class="clip">
+            <BridgePreview bridge={bridge} side="response" />
+          </span>
+        </span>
+      </button>
+      {open && (
+        <div class="interaction-texts">
+          <section class="card stack" aria-label="Asked">
+            <p class="line wrap">
+              <strong class="grow">Asked</strong>
+              {link(bridge.dispatchToolCall, "The dispatch")}
+            </p>
+            <BridgeText bridge={bridge} side="dispatch" />
+          </section>
+          <section class="card stack" aria-label="Returned">
+            <p class="line wrap">
+              <strong class="grow">Returned</strong>
+              {child && (
+                <a class="link" href={agentHref(place, child)}>
+                  The subagent
+                </a>
+              )}
+              {link(bridge.receivingTurn, "The call that read it")}
+            </p>
+            <BridgeText bridge={bridge} side="response" />
+          </section>
+        </div>
+      )}
+    </article>
+  );
+}

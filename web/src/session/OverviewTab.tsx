@@ -1,0 +1,237 @@
+import type { ComponentChildren } from "preact";
+import { useOperation } from "../api/client";
+import { Overview, type RankedCall, type RankedToolCall } from "../api/generated";
+import { PromptChart } from "../context/LazyChart";
+import { count, exactTime, plural } from "../lib/format";
+import { placeHref, recordHref } from "../lib/routes";
+import { navigate } from "../lib/url";
+import { oneLine } from "../text/ansi";
+import { Badge, Note } from "../ui/Badge";
+import { Facts, Section, Tile } from "../ui/Layout";
+import { SOURCES } from "../ui/labels";
+import { Shares } from "../ui/Shares";
+import { Empty, Pending } from "../ui/States";
+import { FramedTable, sortRows, useOrder } from "../ui/Table";
+import { nameColumn, SKILL_COLUMNS, TOOL_COLUMNS, TokenShares, TotalTiles } from "../ui/totals";
+import { Cost, Count, Duration, Unknown } from "../ui/Values";
+import { AgentFigures, AgentTitle } from "./agents";
+import { gapsOf } from "./Header";
+import { AgentBadge, agentHref, subtreeOf, usePage, useScope } from "./page";
+import { Sheet } from "./Sheet";
+import { timeShares } from "./time";
+
+const SHOWN_AGENTS = 12;
+const SHOWN_GAPS = 3;
+
+type Lists = NonNullable<Overview["session"]>;
+
+export function OverviewTab() {
+  const { place, session, agent } = usePage();
+  const query = useOperation(Overview, useScope(), { session: place.taskId });
+  const [figures, lists] = [query.data?.agent, query.data?.session ?? query.data?.subagent];
+  if (!figures || !lists) return <Pending query={query} />;
+  const { subtreeTotals: totals, timeBreakdown, contextSeries } = figures;
+  const agents = subtreeOf(agent);
+  const gaps = agent.number ? [] : gapsOf(session);
+  const tabLink = (tab: "context" | "timeline" | "subagents", text: string) => (
+    <a class="link" href={placeHref(place, tab)}>
+      {text}
+    </a>
+  );
+  return (
+    <Sheet tab="overview">
+      <div class="stack">
+        {gaps.slice(0, SHOWN_GAPS).map((gap) => (
+          <Note key={gap} tone="tool">
+            {gap}
+          </Note>
+        ))}
+        <TotalTiles totals={totals}>
+          <Tile label="Subagents" note={agents.length > 1 && "in these totals"}>
+            <Count value={agents.length - 1} />
+          </Tile>
+          <Tile label="Duration">
+            <Duration value={agent.durationMs} />
+          </Tile>
+        </TotalTiles>
+      </div>
+      <div class="overview-top">
+        <Section title="Prompt size per call" aside={tabLink("context", "What is in it")}>
+          {contextSeries.turnIds.length ? (
+            <PromptChart series={contextSeries} height={220} onPick={(id) => navigate(recordHref(place, id))} />
+          ) : (
+            <Empty title="No model call logged its usage" />
+          )}
+        </Section>
+        <div class="overview-shares">
+          <Section title="Tokens">{totals.llmCallCount ? <TokenShares usage={totals.usage} /> : <Unknown />}</Section>
+          <Section title="Time" aside={tabLink("timeline", "Timeline")}>
+            {timeBreakdown ? <Shares shares={timeShares(timeBreakdown)} whole={agent.durationMs} /> : <Unknown />}
+          </Section>
+        </div>
+      </div>
+      <Rankings {...lists} />
+      <Section
+        title="Agents"
+        aside={
+          agents.length > 1 && tabLink("subagents", agents.length > SHOWN_AGENTS ? `All ${agents.length}` : "Compare")
+        }
+      >
+        <div class="cards">
+          {agents.slice(0, SHOWN_AGENTS).map((each) => (
+            <a key={each.id} class="card stack" href={agentHref(place, each, each === agent ? "turns" : undefined)}>
+              <AgentTitle agent={each} />
+              <AgentFigures agent={each} />
+            </a>
+          ))}
+        </div>
+      </Section>
+      <Uses {...lists} />
+      <About />
+    </Sheet>
+  );
+}
+
+interface RankingProps<Item> {
+  title: string;
+  aside?: ComponentChildren;
+  items: Item[];
+  none: string;
+  line(item: Item): ComponentChildren;
+}
+
+function Ranking<Item extends RankedCall | RankedToolCall>({ title, aside, items, none, line }: RankingProps<Item>) {
+  const { place, agent } = usePage();
+  return (
+    <Section title={title} aside={aside}>
+      <div>
+        {items.map((item) => (
+          <a key={item.id} class="line ranked" href={recordHref(place, item.id)} data-row>
+            {item.execution.id !== agent.id && <AgentBadge id={item.execution.id} />}
+            {line(item)}
+          </a>
+        ))}
+        {!items.length && <p class="muted">{none}</p>}
+      </div>
+    </Section>
+  );
+}
+
+function callLine({ callNumber, contentSummary, error, toolCalls }: RankedCall, figure: ComponentChildren) {
+  const tools = toolCalls.map(({ toolName, argsPreview }) => `${toolName} ${argsPreview}`).join(", ");
+  return (
+    <>
+      <Badge tone={error ? "failure" : "assistant"}>#{callNumber}</Badge>
+      <span class={contentSummary ? "clip grow" : "clip grow muted"}>
+        {oneLine(error ?? (contentSummary || tools))}
+      </span>
+      {figure}
+    </>
+  );
+}
+
+function Rankings({ slowest, dearest, slowestTools, failedTools }: Lists) {
+  const { place } = usePage();
+  const allFailures = (
+    <a class="link" href={placeHref(place, "turns", { errors: true })}>
+      All {count(failedTools.totalCount)}
+    </a>
+  );
+  return (
+    <div class="rankings">
+      <Ranking
+        title="Slowest calls"
+        items={slowest.nodes.filter(({ latencyMs }) => latencyMs !== null)}
+        none="No call's duration is logged."
+        line={(call) => callLine(call, <Duration value={call.latencyMs} />)}
+      />
+      <Ranking
+        title="Dearest calls"
+        items={dearest.nodes.filter(({ cost }) => cost !== null)}
+        none="No call has a known price."
+        line={(call) => callLine(call, <Cost value={call.cost} />)}
+      />
+      <Ranking
+        title="Slowest tool calls"
+        items={slowestTools.nodes.filter(({ durationMs }) => durationMs !== null)}
+        none="No tool call's duration is logged."
+        line={({ toolName, argsPreview, durationMs }) => (
+          <>
+            <Badge tone="tool">{toolName}</Badge>
+            <span class="clip grow">{oneLine(argsPreview)}</span>
+            <Duration value={durationMs} />
+          </>
+        )}
+      />
+      <Ranking
+        title="Failed tool calls"
+        aside={failedTools.totalCount > 0 && allFailures}
+        items={failedTools.nodes}
+        none="None failed."
+        line={({ toolName, resultPreview }) => (
+          <>
+            <Badge tone="failure">{toolName}</Badge>
+            <span class="clip grow">{oneLine(resultPreview)}</span>
+          </>
+        )}
+      />
+    </div>
+  );
+}
+
+function Uses({ tools, skills }: Lists) {
+  const { place } = usePage();
+  const order = useOrder("carrying-cost");
+  const toolColumns = [nameColumn<Lists["tools"][number]>("Tool"), ...TOOL_COLUMNS];
+  return (
+    <>
+      {skills.length > 0 && (
+        <Section title="Skills">
+          <FramedTable
+            label="Skills"
+            columns={[nameColumn("Skill"), ...SKILL_COLUMNS]}
+            rows={skills}
+            href={({ name }) => placeHref(place, "skills", { skill: name })}
+          />
+        </Section>
+      )}
+      {tools.length > 0 && (
+        <Section title="Tools">
+          <FramedTable
+            label="Tools"
+            columns={toolColumns}
+            rows={sortRows(tools, toolColumns, order)}
+            order={order}
+            href={({ name }) => placeHref(place, "turns", { tool: name })}
+          />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function About() {
+  const { session, agent } = usePage();
+  const { maskedSecretCount, skippedLineCount } = session;
+  return (
+    <Section title="About">
+      <Facts
+        of={{
+          Session: <code>{session.taskId}</code>,
+          Agent: `${SOURCES[session.source]} ${session.agentVersion ?? ""}`,
+          Project: session.project ?? <Unknown />,
+          Branch: session.gitBranch,
+          User: session.user,
+          Models: (agent.number ? agent.model : session.models.join(", ")) || <Unknown />,
+          Start: agent.startTime ? exactTime(agent.startTime) : <Unknown />,
+          End: agent.endTime ? exactTime(agent.endTime) : <Unknown />,
+          Secrets:
+            maskedSecretCount === null
+              ? "kept as logged"
+              : maskedSecretCount > 0 && `${count(maskedSecretCount)} masked`,
+          Skipped: skippedLineCount > 0 && plural(skippedLineCount, "unreadable line"),
+        }}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,97 @@
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useOperation } from "../api/client";
+import { SessionHead } from "../api/generated";
+import { ContextTab } from "../context/ContextTab";
+import { sentence } from "../lib/format";
+import { useKeys } from "../lib/hooks";
+import { recall, remember } from "../lib/memory";
+import { type Place, placeHref, TABS, type Tab } from "../lib/routes";
+import { navigate, useUrl, withParams } from "../lib/url";
+import { TimelineTab } from "../timeline/TimelineTab";
+import { TurnsTab } from "../trajectory/TurnsTab";
+import { Empty, Pending } from "../ui/States";
+import { Header } from "./Header";
+import { InteractionsTab } from "./InteractionsTab";
+import { OverviewTab } from "./OverviewTab";
+import { agentsOf, type Page, PageContext, subtreeOf, usePage } from "./page";
+import { SkillsTab } from "./SkillsTab";
+import { SubagentsTab } from "./SubagentsTab";
+import "./session.css";
+
+const VIEWS = {
+  overview: OverviewTab,
+  turns: TurnsTab,
+  context: ContextTab,
+  timeline: TimelineTab,
+  subagents: SubagentsTab,
+  interactions: InteractionsTab,
+  skills: SkillsTab,
+};
+
+export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {
+  const query = useOperation(
+    SessionHead,
+    { taskId },
+    { session: taskId, showsRunning: ({ session }) => session?.status === "RUNNING" },
+  );
+  const session = query.data?.session;
+  const page = useMemo((): Page | undefined => {
+    const agents = session && agentsOf(session);
+    const agent = agents?.get(agentId ?? session?.executions[0]?.id ?? "");
+    const place = { taskId, agentId };
+    return session && agents && agent ? { place, session, agent, agents, memoryKey: placeHref(place) } : undefined;
+  }, [session, taskId, agentId]);
+
+  if (!query.data) return <Pending query={query} />;
+  if (!page) {
+    return (
+      <Empty title={session ? "This session has no such subagent" : "This session is not in the store"}>
+        {!session && <p>It was deleted, or has not been imported yet.</p>}
+        <a class="link" href={session ? placeHref({ taskId }) : "/"}>
+          {session ? "Go to the session" : "Go to the sessions"}
+        </a>
+      </Empty>
+    );
+  }
+  return (
+    <PageContext.Provider key={page.memoryKey} value={page}>
+      <Header />
+      <Tabs tab={tab} />
+    </PageContext.Provider>
+  );
+}
+
+function Tabs({ tab }: { tab: Tab | undefined }) {
+  const { place, agent, memoryKey } = usePage();
+  const url = useUrl();
+  const asLeft = (each: Tab) => recall<string>(memoryKey, `address:${each}`) ?? placeHref(place, each);
+  useLayoutEffect(() => {
+    if (!tab) return navigate(asLeft(recall<Tab>(memoryKey, "tab") ?? "overview"), { replace: true });
+    if (url.pathname !== placeHref(place, tab)) return; // On the way to another page.
+    remember(memoryKey, "tab", tab);
+    remember(memoryKey, `address:${tab}`, withParams(url.href, { import: null }));
+  }, [url, tab]);
+  useKeys(Object.fromEntries(TABS.map((each, index) => [index + 1, () => navigate(asLeft(each))])));
+  useLayoutEffect(() => {
+    document.querySelector(".tabs [aria-current]")?.scrollIntoView({ inline: "nearest", block: "nearest" });
+  }, [tab]);
+
+  const counts: Partial<Record<Tab, number>> = {
+    subagents: subtreeOf(agent).length - 1,
+    skills: agent.subtreeTotals.skillUseCount,
+  };
+  const View = tab && VIEWS[tab];
+  return (
+    <>
+      <nav class="tabs" aria-label="Views of the session">
+        {TABS.map((each) => (
+          <a key={each} href={each === tab ? url.href : asLeft(each)} aria-current={each === tab ? "page" : undefined}>
+            {sentence(each)}
+            {Boolean(counts[each]) && <span class="figure muted"> {counts[each]}</span>}
+          </a>
+        ))}
+      </nav>
+      {View && <View />}
+    </>
+  );
+}

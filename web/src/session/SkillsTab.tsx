@@ -1,0 +1,99 @@
+import { useOperation } from "../api/client";
+import { Skills } from "../api/generated";
+import { WithInspector } from "../inspector/WithInspector";
+import { clock, words } from "../lib/format";
+import { setParams, useUrl } from "../lib/url";
+import { oneLine } from "../text/ansi";
+import { Badge } from "../ui/Badge";
+import { Select } from "../ui/Controls";
+import { TRIGGERS } from "../ui/labels";
+import { Empty, Pending } from "../ui/States";
+import { type Column, Table } from "../ui/Table";
+import { CARRYING_COST, figures } from "../ui/totals";
+import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
+import { AgentBadge, selectionHref, subtreeOf, usePage } from "./page";
+import { Sheet } from "./Sheet";
+
+type Event = NonNullable<Skills["session"]>["skillEvents"][number];
+
+export function SkillOutcome({ success, eventType }: Pick<Event, "success" | "eventType">) {
+  if (eventType === "UNLOAD") return <span class="muted">left the context</span>;
+  if (success === null) return <Unknown />;
+  return <Badge tone={success ? "context" : "failure"}>{success ? "worked" : "failed"}</Badge>;
+}
+
+const wide = { from: "medium" } as const;
+
+const COLUMNS: Column<Event>[] = [
+  {
+    label: "Skill",
+    main: true,
+    cell: (event) => (
+      <>
+        <strong>{event.skillName}</strong> {event.inherited && <Badge outline>inherited</Badge>}{" "}
+        <span class="muted">{oneLine(event.arguments)}</span>
+      </>
+    ),
+  },
+  {
+    label: "Event",
+    cell: ({ eventType }) => (
+      <Badge tone="skill" outline={eventType !== "LOAD"}>
+        {words(eventType)}
+      </Badge>
+    ),
+  },
+  { label: "Outcome", cell: SkillOutcome },
+  { label: "Asked by", cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
+  { label: "Agent", cell: ({ execution }) => <AgentBadge id={execution.id} /> },
+  { label: "Version", ...wide, cell: ({ version }) => version ?? <Unknown terse /> },
+  { label: "Turn", ...wide, numeric: true, cell: ({ turn }) => turn.turnIndex },
+  {
+    label: "Time",
+    ...wide,
+    numeric: true,
+    cell: ({ occurredAt }) => (occurredAt ? clock(occurredAt) : <Unknown terse />),
+  },
+  figures("Duration", (event) => event.durationMs, Duration, wide),
+  figures("Body tokens", (event) => event.tokenCount, Tokens, wide),
+  figures("Carrying cost", (event) => event.carryingCost, Cost, { ...wide, hint: CARRYING_COST }),
+];
+
+const recordOf = ({ eventType, toolCall, turn }: Event) => (eventType === "INVOKE" && toolCall?.id) || turn.id;
+
+export function SkillsTab() {
+  const { place, agent } = usePage();
+  const params = useUrl().searchParams;
+  const query = useOperation(Skills, { taskId: place.taskId }, { session: place.taskId });
+  if (!query.data) return <Pending query={query} />;
+  const here = new Set(subtreeOf(agent).map(({ id }) => id));
+  const events = (query.data.session?.skillEvents ?? [])
+    .filter(({ execution }) => here.has(execution.id))
+    .sort((a, b) => (a.occurredAt ?? "").localeCompare(b.occurredAt ?? ""));
+  if (!events.length) return <Empty title="No skills">None was asked for or loaded.</Empty>;
+  const chosen = params.get("skill");
+  const names = [...new Set(events.map(({ skillName }) => skillName))].sort();
+  return (
+    <>
+      <div class="toolbar">
+        <Select
+          label="Skill"
+          options={names.map((name) => [name, name])}
+          value={chosen}
+          onChange={(skill) => setParams({ skill })}
+        />
+      </div>
+      <WithInspector>
+        <Sheet tab="skills" class="">
+          <Table
+            label="Skill events"
+            columns={COLUMNS}
+            rows={events.filter(({ skillName }) => !chosen || skillName === chosen)}
+            href={(event) => selectionHref(recordOf(event))}
+            selected={(event) => recordOf(event) === params.get("record")}
+          />
+        </Sheet>
+      </WithInspector>
+    </>
+  );
+}

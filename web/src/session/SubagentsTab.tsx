@@ -1,0 +1,187 @@
+import type { Bridge } from "../api/generated";
+import { modelName, plural } from "../lib/format";
+import { toggled } from "../lib/hooks";
+import { useRemembered } from "../lib/memory";
+import { recordHref } from "../lib/routes";
+import { oneLine } from "../text/ansi";
+import { Fold, Section } from "../ui/Layout";
+import { StatusBadge, TraceMissing } from "../ui/labels";
+import { Meter } from "../ui/Shares";
+import { Empty, Pending } from "../ui/States";
+import { type Column, FramedTable, sortRows, useOrder } from "../ui/Table";
+import { Failures, figures, TotalCost, TotalTokens } from "../ui/totals";
+import { Cost, Count, Duration, Tokens, Unknown } from "../ui/Values";
+import { AgentFigures, AgentTitle } from "./agents";
+import { BridgePreview, BridgeText, type Side, useBridges } from "./bridges";
+import { type Agent, agentHref, subtreeOf, usePage } from "./page";
+import { Sheet } from "./Sheet";
+
+const OPEN_LEVELS = 2;
+
+interface Tree {
+  bridges: Bridge[];
+  /** The folds that are not as they start. */
+  switched: string[];
+  toggle(name: string): void;
+}
+
+export function SubagentsTab() {
+  const { agent, memoryKey } = usePage();
+  const query = useBridges();
+  const [switched, setSwitched] = useRemembered<string[]>(memoryKey, "tree", []);
+  if (!query.data) return <Pending query={query} />;
+  const tree: Tree = { bridges: query.data, switched, toggle: (name) => setSwitched(toggled(switched, name)) };
+  if (!agent.children.length && !untraced(tree, agent).length) {
+    return <Empty title="No subagents">This agent did all its work itself.</Empty>;
+  }
+  return (
+    <Sheet tab="subagents">
+      {agent.children.length > 0 && <Comparison agents={subtreeOf(agent).slice(1)} />}
+      <Section title="Tree">
+        <Branch parent={agent} level={1} tree={tree} />
+      </Section>
+    </Sheet>
+  );
+}
+
+const untraced = ({ bridges }: Tree, parent: Agent) =>
+  bridges.filter(
+    ({ dispatchExecution, responseExecution }) => dispatchExecution.id === parent.id && !responseExecution,
+  );
+
+function Comparison({ agents }: { agents: Agent[] }) {
+  const { place } = usePage();
+  const order = useOrder("cost");
+  const dearest = Math.max(...agents.map(({ totals }) => totals.cost ?? 0));
+  const wide = { from: "medium" } as const;
+  const columns: Column<Agent>[] = [
+    {
+      label: "Subagent",
+      main: true,
+      sort: "number",
+      value: (agent) => agent.number,
+      cell: (agent) => <AgentTitle agent={agent} />,
+    },
+    {
+      label: "Model",
+      ...wide,
+      sort: "model",
+      value: ({ model }) => model,
+      cell: ({ model }) => (model ? modelName(model) : <Unknown terse />),
+    },
+    figures("Turns", ({ totals }) => totals.turnCount, Count, wide),
+    figures("Model calls", ({ totals }) => totals.llmCallCount, Count, wide),
+    figures("Tool calls", ({ totals }) => totals.toolCallCount, Count, wide),
+    figures("Failed", ({ totals }) => totals.toolErrorCount, Failures, wide),
+    figures("Duration", (agent) => agent.durationMs, Duration),
+    figures("Tokens", ({ totals }) => totals.usage.total, Tokens, {
+      ...wide,
+      cell: ({ totals }) => <TotalTokens totals={totals} terse />,
+    }),
+    figures("Cost", ({ totals }) => totals.cost, Cost, { cell: ({ totals }) => <TotalCost totals={totals} terse /> }),
+    {
+      label: "Cost compared",
+      unlabelled: true,
+      from: "wide",
+      width: 140,
+      cell: ({ totals }) => <Meter value={totals.cost} of={dearest} tone="dispatch" />,
+    },
+  ];
+  return (
+    <Section title="Compared" aside={<span class="muted">Each one's own figures, without its subagents'</span>}>
+      <FramedTable
+        label="Subagents"
+        columns={columns}
+        rows={sortRows(agents, columns, order)}
+        order={order}
+        href={(agent) => agentHref(place, agent)}
+      />
+    </Section>
+  );
+}
+
+function Branch({ parent, level, tree }: { parent: Agent; level: number; tree: Tree }) {
+  return (
+    <>
+      {parent.children.map((agent) => (
+        <Node key={agent.id} agent={agent} level={level} tree={tree} />
+      ))}
+      {untraced(tree, parent).map((bridge) => (
+        <article key={bridge.id} class="card stack">
+          <span class="line wrap">
+            <TraceMissing />
+            <strong class="clip">{oneLine(bridge.description ?? bridge.subagentType)}</strong>
+            {bridge.latencyMs !== null && <Duration value={bridge.latencyMs} />}
+          </span>
+          <Texts bridge={bridge} tree={tree} />
+        </article>
+      ))}
+    </>
+  );
+}
+
+function Node({ agent, level, tree }: { agent: Agent; level: number; tree: Tree }) {
+  const { place } = usePage();
+  const below = agent.children.length + untraced(tree, agent).length;
+  const bridges = tree.bridges.filter(({ responseExecution }) => responseExecution?.id === agent.id);
+  return (
+    <article class="card stack">
+      <div class="line wrap agent-head">
+        <a class="clip agent-link" href={agentHref(place, agent)}>
+          <AgentTitle agent={agent} />
+        </a>
+        <AgentFigures agent={agent} />
+        <span class="grow" />
+        <a class="link" href={agentHref(place, agent, "turns")}>
+          {plural(agent.totals.turnCount, "turn")}
+        </a>
+        {bridges[0]?.dispatchToolCall && (
+          <a class="link" href={recordHref(place, bridges[0].dispatchToolCall.id)}>
+            Dispatch
+          </a>
+        )}
+      </div>
+      {bridges.map((bridge) => (
+        <Texts key={bridge.id} bridge={bridge} tree={tree} />
+      ))}
+      {!bridges.length && <p class="muted">The log has no record of what dispatched it.</p>}
+      {below > 0 && (
+        <Fold
+          head={plural(below, "subagent")}
+          open={level < OPEN_LEVELS !== tree.switched.includes(agent.id)}
+          onToggle={() => tree.toggle(agent.id)}
+        >
+          <div class="stack branch">
+            <Branch parent={agent} level={level + 1} tree={tree} />
+          </div>
+        </Fold>
+      )}
+    </article>
+  );
+}
+
+function Texts({ bridge, tree }: { bridge: Bridge; tree: Tree }) {
+  const fold = (side: Side, label: string) => {
+    const name = `${bridge.id}:${side}`;
+    const head = (
+      <>
+        <span class="muted bridge-side">{label}</span>
+        {side === "response" && bridge.status !== "COMPLETED" && <StatusBadge status={bridge.status} />}
+        <span class="clip">{!tree.switched.includes(name) && <BridgePreview bridge={bridge} side={side} />}</span>
+      </>
+    );
+    return (
+      <Fold head={head} open={tree.switched.includes(name)} onToggle={() => tree.toggle(name)}>
+        <div class="bridge-text">
+          <BridgeText bridge={bridge} side={side} />
+        </div>
+      </Fold>
+    );
+  };
+  return (
+    <div>
+      {fold("dispatch", "Asked")}
+      {fold("response", "Returned")}
+    </div>
+  );
+}

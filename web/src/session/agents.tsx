@@ -1,0 +1,45 @@
+import { count, modelName, plural } from "../lib/format";
+import { oneLine } from "../text/ansi";
+import { StatusBadge } from "../ui/labels";
+import { TotalCost, TotalTokens } from "../ui/totals";
+import { Duration } from "../ui/Values";
+import { type Agent, AgentBadge } from "./page";
+
+export function AgentTitle({ agent }: { agent: Agent }) {
+  return (
+    <span class="line">
+      <AgentBadge id={agent.id} />
+      <strong class="clip">{oneLine(agent.name)}</strong>
+      {agent.status !== "COMPLETED" && <StatusBadge status={agent.status} />}
+    </span>
+  );
+}
+
+/** An agent's own totals, without its subagents'. */
+export function AgentFigures({ agent: { totals, subtreeTotals, durationMs, model, children } }: { agent: Agent }) {
+  return (
+    <span class="figures">
+      {totals.llmCallCount > 0 && (
+        <>
+          <span>
+            <TotalCost totals={totals} />
+            {children.length > 0 && subtreeTotals.cost !== null && (
+              <>
+                {" "}
+                of <TotalCost totals={subtreeTotals} />
+              </>
+            )}
+          </span>
+          <span>
+            <TotalTokens totals={totals} /> tokens
+          </span>
+        </>
+      )}
+      {durationMs !== null && <Duration value={durationMs} />}
+      {model && <span title={model}>{modelName(model)}</span>}
+      <span>{plural(totals.llmCallCount, "call")}</span>
+      <span>{plural(totals.toolCallCount, "tool call")}</span>
+      {totals.toolErrorCount > 0 && <span class="failed">{count(totals.toolErrorCount)} failed</span>}
+    </span>
+  );
+}

@@ -1,0 +1,66 @@
+import { useOperation } from "../api/client";
+import { type Bridge, Bridges, BridgeTexts } from "../api/generated";
+import { oneLine } from "../text/ansi";
+import { Markdown } from "../text/Text";
+import { Badge } from "../ui/Badge";
+import { StatusBadge } from "../ui/labels";
+import { Loaded } from "../ui/States";
+import { TotalCost, TotalTokens } from "../ui/totals";
+import { Duration } from "../ui/Values";
+import { subtreeOf, usePage } from "./page";
+
+export type Side = "dispatch" | "response";
+
+/** The dispatches that this page's agents made or received, in the order they were made. */
+export function useBridges() {
+  const { place, agent } = usePage();
+  const query = useOperation(Bridges, { taskId: place.taskId }, { session: place.taskId });
+  const here = new Set<string | undefined>(subtreeOf(agent).map(({ id }) => id));
+  const data = query.data?.session?.bridges
+    .filter(
+      ({ dispatchExecution, responseExecution }) => here.has(dispatchExecution.id) || here.has(responseExecution?.id),
+    )
+    .sort((a, b) => (a.dispatchedAt ?? "").localeCompare(b.dispatchedAt ?? ""));
+  return { data, error: query.error, refetch: query.refetch };
+}
+
+function NoText({ bridge, side }: { bridge: Bridge; side: Side }) {
+  const { metadataOnly, hasEvictedContent } = usePage().session;
+  if (side === "response" && bridge.status === "RUNNING") return <span class="muted">No answer yet.</span>;
+  const why = metadataOnly ? "Not captured." : hasEvictedContent ? "Evicted from the store." : "Not logged.";
+  return <span class="muted">{why}</span>;
+}
+
+export function BridgePreview({ bridge, side }: { bridge: Bridge; side: Side }) {
+  return oneLine(bridge[`${side}Preview`]) || <NoText bridge={bridge} side={side} />;
+}
+
+export function BridgeText({ bridge, side }: { bridge: Bridge; side: Side }) {
+  const session = usePage().place.taskId;
+  return (
+    <Loaded query={useOperation(BridgeTexts, { agentId: bridge.dispatchExecution.id }, { session })}>
+      {({ execution }) => {
+        const text = execution?.outgoingBridges.find(({ id }) => id === bridge.id)?.[`${side}Content`];
+        return text ? <Markdown text={text} /> : <NoText bridge={bridge} side={side} />;
+      }}
+    </Loaded>
+  );
+}
+
+export function BridgeFigures({ bridge: { status, background, latencyMs, totals } }: { bridge: Bridge }) {
+  return (
+    <span class="figures">
+      <StatusBadge status={status} />
+      {background && <Badge outline>background</Badge>}
+      {latencyMs !== null && <Duration value={latencyMs} />}
+      {Boolean(totals?.llmCallCount) && (
+        <>
+          <span>
+            <TotalTokens totals={totals} /> tokens
+          </span>
+          <TotalCost totals={totals} />
+        </>
+      )}
+    </span>
+  );
+}

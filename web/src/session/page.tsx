@@ -1,0 +1,73 @@
+// What every tab of a session's or a subagent's page knows of it.
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { SessionHead } from "../api/generated";
+import { type Place, placeHref, type Tab } from "../lib/routes";
+import { setParams, withParams } from "../lib/url";
+import { oneLine } from "../text/ansi";
+import { Badge } from "../ui/Badge";
+
+export type Session = NonNullable<SessionHead["session"]>;
+export type Agent = Session["executions"][number] & {
+  /** 0 for the main agent, then subagents from 1. */
+  number: number;
+  children: Agent[];
+};
+
+export interface Page {
+  place: Place;
+  session: Session;
+  /** The agent whose page it is. */
+  agent: Agent;
+  /** Every agent of the session, by id. */
+  agents: Map<string, Agent>;
+  memoryKey: string;
+}
+
+export const PageContext = createContext<Page>(undefined as never);
+export const usePage = () => useContext(PageContext);
+
+export function agentsOf(session: Session): Map<string, Agent> {
+  const agents = new Map<string, Agent>();
+  for (const [number, execution] of session.executions.entries()) {
+    const agent = { ...execution, number, children: [] };
+    agents.set(agent.id, agent);
+    agents.get(execution.parent?.id ?? "")?.children.push(agent);
+  }
+  return agents;
+}
+
+/** An agent and all below it, parents first. */
+export const subtreeOf = (agent: Agent): Agent[] => [agent, ...agent.children.flatMap(subtreeOf)];
+
+/** Short, and unique in its session. */
+export function agentName(agent: Agent | undefined): string {
+  return agent?.number ? `${agent.number} ${oneLine(agent.subagentType ?? "subagent")}` : "Main";
+}
+
+export function agentHref({ taskId }: Place, agent: Agent, tab?: Tab): string {
+  return placeHref({ taskId, agentId: agent.number ? agent.id : undefined }, tab);
+}
+
+export function AgentBadge({ id }: { id: string }) {
+  const agent = usePage().agents.get(id);
+  const title = [agentName(agent), oneLine(agent?.name)].filter(Boolean).join(": ");
+  return (
+    <Badge outline tone={agent?.number ? "dispatch" : "system"} title={title}>
+      {agentName(agent)}
+    </Badge>
+  );
+}
+
+/** The variables of the operations that ask of the whole session, or on a subagent's page of that agent alone. */
+export function useScope() {
+  const { place, agent } = usePage();
+  return { taskId: place.taskId, agentId: agent.id, isSubagent: agent.number > 0 };
+}
+
+/** Opens a record in the inspector of the tab that is showing. */
+export const selectionHref = (recordId: string) => withParams(location.href, { record: recordId, against: null });
+
+export function select(recordId: string | null, options?: { replace: boolean }): void {
+  setParams({ record: recordId, against: null }, options);
+}

@@ -1,0 +1,15 @@
+import type { TimeSpent } from "../api/generated";
+import type { Share } from "../ui/Shares";
+import { Duration } from "../ui/Values";
+
+type Breakdown = NonNullable<NonNullable<TimeSpent["execution"]>["timeBreakdown"]>;
+
+export function timeShares({ modelMs, toolMs, subagentMs, idleMs }: Breakdown): Share[] {
+  const spent = (value: number) => ({ value, shown: <Duration value={value} /> });
+  return [
+    { label: "Model", tone: "assistant", ...spent(modelMs) },
+    { label: "Tools", tone: "tool", ...spent(toolMs) },
+    { label: "Subagents", tone: "dispatch", ...spent(subagentMs) },
+    { label: "Idle", tone: "unlogged", ...spent(idleMs) },
+  ];
+}

@@ -1,0 +1,180 @@
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useOperation } from "../api/client";
+import { TimeSpent } from "../api/generated";
+import { WithInspector } from "../inspector/WithInspector";
+import { clock, dateTime, duration, exactTime } from "../lib/format";
+import { useDebounced, useKeys, useWidth } from "../lib/hooks";
+import { setParams, useUrl } from "../lib/url";
+import { AgentBadge, agentHref, select, subtreeOf, usePage } from "../session/page";
+import { Sheet } from "../session/Sheet";
+import { timeShares } from "../session/time";
+import {
+  type Axis,
+  fitted,
+  type Interval,
+  intervalParam,
+  overlaps,
+  parseInterval,
+  timeAxis,
+  zoomed,
+} from "../spans/axis";
+import { Lanes } from "../spans/Lanes";
+import { oneLine } from "../text/ansi";
+import { EntryTip } from "../trajectory/EntryTip";
+import { type Outline, useOutline } from "../trajectory/outline";
+import { Swatch } from "../ui/Badge";
+import { Button, IconButton, Toggle } from "../ui/Controls";
+import { Empty, Loaded } from "../ui/States";
+import { TotalCost } from "../ui/totals";
+import { Duration } from "../ui/Values";
+import { groupsOf, kindOf } from "./groups";
+import "./timeline.css";
+
+const LANE_HEIGHT = 18; // As --lane in timeline.css.
+
+export function TimelineTab() {
+  return <Loaded query={useOutline()}>{(outline) => <Timeline outline={outline} />}</Loaded>;
+}
+
+/** The part in view. The address follows once the wheel comes to rest, since browsers limit how often it may change. */
+function useZoom(): [Interval | null, (view: Interval | null) => void] {
+  const inAddress = useUrl().searchParams.get("view");
+  const [zoom, setZoom] = useState(parseInterval(inAddress));
+  const settled = useDebounced(intervalParam(zoom), 250);
+  useLayoutEffect(() => setParams({ view: settled }, { replace: true }), [settled]);
+  useLayoutEffect(() => void (inAddress !== settled && setZoom(parseInterval(inAddress))), [inAddress]);
+  return [zoom, setZoom];
+}
+
+function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
+  const { place, agent } = usePage();
+  const params = useUrl().searchParams;
+  const collapse = !params.has("idle");
+  const selected = byId.get(params.get("record") ?? "");
+  const axis = useMemo(() => timeAxis(entries, collapse), [entries, collapse]);
+  const groups = useMemo(() => groupsOf(entries, axis), [entries, axis]);
+  const spent = useOperation(TimeSpent, { agentId: agent.id }, { session: place.taskId }).data?.execution
+    ?.timeBreakdown;
+  const [zoom, setZoom] = useZoom();
+  const view = (zoom && fitted(axis, zoom[0], zoom[1] - zoom[0])) ?? ([0, axis.length] as const);
+  const size = view[1] - view[0];
+
+  const zoomBy = (factor: number) => () => setZoom(zoomed(axis, view, factor));
+  const pan = (share: number) => () => setZoom(fitted(axis, view[0] + size * share, size));
+  const step = (by: 1 | -1) => () => {
+    const drawn = entries.filter((entry) => entry.start !== null && kindOf(entry));
+    const next = selected
+      ? drawn[drawn.indexOf(selected) + by]
+      : drawn.find(({ index }) => overlaps(axis, index, view));
+    if (!next) return;
+    select(next.id, { replace: true });
+    if (!overlaps(axis, next.index, view)) setZoom(fitted(axis, (axis.starts[next.index] ?? 0) - size / 2, size));
+  };
+  useKeys({
+    "+": zoomBy(0.5),
+    "=": zoomBy(0.5),
+    "-": zoomBy(2),
+    0: () => setZoom(null),
+    ArrowLeft: pan(-0.2),
+    ArrowRight: pan(0.2),
+    j: step(1),
+    k: step(-1),
+  });
+
+  if (!groups.size) return <Empty title="Nothing to draw">This log has no timed prompts, calls or tools.</Empty>;
+  const setCollapse = (on: boolean) => {
+    setZoom(null);
+    setParams({ idle: !on, view: null });
+  };
+  return (
+    <>
+      <div class="toolbar">
+        <Toggle value={collapse} onChange={setCollapse}>
+          Collapse idle time
+        </Toggle>
+        <IconButton icon="minus" label="Zoom out" disabled={!zoom} onClick={zoomBy(2)} />
+        <IconButton icon="plus" label="Zoom in" onClick={zoomBy(0.5)} />
+        <Button disabled={!zoom} onClick={() => setZoom(null)}>
+          Fit
+        </Button>
+        <span class="grow muted timeline-hint">
+          <span class="from-wide">Drag to zoom, right-drag to pan, right-click to fit.</span>
+        </span>
+        {spent && (
+          <p class="figures">
+            {timeShares(spent).map(({ label, tone, shown }) => (
+              <span key={label}>
+                <Swatch tone={tone} /> {label} {shown}
+              </span>
+            ))}
+          </p>
+        )}
+      </div>
+      <WithInspector entry={selected}>
+        <Sheet tab="timeline" class="timeline">
+          <Ruler axis={axis} view={view} />
+          {subtreeOf(agent).map((each) => {
+            const group = groups.get(each.id);
+            return (
+              group && (
+                <section key={each.id} class="timeline-group">
+                  <a class="timeline-agent" href={agentHref(place, each)}>
+                    <AgentBadge id={each.id} />
+                    <span class="clip">{oneLine(each.name)}</span>
+                    <span class="figures">
+                      <Duration value={each.durationMs} terse />
+                      <TotalCost totals={each.totals} terse />
+                    </span>
+                  </a>
+                  <div class="lane-labels" aria-hidden="true">
+                    {group.laneLabels.map((label, lane) => (
+                      <span key={lane}>{label}</span>
+                    ))}
+                  </div>
+                  <Lanes
+                    label={`The spans of ${each.name ?? "the main agent"}`}
+                    scene={{
+                      axis,
+                      view,
+                      spans: group.spans,
+                      laneCount: group.laneLabels.length,
+                      laneHeight: LANE_HEIGHT,
+                      selected: selected?.index,
+                      labelGaps: each === agent,
+                    }}
+                    wheelScrolls
+                    onView={setZoom}
+                    onDrag={([from, to]) => setZoom(fitted(axis, from, to - from))}
+                    onClear={() => setZoom(null)}
+                    onPick={(index) => select(entries[index]?.id ?? null)}
+                    describe={(index) => <EntryTip entry={entries[index]} />}
+                  />
+                </section>
+              )
+            );
+          })}
+        </Sheet>
+      </WithInspector>
+    </>
+  );
+}
+
+/** The time of day at even steps. With idle time collapsed, the times between them are not even. */
+function Ruler({ axis, view: [from, to] }: { axis: Axis; view: Interval }) {
+  const element = useRef<HTMLDivElement>(null);
+  const steps = Math.max(Math.floor(useWidth(element) / 110), 1);
+  const times = Array.from({ length: steps + 1 }, (_, step) => axis.timeAt?.(from + ((to - from) * step) / steps) ?? 0);
+  const shown = (times.at(-1) ?? 0) - (times[0] ?? 0);
+  return (
+    <div class="timeline-group ruler muted figure">
+      <span class="clip">{duration(shown)} in view</span>
+      <div ref={element} class="ruler-ticks">
+        {times.slice(0, -1).map((time, step) => (
+          <span key={step} class="clip" title={exactTime(time)}>
+            {shown > 86_400_000 ? dateTime(time, times[step - 1]) : clock(time)}
+          </span>
+        ))}
+      </div>
+    </div>
+  );
+}

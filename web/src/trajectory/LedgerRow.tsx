@@ -1,0 +1,200 @@
+import type { ComponentChildren } from "preact";
+import type { LedgerRecord } from "../api/generated";
+import { clock, count, exactTime, plural, words } from "../lib/format";
+import { AgentBadge, select, usePage } from "../session/page";
+import { oneLine } from "../text/ansi";
+import { Badge, toned } from "../ui/Badge";
+import { Icon } from "../ui/Icon";
+import { isGone, REBUILD_CAUSES, StatusBadge, TraceMissing } from "../ui/labels";
+import { Cost, Duration, Tokens } from "../ui/Values";
+import type { Row } from "./folds";
+import { type Entry, isToolCall, KINDS, type Outline } from "./outline";
+
+type Turn = NonNullable<LedgerRecord["turn"]>;
+type ToolCall = NonNullable<LedgerRecord["toolCall"]>;
+
+interface Props {
+  row: Row;
+  position: [place: number, of: number];
+  record: LedgerRecord | undefined;
+  exchanges: Outline["exchanges"];
+  opensExchange: boolean;
+  selected: boolean;
+  found: boolean;
+  dimmed: boolean;
+  onToggle(row: Row): void;
+}
+
+const aside = (text: ComponentChildren) => <span class="muted">{text}</span>;
+
+function turnPreview(entry: Entry, { typedText, contentSummary, error, message }: Turn): ComponentChildren {
+  const text = oneLine(error ?? typedText ?? contentSummary);
+  if (text) return text;
+  if (isGone(message.contentState) && !message.preview) return aside(words(message.contentState));
+  if (message.imageCount) return aside(plural(message.imageCount, "image"));
+  return aside(entry.kind === "MODEL_CALL" ? "no prose" : (message.label ?? "no text"));
+}
+
+function resultPreview({ resultPreview, resultMessage, bridge }: ToolCall): string {
+  const text = oneLine(bridge?.responsePreview ?? resultPreview);
+  if (text || !resultMessage) return text;
+  if (isGone(resultMessage.contentState)) return words(resultMessage.contentState);
+  return resultMessage.imageCount ? plural(resultMessage.imageCount, "image") : "empty";
+}
+
+/** A record in one line: for a tool, its name, its arguments and its result. */
+export function Preview({ entry, record }: { entry: Entry; record: LedgerRecord | undefined }) {
+  const { turn, toolCall } = record ?? {};
+  if (!isToolCall(entry)) {
+    return (
+      <span class={entry.failed ? "clip failed" : "clip"} data-searched>
+        {turn && turnPreview(entry, turn)}
+      </span>
+    );
+  }
+  const result = toolCall && resultPreview(toolCall);
+  return (
+    <span class="line tool-line" data-searched>
+      <strong class="clip">{entry.name}</strong>
+      <span class="clip tool-arguments">{oneLine(toolCall?.bridge?.description ?? toolCall?.argsPreview)}</span>
+      {result && <span class={entry.failed ? "clip tool-result failed" : "clip tool-result muted"}>→ {result}</span>}
+    </span>
+  );
+}
+
+function Marks({ entry, record }: Pick<Props, "record"> & { entry: Entry }) {
+  const { turn, toolCall } = record ?? {};
+  const retries = (turn?.attempts.length ?? 0) - 1;
+  const bridge = toolCall?.bridge;
+  return (
+    <>
+      {entry.skill && !isToolCall(entry) && <Badge tone="skill">{entry.skill}</Badge>}
+      {turn?.purpose && turn.purpose !== "CONVERSATION" && <Badge outline>{words(turn.purpose)}</Badge>}
+      {retries > 0 && <Badge outline tone="failure">{`↻ ${plural(retries, "retry", "retries")}`}</Badge>}
+      {turn?.cacheRebuild && (
+        <Badge outline tone="failure" title={`Likely cause: ${REBUILD_CAUSES[turn.cacheRebuild.cause]}`}>
+          cache rebuild
+        </Badge>
+      )}
+      {turn?.contextProvenance === "PARTIAL" && <Badge outline>history incomplete</Badge>}
+      {turn?.undone && <Badge outline>undone</Badge>}
+      {bridge && !bridge.responseExecution && <TraceMissing />}
+      {bridge && bridge.status !== "COMPLETED" && !entry.failed && <StatusBadge status={bridge.status} />}
+      {toolCall?.state === "UNFINISHED" && !bridge && <Badge outline>no result logged</Badge>}
+      {entry.inherited && (
+        <Badge outline title="A copy from another session, which paid for it.">
+          inherited
+        </Badge>
+      )}
+      {entry.failed && <Badge tone="failure">failed</Badge>}
+    </>
+  );
+}
+
+export function LedgerRow({
+  row,
+  position,
+  record,
+  exchanges,
+  opensExchange,
+  selected,
+  found,
+  dimmed,
+  onToggle,
+}: Props) {
+  const { agent } = usePage();
+  const { entry, heads, folded, hiddenCount, hiddenFailures } = row;
+  const { label, tone } = KINDS[entry.kind];
+  const isCall = entry.kind === "MODEL_CALL";
+  const lasts = isCall || isToolCall(entry);
+  const summed = heads === "exchanges" && folded;
+  const cost = summed ? exchanges.costs[entry.exchange] : entry.cost;
+  const message = record?.turn?.message;
+  const states = {
+    selected,
+    found,
+    dimmed,
+    opens: opensExchange,
+    nested: entry.agentId !== agent.id,
+    tool: isToolCall(entry),
+  };
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the ledger handles the keys for all its rows
+    <div
+      id={`record-${entry.id}`}
+      class={["record", ...Object.entries(states).flatMap(([name, on]) => (on ? name : []))].join(" ")}
+      style={toned(entry.failed ? "failure" : tone)}
+      role="option"
+      tabIndex={-1}
+      aria-selected={selected}
+      aria-posinset={position[0]}
+      aria-setsize={position[1]}
+      data-kind={entry.kind}
+      onClick={() => select(entry.id)}
+    >
+      <span class="record-rail">
+        {heads && (
+          <button
+            type="button"
+            tabIndex={-1}
+            aria-expanded={!folded}
+            aria-label={heads === "exchanges" ? "Exchange" : "Tool calls"}
+            onClick={(event) => {
+              event.stopPropagation();
+              onToggle(row);
+            }}
+          >
+            <Icon name="chevron" />
+          </button>
+        )}
+      </span>
+      <span class="record-role">
+        <Badge tone={tone}>
+          {isCall ? (
+            <>
+              <span class="from-medium">Model </span>#{entry.callNumber}
+            </>
+          ) : entry.kind === "PROMPT" && entry.agentId !== agent.id ? (
+            "Brief"
+          ) : (
+            label
+          )}
+        </Badge>
+      </span>
+      <span class="record-agent">
+        <AgentBadge id={entry.agentId} />
+      </span>
+      <span class="record-preview line">
+        <Preview entry={entry} record={record} />
+        <span class="record-marks line">
+          {folded && <Badge>+{plural(hiddenCount, heads === "tools" ? "tool call" : "record")}</Badge>}
+          {hiddenFailures > 0 && <Badge tone="failure">{count(hiddenFailures)} failed</Badge>}
+          <Marks entry={entry} record={record} />
+        </span>
+      </span>
+      <span class="record-tokens">
+        {lasts ? (
+          <Tokens value={entry.tokens} atLeast={record?.turn?.usage?.outputIsLowerBound} terse />
+        ) : (
+          !summed &&
+          Boolean(message?.tokenCount) && (
+            <Tokens value={message?.tokenCount} estimated={!message?.tokenCountIsMeasured} />
+          )
+        )}
+      </span>
+      <span class="record-cost">
+        {(isCall || cost != null) && (
+          <Cost value={cost} unpriced={Number(cost === null && entry.tokens !== null)} terse />
+        )}
+      </span>
+      <span class="record-duration">
+        {(lasts || summed) && (
+          <Duration value={summed ? exchanges.durationsMs[entry.exchange] : entry.duration} terse />
+        )}
+      </span>
+      <span class="record-time figure" title={entry.start === null ? undefined : exactTime(entry.start)}>
+        {entry.start !== null && clock(entry.start)}
+      </span>
+    </div>
+  );
+}

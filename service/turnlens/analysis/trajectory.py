@@ -46,6 +46,7 @@ class Record:
     call_number: int | None = None
     first_token_ms: int | None = None
     has_text: bool = False
+    subagent_no: int | None = None  # The execution that a dispatch started.
 
 
 @dataclass(frozen=True, slots=True)

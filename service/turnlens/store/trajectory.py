@@ -25,7 +25,7 @@ RecordKey = tuple[int, int | None]
 
 _TURNS = """
     SELECT id, public_id, kind, execution_no, exchange_index, model, created_at, latency_ms, total_tokens, cost,
-        error IS NOT NULL, inherited, time_to_first_token_ms, content_summary <> ''
+        error IS NOT NULL, inherited, time_to_first_token_ms, ltrim(content_summary, ' \t\r\n') <> ''
     FROM turns WHERE {} ORDER BY id"""
 _TOOL_CALLS = """
     SELECT id, turn_no, position, tool_name, started_at, duration_ms, result_tokens, state, bridge_no
@@ -37,6 +37,7 @@ class _Dispatch(NamedTuple):
     latency_ms: int | None
     tokens: int | None
     cost: float | None
+    subagent_no: int | None
 
 
 async def read_records(db: Db, session_ids: Sequence[int]) -> list[list[Record]]:
@@ -105,19 +106,19 @@ def _tool_call(row: Any, turn: Record, skills: dict[int, str], dispatches: dict[
         # A background dispatch returns at once. What the reader wants to see is the subagent's run.
         dispatch = dispatches[_sibling(id_, bridge_no)]
         record.kind, record.tokens, record.cost = RecordKind.DISPATCH, dispatch.tokens, dispatch.cost
-        record.duration_ms = dispatch.latency_ms
+        record.duration_ms, record.subagent_no = dispatch.latency_ms, dispatch.subagent_no
         record.failed |= dispatch.failed
     return record
 
 
 async def _dispatches(db: Db, where: Where) -> dict[int, _Dispatch]:
-    sql = f"SELECT id, status, latency_ms, totals FROM bridges WHERE {where.sql}"
+    sql = f"SELECT id, status, latency_ms, totals, response_execution_no FROM bridges WHERE {where.sql}"
     found = {}
-    for id_, status, latency_ms, stored in await db.fetch(sql, where.params):
+    for id_, status, latency_ms, stored, subagent_no in await db.fetch(sql, where.params):
         failed = status in (BridgeStatus.FAILED, BridgeStatus.TIMEOUT)
         totals = Totals(**sums) if stored and (sums := orjson.loads(stored)) else None
         tokens = totals.total_tokens if totals and totals.llm_call_count else None
-        found[id_] = _Dispatch(failed, latency_ms, tokens, totals.cost if totals else None)
+        found[id_] = _Dispatch(failed, latency_ms, tokens, totals.cost if totals else None, subagent_no)
     return found
 
 

@@ -2,8 +2,7 @@ import { usePages } from "../api/client";
 import { type ContextItemOrder, type ContextItemPage, ContextItems } from "../api/generated";
 import { plural } from "../lib/format";
 import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
-import { AgentBadge, selectionHref, usePage, useScope } from "../session/page";
-import { oneLine } from "../text/ansi";
+import { AgentBadge, selectionHref, useBrief, usePage, useScope } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { Segments, Select, Toggle } from "../ui/Controls";
 import { Section } from "../ui/Layout";
@@ -34,6 +33,7 @@ const recordOf = ({ role, toolCall, turn, firstCall }: Item) =>
 
 export function Items() {
   const { place, agent } = usePage();
+  const brief = useBrief();
   const params = useUrl().searchParams;
   const category = oneOf(params.get("category"), OF_MESSAGES) ?? null;
   const order = oneOf(params.get("by"), keysOf(ORDERS)) ?? "cost";
@@ -60,10 +60,10 @@ export function Items() {
           <span class="clip">
             {item.role === "TOOL_RESULT" && item.toolCall?.argsPreview ? (
               <>
-                {oneLine(item.toolCall.argsPreview)} <span class="muted">→ {oneLine(item.preview)}</span>
+                {brief(item.toolCall.argsPreview)} <span class="muted">→ {brief(item.preview)}</span>
               </>
             ) : (
-              oneLine(item.preview) || (item.imageCount > 0 && plural(item.imageCount, "image"))
+              brief(item.preview) || (item.imageCount > 0 && plural(item.imageCount, "image"))
             )}
           </span>
         </span>

@@ -28,7 +28,7 @@ export function PromptChart({ series, layers: given, height, selectedId, onPick 
   const width = useWidth(frame);
   const scheme = useScheme();
   const layers = useMemo(
-    () => given ?? [{ label: "Prompt", tone: "assistant" as const, tokens: series.promptTokens }],
+    () => given ?? [{ label: "Prompt", tone: "prompt" as const, tokens: series.promptTokens }],
     [given, series],
   );
   const selected = series.turnIds.indexOf(selectedId ?? "");

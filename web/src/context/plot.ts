@@ -100,18 +100,25 @@ function annotate(plot: uPlot, { series, selected }: Picture): void {
   pen.restore();
 }
 
+/** Bars on whole pixels. uPlot's own have soft edges when narrow, through which the layers beneath would show. */
+const barPaths: uPlot.Series.PathBuilder = (plot, layer, first, last) => {
+  const fill = new Path2D();
+  const at = (value: number, scale: "x" | "y") => Math.round(plot.valToPos(value, scale, true));
+  const step = (at(last + 1, "x") - at(first, "x")) / (last + 1 - first) / uPlot.pxRatio;
+  const gap = step > 5 ? Math.round(Math.max(step * 0.12, 1, step - 56) * uPlot.pxRatio) : 0;
+  for (let index = first; index <= last; index++) {
+    const [left, top] = [at(index - 0.5, "x"), at(plot.data[layer]?.[index] ?? 0, "y")];
+    fill.rect(left + (gap >> 1), top, Math.max(at(index + 0.5, "x") - left - gap, 1), at(0, "y") - top);
+  }
+  return { fill };
+};
+
 export function optionsOf(picture: { readonly current: Picture }): Omit<uPlot.Options, "width" | "height"> {
   const bars = (tone: Fill): uPlot.Series => ({
     fill: colour(tone),
     width: 0,
     points: { show: false },
-    paths(plot, index, first, last) {
-      const roomy = plot.bbox.width / uPlot.pxRatio / (last - first + 1) > 5;
-      const paths = roomy
-        ? uPlot.paths.bars?.({ size: [0.85, 48] })
-        : uPlot.paths.stepped?.({ align: 1, ascDesc: false });
-      return paths?.(plot, index, first, last) ?? null;
-    },
+    paths: barPaths,
   });
   const axis = { font: CANVAS_FONT, stroke: colour("muted"), ticks: { show: false } };
   const { layers } = picture.current;

@@ -4,7 +4,7 @@ import { type ContextProvenance, InputMessages, type PriceSource, type TurnDetai
 import { clock, compact, count, exactDollars, exactTime, percent, plural, words } from "../lib/format";
 import { createStore, useStore } from "../lib/store";
 import { useUrl } from "../lib/url";
-import { selectionHref, usePage } from "../session/page";
+import { selectionHref, useBrief, usePage } from "../session/page";
 import { oneLine, withoutAnsi } from "../text/ansi";
 import { Badge, Note, type Tone } from "../ui/Badge";
 import { Button } from "../ui/Controls";
@@ -197,13 +197,14 @@ function Input({ call }: Props) {
 function Output({ call: { usage, message, contentSummary, toolCalls } }: Props) {
   // Opened while finding, since the match may lie past the first characters.
   const finding = /^[^#]/.test(useUrl().searchParams.get("find") ?? "");
+  const brief = useBrief();
   const tools = toolCalls.map(({ id, toolName, argsPreview, state, durationMs }) => (
     <a key={id} class="line tool-link" href={selectionHref(id)}>
       <Badge tone={state === "ERROR" ? "failure" : "tool"}>
         {toolName}
         {state === "ERROR" && " failed"}
       </Badge>
-      <code class="clip grow">{oneLine(argsPreview)}</code>
+      <code class="clip grow">{brief(argsPreview)}</code>
       <Duration value={durationMs} terse />
     </a>
   ));
@@ -225,7 +226,7 @@ function Output({ call: { usage, message, contentSummary, toolCalls } }: Props) 
       preview={
         <div class="stack fold-body">
           <ContentNote state={message.contentState} />
-          {contentSummary && (
+          {contentSummary.trim() && (
             <p class="prose">
               {oneLine(contentSummary)}
               {[...contentSummary].length >= 200 && "…"}

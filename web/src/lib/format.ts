@@ -3,6 +3,8 @@ export const UNKNOWN = "not logged";
 const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const short = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 const cents = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+const mills = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", minimumFractionDigits: 3 });
+const tiny = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumSignificantDigits: 1 });
 const fine = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 6 });
 
 export const count = (value: number) => whole.format(value);
@@ -12,8 +14,7 @@ export const exactDollars = (value: number) => fine.format(value);
 export function dollars(value: number): string {
   const size = Math.abs(value);
   if (size === 0 || size >= 0.0995) return cents.format(value);
-  const sign = value < 0 ? "-" : "";
-  return size < 0.0005 ? `${sign}<$0.001` : `${sign}$${size.toFixed(3)}`;
+  return size < 0.001 ? tiny.format(value) : mills.format(value);
 }
 
 export function duration(ms: number): string {
@@ -52,12 +53,12 @@ type Instant = string | number;
 export const clock = (at: Instant) => formats.clock.format(new Date(at));
 export const exactTime = (at: Instant) => formats.exact.format(new Date(at));
 
-/** The day is left out when it is that of `since`, and the year when it is this one. */
+/** The day is left out when it is that of `since`, and the year when it is that of `since` or of today. */
 export function dateTime(at: Instant, since?: Instant | null): string {
   const date = new Date(at);
   const minute = formats.minute.format(date);
   if (since && new Date(since).toDateString() === date.toDateString()) return minute;
-  return `${formats[date.getFullYear() === new Date().getFullYear() ? "day" : "date"].format(date)} ${minute}`;
+  return `${formats[date.getFullYear() === new Date(since ?? Date.now()).getFullYear() ? "day" : "date"].format(date)} ${minute}`;
 }
 
 /** An enum value as words: CACHE_READ is "cache read". */
@@ -66,4 +67,4 @@ export const sentence = (value: string) => value.charAt(0).toUpperCase() + words
 
 export const modelName = (model: string) => model.replace(/^claude-/, "").replace(/-20\d{6}$/, "");
 export const folderName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;
-export const shortId = (id: string) => (id.length > 13 ? id.slice(0, id.startsWith("ses_") ? 13 : 8) : id);
+export const shortId = (id: string) => (id.length > 12 ? id.slice(0, id[8] === "-" ? 8 : 12) : id);

@@ -27,7 +27,11 @@ export function gapsOf(session: Session): string[] {
 export function Header() {
   const { place, session, agent, agents } = usePage();
   const [showingGaps, setShowingGaps] = useState(false);
-  const titleOf = (each: Agent) => oneLine(each.number ? (each.name ?? agentName(each)) : session.label);
+  const titleOf = (each: Agent) =>
+    oneLine(each.number ? (each.name ?? agentName(each)) : (session.title ?? session.query ?? session.label)).slice(
+      0,
+      300,
+    );
   const ancestors: Agent[] = [];
   for (let above = agents.get(agent.parent?.id ?? ""); above; above = agents.get(above.parent?.id ?? "")) {
     ancestors.unshift(above);

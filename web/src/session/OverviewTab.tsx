@@ -5,7 +5,6 @@ import { PromptChart } from "../context/LazyChart";
 import { count, exactTime, plural } from "../lib/format";
 import { placeHref, recordHref } from "../lib/routes";
 import { navigate } from "../lib/url";
-import { oneLine } from "../text/ansi";
 import { Badge, Note } from "../ui/Badge";
 import { Facts, Section, Tile } from "../ui/Layout";
 import { SOURCES } from "../ui/labels";
@@ -16,7 +15,7 @@ import { nameColumn, SKILL_COLUMNS, TOOL_COLUMNS, TokenShares, TotalTiles } from
 import { Cost, Count, Duration, Unknown } from "../ui/Values";
 import { AgentFigures, AgentTitle } from "./agents";
 import { gapsOf } from "./Header";
-import { AgentBadge, agentHref, subtreeOf, usePage, useScope } from "./page";
+import { AgentBadge, agentHref, subtreeOf, useBrief, usePage, useScope } from "./page";
 import { Sheet } from "./Sheet";
 import { timeShares } from "./time";
 
@@ -55,7 +54,7 @@ export function OverviewTab() {
           </Tile>
         </TotalTiles>
       </div>
-      <div class="overview-top">
+      <div class="overview-row">
         <Section title="Prompt size per call" aside={tabLink("context", "What is in it")}>
           {contextSeries.turnIds.length ? (
             <PromptChart series={contextSeries} height={220} onPick={(id) => navigate(recordHref(place, id))} />
@@ -63,7 +62,7 @@ export function OverviewTab() {
             <Empty title="No model call logged its usage" />
           )}
         </Section>
-        <div class="overview-shares">
+        <div class="overview-column">
           <Section title="Tokens">{totals.llmCallCount ? <TokenShares usage={totals.usage} /> : <Unknown />}</Section>
           <Section title="Time" aside={tabLink("timeline", "Timeline")}>
             {timeBreakdown ? <Shares shares={timeShares(timeBreakdown)} whole={agent.durationMs} /> : <Unknown />}
@@ -86,8 +85,12 @@ export function OverviewTab() {
           ))}
         </div>
       </Section>
-      <Uses {...lists} />
-      <About />
+      <div class="overview-row">
+        <div class="overview-column">
+          <Uses {...lists} />
+        </div>
+        <About />
+      </div>
     </Sheet>
   );
 }
@@ -117,21 +120,19 @@ function Ranking<Item extends RankedCall | RankedToolCall>({ title, aside, items
   );
 }
 
-function callLine({ callNumber, contentSummary, error, toolCalls }: RankedCall, figure: ComponentChildren) {
-  const tools = toolCalls.map(({ toolName, argsPreview }) => `${toolName} ${argsPreview}`).join(", ");
-  return (
-    <>
-      <Badge tone={error ? "failure" : "assistant"}>#{callNumber}</Badge>
-      <span class={contentSummary ? "clip grow" : "clip grow muted"}>
-        {oneLine(error ?? (contentSummary || tools))}
-      </span>
-      {figure}
-    </>
-  );
-}
-
 function Rankings({ slowest, dearest, slowestTools, failedTools }: Lists) {
   const { place } = usePage();
+  const brief = useBrief();
+  const callLine = ({ callNumber, contentSummary, error, toolCalls }: RankedCall, figure: ComponentChildren) => {
+    const tools = toolCalls.map(({ toolName, argsPreview }) => `${toolName} ${argsPreview}`).join(", ");
+    return (
+      <>
+        <Badge tone={error ? "failure" : "assistant"}>#{callNumber}</Badge>
+        <span class="clip grow">{brief(error ?? contentSummary) || <span class="muted">{brief(tools)}</span>}</span>
+        {figure}
+      </>
+    );
+  };
   const allFailures = (
     <a class="link" href={placeHref(place, "turns", { errors: true })}>
       All {count(failedTools.totalCount)}
@@ -158,7 +159,7 @@ function Rankings({ slowest, dearest, slowestTools, failedTools }: Lists) {
         line={({ toolName, argsPreview, durationMs }) => (
           <>
             <Badge tone="tool">{toolName}</Badge>
-            <span class="clip grow">{oneLine(argsPreview)}</span>
+            <span class="clip grow">{brief(argsPreview)}</span>
             <Duration value={durationMs} />
           </>
         )}
@@ -168,10 +169,12 @@ function Rankings({ slowest, dearest, slowestTools, failedTools }: Lists) {
         aside={failedTools.totalCount > 0 && allFailures}
         items={failedTools.nodes}
         none="None failed."
-        line={({ toolName, resultPreview }) => (
+        line={({ toolName, argsPreview, resultPreview }) => (
           <>
             <Badge tone="failure">{toolName}</Badge>
-            <span class="clip grow">{oneLine(resultPreview)}</span>
+            <span class="clip grow">
+              {brief(resultPreview)} <span class="muted">{brief(argsPreview)}</span>
+            </span>
           </>
         )}
       />
@@ -195,8 +198,8 @@ function Uses({ tools, skills }: Lists) {
           />
         </Section>
       )}
-      {tools.length > 0 && (
-        <Section title="Tools">
+      <Section title="Tools">
+        {tools.length ? (
           <FramedTable
             label="Tools"
             columns={toolColumns}
@@ -204,8 +207,10 @@ function Uses({ tools, skills }: Lists) {
             order={order}
             href={({ name }) => placeHref(place, "turns", { tool: name })}
           />
-        </Section>
-      )}
+        ) : (
+          <p class="muted">None was called.</p>
+        )}
+      </Section>
     </>
   );
 }

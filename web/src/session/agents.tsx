@@ -1,15 +1,14 @@
 import { count, modelName, plural } from "../lib/format";
-import { oneLine } from "../text/ansi";
 import { StatusBadge } from "../ui/labels";
 import { TotalCost, TotalTokens } from "../ui/totals";
 import { Duration } from "../ui/Values";
-import { type Agent, AgentBadge } from "./page";
+import { type Agent, AgentBadge, agentDetail } from "./page";
 
 export function AgentTitle({ agent }: { agent: Agent }) {
   return (
     <span class="line">
       <AgentBadge id={agent.id} />
-      <strong class="clip">{oneLine(agent.name)}</strong>
+      <strong class="clip">{agentDetail(agent)}</strong>
       {agent.status !== "COMPLETED" && <StatusBadge status={agent.status} />}
     </span>
   );

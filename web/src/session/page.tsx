@@ -42,7 +42,24 @@ export const subtreeOf = (agent: Agent): Agent[] => [agent, ...agent.children.fl
 
 /** Short, and unique in its session. */
 export function agentName(agent: Agent | undefined): string {
-  return agent?.number ? `${agent.number} ${oneLine(agent.subagentType ?? "subagent")}` : "Main";
+  if (!agent?.number) return "Main";
+  const givenName = /^\S{1,16}$/.exec(agent.name ?? "")?.[0];
+  return `${agent.number} ${oneLine(givenName ?? agent.subagentType ?? "subagent")}`;
+}
+
+/** What `agentName` leaves out: its task, or its type. */
+export function agentDetail(agent: Agent | undefined): string {
+  const details = [agent?.name, agent?.subagentType].map(oneLine);
+  return details.find((detail) => !agentName(agent).endsWith(` ${detail}`)) ?? "";
+}
+
+/** Shortens a preview to what tells it from the others: one line, with paths as seen from the project. */
+export function useBrief(): (preview: string | null | undefined) => string {
+  const { project } = usePage().session;
+  return (preview) => {
+    const line = oneLine(preview).replace(/<\/?tool_use_error>/g, "");
+    return project && project.length > 3 ? line.replaceAll(`${project}/`, "").replaceAll(`${project}\\`, "") : line;
+  };
 }
 
 export function agentHref({ taskId }: Place, agent: Agent, tab?: Tab): string {
@@ -51,7 +68,7 @@ export function agentHref({ taskId }: Place, agent: Agent, tab?: Tab): string {
 
 export function AgentBadge({ id }: { id: string }) {
   const agent = usePage().agents.get(id);
-  const title = [agentName(agent), oneLine(agent?.name)].filter(Boolean).join(": ");
+  const title = [agentName(agent), agentDetail(agent)].filter(Boolean).join(": ");
   return (
     <Badge outline tone={agent?.number ? "dispatch" : "system"} title={title}>
       {agentName(agent)}

@@ -11,7 +11,8 @@ export interface Span {
   failed: boolean;
   /** The share of it that passed before the first token. */
   waiting: number;
-  label?: string;
+  /** The first that fits is written on it. */
+  labels?: string[];
 }
 
 export interface Scene {
@@ -97,18 +98,13 @@ export function draw(canvas: HTMLCanvasElement, width: number, scene: Scene): vo
     const tone = span.failed ? "failure" : span.tone;
     const [start = 0, end = 0] = [scene.axis.starts[span.index], scene.axis.ends[span.index]];
     const waited = size > 3 ? Math.min(Math.max(at(start + (end - start) * span.waiting) - x, 0), size) : 0;
-    const labelled = span.label && size > 26;
-    const strength = labelled ? 0.45 : 1;
+    const strength = span.labels ? 0.6 : 1; // Lighter under text.
     if (waited) fill(tone, 0.4 * strength, x, top(span), waited, barHeight);
-    fill(tone, strength, x + waited, top(span), size - waited, barHeight);
-    if (!labelled) return;
-    pen.save();
-    pen.beginPath();
-    pen.rect(x, top(span), size - 3, barHeight);
-    pen.clip();
+    fill(tone, size > 4 ? strength : 1, x + waited, top(span), size - waited, barHeight);
+    const label = size > 16 && span.labels?.find((text) => pen.measureText(text).width + 6 < size);
+    if (!label) return;
     pen.fillStyle = colour("text");
-    pen.fillText(`${span.failed ? "✕ " : ""}${span.label}`, x + 4, top(span) + barHeight / 2 + 0.5);
-    pen.restore();
+    pen.fillText(label, x + 4, top(span) + barHeight / 2 + 0.5);
   };
   // Failures go on top, so that a crowded lane cannot hide one.
   for (const span of scene.spans) if (!span.failed) drawSpan(span);

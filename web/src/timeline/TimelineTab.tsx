@@ -5,7 +5,7 @@ import { WithInspector } from "../inspector/WithInspector";
 import { clock, dateTime, duration, exactTime } from "../lib/format";
 import { useDebounced, useKeys, useWidth } from "../lib/hooks";
 import { setParams, useUrl } from "../lib/url";
-import { AgentBadge, agentHref, select, subtreeOf, usePage } from "../session/page";
+import { AgentBadge, agentDetail, agentHref, select, subtreeOf, usePage } from "../session/page";
 import { Sheet } from "../session/Sheet";
 import { timeShares } from "../session/time";
 import {
@@ -19,7 +19,6 @@ import {
   zoomed,
 } from "../spans/axis";
 import { Lanes } from "../spans/Lanes";
-import { oneLine } from "../text/ansi";
 import { EntryTip } from "../trajectory/EntryTip";
 import { type Outline, useOutline } from "../trajectory/outline";
 import { Swatch } from "../ui/Badge";
@@ -47,12 +46,12 @@ function useZoom(): [Interval | null, (view: Interval | null) => void] {
 }
 
 function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
-  const { place, agent } = usePage();
+  const { place, agent, agents } = usePage();
   const params = useUrl().searchParams;
   const collapse = !params.has("idle");
   const selected = byId.get(params.get("record") ?? "");
   const axis = useMemo(() => timeAxis(entries, collapse), [entries, collapse]);
-  const groups = useMemo(() => groupsOf(entries, axis), [entries, axis]);
+  const groups = useMemo(() => groupsOf(entries, axis, agents), [entries, axis, agents]);
   const spent = useOperation(TimeSpent, { agentId: agent.id }, { session: place.taskId }).data?.execution
     ?.timeBreakdown;
   const [zoom, setZoom] = useZoom();
@@ -120,7 +119,7 @@ function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
                 <section key={each.id} class="timeline-group">
                   <a class="timeline-agent" href={agentHref(place, each)}>
                     <AgentBadge id={each.id} />
-                    <span class="clip">{oneLine(each.name)}</span>
+                    <span class="clip">{agentDetail(each)}</span>
                     <span class="figures">
                       <Duration value={each.durationMs} terse />
                       <TotalCost totals={each.totals} terse />

@@ -1,4 +1,6 @@
 // The rows of the timeline: for each agent, a lane for each kind of span, and more where spans overlap.
+import { duration } from "../lib/format";
+import { type Agent, agentName } from "../session/page";
 import type { Axis } from "../spans/axis";
 import type { Span } from "../spans/draw";
 import { type Entry, entryName, spanOf } from "../trajectory/outline";
@@ -21,7 +23,14 @@ export function kindOf(entry: Entry): Kind | undefined {
   return entry.kind === "PROMPT" ? "prompt" : entry.kind === "TOOL" ? "tool" : undefined;
 }
 
-function groupOf(entries: Entry[], axis: Axis): Group {
+function labelsOf(entry: Entry, agents: Map<string, Agent>): string[] {
+  let name = entry.callNumber ? `#${entry.callNumber}` : entryName(entry);
+  if (entry.subagentId) name = agentName(agents.get(entry.subagentId));
+  if (entry.failed) name += " failed";
+  return entry.duration === null ? [name] : [`${name}  ${duration(entry.duration)}`, name];
+}
+
+function groupOf(entries: Entry[], axis: Axis, agents: Map<string, Agent>): Group {
   const group: Group = { spans: [], laneLabels: [] };
   const startOf = ({ index }: Entry) => axis.starts[index] ?? 0;
   for (const kind of KINDS) {
@@ -30,7 +39,7 @@ function groupOf(entries: Entry[], axis: Axis): Group {
       let lane = busyUntil.findIndex((end) => end <= startOf(entry));
       if (lane < 0) lane = Math.min(busyUntil.length, MAX_LANES[kind] - 1);
       busyUntil[lane] = Math.max(busyUntil[lane] ?? 0, axis.ends[entry.index] ?? 0);
-      const span = { ...spanOf(entry, group.laneLabels.length + lane), label: entryName(entry) };
+      const span = { ...spanOf(entry, group.laneLabels.length + lane), labels: labelsOf(entry, agents) };
       group.spans.push(kind === "skill" ? { ...span, tone: "skill" } : span);
     }
     group.laneLabels.push(...busyUntil.map((_, lane) => (lane ? "" : kind)));
@@ -39,11 +48,11 @@ function groupOf(entries: Entry[], axis: Axis): Group {
 }
 
 /** By agent id. An agent with nothing timed has no group. */
-export function groupsOf(entries: Entry[], axis: Axis): Map<string, Group> {
+export function groupsOf(entries: Entry[], axis: Axis, agents: Map<string, Agent>): Map<string, Group> {
   const byAgent = new Map<string, Entry[]>();
   for (const entry of entries) {
     if (entry.start === null || !kindOf(entry)) continue;
     if (!byAgent.get(entry.agentId)?.push(entry)) byAgent.set(entry.agentId, [entry]);
   }
-  return new Map([...byAgent].map(([agentId, own]) => [agentId, groupOf(own, axis)]));
+  return new Map([...byAgent].map(([agentId, own]) => [agentId, groupOf(own, axis, agents)]));
 }

@@ -14,7 +14,7 @@ import type { Entry, Outline } from "./outline";
 import { useReadingPlace } from "./useReadingPlace";
 import { useRecords } from "./useRecords";
 
-const ROW_HEIGHT = 24; // As --row in tokens.css.
+const ROW_HEIGHT = 22; // As --row in tokens.css.
 const BLOCK_SIZE = 80; // As the first page that comes with the outline.
 
 interface Props {

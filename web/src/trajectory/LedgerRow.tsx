@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { LedgerRecord } from "../api/generated";
 import { clock, count, exactTime, plural, words } from "../lib/format";
-import { AgentBadge, select, usePage } from "../session/page";
+import { AgentBadge, select, useBrief, usePage } from "../session/page";
 import { oneLine } from "../text/ansi";
 import { Badge, toned } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
@@ -27,16 +27,16 @@ interface Props {
 
 const aside = (text: ComponentChildren) => <span class="muted">{text}</span>;
 
-function turnPreview(entry: Entry, { typedText, contentSummary, error, message }: Turn): ComponentChildren {
+function turnPreview({ typedText, contentSummary, error, message, toolCallCount }: Turn): ComponentChildren {
   const text = oneLine(error ?? typedText ?? contentSummary);
   if (text) return text;
   if (isGone(message.contentState) && !message.preview) return aside(words(message.contentState));
   if (message.imageCount) return aside(plural(message.imageCount, "image"));
-  return aside(entry.kind === "MODEL_CALL" ? "no prose" : (message.label ?? "no text"));
+  return aside(toolCallCount ? plural(toolCallCount, "tool call") : (message.label ?? "no text"));
 }
 
 function resultPreview({ resultPreview, resultMessage, bridge }: ToolCall): string {
-  const text = oneLine(bridge?.responsePreview ?? resultPreview);
+  const text = bridge?.responsePreview ?? resultPreview ?? "";
   if (text || !resultMessage) return text;
   if (isGone(resultMessage.contentState)) return words(resultMessage.contentState);
   return resultMessage.imageCount ? plural(resultMessage.imageCount, "image") : "empty";
@@ -45,18 +45,19 @@ function resultPreview({ resultPreview, resultMessage, bridge }: ToolCall): stri
 /** A record in one line: for a tool, its name, its arguments and its result. */
 export function Preview({ entry, record }: { entry: Entry; record: LedgerRecord | undefined }) {
   const { turn, toolCall } = record ?? {};
+  const brief = useBrief();
   if (!isToolCall(entry)) {
     return (
       <span class={entry.failed ? "clip failed" : "clip"} data-searched>
-        {turn && turnPreview(entry, turn)}
+        {turn && turnPreview(turn)}
       </span>
     );
   }
-  const result = toolCall && resultPreview(toolCall);
+  const result = toolCall && brief(resultPreview(toolCall));
   return (
     <span class="line tool-line" data-searched>
       <strong class="clip">{entry.name}</strong>
-      <span class="clip tool-arguments">{oneLine(toolCall?.bridge?.description ?? toolCall?.argsPreview)}</span>
+      <span class="clip tool-arguments">{brief(toolCall?.bridge?.description ?? toolCall?.argsPreview)}</span>
       {result && <span class={entry.failed ? "clip tool-result failed" : "clip tool-result muted"}>→ {result}</span>}
     </span>
   );
@@ -167,7 +168,7 @@ export function LedgerRow({
       <span class="record-preview line">
         <Preview entry={entry} record={record} />
         <span class="record-marks line">
-          {folded && <Badge>+{plural(hiddenCount, heads === "tools" ? "tool call" : "record")}</Badge>}
+          {folded && <Badge>+{heads === "tools" ? count(hiddenCount) : plural(hiddenCount, "record")}</Badge>}
           {hiddenFailures > 0 && <Badge tone="failure">{count(hiddenFailures)} failed</Badge>}
           <Marks entry={entry} record={record} />
         </span>

@@ -12,6 +12,8 @@ export interface Entry {
   id: string;
   kind: RecordKind;
   agentId: string;
+  /** Of a dispatch: the agent that it started. */
+  subagentId: string | undefined;
   exchange: number;
   callNumber: number | null;
   name: string | null;
@@ -71,6 +73,7 @@ function outlineOf(answer: Answer): Outline {
       id: id as string,
       kind: series.kinds[index] as RecordKind,
       agentId: executions[series.executionIndexes[index] ?? 0]?.id ?? "",
+      subagentId: executions[series.subagentIndexes[index] ?? -1]?.id,
       exchange: series.exchangeIndexes[index] ?? 0,
       callNumber: series.callNumbers[index] ?? null,
       name: series.names[index] ?? null,

@@ -4,7 +4,8 @@ import type { ComponentChildren } from "preact";
 export type Tone = "system" | "user" | "context" | "assistant" | "tool" | "skill" | "dispatch" | "failure";
 
 /** Colours that only charts use, and which have no ink. */
-export type Fill = Tone | "reasoning" | "output" | "schemas" | "summary" | "unlogged" | "cache-read" | "cache-write";
+export type Fill =
+  Tone | "prompt" | "reasoning" | "output" | "schemas" | "summary" | "unlogged" | "cache-read" | "cache-write";
 
 export const toned = (tone: Fill) => ({ "--tone": `var(--${tone})`, "--ink": `var(--${tone}-ink, var(--system-ink))` });
 

@@ -69,16 +69,22 @@ def _column(description: str, value: Callable[[Record], object]) -> Any:
     return field(description, lambda root: list(map(value, root.ledger.records)))
 
 
-def _execution_indexes(root: _Trajectory) -> list[int]:
-    indexes = {execution.no: index for index, execution in enumerate(root.executions)}
-    return [indexes[record.execution_no] for record in root.ledger.records]
+def _execution_column(description: str, attribute: str) -> Any:
+    def resolve(root: _Trajectory) -> list[int | None]:
+        indexes = {execution.no: index for index, execution in enumerate(root.executions)}
+        return [indexes.get(getattr(record, attribute)) for record in root.ledger.records]
+
+    return field(description, resolve)
 
 
 @strawberry.type(description="Every record of a trajectory, without its text. Each series has an entry for each.")
 class TrajectorySeries:
     ids: TextSeries = _column("The `id` of the turn or tool call.", _record_id)
     kinds: TextSeries = _column("The name of its `RecordKind`.", lambda record: record.kind.upper())
-    execution_indexes: NumberSeries = field("Its agent's place in the trajectory's `executions`.", _execution_indexes)
+    execution_indexes: NumberSeries = _execution_column("Its agent's place in `executions`.", "execution_no")
+    subagent_indexes: NumberSeries = _execution_column(
+        "The place in `executions` of the subagent that a dispatch started. Null if there is none.", "subagent_no"
+    )
     exchange_indexes: NumberSeries = field(
         "Its place in the trajectory's `exchanges`. A subagent's record is in the exchange that was then under way.",
         lambda root: root.ledger.exchange_indexes,

@@ -59,12 +59,21 @@ class FieldCounter:
         return node.selection_set if isinstance(node, FieldNode | InlineFragmentNode) else None
 
 
+class BudgetSpent(LimitExceeded):
+    """It fails the whole request, and not one field."""
+
+
 class Budget:
     def __init__(self) -> None:
-        self._rows = self._values = self._text_bytes = 0
+        self._rows = self._objects = self._values = self._text_bytes = 0
 
     def take_rows(self, count: int) -> None:
         self._rows += count
+        self._check()
+
+    def take_objects(self, count: int) -> None:
+        """A row is read once, and costs time each time that it is shown."""
+        self._objects += count
         self._check()
 
     def take_values(self, count: int) -> None:
@@ -76,7 +85,7 @@ class Budget:
         self._check()
 
     def _check(self) -> None:
-        if self._rows > MAX_REQUEST_ROWS:
+        if max(self._rows, self._objects) > MAX_REQUEST_ROWS:
             limit = f"{MAX_REQUEST_ROWS:,} rows"
         elif self._values > MAX_REQUEST_VALUES:
             limit = f"{MAX_REQUEST_VALUES:,} values"
@@ -84,4 +93,4 @@ class Budget:
             limit = f"{MAX_REQUEST_TEXT_BYTES // 2**20} MiB of text"
         else:
             return
-        raise LimitExceeded(f"This request needs more than the limit of {limit}. Ask for smaller pages.")
+        raise BudgetSpent(f"This request needs more than the limit of {limit}. Ask for smaller pages.")

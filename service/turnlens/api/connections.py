@@ -1,5 +1,6 @@
 """Connections: opaque keyset cursors, and paging in both directions."""
 
+import asyncio
 import base64
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -108,6 +109,8 @@ async def page_of_rows(
     loaders = info.context.loaders
     page, rows = await loaders.page(listing, parse_window(order, first, after, last, before))
     info.context.take_objects(info, len(rows))
+    await asyncio.sleep(0)  # The pages beside it are charged too, so a level past the budget is refused unbuilt.
+    loaders.budget.take_rows(0)
     return Paged(rows, page, order, lambda: loaders.count(listing))
 
 

@@ -58,6 +58,7 @@ class Context:
         raw = info._raw_info
         self._counter = self._counter or FieldCounter(raw.fragments)
         fields = sum(self._counter.measure(node.selection_set)[0] for node in raw.field_nodes)
+        self.loaders.budget.take_objects(count)
         self.loaders.budget.take_values(count * fields)
 
 

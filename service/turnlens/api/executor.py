@@ -6,11 +6,28 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from graphql import GraphQLError, GraphQLLeafType, GraphQLObjectType, get_nullable_type, is_non_null_type
+from graphql import (
+    GraphQLError,
+    GraphQLLeafType,
+    GraphQLNonNull,
+    GraphQLObjectType,
+    get_nullable_type,
+    is_non_null_type,
+)
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
+
+from turnlens.api.budget import BudgetSpent
 
 
 class Executor(StrawberryGraphQLCoreExecutionContext):
+    _spent: BudgetSpent | None = None
+
+    def handle_field_error(self, raw_error: Exception, return_type: Any, field_details_list: Any, path: Any) -> None:
+        """A spent budget goes up to the root, as a field that cannot be null does, and no more is resolved."""
+        if isinstance(cause := getattr(raw_error, "original_error", raw_error), BudgetSpent):
+            self._spent, return_type = cause, GraphQLNonNull(get_nullable_type(return_type))
+        super().handle_field_error(raw_error, return_type, field_details_list, path)
+
     def execute_field(self, parent_type: Any, source: Any, field_details_list: Any, path: Any, position: Any) -> Any:
         """Whatever is not a good value takes the usual way, which reports it."""
         if plain := _plain_fields(parent_type).get(field_details_list[0].node.name.value):
@@ -23,6 +40,8 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
                     pass
             elif nullable:
                 return None
+        if self._spent:
+            raise BudgetSpent(self._spent.message)
         return super().execute_field(parent_type, source, field_details_list, path, position)
 
 

@@ -25,6 +25,9 @@ async def client(request: Request) -> Response:
 
 
 class _Assets(StaticFiles):
+    async def check_config(self) -> None:
+        """In a checkout whose client is not built, an asset is merely not found."""
+
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers["cache-control"] = "public, max-age=31536000, immutable"  # Their names hold a hash.

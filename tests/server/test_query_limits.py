@@ -1,0 +1,129 @@
+import json
+
+import pytest
+from graphql import get_introspection_query
+
+from tests.builders.claude_code import SessionLog, tool
+from turnlens.limits import MAX_QUERY_BYTES
+
+JSON = {"content-type": "application/json"}
+
+
+def fragments(count, body):
+    chain = "".join(f"fragment F{n} on Query {{ {body.replace('NEXT', f'...F{n + 1}')} }}" for n in range(count))
+    return f"{{ ...F0 }} {chain} fragment F{count} on Query {{ __typename }}"
+
+
+def around(levels, page=500):
+    return (
+        "{ sessions { nodes { "
+        + f"turns(first: {page}) {{ nodes {{ session {{ " * levels
+        + "id"
+        + " } } }" * (levels + 1)
+    )
+
+
+TOO_MUCH = {
+    "limit is 15": around(5, 1),
+    "100 aliases": "{" + " ".join(f"a{n}: __typename" for n in range(101)) + "}",
+    "2,000 fields": fragments(40, "NEXT NEXT"),
+    "fragments nest past the limit of 64": fragments(1200, "NEXT"),
+    "brackets nest past the limit of 64": "{a" * 3000 + "}" * 3000,
+    "64 levels": "{ session(taskId: " + "[" * 3000 + "]" * 3000 + ") { id } }",
+    "10,000 tokens": "{" + " a" * 10_000 + "}",
+    "100,000 characters": "\n" * 100_000 + "{ __typename }",
+    "page is 500": "{ sessions(first: 501) { totalCount } }",
+    "search is 500": f'{{ search(text: "{"a" * 501}") {{ nodes {{ snippet }} }} }}',
+}
+
+
+@pytest.mark.parametrize("limit", TOO_MUCH)
+async def test_a_query_past_a_limit_is_refused_by_its_name(lens, limit):
+    [error] = (await lens.http.post("/graphql", json={"query": TOO_MUCH[limit]})).json()["errors"]
+    assert limit in error["message"] and error["extensions"]["code"] == "LIMIT_EXCEEDED"
+
+
+async def test_the_standard_introspection_query_is_within_every_limit(lens):
+    query = get_introspection_query(True, True, True, True, True, True)
+    assert (await lens.query(query))["__schema"]["queryType"]["name"] == "Query"
+
+
+async def test_going_round_the_graphs_cycles_runs_out_of_budget(lens):
+    log = SessionLog()
+    for _ in range(60):
+        log.prompt("Again.")
+    await lens.add(log)
+    response = await lens.ask(around(4))
+    [error] = response["errors"]
+    assert (response["data"], error["extensions"]["code"]) == (None, "LIMIT_EXCEEDED")
+    assert "the limit of 50,000 rows" in error["message"]
+
+
+async def test_asking_for_one_text_many_times_runs_out_of_budget(lens):
+    log = SessionLog()
+    log.call("", tool("Read", "word " * 300_000))
+    await lens.add(log)
+    results = " ".join(f"a{n}: result" for n in range(100))
+    response = await lens.ask(f"{{ sessions {{ nodes {{ turns {{ nodes {{ toolCalls {{ {results} }} }} }} }} }} }}")
+    [error] = response["errors"]
+    assert response["data"] is None and "128 MiB of text" in error["message"]
+
+
+@pytest.mark.parametrize("declared", [True, False])
+async def test_a_large_json_body_is_refused_before_it_ends(lens, declared):
+    sent = 0
+
+    async def endless():
+        nonlocal sent
+        while True:
+            sent += 2**16
+            yield b" " * 2**16
+
+    headers = JSON | ({"content-length": str(MAX_QUERY_BYTES + 1)} if declared else {})
+    response = await lens.http.post("/graphql", content=endless(), headers=headers)
+    assert (response.status_code, sent) == (413, 0 if declared else MAX_QUERY_BYTES + 2**16)
+    assert "limit of 1 MiB" in response.text
+
+
+async def test_deeply_nested_variables_are_refused(lens):
+    for depth in (64, 100_000):
+        body = '{"query": "{ __typename }", "variables": {"a": ' + "[" * depth + "]" * depth + "}}"
+        response = await lens.http.post("/graphql", content=body, headers=JSON)
+        assert response.status_code == 400 and "limit of 64 levels" in response.text
+    response = await lens.http.get("/graphql", params={"query": "{ __typename }", "variables": "[" * 5000})
+    assert "limit of 64 levels" in response.text
+
+
+async def test_a_malformed_request_is_told_what_is_wrong(lens, caplog):
+    members = [
+        {},
+        {"query": ""},
+        {"query": 7},
+        {"query": "{"},
+        {"query": "{ a\ud800 }"},
+        {"query": "{ ...A } fragment A on Query { ...A }"},
+        {"query": "type A { a: Int }"},
+        {"query": "{ __typename }", "variables": []},
+        {"query": "{ __typename }", "operationName": ["a"]},
+        {"query": "{ __typename }", "operationName": "\ud800"},
+        {"query": "query($f: SessionFilter) { stats(filter: $f) { cost } }", "variables": {"f": {"\ud800": 1}}},
+        {"query": "subscription { storeEvents { kind } }"},
+    ]
+    for body in [
+        b"",
+        b"\xff{",
+        b"null",
+        b"7",
+        b'[{"query": "{ __typename }"}]',
+        b"9" * 9000,
+        *map(json.dumps, members),
+    ]:
+        response = await lens.http.post("/graphql", content=body, headers=JSON)
+        assert response.json()["errors"][0]["extensions"]["code"] == "BAD_REQUEST", body
+    assert not caplog.records
+
+
+async def test_a_subscription_is_under_the_same_limits(lens):
+    query = "subscription {" + " storeEvents { kind }" * 1001 + "}"
+    response = await lens.http.post("/graphql", json={"query": query}, headers={"accept": "text/event-stream"})
+    assert "LIMIT_EXCEEDED" in response.text

@@ -1,0 +1,138 @@
+"""The `turnlens` command, in processes of its own."""
+
+import json
+import multiprocessing
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import psutil
+
+PROGRAM = str(Path(sys.executable).with_name("turnlens"))
+PATIENCE_S = 90
+
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(
+    ["pytest", "aerich", "asyncpg", "httpx", "psutil", "genai_prices", "turnlens.cli.main", "turnlens.server.app"]
+)
+
+
+def environment(settings, **more):
+    own = {"DATA_DIR": settings.data_dir, "DATABASE_URL": settings.database_url or "", **more}
+    return os.environ | {f"TURNLENS_{name}": str(value) for name, value in own.items()}
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.02)
+    return result
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def run(settings, *arguments, prepare=None, **more):
+    """Run a command to its end, in a fork of a process that has loaded the libraries. `prepare` runs there first."""
+    with tempfile.TemporaryDirectory() as folder:
+        outputs = Path(folder, "out"), Path(folder, "err")
+        given = (environment(settings, **more), os.getcwd(), outputs, prepare, list(map(str, arguments)))
+        process = _FORKS.Process(target=_run_forked, args=given)
+        process.start()
+        process.join(PATIENCE_S)
+        process.kill()
+        return Finished(process.exitcode, *(each.read_text() for each in outputs))
+
+
+def _run_forked(variables, folder, outputs, prepare, arguments):
+    from turnlens.cli.main import main
+
+    os.environ.clear()
+    os.environ.update(variables)
+    os.chdir(folder)
+    for number, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
+    if prepare:
+        prepare()
+    main(arguments, "turnlens")
+
+
+class Running:
+    def __init__(self, process, log):
+        self.process, self._log = process, log
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def wait_for(self, pattern):
+        def found():
+            ended = self.process.poll() is not None
+            match = re.search(pattern, self.output)
+            assert match or not ended, self.output
+            return match
+
+        return eventually(found)
+
+    @property
+    def url(self):
+        return self.wait_for(r"is at (http://\S+),")[1]
+
+    def ask(self, query, **variables):
+        response = httpx.post(f"{self.url}/graphql", json={"query": query, "variables": variables}, timeout=PATIENCE_S)
+        return response.json()
+
+    def workers(self):
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.Error):
+                found += [child] if "spawn_main" in " ".join(child.cmdline()) else []
+        return found
+
+    def wait(self):
+        return self.process.wait(PATIENCE_S)
+
+
+@contextmanager
+def started(settings, *arguments, **more):
+    """The installed program, in a process group of its own as under a shell. It is killed when the block ends."""
+    with tempfile.NamedTemporaryFile() as log:
+        process = subprocess.Popen(
+            [PROGRAM, *map(str, arguments)],
+            env=environment(settings, **more),
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            process_group=0,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job inherits it ignored.
+        )
+        try:
+            yield Running(process, Path(log.name))
+        finally:
+            process.kill()
+            process.wait()
+
+
+def serving(settings, **more):
+    return started(settings, "serve", "--port", "0", **more)
+
+
+def staged_files(settings):
+    return [path for path in (settings.data_dir / "staging").rglob("*") if path.is_file()]

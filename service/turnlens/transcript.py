@@ -18,7 +18,10 @@ class Source(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """Something a person should be told: a stable UPPER_SNAKE code, and a sentence."""
+    """Something a person should be told: a stable UPPER_SNAKE code, and a sentence.
+
+    It is stored unmasked, even with metadata only, so it may name files and ids but never quotes a conversation.
+    """
 
     code: str
     message: str

@@ -40,6 +40,7 @@ _PATTERNS = (
     r"""://[^\s/:@"'\\]*:([^\s/@"'\\$<{\[][^\s/"'\\]*)@[\w\[]""",
 )
 _SECRET = re2.compile("|".join(_PATTERNS).encode())
+_PLACEHOLDER = re2.compile(rb"[A-Z]+(?:_[A-Z]+)+|(?i:your[-_][a-z_-]+|password)")
 
 
 class Masker:
@@ -57,8 +58,11 @@ class Masker:
         pieces, position = [], 0
         while match := _SECRET.search(data, position):
             start, end = match.span(match.lastindex or 0)
-            self.secrets.add(data[start:end])
-            pieces += [data[position:start], MASK.encode()]
+            if _PLACEHOLDER.fullmatch(data[start:end]):
+                pieces.append(data[position:end])
+            else:
+                self.secrets.add(data[start:end])
+                pieces += [data[position:start], MASK.encode()]
             position = end
         return b"".join([*pieces, data[position:]]).decode() if pieces else text
 

@@ -12,7 +12,7 @@ from turnlens.analysis.price_file import PriceRule, PriceRules, parse_price_file
 
 # Only their ratios matter: they share out a logged cost when the model has no list price.
 _USUAL_RATIOS = Prices(input=1, output=5, cache_read=0.1, cache_write=1.25, cache_write_1h=2, web_search=0)
-_LARGER_WINDOWS = (200_000, 400_000, 1_000_000, 2_000_000, 10_000_000)
+_LARGER_WINDOWS = (200_000, 1_000_000, 2_000_000, 10_000_000)
 
 
 def price_calls(graph: SessionGraph, user_rules: PriceRules) -> None:

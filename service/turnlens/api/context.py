@@ -32,7 +32,7 @@ class Service:
         due = {each for each in session_ids if each not in self._use_noted_at or now > self._use_noted_at[each]}
         if due:
             self._use_noted_at |= dict.fromkeys(due, now + _USE_NOTED_EVERY_S)
-            self.store.spawn(self.store.write(lambda db: mark_used(db, due)))
+            self.store.queue_write(lambda db: mark_used(db, due))
 
 
 class Context:

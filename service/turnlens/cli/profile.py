@@ -119,6 +119,8 @@ def _time_notes(session: Json) -> dict[str, str]:
     root = session["rootExecution"]
     for turn in root["slowestCalls"]["nodes"][:1]:
         notes["model"] = f"slowest call: {_place(turn)}, {units.duration(turn['latencyMs'])}"
-    longest = sorted(root["tools"], key=lambda tool: -(tool["totalDurationMs"] or 0))[:4]
+    dispatching = {each["dispatchToolCall"]["toolName"] for each in root["outgoingBridges"] if each["dispatchToolCall"]}
+    tools = [tool for tool in root["tools"] if tool["name"] not in dispatching]
+    longest = sorted(tools, key=lambda tool: -(tool["totalDurationMs"] or 0))[:4]
     notes["tool"] = ", ".join(f"{tool['name']} {units.duration(tool['totalDurationMs'])}" for tool in longest)
     return notes

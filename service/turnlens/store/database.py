@@ -38,6 +38,10 @@ class Store:
 
     async def write(self, work: Callable[[Db], Awaitable[Result]]) -> Result:
         """Run `work` in one transaction, alone among all processes. It finishes even if the caller is cancelled."""
+        return await asyncio.shield(self.queue_write(work))
+
+    def queue_write(self, work: Callable[[Db], Awaitable[Result]]) -> asyncio.Task[Result]:
+        """A `write` that need not be waited for. It goes before any that is asked for later."""
 
         async def transact() -> Result:
             async with self._writing:
@@ -47,7 +51,7 @@ class Store:
                         await db.fetch("UPDATE store_state SET revision = revision + 1")
                         return await work(db)
 
-        return await asyncio.shield(self.spawn(transact()))
+        return self.spawn(transact())
 
     async def maintain(self, work: Callable[[Db], Awaitable[Result]]) -> Result:
         """Run what a transaction cannot hold, such as a vacuum."""

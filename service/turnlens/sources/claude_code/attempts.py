@@ -71,8 +71,11 @@ class AttemptReader:
         if self.moved_on and not self.requests:
             self._abandon()
         elif self.errors:
-            message = f"{self.thread.log.path.name} ends after {len(self.errors)} failed attempt(s) at a model call: "
-            self.index.warnings.append(Problem("UNFINISHED_RETRIES", message + (_failure(self.errors[-1]).error or "")))
+            message = f"{self.thread.log.path.name} ends after {len(self.errors)} failed attempt(s) at a model call"
+            status = _failure(self.errors[-1]).http_status
+            self.index.warnings.append(
+                Problem("UNFINISHED_RETRIES", message + (f" (HTTP {status})." if status else "."))
+            )
         for call in self.thread.calls:
             if call.facts.attempts:
                 last = call.facts.attempts[-1]

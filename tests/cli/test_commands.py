@@ -1,0 +1,169 @@
+"""The commands, as a person and a script use them."""
+
+import json
+import os
+import pty
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.builders import opencode
+from tests.builders.claude_code import SessionLog, agent, tool, usage
+from tests.support.processes import PROGRAM, environment, run
+from turnlens.settings import Settings
+
+HOSTILE = "\x1b]0;title\x07\x1b[31m[bold]red[/bold]\x9b2J ``` <script> ![x](http://example.com/x)"
+
+
+@pytest.fixture
+def turnlens(tmp_path):
+    def command(*arguments, status=0, **settings):
+        finished = run(Settings(tmp_path / "data"), *arguments, **settings)
+        assert finished.status == status, finished.err
+        return finished
+
+    return command
+
+
+@pytest.fixture
+def log(turnlens, tmp_path):
+    log = SessionLog(model="claude-haiku-4-5")
+    log.prompt(f"Fix the cart. {HOSTILE}")
+    read = tool("Read", f"{HOSTILE} total " * 300, file_path="cart.py")
+    log.call("Reading.", read, agent("Look.", lambda helper: helper.call("Seen."), type="Explore"))
+    log.call("Fixed.", usage=usage(input=25_000))
+    assert "Imported 1 new session" in turnlens("import", log.write(tmp_path / "logs")).out
+    return log
+
+
+@pytest.fixture
+def database(tmp_path):
+    sessions = [opencode.Session(f"ses_{name}", start=opencode.START + n) for n, name in enumerate(["old", "new"])]
+    for session in sessions:
+        session.user(f"Prompt of {session.id}")
+    return opencode.write_database(tmp_path / "opencode.db", sessions)
+
+
+def stored(turnlens):
+    return [session["taskId"] for session in turnlens("sessions", "--json").json]
+
+
+def test_help_loads_none_of_the_slow_libraries():
+    script = "import sys, turnlens.cli.main; print({'tortoise', 'strawberry', 'rich', 'asyncio'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_every_report_shows_the_same_cost_and_no_escape_from_the_log(turnlens, log):
+    cost = turnlens("query", "{ stats { cost } }").json["data"]["stats"]["cost"]
+    for arguments in (["sessions"], ["show", log.id[:4]], ["profile", log.id[:4]], ["usage"], ["export", log.id[:4]]):
+        printed = turnlens(*arguments).out
+        assert f"${cost:.2f}" in printed
+        assert not re.search("[\x1b\x07\x9b]", printed)
+        as_json = turnlens(*arguments, "--json")
+        assert json.dumps(cost) in json.dumps(as_json.json)
+        assert not re.search("[\x1b\x07\x9b]", as_json.out)
+    assert "[bold]red[/bold]" in turnlens("search", "fix", "cart").out
+
+
+def test_show_has_the_agent_tree_and_profile_the_dearest_item(turnlens, log):
+    assert re.search(r"0  main.*\n1    Explore", turnlens("show", log.id).out)
+    assert re.search(r"Dearest to carry\n.*\n.*turn 1 +Read cart.py", turnlens("profile", log.id).out)
+
+
+@pytest.mark.parametrize("by", ["project", "day", "user", "source", "subagent-type", "tool", "mcp-server", "skill"])
+def test_usage_groups_in_every_way(turnlens, log, by):
+    expected = {"project": "/srv/shop", "day": "2026-03-02", "user": "(none)", "source": "CLAUDE_JSONL"}
+    expected |= {"subagent-type": "Explore", "tool": "Read"}
+    assert expected.get(by, "Nothing matches") in turnlens("usage", "--by", by, "--time-zone", "UTC").out
+
+
+def test_markdown_keeps_log_text_inside_fences(turnlens, log):
+    outside = re.sub(r"(?ms)^(`{3,})\w*\n.*?^\1$", "", turnlens("export", log.id).out)
+    assert "Agent Explore" in outside
+    assert not re.search(r"(?<!\\)[<\[]", outside)
+
+
+def test_a_session_is_named_by_a_unique_prefix(turnlens, database):
+    turnlens("import", "--all", database)
+    assert "ses_new, ses_old" in turnlens("show", "ses_", status=1).err
+    assert turnlens("show", "zzz", "--json", status=1).json["errors"][0]["code"] == "SESSION_NOT_FOUND"
+    assert turnlens("delete", "ses_o", "--json").json == {"deleted": ["ses_old"]}
+    assert stored(turnlens) == ["ses_new"]
+
+
+def test_a_script_gets_the_list_of_a_database_and_has_to_choose(turnlens, database):
+    refused = turnlens("import", database, status=1)
+    assert ("Prompt of ses_old" in refused.out, "--all" in refused.err) == (True, True)
+    assert [each["id"] for each in turnlens("import", "--list", "--json", database).json] == ["ses_new", "ses_old"]
+    assert stored(turnlens) == []
+    turnlens("import", "--path", database, "--session", "ses_old", "--source", "opencode-db")
+    assert stored(turnlens) == ["ses_old"]
+
+
+def test_a_terminal_gets_a_picker(turnlens, database, tmp_path):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"7\n1\n")
+    settings = environment(Settings(tmp_path / "data"))
+    printed = subprocess.check_output([PROGRAM, "import", database], stdin=terminal, env=settings, text=True)
+    os.close(keyboard)
+    os.close(terminal)
+    assert "from 1 to 2" in printed
+    assert stored(turnlens) == ["ses_new"]
+
+
+def test_with_no_path_the_usual_places_are_imported(turnlens, own_home):
+    assert "usual places" in turnlens("import", status=1).err
+    log = SessionLog()
+    log.prompt("Go.")
+    log.write(own_home / ".claude/projects")
+    assert turnlens("import", "--json").json["importedCount"] == 1
+
+
+def test_a_folder_with_no_log_fails_and_says_what_was_expected(turnlens, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert "Expected" in turnlens("import", tmp_path / "empty", status=1).err
+
+
+def test_a_query_comes_from_an_argument_a_file_or_standard_input(turnlens, log, tmp_path):
+    query, variables = "query($id: String!) { session(taskId: $id) { project } }", json.dumps({"id": log.id})
+    (tmp_path / "query.graphql").write_text(f"\ufeff{query}")
+
+    def from_standard_input():
+        settings = environment(Settings(tmp_path / "data"))
+        return subprocess.check_output([PROGRAM, "query", "--variables", variables], input=query.encode(), env=settings)
+
+    answers = [turnlens("query", each, "--variables", variables).json for each in (query, tmp_path / "query.graphql")]
+    assert [*answers, json.loads(from_standard_input())] == [{"data": {"session": {"project": "/srv/shop"}}}] * 3
+    assert turnlens("query", "{ nonsense }", status=1).json["errors"][0]["extensions"]["code"] == "BAD_REQUEST"
+
+
+def test_only_reprice_applies_a_new_price(turnlens, log, tmp_path):
+    def cost():
+        return turnlens("show", log.id, "--json").json["totals"]["cost"]
+
+    before = cost()
+    (tmp_path / "data/prices.toml").write_text('[models."*"]\ninput = 0\noutput = 0')
+    turnlens("import", "--force", tmp_path / "logs")
+    assert "Would reprice 1 session" in turnlens("reprice", "--dry-run").out
+    assert cost() == pytest.approx(before)
+    turnlens("reprice")
+    assert cost() == 0
+
+
+def test_prune_needs_a_budget_and_status_shows_its_effect(turnlens, log):
+    assert "No budget" in turnlens("prune", status=2).err
+    assert "such as 512MiB" in turnlens("prune", "--max-total", "plenty", status=1).err
+    assert turnlens("status", "--json").json["bytes"]["messages"] > 0
+    assert "Evicted" in turnlens("prune", MAX_TOTAL="0").out
+    assert turnlens("status", "--json").json["bytes"]["messages"] == 0
+    assert "1 with evicted text" in turnlens("status").out
+    assert turnlens("reindex", "--json").json == {"messageCount": 0}
+
+
+def test_a_backup_is_a_store(turnlens, log, tmp_path):
+    turnlens("backup", tmp_path / "copy.db")
+    assert "already exists" in turnlens("backup", tmp_path / "copy.db", status=1).err
+    copy = turnlens("export", log.id, "--json", DATABASE_URL=f"sqlite://{tmp_path}/copy.db")
+    assert copy.json == turnlens("export", log.id, "--json").json

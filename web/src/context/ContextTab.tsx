@@ -68,7 +68,13 @@ function Chart() {
       {!series ? (
         <Pending query={query} />
       ) : series.turnIds.length ? (
-        <PromptChart {...{ series, layers }} height={250} selectedId={params.get("record")} onPick={select} />
+        <PromptChart
+          key={series.turnIds[0]}
+          {...{ series, layers }}
+          height={250}
+          selectedId={params.get("record")}
+          onPick={select}
+        />
       ) : (
         <Empty title="No model call logged its usage" />
       )}

@@ -87,7 +87,7 @@ export function Items() {
       label: "Cost compared",
       unlabelled: true,
       from: "wide",
-      width: 110,
+      width: "110px",
       cell: (item) => <Meter value={item.carryingCost} of={dearest} tone={CATEGORIES[item.category].tone} />,
     },
   ];

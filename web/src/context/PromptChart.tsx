@@ -45,7 +45,13 @@ export function PromptChart({ series, layers: given, height, selectedId, onPick 
     plot.current = made;
     return () => made.destroy();
   }, [scheme, layers.map(({ tone }) => tone).join()]);
-  useLayoutEffect(() => plot.current?.setData(dataOf(picture.current)), [series, layers]);
+  useLayoutEffect(() => {
+    // New calls leave a zoomed chart where it is.
+    const { min = 0, max = Infinity } = plot.current?.status ? (plot.current.scales.x ?? {}) : {};
+    const zoomed = max - min < (plot.current?.data[0].length ?? 0) && max < last + 1;
+    plot.current?.setData(dataOf(picture.current));
+    if (zoomed) plot.current?.setScale("x", { min: min + 0.5, max: max - 0.5 });
+  }, [series, layers]);
   useLayoutEffect(() => void (width && plot.current?.setSize({ width, height })), [width, height]);
   useLayoutEffect(() => void (plot.current?.status && plot.current.redraw(false)), [selected]);
 
@@ -101,6 +107,7 @@ export function PromptChart({ series, layers: given, height, selectedId, onPick 
         {limit && (
           <span>
             {showsWindow(series) && <span class="key-window" />} Window {compact(limit)}
+            {!showsWindow(series) && ", above the chart"}
           </span>
         )}
         {series.followsCompaction.includes(true) && (

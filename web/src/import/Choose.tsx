@@ -30,7 +30,7 @@ export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; o
       <div class="drop-zone">
         <Icon name="upload" />
         <strong>Drop files, a folder or a zip</strong>
-        <p class="muted">Claude Code logs, an opencode database (with its -wal) or export, or Kun's data folder</p>
+        <p class="muted">Claude Code logs, an opencode database (with its WAL file) or export, or Kun's data folder</p>
         <div class="line">
           <Button autofocus onClick={() => files.current?.click()}>
             Choose files

@@ -53,12 +53,18 @@ type Instant = string | number;
 export const clock = (at: Instant) => formats.clock.format(new Date(at));
 export const exactTime = (at: Instant) => formats.exact.format(new Date(at));
 
-/** The day is left out when it is that of `since`, and the year when it is that of `since` or of today. */
-export function dateTime(at: Instant, since?: Instant | null): string {
+export const minute = (at: Instant) => formats.minute.format(new Date(at));
+
+/** The year is left out when it is that of `since`. */
+export function day(at: Instant, since: Instant = Date.now()): string {
   const date = new Date(at);
-  const minute = formats.minute.format(date);
-  if (since && new Date(since).toDateString() === date.toDateString()) return minute;
-  return `${formats[date.getFullYear() === new Date(since ?? Date.now()).getFullYear() ? "day" : "date"].format(date)} ${minute}`;
+  return formats[date.getFullYear() === new Date(since).getFullYear() ? "day" : "date"].format(date);
+}
+
+/** The day is left out when it is that of `since`. */
+export function dateTime(at: Instant, since?: Instant | null): string {
+  const sameDay = since && new Date(since).toDateString() === new Date(at).toDateString();
+  return sameDay ? minute(at) : `${day(at, since ?? undefined)} ${minute(at)}`;
 }
 
 /** An enum value as words: CACHE_READ is "cache read". */

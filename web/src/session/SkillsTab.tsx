@@ -17,7 +17,7 @@ import { Sheet } from "./Sheet";
 type Event = NonNullable<Skills["session"]>["skillEvents"][number];
 
 export function SkillOutcome({ success, eventType }: Pick<Event, "success" | "eventType">) {
-  if (eventType === "UNLOAD") return <span class="muted">left the context</span>;
+  if (eventType === "UNLOAD") return null;
   if (success === null) return <Unknown />;
   return <Badge tone={success ? "context" : "failure"}>{success ? "worked" : "failed"}</Badge>;
 }

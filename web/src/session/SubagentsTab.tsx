@@ -36,7 +36,7 @@ export function SubagentsTab() {
   }
   return (
     <Sheet tab="subagents">
-      {agent.children.length > 0 && <Comparison agents={subtreeOf(agent).slice(1)} />}
+      {agent.children.length > 0 && <Comparison agents={subtreeOf(agent).slice(1)} bridges={tree.bridges} />}
       <Section title="Tree">
         <Branch parent={agent} level={1} tree={tree} />
       </Section>
@@ -49,10 +49,14 @@ const untraced = ({ bridges }: Tree, parent: Agent) =>
     ({ dispatchExecution, responseExecution }) => dispatchExecution.id === parent.id && !responseExecution,
   );
 
-function Comparison({ agents }: { agents: Agent[] }) {
+function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] }) {
   const { place } = usePage();
   const order = useOrder("cost");
   const dearest = Math.max(...agents.map(({ totals }) => totals.cost ?? 0));
+  const taskOf = ({ id, name }: Agent) => {
+    const bridge = bridges.find(({ responseExecution }) => responseExecution?.id === id);
+    return oneLine(bridge?.description === name ? bridge?.dispatchPreview : bridge?.description);
+  };
   const wide = { from: "medium" } as const;
   const columns: Column<Agent>[] = [
     {
@@ -60,7 +64,12 @@ function Comparison({ agents }: { agents: Agent[] }) {
       main: true,
       sort: "number",
       value: (agent) => agent.number,
-      cell: (agent) => <AgentTitle agent={agent} />,
+      cell: (agent) => (
+        <span class="line">
+          <AgentTitle agent={agent} />
+          <span class="clip grow muted from-medium">{taskOf(agent)}</span>
+        </span>
+      ),
     },
     {
       label: "Model",
@@ -83,7 +92,7 @@ function Comparison({ agents }: { agents: Agent[] }) {
       label: "Cost compared",
       unlabelled: true,
       from: "wide",
-      width: 140,
+      width: "140px",
       cell: ({ totals }) => <Meter value={totals.cost} of={dearest} tone="dispatch" />,
     },
   ];

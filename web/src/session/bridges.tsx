@@ -1,13 +1,12 @@
 import { useOperation } from "../api/client";
 import { type Bridge, Bridges, BridgeTexts } from "../api/generated";
-import { oneLine } from "../text/ansi";
 import { Markdown } from "../text/Text";
 import { Badge } from "../ui/Badge";
 import { StatusBadge } from "../ui/labels";
 import { Loaded } from "../ui/States";
 import { TotalCost, TotalTokens } from "../ui/totals";
 import { Duration } from "../ui/Values";
-import { subtreeOf, usePage } from "./page";
+import { subtreeOf, useBrief, usePage } from "./page";
 
 export type Side = "dispatch" | "response";
 
@@ -32,7 +31,7 @@ function NoText({ bridge, side }: { bridge: Bridge; side: Side }) {
 }
 
 export function BridgePreview({ bridge, side }: { bridge: Bridge; side: Side }) {
-  return oneLine(bridge[`${side}Preview`]) || <NoText bridge={bridge} side={side} />;
+  return useBrief()(bridge[`${side}Preview`]) || <NoText bridge={bridge} side={side} />;
 }
 
 export function BridgeText({ bridge, side }: { bridge: Bridge; side: Side }) {

@@ -53,11 +53,14 @@ export function agentDetail(agent: Agent | undefined): string {
   return details.find((detail) => !agentName(agent).endsWith(` ${detail}`)) ?? "";
 }
 
+const PREVIEW_LENGTH = 120; // Where the server cuts one.
+
 /** Shortens a preview to what tells it from the others: one line, with paths as seen from the project. */
 export function useBrief(): (preview: string | null | undefined) => string {
   const { project } = usePage().session;
   return (preview) => {
-    const line = oneLine(preview).replace(/<\/?tool_use_error>/g, "");
+    const isCut = preview?.length === PREVIEW_LENGTH;
+    const line = oneLine(preview).replace(/<\/?tool_use_error>/g, "") + (isCut ? "…" : "");
     return project && project.length > 3 ? line.replaceAll(`${project}/`, "").replaceAll(`${project}\\`, "") : line;
   };
 }

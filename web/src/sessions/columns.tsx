@@ -1,5 +1,5 @@
 import type { SessionList } from "../api/generated";
-import { folderName, modelName, shortId } from "../lib/format";
+import { day, exactTime, folderName, minute, modelName, shortId } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { IconButton } from "../ui/Controls";
 import { SOURCES, StatusBadge } from "../ui/labels";
@@ -21,6 +21,15 @@ function Short({ full, text, width }: { full: string | null; text(full: string):
     <div class="clip muted" title={full} style={{ maxWidth: width }}>
       {text(full)}
     </div>
+  );
+}
+
+function Start({ at }: { at: string | null }) {
+  if (!at) return <Unknown terse />;
+  return (
+    <span class="figure" title={exactTime(at)}>
+      {day(at)} <span class="from-medium">{minute(at)}</span>
+    </span>
   );
 }
 
@@ -74,7 +83,7 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
       ),
     },
     ...(hasUsers ? [user] : []),
-    { label: "Start", sort: "start", numeric: true, cell: ({ startTime }) => <Time value={startTime} terse /> },
+    { label: "Start", sort: "start", numeric: true, cell: ({ startTime }) => <Start at={startTime} /> },
     {
       label: "End",
       sort: "end",

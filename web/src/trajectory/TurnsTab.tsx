@@ -48,9 +48,9 @@ export function TurnsTab() {
   const outline = query.data;
   const entries = outline?.entries ?? NO_ENTRIES;
   const selected = outline?.byId.get(params.get("record") ?? "");
-  // The key of the filter that the outline on screen answers, which lags behind the address.
-  const [answered] = useState({ filterKey: "" });
-  if (!query.isPlaceholderData) answered.filterKey = JSON.stringify(filter);
+  // What the outline on screen answers, which lags behind the address.
+  const [answered] = useState({ filterKey: "", chat });
+  if (!query.isPlaceholderData) Object.assign(answered, { filterKey: JSON.stringify(filter), chat });
 
   const [folds, setFolds] = useRemembered(memoryKey, "folds", UNFOLDED);
   const foldable = Object.keys(filter).every((name) => name === "executionId");
@@ -146,14 +146,14 @@ export function TurnsTab() {
         />
       )}
       <WithInspector entry={selected}>
-        {!outline || (query.error && query.isPlaceholderData) ? (
+        {!outline || answered.chat !== chat ? (
           <Pending query={query} />
         ) : entries.length === 0 ? (
           <Empty title={filterCount ? "No record matches these filters" : "The log has no turns"}>
             {filterCount > 0 && <Button onClick={() => setParams(CLEARED)}>Clear filters</Button>}
           </Empty>
         ) : chat ? (
-          !query.isPlaceholderData && <Chat {...{ outline, selected, find }} filterKey={answered.filterKey} />
+          <Chat {...{ outline, selected, find }} filterKey={answered.filterKey} />
         ) : (
           <Ledger
             {...{ outline, selected, find, jumpTo, showing }}

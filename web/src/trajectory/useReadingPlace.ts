@@ -10,6 +10,7 @@ import type { Entry, Outline } from "./outline";
 /** The record at the top of the list, and how far the list is scrolled into it. */
 interface Anchor {
   id: string;
+  start: number | null;
   offset: number;
   mode: string;
 }
@@ -42,8 +43,11 @@ export function useReadingPlace({ mode, scroller, list, rows, outline, filterKey
     const element = scroller.current;
     if (!element) return;
     const top = list.getVirtualItemForOffset(element.scrollTop);
-    const id = top && latest.current.rows[top.index]?.entry.id;
-    if (top && id) remember(page, "anchor", { id, offset: element.scrollTop - top.start, mode } satisfies Anchor);
+    const entry = top && latest.current.rows[top.index]?.entry;
+    if (top && entry) {
+      const anchor: Anchor = { id: entry.id, start: entry.start, offset: element.scrollTop - top.start, mode };
+      remember(page, "anchor", anchor);
+    }
     state.atEdge = element.scrollHeight - element.scrollTop - element.clientHeight < EDGE;
     if (state.atEdge || state.following) {
       const { total, filterKey } = latest.current;
@@ -60,8 +64,12 @@ export function useReadingPlace({ mode, scroller, list, rows, outline, filterKey
     Object.assign(state, { filterKey, total });
     if (state.following) return;
     const anchor = recall<Anchor>(page, "anchor");
-    const entry = anchor && outline.byId.get(anchor.id);
-    if (entry) {
+    let entry = anchor && outline.byId.get(anchor.id);
+    if (anchor && anchor.mode !== mode) {
+      // The other mode may have been on a record that this one leaves out, such as a subagent's.
+      entry ??= outline.entries.findLast(({ start }) => start !== null && start <= (anchor.start ?? 0));
+    }
+    if (anchor && entry) {
       const place = placeOf(rows, entry);
       const offset = anchor.mode === mode && rows[place]?.entry === entry ? anchor.offset : 0;
       const top = (list.measurementsCache[place]?.start ?? 0) + offset;

@@ -9,7 +9,7 @@ export interface Column<Row> {
   numeric?: boolean;
   /** The narrowest screen that has room for it. */
   from?: "medium" | "wide";
-  width?: number;
+  width?: string;
   hint?: string;
   /** Read out, but not shown. */
   unlabelled?: boolean;

@@ -164,13 +164,22 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
         </span>
       ),
     },
+    {
+      label: "Cost compared",
+      unlabelled: true,
+      width: "26vw",
+      ...wide,
+      cell: ({ totals }) => <Meter value={totals.cost} of={dearest} tone="assistant" />,
+    },
     figures("Sessions", (group) => group.sessionCount, Count),
     figures("Model calls", ({ totals }) => totals.llmCallCount, Count, wide),
     figures("Tool calls", ({ totals }) => totals.toolCallCount, Count, { from: "wide" }),
-    figures("Prompt", ({ totals }) => totals.usage.prompt, Tokens, { from: "wide" }),
+    figures("Prompt", ({ totals }) => (totals.llmCallCount ? totals.usage.prompt : null), Tokens, { from: "wide" }),
     figures("Output", ({ totals }) => totals.usage.output, Tokens, {
       from: "wide",
-      cell: ({ totals: { usage } }) => <Tokens value={usage.output} atLeast={usage.outputIsLowerBound} />,
+      cell: ({ totals: { usage, llmCallCount } }) => (
+        <Tokens value={llmCallCount ? usage.output : null} atLeast={usage.outputIsLowerBound} terse />
+      ),
     }),
     figures("Tokens", ({ totals }) => totals.usage.total, Tokens, {
       cell: ({ totals }) => <TotalTokens totals={totals} terse />,
@@ -187,13 +196,6 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
         ),
     }),
     figures("Cost", ({ totals }) => totals.cost, Cost, { cell: ({ totals }) => <TotalCost totals={totals} terse /> }),
-    {
-      label: "Cost compared",
-      unlabelled: true,
-      width: 200,
-      ...wide,
-      cell: ({ totals }) => <Meter value={totals.cost} of={dearest} tone="assistant" />,
-    },
   ];
   const href = ({ key }: Group) =>
     key === null ? undefined : sessionsHref(view === "day" ? { from: key, to: key } : { [view]: key });

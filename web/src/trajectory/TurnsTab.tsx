@@ -74,6 +74,13 @@ export function TurnsTab() {
       : (found?.find(({ index }) => index > from) ?? found?.[0]);
     if (next) select(next.id, { replace: true });
   };
+  // Enter may be pressed before the matches for what was typed have come.
+  const [entered, setEntered] = useState<{ backwards: boolean }>();
+  useLayoutEffect(() => {
+    if (!entered || (find.trim() && !found)) return;
+    stepFound(entered.backwards);
+    setEntered(undefined);
+  }, [entered, found]);
   useKeys({ n: () => stepFound(false), N: () => stepFound(true) });
 
   // A search across sessions lands on a model call when its words are in the arguments of one of its tool calls.
@@ -123,7 +130,7 @@ export function TurnsTab() {
           label="Find text or #call"
           value={find}
           onChange={(text) => setParams({ find: text }, { replace: true })}
-          onEnter={stepFound}
+          onEnter={(backwards) => setEntered({ backwards })}
         />
         {findError && <span class="failed">{findError.message}</span>}
         {found && (

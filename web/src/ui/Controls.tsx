@@ -116,7 +116,11 @@ export function FindField({
       value={draft ?? value}
       onInput={(event) => setDraft(event.currentTarget.value)}
       onKeyDown={(event) => {
-        if (event.key === "Enter" && !event.isComposing) onEnter?.(event.shiftKey);
+        if (event.key === "Enter" && !event.isComposing) {
+          if (draft !== undefined) onChange(draft);
+          setDraft(undefined);
+          onEnter?.(event.shiftKey);
+        }
         if (event.key !== "Escape") return;
         event.preventDefault();
         event.currentTarget.blur();

@@ -1,0 +1,35 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.browser import logs
+from tests.browser.views import address, button, inspector, marked_text, selected
+
+
+@pytest.mark.parametrize(
+    ("words", "record", "marked"),
+    [("ZEPPELIN", "notes.txt", "zeppelin"), ("库存", "notes.txt", "库存"), ("quokkas", "plan.txt", "quokkas")],
+)
+async def test_a_search_lands_on_the_highlighted_record(site, open_page, words, record, marked):
+    page = await open_page(f"{site}/usage")
+    await button(page, "Search").wait_for()
+    await page.keyboard.press("Control+k")
+    await page.keyboard.type(words)
+    await expect(page.get_by_role("listbox", name="Results").locator("mark")).to_have_text([marked])
+
+    await page.keyboard.press("Enter")
+
+    await expect(selected(page)).to_contain_text(record)
+    await expect(inspector(page)).to_contain_text(marked)
+    assert await marked_text(page) == {marked}
+    await page.wait_for_function("() => [...CSS.highlights.get('found')][0].getBoundingClientRect().bottom < 900")
+
+
+async def test_a_search_can_be_kept_to_one_session(site, open_page):
+    page = await open_page(address(site, logs.long()))
+    await button(page, "Search").click()
+    await page.keyboard.type("zeppelin")
+    await expect(page.get_by_role("listbox", name="Results").get_by_role("option")).to_have_count(1)
+
+    await button(page, "This session").click()
+
+    await expect(page.get_by_text("Nothing found")).to_be_visible()

@@ -7,12 +7,13 @@ from functools import cache
 from typing import Any
 
 from graphql import (
+    ExecutionResult,
     GraphQLError,
     GraphQLLeafType,
-    GraphQLNonNull,
     GraphQLObjectType,
     get_nullable_type,
     is_non_null_type,
+    located_error,
 )
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
@@ -20,13 +21,17 @@ from turnlens.api.budget import BudgetSpent
 
 
 class Executor(StrawberryGraphQLCoreExecutionContext):
-    _spent: BudgetSpent | None = None
+    _spent: GraphQLError | None = None  # Once the budget is spent, nothing more is resolved and nothing is returned.
 
     def handle_field_error(self, raw_error: Exception, return_type: Any, field_details_list: Any, path: Any) -> None:
-        """A spent budget goes up to the root, as a field that cannot be null does, and no more is resolved."""
-        if isinstance(cause := getattr(raw_error, "original_error", raw_error), BudgetSpent):
-            self._spent, return_type = cause, GraphQLNonNull(get_nullable_type(return_type))
-        super().handle_field_error(raw_error, return_type, field_details_list, path)
+        if isinstance(raw_error, BudgetSpent):
+            self._spent = self._spent or located_error(raw_error, field_details_list[0].node, path.as_list())
+        else:
+            super().handle_field_error(raw_error, return_type, field_details_list, path)
+
+    def build_response(self, data: dict[str, Any] | None) -> Any:
+        response = super().build_response(data)
+        return ExecutionResult(None, [self._spent]) if self._spent else response
 
     def execute_field(self, parent_type: Any, source: Any, field_details_list: Any, path: Any, position: Any) -> Any:
         """Whatever is not a good value takes the usual way, which reports it."""
@@ -40,9 +45,7 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
                     pass
             elif nullable:
                 return None
-        if self._spent:
-            raise BudgetSpent(self._spent.message)
-        return super().execute_field(parent_type, source, field_details_list, path, position)
+        return None if self._spent else super().execute_field(parent_type, source, field_details_list, path, position)
 
 
 @cache

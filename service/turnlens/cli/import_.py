@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from turnlens.cli.import_options import import_options
-from turnlens.cli.running import json_option, runs_async
+from turnlens.cli.running import interruptible, json_option, runs_async
 from turnlens.transcript import Source
 
 if TYPE_CHECKING:
@@ -61,10 +61,12 @@ async def command(
 
     roots = paths_or_usual([*paths, *more_paths], source)
     options = ImportOptions(Retention(keep_secrets, metadata_only), user, force=force)
-    with survey_paths(Settings.from_environment(), roots, source) as survey:
-        if only_list:
-            return print_listing(survey, as_json)
-        choice = choose(survey, names, everything, may_ask=not as_json)
+    with ExitStack() as stack:
+        with interruptible():
+            survey = stack.enter_context(survey_paths(Settings.from_environment(), roots, source))
+            if only_list:
+                return print_listing(survey, as_json)
+            choice = choose(survey, names, everything, may_ask=not as_json)
         async with _open_destination(server) as destination:
             with progress_bar(enabled=not as_json) as show_progress:
                 receipt = await destination.run(survey, choice.sessions, options, show_progress)

@@ -6,7 +6,8 @@ import gc
 import re
 import signal
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ from turnlens.transcript import Source, TurnlensError
 
 Answer = TypeVar("Answer")
 
-INTERRUPTED = 130
+INTERRUPTED, TERMINATED = 130, 143
 
 # Terminal escapes and direction overrides, which log text must not get to act on.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,14 +41,25 @@ def runs_async(work: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable
 
         # Loading libraries and importing logs make objects by the million, and almost no garbage.
         gc.set_threshold(50_000, 20, 20)
+
+        async def work_until_terminated() -> int | None:
+            loop, [task] = asyncio.get_running_loop(), asyncio.all_tasks()
+            previous = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+            try:
+                return await work(**options)
+            finally:
+                signal.signal(signal.SIGTERM, previous)
+
         try:
-            sys.exit(asyncio.run(work(**options)))
+            sys.exit(asyncio.run(work_until_terminated()))
         except TurnlensError as error:
             if options.get("as_json"):
                 print_json({"errors": [{"code": error.code, "message": error.message}]})
             raise click.ClickException(harmless(error.message)) from None
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
+        except asyncio.CancelledError:
+            sys.exit(TERMINATED)
 
     return run
 
@@ -67,10 +79,18 @@ def print_json(value: object) -> None:
     click.echo(json_text(value).encode())
 
 
-def ask(prompt: Callable[[], Answer]) -> Answer:
-    """While a command waits for the person, Ctrl-C must stop it at once, and asyncio would put that off."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Around long work that never awaits, where asyncio would put off Ctrl-C and SIGTERM."""
+    on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
+    on_terminate = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     try:
-        return prompt()
+        yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        signal.signal(signal.SIGINT, on_interrupt)
+        signal.signal(signal.SIGTERM, on_terminate)
+
+
+def ask(prompt: Callable[[], Answer]) -> Answer:
+    with interruptible():
+        return prompt()

@@ -7,6 +7,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -27,7 +28,7 @@ class Workers:
     async def run(self, job: Job) -> PreparedSession | Problem:
         pool = self._pool = self._pool or _new_pool(WORKER_COUNT)
         try:
-            return await asyncio.wrap_future(pool.submit(run_job, job))
+            return await _submit(pool, job)
         except BrokenProcessPool:
             if self._pool is pool:
                 self._pool = None
@@ -35,7 +36,7 @@ class Workers:
         async with self._alone:
             pool = _new_pool(1)
             try:
-                return await asyncio.wrap_future(pool.submit(run_job, job))
+                return await _submit(pool, job)
             except BrokenProcessPool:
                 name = job.session.files[0].name
                 return Problem(
@@ -52,6 +53,17 @@ class Workers:
 
 def _new_pool(size: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker)
+
+
+def _submit(pool: ProcessPoolExecutor, job: Job) -> asyncio.Future[PreparedSession | Problem]:
+    """This may start a worker, which inherits the blocked signal and so cannot meet Ctrl-C before it ignores it."""
+    if sys.platform == "win32":
+        return asyncio.wrap_future(pool.submit(run_job, job))
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        return asyncio.wrap_future(pool.submit(run_job, job))
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _stop(pool: ProcessPoolExecutor) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -25,6 +26,7 @@ from turnlens.store.failures import StoreError
 
 # A log can claim any type, and SVG or HTML would run scripts.
 _SAFE_IMAGE_TYPES = {"image/png", "image/jpeg", "image/gif", "image/webp"}
+_HEALTH_TIMEOUT_S = 10
 
 
 def create_app(service: Service, tokens: Tokens | None = None) -> Starlette:
@@ -35,9 +37,9 @@ def create_app(service: Service, tokens: Tokens | None = None) -> Starlette:
 
     async def health(request: Request) -> Response:
         try:
-            async with service.store.read() as db:
+            async with asyncio.timeout(_HEALTH_TIMEOUT_S), service.store.read() as db:
                 await latest_event_id(db)
-        except StoreError:
+        except (StoreError, TimeoutError):
             return JSONResponse({"status": "store unavailable"}, 503)
         return JSONResponse({"status": "ok"})
 

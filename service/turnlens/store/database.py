@@ -144,3 +144,6 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
             yield store
         finally:
             await store._drain()
+            # SQLite folds its log into the main file when the last connection closes. Closed together, none is last.
+            for connection in context.connections.all():
+                await connection.close()

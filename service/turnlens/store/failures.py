@@ -12,6 +12,8 @@ from turnlens.transcript import TurnlensError
 
 # Cannot connect, bad login, no such database, shut down, and not allowed.
 _UNAVAILABLE_STATES = ("08", "28", "3D", "57P", "53300", "42501")
+# asyncpg's, by name, since a SQLite store never loads it. The last is a connection cut between two statements.
+_LOST_CONNECTION = ("InterfaceError", "ClientConfigurationError", "InternalClientError")
 
 
 class StoreError(TurnlensError):
@@ -49,7 +51,7 @@ def _explain(error: BaseException, location: Location) -> StoreError | None:
     if unwritable or (location.sqlite_file and isinstance(error, OSError)):
         message = f"Cannot use the store at {location}: {error}. Check its permissions and the free space on its disk."
         return StoreError("STORE_UNAVAILABLE", message)
-    lost = isinstance(error, OSError) or type(error).__name__ in ("InterfaceError", "ClientConfigurationError")
+    lost = isinstance(error, OSError) or type(error).__name__ in _LOST_CONNECTION
     if location.postgres_url and (lost or postgres_state.startswith(_UNAVAILABLE_STATES)):
         message = f"Cannot use the database at {location}: {error}. Check that it runs, and TURNLENS_DATABASE_URL."
         return StoreError("STORE_UNAVAILABLE", message)

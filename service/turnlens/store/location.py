@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from turnlens.settings import Settings
 from turnlens.transcript import TurnlensError
@@ -31,10 +31,11 @@ class Location:
         scheme, _, rest = url.partition("://")
         if scheme == "sqlite" and rest:
             return cls(sqlite_file=Path(unquote(rest)).absolute())
-        if scheme in ("postgres", "postgresql") and rest:
+        if scheme in ("postgres", "postgresql") and _is_well_formed(url):
             return cls(postgres_url=url)
         expected = "postgres://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH"
-        raise TurnlensError("BAD_SETTING", f"TURNLENS_DATABASE_URL must look like {expected}.")
+        encoding = "Percent-encode any of @ : / ? # in a password."
+        raise TurnlensError("BAD_SETTING", f"TURNLENS_DATABASE_URL must look like {expected}. {encoding}")
 
     @property
     def dialect(self) -> str:
@@ -73,7 +74,22 @@ class Location:
             pragmas |= {"secure_delete": "FAST", "journal_size_limit": 32 * 2**20}
         else:
             pragmas |= {"query_only": "ON"}
-        return {"engine": "tortoise.backends.sqlite", "credentials": {"file_path": str(self.sqlite_file), **pragmas}}
+        return {
+            "engine": "turnlens.store.sqlite_client",
+            "credentials": {"file_path": str(self.sqlite_file), **pragmas},
+        }
+
+
+def _is_well_formed(url: str) -> bool:
+    """A stray character in a password would make part of it a host or a path, which messages show."""
+    try:
+        parts = urlsplit(url)
+        for host in parts.netloc.rpartition("@")[2].split(","):
+            _ = urlsplit(f"//{host}").port
+        parse_qs(parts.query, strict_parsing=True)
+    except ValueError:
+        return False
+    return not url.endswith("://") and parts.netloc.count("@") < 2 and "@" not in parts.path + parts.fragment
 
 
 # For `aerich migrate --offline`, which connects to nothing.

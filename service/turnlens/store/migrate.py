@@ -71,7 +71,10 @@ async def _inspect(location: Location) -> tuple[set[str], list[str]]:
             return tables, [row[0] for row in await server.fetch(versions)] if "aerich" in tables else []
         finally:
             await server.close()
-    with closing(sqlite3.connect(str(location.sqlite_file), timeout=LOCK_TIMEOUT_S)) as file:
+    # On closing, a writer would fold in a log that a crash had left, and a reader would leave a new one behind.
+    mode = "ro" if Path(f"{location.sqlite_file}-wal").exists() else "rw"
+    address = f"{Path(str(location.sqlite_file)).absolute().as_uri()}?mode={mode}"
+    with closing(sqlite3.connect(address, uri=True, timeout=LOCK_TIMEOUT_S)) as file:
         tables = {row[0] for row in file.execute("SELECT name FROM sqlite_master")}
         return tables, [row[0] for row in file.execute(versions)] if "aerich" in tables else []
 

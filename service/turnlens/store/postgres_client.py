@@ -5,11 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 import asyncpg
-from tortoise.backends.asyncpg.client import AsyncpgDBClient
+from tortoise.backends.asyncpg.client import AsyncpgDBClient, TransactionWrapper
+from tortoise.backends.base.client import TransactionalDBClient, TransactionContext, TransactionContextPooled
 
 
-async def _prove_alive(connection: Any) -> None:
-    await connection.execute("SELECT 1")
+class _Transaction(TransactionContextPooled):
+    async def __aenter__(self) -> TransactionalDBClient:
+        try:
+            return await super().__aenter__()
+        except Exception:
+            # Tortoise never hands back a connection whose BEGIN failed, so the pool would run dry.
+            if self.client._connection is not None:
+                await self.client._parent._pool.release(self.client._connection)
+            raise
 
 
 class PostgresClient(AsyncpgDBClient):
@@ -17,10 +25,11 @@ class PostgresClient(AsyncpgDBClient):
         super().__init__(port=0, **credentials)
 
     async def create_pool(self, **options: Any) -> asyncpg.Pool[asyncpg.Record]:
-        # Tortoise never hands back a connection whose BEGIN failed, so a dead one must fail inside the pool instead.
-        options |= {"port": None, "setup": _prove_alive}
-        pool: asyncpg.Pool[asyncpg.Record] = await asyncpg.create_pool(**options)
+        pool: asyncpg.Pool[asyncpg.Record] = await asyncpg.create_pool(**options | {"port": None})
         return pool
+
+    def _in_transaction(self) -> TransactionContext:
+        return _Transaction(TransactionWrapper(self), self._pool_init_lock)
 
 
 client_class = PostgresClient

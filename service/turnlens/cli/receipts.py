@@ -97,7 +97,7 @@ def _summary(receipt: Receipt) -> Iterator[str]:
     yield ", ".join([f"Imported {units.counted(sessions[Outcome.IMPORTED], 'new session')}", *others]) + "."
     ignored = Counter(file.reason for file in receipt.files if file.outcome is Outcome.IGNORED)
     if ignored:
-        reasons = "; ".join(f"{count:,} {reason}" for reason, count in ignored.most_common(3))
+        reasons = "; ".join(f"{reason} ({count:,})" for reason, count in ignored.most_common(3))
         yield f"Ignored {units.counted(ignored.total(), 'file')}: {reasons}{'; …' if len(ignored) > 3 else '.'}"
     if receipt.skipped_line_count:
         yield f"Skipped {units.counted(receipt.skipped_line_count, 'unreadable line')}."

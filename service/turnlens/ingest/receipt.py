@@ -80,8 +80,12 @@ def write_receipt(survey: Survey, results: Sequence[SessionResult]) -> Receipt:
     }
     files |= {file: (Outcome.IGNORED, reason) for file, reason in survey.ignored.items()}
     rank = {outcome: index for index, outcome in enumerate(Outcome)}
-    for result in sorted(results, key=lambda each: -rank[each.outcome]):
+    ranked = sorted(results, key=lambda each: -rank[each.outcome])
+    for result in ranked:
         files |= dict.fromkeys(result.session.files, (result.outcome, result.error.message if result.error else None))
+    read_by = {each.session.source: each.outcome for each in ranked if each.outcome is not Outcome.FAILED}
+    for file, source in survey.shared.items():
+        files[file] = (read_by[source], None) if source in read_by else (Outcome.IGNORED, "no session that uses it")
     files |= {file: (Outcome.FAILED, problem.message) for file, problem in survey.failed.items()}
     listed = [
         FileResult(survey.shown(file), outcome, why and survey.shown(why)) for file, (outcome, why) in files.items()

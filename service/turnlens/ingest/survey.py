@@ -19,6 +19,7 @@ from turnlens.transcript import Problem, Source, TurnlensError
 @dataclass(slots=True)
 class Survey:
     sessions: list[SessionRef] = field(default_factory=list)
+    shared: dict[Path, Source] = field(default_factory=dict)
     ignored: dict[Path, str] = field(default_factory=dict)
     failed: dict[Path, Problem] = field(default_factory=dict)
     errors: list[Problem] = field(default_factory=list)  # Of no one file.
@@ -28,6 +29,7 @@ class Survey:
     def add(self, root: Path, source: Source | None) -> None:
         found = registry.discover(root, source)
         self.sessions += found.sessions
+        self.shared |= found.shared
         self.ignored |= found.ignored
         self.failed |= found.failed
         self.warnings += found.warnings

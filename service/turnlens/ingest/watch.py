@@ -74,7 +74,7 @@ class Watcher:
             for session in survey.sessions
             if self.wanted(session) and self.handled.get((session.source, session.task_id)) != session.fingerprint
         ]
-        survey.sessions, survey.ignored = changed, {}
+        survey.sessions, survey.shared, survey.ignored = changed, {}, {}
         if not changed:
             return write_receipt(survey, [])
         try:

@@ -43,12 +43,13 @@ class Discovery:
     """What was made of some files. A file named nowhere in it is left to the next adapter."""
 
     sessions: list[SessionRef] = field(default_factory=list)
+    shared: dict[Path, Source] = field(default_factory=dict)  # Any session of that source may read it.
     ignored: dict[Path, str] = field(default_factory=dict)  # Recognised and of no use, with the reason.
     failed: dict[Path, Problem] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
 
     def claimed(self) -> set[Path]:
-        return {file for session in self.sessions for file in session.files} | set(self.ignored) | set(self.failed)
+        return {file for each in self.sessions for file in each.files}.union(self.shared, self.ignored, self.failed)
 
 
 class Adapter(Protocol):

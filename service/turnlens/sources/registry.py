@@ -42,6 +42,7 @@ def discover(root: Path, source: Source | None = None) -> Discovery:
         if files and source in (None, each):
             own = adapter_for(each).discover(root, files)
             found.sessions += own.sessions
+            found.shared |= own.shared
             found.ignored |= own.ignored
             found.failed |= own.failed
             found.warnings += own.warnings

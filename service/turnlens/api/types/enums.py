@@ -9,9 +9,7 @@ from turnlens.store.usage import Grouping
 describe_enum(
     transcript.Source,
     "The agent that wrote a log.",
-    CLAUDE_JSONL="Claude Code.",
-    OPENCODE_DB="opencode, from its database or an export.",
-    KUN="Kun.",
+    **{source.name: f"On the command line, `{source}`." for source in transcript.Source},
 )
 describe_enum(
     graph.Status,

@@ -32,8 +32,10 @@ def discover(files: Sequence[Path]) -> Discovery:
         inside = [file for file in files if file.is_relative_to(folder) or file.absolute().is_relative_to(folder)]
         blobs = folder / BLOBS
         for file in inside:
-            is_blob = file.parent == blobs
-            found.ignored[file] = "captured text, read with its thread" if is_blob else "in Kun's folder, and not a log"
+            if file.parent == blobs:
+                found.shared[file] = Source.KUN
+            else:
+                found.ignored[file] = "in Kun's folder, and not a log"
         threads = group_by_thread(folder, listed_files(folder))
         for members in _sessions(threads):
             # Where one thread was named, its subagents are found beside it and the other threads are left alone.

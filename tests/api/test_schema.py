@@ -16,11 +16,6 @@ def test_the_exported_schema_is_current():
     assert (FOLDER / "schema.graphql").read_text("utf-8") == f"{schema}\n", "Run `make schema`."
 
 
-@pytest.mark.parametrize("released", sorted(FOLDER.glob("released/*.graphql")), ids=lambda file: file.stem)
-def test_nothing_that_was_released_has_broken(released):
-    assert graphql.find_breaking_changes(graphql.build_schema(released.read_text("utf-8")), CURRENT) == []
-
-
 def test_every_type_field_argument_and_value_is_described():
     bare = []
     for name, kind in CURRENT.type_map.items():

@@ -14,6 +14,16 @@ from turnlens.ingest.survey import survey_paths
 from turnlens.server.app import create_app
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+_TOTALS = """usage { input output reasoning cacheRead cacheWrite } cost llmCallCount turnCount toolCallCount
+  toolErrorCount skillUseCount cacheRebuilds { count tokens extraCost }"""
+WHOLE_SESSION = f"""id source query status startTime endTime totals {{ {_TOTALS} }} costBreakdown {{ category cost }}
+  warnings {{ code }} timeBreakdown {{ modelMs toolMs subagentMs idleMs }}
+  executions {{ id depth subagentType parent {{ id }} finalResult subtreeTotals {{ {_TOTALS} }} }}
+  bridges {{ id status dispatchContent responseContent responseExecution {{ id }} receivingTurn {{ id }} }}
+  skillEvents {{ skillName eventType success tokenCount carryingCost }}
+  turns(first: 500) {{ nodes {{ id turnIndex kind inherited undone cost usage {{ total }} contextProvenance
+    inputMessagesCount contextBreakdown {{ category tokens }} content {{ text reasoning state }}
+    message {{ tokenCount callCount carryingCost }} toolCalls {{ id state args result carryingCost }} }} }}"""
 
 
 class Lens:
@@ -75,22 +85,10 @@ class Lens:
         )
         return response.json()
 
-    async def everything(self):
+    async def everything(self, fields=WHOLE_SESSION):
         """All that the API says of every session, for comparing two stores."""
         listed = (await self.query("{ sessions(first: 500) { nodes { taskId } } }"))["sessions"]["nodes"]
-        return {each["taskId"]: _rounded(await self.session(each["taskId"], _WHOLE_SESSION)) for each in listed}
-
-
-_TOTALS = """usage { input output reasoning cacheRead cacheWrite } cost llmCallCount turnCount toolCallCount
-  toolErrorCount skillUseCount cacheRebuilds { count tokens extraCost }"""
-_WHOLE_SESSION = f"""id source query status startTime endTime totals {{ {_TOTALS} }} costBreakdown {{ category cost }}
-  warnings {{ code }} timeBreakdown {{ modelMs toolMs subagentMs idleMs }}
-  executions {{ id depth subagentType parent {{ id }} finalResult subtreeTotals {{ {_TOTALS} }} }}
-  bridges {{ id status dispatchContent responseContent responseExecution {{ id }} receivingTurn {{ id }} }}
-  skillEvents {{ skillName eventType success tokenCount carryingCost }}
-  turns(first: 500) {{ nodes {{ id turnIndex kind inherited undone cost usage {{ total }} contextProvenance
-    inputMessagesCount contextBreakdown {{ category tokens }} content {{ text reasoning state }}
-    message {{ tokenCount callCount carryingCost }} toolCalls {{ id state args result carryingCost }} }} }}"""
+        return {each["taskId"]: _rounded(await self.session(each["taskId"], fields)) for each in listed}
 
 
 def _rounded(value):

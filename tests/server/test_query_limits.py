@@ -48,6 +48,17 @@ async def test_the_standard_introspection_query_is_within_every_limit(lens):
     assert (await lens.query(query))["__schema"]["queryType"]["name"] == "Query"
 
 
+async def test_introspection_cannot_be_multiplied_without_end(lens, monkeypatch):
+    monkeypatch.setattr("turnlens.api.executor.MAX_INTROSPECTION_VALUES", 1000)
+    assert await lens.error_code(get_introspection_query()) == "LIMIT_EXCEEDED"
+
+
+async def test_a_query_too_intricate_to_validate_is_refused_as_past_a_limit(lens, monkeypatch):
+    monkeypatch.setattr("graphql.validation.rules.overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET", 100)
+    query = "{" + " ".join(f'session(taskId: "{n}") {{ id }}' for n in range(50)) + "}"
+    assert [await lens.error_code(query) for _ in range(2)] == ["LIMIT_EXCEEDED"] * 2
+
+
 async def test_going_round_the_graphs_cycles_runs_out_of_budget(lens):
     log = SessionLog()
     for _ in range(60):

@@ -18,10 +18,12 @@ from graphql import (
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
 from turnlens.api.budget import BudgetSpent
+from turnlens.limits import MAX_INTROSPECTION_VALUES
 
 
 class Executor(StrawberryGraphQLCoreExecutionContext):
     _spent: GraphQLError | None = None  # Once the budget is spent, nothing more is resolved and nothing is returned.
+    _introspected = 0
 
     def handle_field_error(self, raw_error: Exception, return_type: Any, field_details_list: Any, path: Any) -> None:
         if isinstance(raw_error, BudgetSpent):
@@ -45,6 +47,11 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
                     pass
             elif nullable:
                 return None
+        if parent_type.name.startswith("__"):  # These have no resolvers of ours to charge the budget.
+            self._introspected += 1
+            if self._introspected == MAX_INTROSPECTION_VALUES + 1:
+                message = f"This introspection needs more than the limit of {MAX_INTROSPECTION_VALUES:,} values."
+                self.handle_field_error(BudgetSpent(message), None, field_details_list, path)
         return None if self._spent else super().execute_field(parent_type, source, field_details_list, path, position)
 
 

@@ -21,6 +21,8 @@ from turnlens.api.subscription import Subscription
 from turnlens.api.validation import CACHED_QUERIES, BoundedParser
 from turnlens.transcript import TurnlensError
 
+_TOO_INTRICATE = "The query repeats fields or fragments past the limit of what can be validated. Ask for each once."
+
 _log = logging.getLogger(__name__)
 
 
@@ -48,6 +50,8 @@ class _Schema(strawberry.Schema):
             cause = error.original_error
             if isinstance(cause, TurnlensError):
                 code = cause.code
+            elif error.message == "Validation aborted.":  # graphql-core's own budget ran out.
+                code, error.message = "LIMIT_EXCEEDED", _TOO_INTRICATE
             elif error.path is None:
                 code = (error.extensions or {}).get("code", "BAD_REQUEST")
             else:

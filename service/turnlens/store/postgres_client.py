@@ -25,7 +25,8 @@ class PostgresClient(AsyncpgDBClient):
         super().__init__(port=0, **credentials)
 
     async def create_pool(self, **options: Any) -> asyncpg.Pool[asyncpg.Record]:
-        pool: asyncpg.Pool[asyncpg.Record] = await asyncpg.create_pool(**options | {"port": None})
+        options["port"] = None
+        pool: asyncpg.Pool[asyncpg.Record] = await asyncpg.create_pool(**options)
         return pool
 
     def _in_transaction(self) -> TransactionContext:

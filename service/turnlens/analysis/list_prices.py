@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo
 
+_QUARTER_MS = 15 * 60_000
 # Models that genai-prices finds only when it is told who sells them.
 _SELLERS = {"anthropic.": "aws", "glm-": "zai"}
 
@@ -35,15 +37,27 @@ def list_window(model: str, provider: str | None) -> int | None:
 
 
 def list_prices(model: str, provider: str | None, at: int | None, prompt_tokens: int, fast: bool) -> Prices | None:
+    quarter = (time.time_ns() // 10**6 if at is None else at) // _QUARTER_MS
+    tiers = _tiers(model, provider, quarter, fast)
+    return next((prices for above, prices in tiers if prompt_tokens > above), None)
+
+
+@lru_cache(maxsize=1024)
+def _tiers(model: str, provider: str | None, quarter: int, fast: bool) -> list[tuple[int, Prices]]:
+    """The prices for a prompt above each size, largest first. No price changes within a quarter of an hour."""
     info = _find(model, provider)
     if info is None:
-        return None
-    moment = datetime.now(UTC) if at is None else datetime.fromtimestamp(at / 1000, UTC)
+        return []
+    moment = datetime.fromtimestamp(quarter * _QUARTER_MS / 1000, UTC)
     standard = vars(info.get_prices(moment))
     listed = vars(info.get_prices(moment, {"speed": "fast"})) if fast else standard
     if listed.get("input_mtok") is None and listed.get("output_mtok") is None:
-        return None
+        return []
+    sizes = {-1, *(tier.start for value in listed.values() for tier in getattr(value, "tiers", ()))}
+    return [(size, _prices(listed, size + 1, listed != standard)) for size in sorted(sizes, reverse=True)]
 
+
+def _prices(listed: dict[str, Any], prompt_tokens: int, fast: bool) -> Prices:
     def price(name: str, otherwise: float) -> float:
         value: Any = listed.get(name)
         if hasattr(value, "tiers"):
@@ -60,7 +74,7 @@ def list_prices(model: str, provider: str | None, at: int | None, prompt_tokens:
         cache_write_1h=price("cache_write_1h_mtok", write),
         web_search=price("web_searches_kcount", 0),
         tiered=hasattr(listed.get("input_mtok"), "tiers"),
-        fast=fast and listed != standard,
+        fast=fast,
     )
 
 

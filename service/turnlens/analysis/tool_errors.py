@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import re2
 
 from turnlens.transcript import ToolErrorKind
 
@@ -15,11 +15,11 @@ _SIGNS = {
     ToolErrorKind.SERVER: r"(status code|HTTP|error)[: ]+5\d\d\b|internal server error|service unavailable"
     r"|bad gateway|overloaded|\bECONN(REFUSED|RESET)\b|connection (refused|reset|closed)|MCP error",
 }
-_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _SIGNS.items()}
+_PATTERNS = {kind: re2.compile(f"(?i){pattern}".encode()) for kind, pattern in _SIGNS.items()}
 # A failure is announced at either end. The middle is the command's own output, which may mention anything.
 _END_LENGTH = 300
 
 
 def error_kind(message: str) -> ToolErrorKind:
-    ends = f"{message[:_END_LENGTH]}\n{message[-_END_LENGTH:]}"
+    ends = f"{message[:_END_LENGTH]}\n{message[-_END_LENGTH:]}".encode(errors="replace")
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(ends)), ToolErrorKind.OTHER)

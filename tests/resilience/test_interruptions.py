@@ -184,7 +184,9 @@ async def test_a_store_that_could_not_be_opened_for_a_while_is_used_again(local,
 
 @pytest.mark.parametrize("room", [8_000, 100_000, 900_000])
 def test_a_command_that_cannot_write_says_so_and_can_be_run_again(local, tmp_path, room):
-    log = working_session("big", 100_000).write(tmp_path)
+    log = tmp_path / "logs"
+    for name in ("big", "bigger"):
+        working_session(name, 100_000).write(log)
     failed = run(local, "import", log, prepare=partial(limit_file_size, room))
-    assert failed.status == 1 and "free space" in failed.err and "Traceback" not in failed.err
-    assert run(local, "import", log, "--json").json["importedCount"] == 1
+    assert failed.status == 1 and failed.err.count("free space") == 1 and "Traceback" not in failed.err
+    assert run(local, "import", log, "--json").json["importedCount"] == 2

@@ -85,8 +85,16 @@ def print_receipt(
 
 
 def print_errors(receipt: Receipt) -> None:
-    for error in receipt.errors:
-        say(f"Error: {one_line(error.message)}", "red", stderr=True)
+    """A cause that failed many sessions, such as a full disk, is told once."""
+    causes = Counter(result.error.message for result in receipt.results if result.error)
+    shared = {cause: count for cause, count in causes.items() if count > 1}
+
+    def told(message: str) -> str:
+        cause = message.partition(": ")[2]
+        return f"{units.counted(shared[cause], 'session')} failed. {cause}" if cause in shared else message
+
+    for message in dict.fromkeys(told(error.message) for error in receipt.errors):
+        say(f"Error: {one_line(message)}", "red", stderr=True)
 
 
 def _summary(receipt: Receipt) -> Iterator[str]:

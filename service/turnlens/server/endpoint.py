@@ -69,7 +69,7 @@ class Endpoint(GraphQL[Context, None]):
             return await read_multipart(request, folder)
         except (OSError, TurnlensError) as error:
             failure = staging_failure(error) if isinstance(error, OSError) else error
-            raise Refused(507, failure.code, failure.message) from None
+            raise Refused(507, failure.code, f"The server cannot hold the upload. {failure.message}") from None
 
     async def parse_http_body(self, request: AsyncHTTPRequestAdapter) -> GraphQLRequestData:
         operation = request._request.scope["operation"]  # type: ignore[attr-defined]

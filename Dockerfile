@@ -1,5 +1,8 @@
 FROM python:3.13-slim-trixie AS build
-RUN pip install --no-cache-dir "uv>=0.13,<0.14"
+# Newer releases of Node need libatomic.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libatomic1 \
+    && pip install --no-cache-dir "uv>=0.13,<0.14"
 ENV UV_PROJECT_ENVIRONMENT=/opt/turnlens UV_PYTHON_DOWNLOADS=never UV_LINK_MODE=copy
 WORKDIR /src
 # The dependencies change less often than the code, so they have a layer of their own.

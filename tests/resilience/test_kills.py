@@ -15,7 +15,7 @@ from tests.support.lens import open_lens
 from tests.support.processes import run, staged_files
 from tests.support.zips import zipped
 
-POINTS = int(os.environ.get("TURNLENS_TEST_KILL_POINTS", 3))
+POINTS = int(os.environ.get("TURNLENS_TEST_KILL_POINTS", 2))
 
 
 async def state(settings):

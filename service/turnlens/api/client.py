@@ -23,12 +23,12 @@ Json = dict[str, Any]
 
 
 @asynccontextmanager
-async def open_service(settings: Settings, *, offers_local_logs: bool = True) -> AsyncIterator[Service]:
+async def open_service(settings: Settings) -> AsyncIterator[Service]:
     async with open_store(settings) as store:
         sweep_staging(settings)
         importer = Importer(store)
         try:
-            yield Service(store, importer, offers_local_logs)
+            yield Service(store, importer)
         finally:
             importer.close()
 

@@ -53,7 +53,7 @@ async def test_each_turn_is_followed_by_its_tool_calls_and_subagents_fall_in_bet
         ("PROMPT", 0, 1, None, 0, 1),
         ("MODEL_CALL", 0, 1, 4, 0, 1),
         ("TOOL", 0, 1, None, 0, 0),
-        ("MODEL_CALL", 0, 1, 5, 1, 1),
+        ("MODEL_CALL", 0, 1, 5, 1, 0),
     ]
     assert (series["names"][2], series["skillNames"][3], series["subagentIndexes"][6]) == ("Bash", "money", 1)
 

@@ -15,6 +15,7 @@ async def test_graphiql_opens_on_examples_and_runs_them_with_no_outside_request(
     await page.goto(f"{site}/graphql")
     await expect(page.get_by_role("tab")).to_contain_text(NAMES)
 
+    await expect(page.get_by_label("Query Editor")).to_contain_text("query Sessions")
     await page.get_by_role("button", name="Execute query").click()
 
     await expect(page.get_by_label("Result Window")).to_contain_text("totalCount")

@@ -29,7 +29,7 @@ async def test_the_back_button_retraces_each_step(site, open_page):
     await rows(page, "Sessions").click()
     await tab(page, "Turns").click()
     await records(page, "Reconcile").first.click()
-    await inspector(page).get_by_role("link", name="accountant").or_(inspector(page).locator("a.card")).click()
+    await inspector(page).get_by_role("link", name="accountant").click()
     await expect(page.get_by_role("navigation", name="Parents")).to_have_text("Audit the warehouse ledger.")
     await expect(records(page)).to_contain_text(["Reconcile the pallets.", "Pallet nine"])
 

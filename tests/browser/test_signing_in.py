@@ -54,6 +54,7 @@ async def test_graphiql_asks_for_the_login_too(team_site, open_page):
     page = await open_page(f"{team_site}/graphql")
     await sign_in(page, TOKEN)
 
+    await expect(page.get_by_label("Query Editor")).to_contain_text("query Sessions")
     await page.get_by_role("button", name="Execute query").click()
 
     await expect(page.get_by_label("Result Window")).to_contain_text("Check the invoice.")

@@ -26,7 +26,7 @@ interface Options {
   selected: Entry | undefined;
 }
 
-const EDGE = 12;
+const isAtEdge = (element: HTMLElement) => element.scrollHeight - element.scrollTop - element.clientHeight < 12;
 
 /**
  * Keeps the reader's place while rows come and go, and across modes and visits.
@@ -36,7 +36,15 @@ export function useReadingPlace({ mode, scroller, list, rows, outline, filterKey
   const page = usePage().memoryKey;
   const total = outline.entries.length;
   const [seen, setSeen] = useState({ filterKey, total });
-  const state = useRef({ filterKey, total, atEdge: false, following: false, placed: false }).current;
+  const state = useRef({
+    filterKey,
+    total,
+    atEdge: false,
+    following: false,
+    placed: false,
+    scrollTop: 0,
+    scrollHeight: 0,
+  }).current;
   const latest = useLatest({ rows, total, filterKey });
 
   const notePlace = () => {
@@ -48,7 +56,7 @@ export function useReadingPlace({ mode, scroller, list, rows, outline, filterKey
       const anchor: Anchor = { id: entry.id, start: entry.start, offset: element.scrollTop - top.start, mode };
       remember(page, "anchor", anchor);
     }
-    state.atEdge = element.scrollHeight - element.scrollTop - element.clientHeight < EDGE;
+    state.atEdge = isAtEdge(element);
     if (state.atEdge || state.following) {
       const { total, filterKey } = latest.current;
       setSeen((old) => (old.total === total && old.filterKey === filterKey ? old : { filterKey, total }));
@@ -77,7 +85,7 @@ export function useReadingPlace({ mode, scroller, list, rows, outline, filterKey
     } else if (refiltered) {
       element.scrollTop = 0;
     }
-    state.atEdge = element.scrollHeight - element.scrollTop - element.clientHeight < EDGE;
+    state.atEdge = isAtEdge(element);
   }, [rows, filterKey]);
 
   // After every render, since rows of prose grow as their text arrives.
@@ -118,15 +126,13 @@ export function useReadingPlace({ mode, scroller, list, rows, outline, filterKey
     },
     listeners: {
       onScroll() {
-        const element = scroller.current;
-        if (
-          element &&
-          list.scrollDirection === "backward" &&
-          element.scrollHeight - element.scrollTop - element.clientHeight >= EDGE
-        )
-          letGo();
+        const { scrollTop = 0, scrollHeight = 0 } = scroller.current ?? {};
+        // With the height unchanged, it was the reader who moved it up.
+        if (scrollHeight === state.scrollHeight && scrollTop < state.scrollTop) letGo();
+        Object.assign(state, { scrollTop, scrollHeight });
         notePlace();
       },
+      onWheel: (event: WheelEvent) => event.deltaY < 0 && letGo(),
       onPointerDown: letGo,
     },
   };

@@ -62,14 +62,29 @@ interface Options<Result> {
   showsRunning?(result: Result): boolean;
 }
 
+function queryOf<Result, Variables>(operation: Operation<Result, Variables>, variables: Variables, session?: string) {
+  return {
+    queryKey: [session ?? null, operation.name, variables],
+    queryFn: ({ signal }: { signal: AbortSignal }) => run(operation, variables, signal),
+  };
+}
+
+/** Asks for what a view will need once it is shown. */
+export function prefetch<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  session: string,
+): void {
+  queries.prefetchQuery(queryOf(operation, variables, session));
+}
+
 export function useOperation<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
   { session, enabled = true, keepPrevious = false, showsRunning }: Options<Result> = {},
 ) {
   return useQuery<Result>({
-    queryKey: [session ?? null, operation.name, variables],
-    queryFn: ({ signal }) => run(operation, variables, signal),
+    ...queryOf(operation, variables, session),
     enabled,
     placeholderData: keepPrevious ? (previous) => previous : undefined,
     refetchInterval: ({ state }) => (state.data && showsRunning?.(state.data) ? 60_000 : false),

@@ -1,4 +1,5 @@
 // One stream of store events for each visible tab. Browsers allow six connections to a host, so a hidden tab has none.
+import type { Query } from "@tanstack/preact-query";
 import { createClient, NetworkError } from "graphql-sse";
 import { createStore } from "../lib/store";
 import { queries, SETTLED, signInNeeded } from "./client";
@@ -19,6 +20,13 @@ let progressExpiry: number | undefined;
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
+async function refetch(isStale: (query: Query) => boolean): Promise<void> {
+  // A first fetch is not restarted, so one that is under way may miss the change. It is repeated when it ends.
+  const underWay = queries.getQueryCache().findAll({ fetchStatus: "fetching", predicate: ({ state }) => !state.data });
+  await queries.invalidateQueries({ predicate: isStale });
+  await queries.invalidateQueries({ predicate: (query) => underWay.includes(query) && isStale(query) });
+}
+
 /** One refresh at a time, and a rest as long as it took, so that a busy log keeps neither side busy. */
 async function refresh(): Promise<void> {
   if (refreshing) return;
@@ -27,14 +35,14 @@ async function refresh(): Promise<void> {
     const stale = new Set([null, ...changed]);
     changed.clear();
     const began = performance.now();
-    await queries.invalidateQueries({ predicate: ({ queryKey: [session] }) => stale.has(session) });
+    await refetch(({ queryKey: [session] }) => stale.has(session));
     await pause(Math.min(Math.max(performance.now() - began, 200), 1000));
   }
   refreshing = false;
 }
 
 export function refreshAll(): Promise<void> {
-  return queries.invalidateQueries({ predicate: ({ queryKey, state }) => queryKey[0] !== SETTLED || !state.data });
+  return refetch(({ queryKey, state }) => queryKey[0] !== SETTLED || state.status === "error");
 }
 
 function receive({ kind, taskId, progress }: StoreEvent): void {

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { signInNeeded } from "../api/client";
 import { followStore } from "../api/live";
 import { dropped, useFileDrop } from "../import/files";
@@ -37,7 +37,7 @@ function Shell() {
   const route = routeOf(url.pathname);
   const [dialog, setDialog] = useState<"search" | "help">();
   const close = () => setDialog(undefined);
-  useEffect(followStore, []);
+  useLayoutEffect(followStore, []);
   const dragging = useFileDrop((files) => {
     dropped.set(files);
     setParams({ import: true });

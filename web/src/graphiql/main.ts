@@ -9,18 +9,22 @@ import "./graphiql.css";
 
 const streams = createClient({ url: "/graphql", retryAttempts: 0 });
 
+async function ask(request: object, headers?: Record<string, string>): Promise<Response> {
+  const response = await fetch("/graphql", {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...headers },
+    body: JSON.stringify(request),
+  });
+  if (response.status === 401) location.replace("/?next=graphql");
+  return response;
+}
+
 const fetcher: GraphiQLProps["fetcher"] = async (request, options) => {
   const operation = options?.documentAST && getOperationAST(options.documentAST, request.operationName);
   if (operation?.operation === "subscription") {
     return streams.iterate({ ...request, operationName: request.operationName ?? undefined });
   }
-  const response = await fetch("/graphql", {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...options?.headers },
-    body: JSON.stringify(request),
-  });
-  if (response.status === 401) location.assign("/?next=graphql");
-  return response.json();
+  return (await ask(request, options?.headers)).json();
 };
 
 /** One tab for each example, with the comment that stands above it. */
@@ -30,6 +34,12 @@ function exampleTabs() {
 }
 
 const logo = createElement(GraphiQL.Logo, null, createElement("a", { href: "/" }, "turnlens"));
-createRoot(document.getElementById("app") as HTMLElement).render(
-  createElement(GraphiQL, { fetcher, defaultTabs: exampleTabs(), defaultEditorToolsVisibility: false }, logo),
+const editor = createElement(
+  GraphiQL,
+  { fetcher, defaultTabs: exampleTabs(), defaultEditorToolsVisibility: false },
+  logo,
 );
+
+// The login is settled first: GraphiQL that is left while it starts remembers an empty tab in place of the example.
+const { status } = await ask({ query: "{ __typename }" });
+if (status !== 401) createRoot(document.getElementById("app") as HTMLElement).render(editor);

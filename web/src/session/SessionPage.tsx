@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { useOperation } from "../api/client";
-import { SessionHead } from "../api/generated";
+import { prefetch, useOperation } from "../api/client";
+import { SessionHead, Trajectory } from "../api/generated";
 import { ContextTab } from "../context/ContextTab";
 import { sentence } from "../lib/format";
 import { useKeys } from "../lib/hooks";
@@ -8,6 +8,7 @@ import { recall, remember } from "../lib/memory";
 import { type Place, placeHref, TABS, type Tab } from "../lib/routes";
 import { navigate, useUrl, withParams } from "../lib/url";
 import { TimelineTab } from "../timeline/TimelineTab";
+import { filterOf } from "../trajectory/filters";
 import { TurnsTab } from "../trajectory/TurnsTab";
 import { Empty, Pending } from "../ui/States";
 import { Header } from "./Header";
@@ -35,6 +36,11 @@ export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {
     { session: taskId, showsRunning: ({ session }) => session?.status === "RUNNING" },
   );
   const session = query.data?.session;
+  // The largest answer of all does not wait for the header's.
+  useLayoutEffect(() => {
+    const filter = filterOf(new URLSearchParams(location.search));
+    if (tab === "turns" && !query.data) prefetch(Trajectory, { taskId, agentId, filter }, taskId);
+  }, []);
   const page = useMemo((): Page | undefined => {
     const agents = session && agentsOf(session);
     const agent = agents?.get(agentId ?? session?.executions[0]?.id ?? "");

@@ -24,8 +24,6 @@ export interface Scene {
   selected?: number;
   /** What lies outside it is dimmed. */
   range?: Interval | null;
-  /** Underlined: the part that the ledger is showing. */
-  inView?: Interval | null;
   labelGaps?: boolean;
 }
 
@@ -91,11 +89,17 @@ export function draw(canvas: HTMLCanvasElement, width: number, scene: Scene): vo
 
   const barHeight = scene.laneHeight - 2;
   const top = (span: Span) => PADDING + span.lane * scene.laneHeight + 1;
+  const lastSliver = new Map<string, number>();
   const drawSpan = (span: Span) => {
     const box = boxOf(scene, width, span);
     if (!box) return;
     const [x, size] = box;
     const tone = span.failed ? "failure" : span.tone;
+    if (size === MIN_WIDTH) {
+      // A long session has many to a pixel, and one of each colour is enough.
+      if (lastSliver.get(tone + span.lane) === Math.round(x)) return;
+      lastSliver.set(tone + span.lane, Math.round(x));
+    }
     const [start = 0, end = 0] = [scene.axis.starts[span.index], scene.axis.ends[span.index]];
     const waited = size > 3 ? Math.min(Math.max(at(start + (end - start) * span.waiting) - x, 0), size) : 0;
     const strength = span.labels ? 0.6 : 1; // Lighter under text.
@@ -115,10 +119,6 @@ export function draw(canvas: HTMLCanvasElement, width: number, scene: Scene): vo
     fill("page", 0.7, 0, 0, Math.max(left, 0), height);
     fill("page", 0.7, right, 0, Math.max(width - right, 0), height);
     for (const edge of [left, right]) fill("accent", 1, edge, 0, 1, height);
-  }
-  if (scene.inView) {
-    const left = at(scene.inView[0]);
-    fill("muted", 0.8, left, height - 2, Math.max(at(scene.inView[1]) - left, MIN_WIDTH), 2);
   }
   const selected = scene.spans.find((span) => span.index === scene.selected);
   const box = selected && boxOf(scene, width, selected);

@@ -81,7 +81,7 @@ export function Ledger({
     if (opened !== folds) onFolds(opened);
   }, [selected?.id]);
 
-  const toggle = (row: Row) => folds && onFolds(toggledFold(folds, row));
+  const toggle = useCallback((row: Row) => folds && onFolds(toggledFold(folds, row)), [folds, onFolds]);
   const current = selected && placeOf(rows, selected);
   const moveTo = (at: number) => rows[at] && select(rows[at].entry.id, { replace: true });
   const step = (by: number) => () => moveTo(current === undefined ? (list.range?.startIndex ?? 0) : current + by);
@@ -131,7 +131,8 @@ export function Ledger({
                 <LedgerRow
                   key={row.entry.id}
                   row={row}
-                  position={[index + 1, rows.length]}
+                  place={index + 1}
+                  rowCount={rows.length}
                   record={known.get(row.entry.id)}
                   exchanges={outline.exchanges}
                   opensExchange={rows[index - 1]?.entry.exchange !== row.entry.exchange}

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import type { LedgerRecord } from "../api/generated";
 import { clock, count, exactTime, plural, words } from "../lib/format";
 import { AgentBadge, select, useBrief, usePage } from "../session/page";
@@ -15,7 +16,8 @@ type ToolCall = NonNullable<LedgerRecord["toolCall"]>;
 
 interface Props {
   row: Row;
-  position: [place: number, of: number];
+  place: number;
+  rowCount: number;
   record: LedgerRecord | undefined;
   exchanges: Outline["exchanges"];
   opensExchange: boolean;
@@ -92,17 +94,12 @@ function Marks({ entry, record }: Pick<Props, "record"> & { entry: Entry }) {
   );
 }
 
-export function LedgerRow({
-  row,
-  position,
-  record,
-  exchanges,
-  opensExchange,
-  selected,
-  found,
-  dimmed,
-  onToggle,
-}: Props) {
+/** Scrolling renders only the rows that come into view. */
+export function LedgerRow(props: Props) {
+  return useMemo(() => <Line {...props} />, Object.values(props));
+}
+
+function Line({ row, place, rowCount, record, exchanges, opensExchange, selected, found, dimmed, onToggle }: Props) {
   const { agent } = usePage();
   const { entry, heads, folded, hiddenCount, hiddenFailures } = row;
   const { label, tone } = KINDS[entry.kind];
@@ -128,8 +125,8 @@ export function LedgerRow({
       role="option"
       tabIndex={-1}
       aria-selected={selected}
-      aria-posinset={position[0]}
-      aria-setsize={position[1]}
+      aria-posinset={place}
+      aria-setsize={rowCount}
       data-kind={entry.kind}
       onClick={() => select(entry.id)}
     >

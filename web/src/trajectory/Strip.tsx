@@ -36,8 +36,6 @@ export function Strip({ entries, axis, range, selected, showing, onRange, onPick
     setZoom(fitted(axis, start - (view[1] - view[0]) / 2, view[1] - view[0]));
   }, [selected?.id]);
 
-  const shown = useStore(showing);
-  const inView = shown && ([axis.starts[shown[0]] ?? 0, axis.ends[shown[1]] ?? 0] as const);
   return (
     <div class="strip">
       <div class="strip-labels" aria-hidden="true">
@@ -47,7 +45,7 @@ export function Strip({ entries, axis, range, selected, showing, onRange, onPick
       </div>
       <Lanes
         label="Every record, in three lanes: input, model and tool"
-        scene={{ axis, view, spans, laneCount: 3, laneHeight: 12, selected: selected?.index, range, inView }}
+        scene={{ axis, view, spans, laneCount: 3, laneHeight: 12, selected: selected?.index, range }}
         onView={setZoom}
         onDrag={onRange}
         onClear={() => {
@@ -57,6 +55,19 @@ export function Strip({ entries, axis, range, selected, showing, onRange, onPick
         onPick={(index) => entries[index] && onPick(entries[index])}
         describe={(index) => <EntryTip entry={entries[index]} />}
       />
+      <InView {...{ showing, axis, view }} />
+    </div>
+  );
+}
+
+/** Underlines the part that the ledger is showing. It is not on the canvas, so that scrolling draws nothing there. */
+function InView({ showing, axis, view: [from, to] }: Pick<Props, "showing" | "axis"> & { view: Interval }) {
+  const shown = useStore(showing);
+  const share = (position = Number.NaN) => (100 * (position - from)) / (to - from);
+  const [left, right] = [share(axis.starts[shown?.[0] ?? -1]), share(axis.ends[shown?.[1] ?? -1])];
+  return (
+    <div class="strip-in-view">
+      {right >= left && <div style={{ marginLeft: `${left}%`, width: `${right - left}%` }} />}
     </div>
   );
 }

@@ -17,6 +17,21 @@ async def test_a_long_ledger_keeps_few_rows_in_the_page_and_reaches_its_end(site
     assert await records(page).count() < 150
 
 
+async def test_holding_a_key_never_leaves_the_address_behind(site, open_page):
+    page = await open_page(address(site, logs.long(), "/turns"))
+    await records(page).first.click()
+
+    await page.evaluate("""async () => {
+      for (let press = 0; press < 300; press++) {
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "j", bubbles: true }));
+        await new Promise((rendered) => setTimeout(rendered));
+      }
+    }""")
+
+    await expect(selected(page)).to_have_attribute("aria-posinset", "301")
+    await expect(page).to_have_url(re.compile((await selected(page).get_attribute("id")).removeprefix("record-")))
+
+
 async def test_folds_hide_records_until_one_is_selected(site, open_page):
     page = await open_page(address(site, logs.long(), "/turns"))
     await button(page, "Fold exchanges").click()

@@ -3,18 +3,36 @@ import { createStore, useStore } from "./store";
 
 export type Params = Record<string, string | number | boolean | null | undefined>;
 
+// Browsers drop changes of address that come too fast, as they do while a key is held. The page does not wait for them.
+const REPLACE_EVERY_MS = 120;
+
 const address = createStore(new URL(location.href));
+let resting: number | undefined;
 addEventListener("popstate", () => address.set(new URL(location.href)));
+
+export const currentUrl = address.get;
 
 export function useUrl(): URL {
   return useStore(address);
 }
 
+function catchUp(): void {
+  clearTimeout(resting);
+  resting = undefined;
+  if (address.get().href === location.href) return;
+  history.replaceState(null, "", address.get());
+  resting = setTimeout(catchUp, REPLACE_EVERY_MS);
+}
+
 export function navigate(href: string, { replace = false, state = null as unknown } = {}): void {
   const url = new URL(href, location.href);
-  if (url.href === location.href) return;
-  history[replace ? "replaceState" : "pushState"](state, "", url);
+  if (url.href === address.get().href) return;
+  if (!replace) {
+    catchUp();
+    history.pushState(state, "", url);
+  }
   address.set(url);
+  if (resting === undefined) catchUp();
 }
 
 /** `href` with these parameters changed. Null, false and "" remove one; undefined leaves it. */
@@ -28,7 +46,7 @@ export function withParams(href: string, params: Params): string {
 }
 
 export function setParams(params: Params, options?: { replace?: boolean }): void {
-  navigate(withParams(location.href, params), options);
+  navigate(withParams(address.get().href, params), options);
 }
 
 /** A parameter's value if it is one of those allowed, since anyone can edit an address. */

@@ -3,7 +3,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { SessionHead } from "../api/generated";
 import { type Place, placeHref, type Tab } from "../lib/routes";
-import { setParams, withParams } from "../lib/url";
+import { currentUrl, setParams, withParams } from "../lib/url";
 import { oneLine } from "../text/ansi";
 import { Badge } from "../ui/Badge";
 
@@ -60,7 +60,7 @@ export function useBrief(): (preview: string | null | undefined) => string {
   const { project } = usePage().session;
   return (preview) => {
     const isCut = preview?.length === PREVIEW_LENGTH;
-    const line = oneLine(preview).replace(/<\/?tool_use_error>/g, "") + (isCut ? "…" : "");
+    const line = oneLine(preview?.replace(/<\/?tool_use_error>|[\u2500-\u259f]+/g, " ")) + (isCut ? "…" : "");
     return project && project.length > 3 ? line.replaceAll(`${project}/`, "").replaceAll(`${project}\\`, "") : line;
   };
 }
@@ -86,7 +86,7 @@ export function useScope() {
 }
 
 /** Opens a record in the inspector of the tab that is showing. */
-export const selectionHref = (recordId: string) => withParams(location.href, { record: recordId, against: null });
+export const selectionHref = (recordId: string) => withParams(currentUrl().href, { record: recordId, against: null });
 
 export function select(recordId: string | null, options?: { replace: boolean }): void {
   setParams({ record: recordId, against: null }, options);

@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { useOperation } from "../api/client";
 import { type SessionFilter, SessionList, type SessionOrder } from "../api/generated";
 import { useViewer } from "../app/viewer";
-import { count, modelName, plural } from "../lib/format";
+import { count, plural } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { remember } from "../lib/memory";
 import { placeHref } from "../lib/routes";
@@ -97,7 +97,7 @@ export function SessionsPage() {
           <ParamSelect
             name="model"
             label="Model"
-            options={facets?.sessionFacets.models.map((model) => [model, modelName(model)]) ?? []}
+            options={facets?.sessionFacets.models.map((model) => [model, model]) ?? []}
           />
           <DateFilters />
           {keysOf(FLAGS).map((flag) => (

@@ -45,6 +45,7 @@ export function Lanes({ label, scene, wheelScrolls, onView, onDrag, onClear, onP
 
   const press = (event: PointerEvent) => {
     canvas.current?.setPointerCapture(event.pointerId);
+    setHover(undefined);
     const pans = event.button !== 0 || (event.pointerType === "touch" && size < axis.length);
     gesture.current = { x: event.offsetX, pans, view, moved: false };
   };

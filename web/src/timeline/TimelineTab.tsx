@@ -1,9 +1,9 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { useOperation } from "../api/client";
 import { TimeSpent } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
 import { clock, dateTime, duration, exactTime } from "../lib/format";
-import { useDebounced, useKeys, useWidth } from "../lib/hooks";
+import { useKeys, useWidth } from "../lib/hooks";
 import { setParams, useUrl } from "../lib/url";
 import { AgentBadge, agentDetail, agentHref, select, subtreeOf, usePage } from "../session/page";
 import { Sheet } from "../session/Sheet";
@@ -31,18 +31,10 @@ import "./timeline.css";
 
 const LANE_HEIGHT = 18; // As --lane in timeline.css.
 
+const setZoom = (view: Interval | null) => setParams({ view: intervalParam(view) }, { replace: true });
+
 export function TimelineTab() {
   return <Loaded query={useOutline()}>{(outline) => <Timeline outline={outline} />}</Loaded>;
-}
-
-/** The part in view. The address follows once the wheel comes to rest, since browsers limit how often it may change. */
-function useZoom(): [Interval | null, (view: Interval | null) => void] {
-  const inAddress = useUrl().searchParams.get("view");
-  const [zoom, setZoom] = useState(parseInterval(inAddress));
-  const settled = useDebounced(intervalParam(zoom), 250);
-  useLayoutEffect(() => setParams({ view: settled }, { replace: true }), [settled]);
-  useLayoutEffect(() => void (inAddress !== settled && setZoom(parseInterval(inAddress))), [inAddress]);
-  return [zoom, setZoom];
 }
 
 function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
@@ -54,7 +46,7 @@ function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
   const groups = useMemo(() => groupsOf(entries, axis, agents), [entries, axis, agents]);
   const spent = useOperation(TimeSpent, { agentId: agent.id }, { session: place.taskId }).data?.execution
     ?.timeBreakdown;
-  const [zoom, setZoom] = useZoom();
+  const zoom = parseInterval(params.get("view"));
   const view = (zoom && fitted(axis, zoom[0], zoom[1] - zoom[0])) ?? ([0, axis.length] as const);
   const size = view[1] - view[0];
 
@@ -81,14 +73,10 @@ function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
   });
 
   if (!groups.size) return <Empty title="Nothing to draw">This log has no timed prompts, calls or tools.</Empty>;
-  const setCollapse = (on: boolean) => {
-    setZoom(null);
-    setParams({ idle: !on, view: null });
-  };
   return (
     <>
       <div class="toolbar">
-        <Toggle value={collapse} onChange={setCollapse}>
+        <Toggle value={collapse} onChange={(on) => setParams({ idle: !on, view: null })}>
           Collapse idle time
         </Toggle>
         <IconButton icon="minus" label="Zoom out" disabled={!zoom} onClick={zoomBy(2)} />

@@ -11,9 +11,9 @@ import {
   UsageOfTools,
   UsageTotals,
 } from "../api/generated";
-import { modelName, UNKNOWN } from "../lib/format";
+import { UNKNOWN } from "../lib/format";
 import { useTitle } from "../lib/hooks";
-import { keysOf, oneOf, type Params, setParams, useUrl, withParams } from "../lib/url";
+import { currentUrl, keysOf, oneOf, type Params, setParams, useUrl, withParams } from "../lib/url";
 import { DateFilters, FacetFilters, facetFilterOf, periodOf } from "../sessions/filters";
 import { Filters, Segments } from "../ui/Controls";
 import { SOURCES } from "../ui/labels";
@@ -69,7 +69,7 @@ function firstDay(days: string): string | null {
 
 /** The sessions behind a row, under the filters that are in force here. */
 function sessionsHref(params: Params): string {
-  return withParams(`/${location.search}`, { by: null, sort: null, ascending: null, unprompted: true, ...params });
+  return withParams(`/${currentUrl().search}`, { by: null, sort: null, ascending: null, unprompted: true, ...params });
 }
 
 export function UsagePage() {
@@ -142,8 +142,7 @@ type Group = UsageBreakdown["breakdown"][number];
 
 function groupName(view: keyof typeof GROUPINGS, key: string | null): string {
   if (key === null) return view === "type" ? "Main agents, and subagents of no type" : UNKNOWN;
-  if (view === "source") return SOURCES[key as Source];
-  return view === "model" ? modelName(key) : key;
+  return view === "source" ? SOURCES[key as Source] : key;
 }
 
 function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPINGS }) {

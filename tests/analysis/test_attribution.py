@@ -152,7 +152,13 @@ def test_history_that_was_dropped_is_not_paid_for_again():
     script = warm_script()
     script.context.clear()
     script.prompt(sized(200), Category.SUMMARY)
-    script.call("", Usage(cache_read=1000, cache_write=200))
+    script.call("", Usage(cache_read=700, cache_write=500))
+    assert rebuild_of(script) == (None, None, None)
+
+
+def test_a_few_tokens_short_of_the_cache_are_no_rebuild():
+    script = warm_script()
+    script.call("", Usage(cache_read=1596, cache_write=14))
     assert rebuild_of(script) == (None, None, None)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from tests.analysis.transcripts import START, Script, calls
 from turnlens.analysis.price_file import parse_price_file
+from turnlens.analysis.pricing import assign_windows
 from turnlens.transcript import TurnlensError, Usage
 
 MILLION = 1_000_000
@@ -96,6 +97,21 @@ def test_a_prompt_over_the_listed_window_proves_a_larger_one_for_the_whole_run()
     script.call("", Usage(input=250_000), model="claude-sonnet-4-5")
     script.call("", Usage(input=1000), model="claude-haiku-4-5")
     assert [turn.context_window for turn in calls(script.graph(""))] == [MILLION, MILLION, 200_000]
+
+
+@pytest.mark.parametrize(("month", "window"), [(2, 200_000), (4, MILLION)])
+def test_a_window_is_the_one_that_the_model_had_at_the_time(month, window):
+    at = int(datetime(2026, month, 12, tzinfo=UTC).timestamp() * 1000)
+    assert priced("claude-opus-4-6", Usage(input=1000), at=at).context_window == window
+
+
+def test_a_window_from_the_price_file_goes_with_its_rule():
+    script = Script()
+    script.call("", Usage(input=1000), model="claude-haiku-4-5")
+    graph = script.graph('[models."*"]\ncontext_window = 5000')
+    assert calls(graph)[0].context_window == 5000
+    assign_windows(graph, ())
+    assert calls(graph)[0].context_window == 200_000
 
 
 @pytest.mark.parametrize(

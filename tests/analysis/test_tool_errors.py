@@ -12,6 +12,9 @@ from turnlens.analysis.tool_errors import error_kind
         ("InputValidationError: The required parameter `file_path` is missing", "format"),
         ("Request failed with status code 503", "server"),
         ("Exit code 1\n2 tests failed", "other"),
+        ("Cannot find name 'setTimeout'", "other"),
+        ("plugins: timeout-2.1.0\nFAILED tests/test_permissions.py", "other"),
+        ("! [rejected] main -> main (fetch first)", "other"),
         ("Exit code 1\n" + "." * 400 + "test_permission_denied" + "." * 400, "other"),
     ],
 )

@@ -65,6 +65,16 @@ async def test_tool_calls_have_arguments_results_durations_and_error_kinds(lens)
     assert found == {"toolCall": {"toolName": "Bash"}}
 
 
+async def test_history_stamped_with_one_instant_has_no_durations(lens):
+    log = SessionLog()
+    log.prompt("Go.")
+    log.call("", tool("Read", seconds=0), seconds=0)
+    await lens.add(log)
+    assert await lens.calls(log, "latencyMs toolCalls { durationMs }") == [
+        {"latencyMs": None, "toolCalls": [{"durationMs": None}]}
+    ]
+
+
 async def test_subagents_form_a_tree_whose_totals_add_up(lens):
     log = delegating()
     await lens.add(log)

@@ -41,7 +41,18 @@ async def test_every_kind_of_text_is_found_at_its_turn(lens, log):
 
 
 async def test_what_is_not_there_is_not_found_and_punctuation_is_never_syntax(lens, log):
-    absent = ["价总", "rounding OR zebra", "rates.tax", "tax rates zebra", LONG_WORD + "x", "round*", "-rounding"]
+    absent = [
+        "价总",
+        "ates.py",
+        "ro",
+        "ounding",
+        "rounding OR zebra",
+        "rates.tax",
+        "tax rates zebra",
+        LONG_WORD + "x",
+        "round*",
+        "-rounding",
+    ]
     for text in [*absent, "", " ", '"', "*", "a:*", "'", "!", "\\", "\0", "(", "%", "_", '"rounding', "terms:rounding"]:
         assert await lens.search(text) == [], text
 
@@ -59,6 +70,20 @@ async def test_a_fork_repeats_no_hit_unless_it_is_the_session_searched(lens, log
     assert await lens.search("rounding", "session { taskId }") == [{"session": {"taskId": log.id}}]
     assert await lens.search("rounding", "session { taskId }", taskId=fork.id) == [{"session": {"taskId": fork.id}}]
     assert await lens.search("rounding", taskId="no such session") == []
+
+
+async def test_a_fork_is_found_when_it_alone_has_the_text(lens, log):
+    fork = log.fork("fork")
+    await lens.add(log, metadata_only=True)
+    await lens.add(fork)
+    assert await lens.search("rounding", "session { taskId }") == [{"session": {"taskId": fork.id}}]
+
+
+async def test_a_word_is_not_found_inside_another_even_when_its_terms_are_there(lens):
+    log = SessionLog()
+    log.prompt("Open shoppingcart.py and look at the cart.")
+    await lens.add(log)
+    assert await lens.search("cart.py") == []
 
 
 async def test_pages_of_hits_miss_nothing_and_repeat_nothing(lens):

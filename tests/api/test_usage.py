@@ -39,6 +39,8 @@ async def test_a_session_is_split_between_the_days_of_the_given_time_zone(lens):
     assert await days("") == {"2026-03-02": 120}
     assert await days('timeZone: "Asia/Kathmandu"') == {"2026-03-02": 100, "2026-03-03": 20}
     assert await days('period: { since: "2026-03-03T00:00+05:45" }') == {"2026-03-02": 20}
+    assert await days('period: { since: "2026-03-02T18:10", until: "2026-03-02T18:12" }') == {"2026-03-02": 100}
+    assert await days('model: "another-model"') == {}
     assert await days('filter: { project: "/elsewhere" }') == {}
     for zone in ("Mars/Olympus", "../../etc/passwd", ""):
         assert await lens.error_code(f'{{ breakdown(by: DAY, timeZone: "{zone}") {{ key }} }}') == "BAD_ARGUMENT"

@@ -88,7 +88,7 @@ async def test_a_log_that_would_lose_turns_is_refused_unless_forced(lens, tmp_pa
     alone = log.write(tmp_path / "elsewhere")
     assert [error.code for error in (await lens.import_paths(alone)).errors] == ["WOULD_LOSE_TURNS"]
     assert await lens.everything() == before
-    assert (await lens.import_paths(alone, force=True)).imported_count == 1
+    assert (await lens.import_paths(alone, force=True)).warnings[0].code == "DROPPED_BY_FORCE"
     assert await lens.session(log, "subagentCount") == {"subagentCount": 0}
 
 
@@ -214,3 +214,24 @@ async def test_totals_have_the_speed_of_the_model_where_it_is_logged(lens, tmp_p
         "meanTimeToFirstTokenMs": call["timeToFirstTokenMs"],
         "outputTokensPerSecond": pytest.approx(300 / generating_s),
     }
+
+
+async def test_a_newer_main_log_beats_an_older_copy_with_more_files(lens):
+    log = session()
+    log.write(lens.logs / "old")
+    log.prompt("Newer.")
+    log.subagents.clear()
+    log.write(lens.logs / "new")
+    await lens.import_paths(lens.logs)
+    assert (await lens.turns(log, "contentSummary"))[-1] == {"contentSummary": "Newer."}
+
+
+async def test_a_call_keeps_its_price_when_a_later_fork_takes_it_over(lens):
+    log = SessionLog(model="claude-haiku-4-5")
+    log.prompt("Go.")
+    log.call("Done.", usage=usage(100_000))
+    await lens.add(log)
+    (lens.store.settings.data_dir / "prices.toml").write_text('[models."claude-*"]\ninput = 10\noutput = 0')
+    await lens.add(log.fork("fork"))
+    await lens.query("mutation($id: String!) { deleteSession(taskId: $id) }", id=log.id)
+    assert await lens.query("{ stats { cost } }") == {"stats": {"cost": pytest.approx(0.1)}}

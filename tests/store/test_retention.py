@@ -78,7 +78,7 @@ async def test_metadata_only_keeps_every_figure_and_no_text(lens):
       turns { nodes { id latencyMs contextBreakdown { tokens } toolCalls { toolName durationMs resultTokens } } }"""
     await lens.add(log)
     with_text = await lens.session(log, figures)
-    await lens.add(log, metadata_only=True)
+    assert [warning.code for warning in (await lens.add(log, metadata_only=True)).warnings] == ["TEXT_REMOVED"]
     assert await lens.session(log, figures) == with_text
     assert await traces(lens, "zanzibar") == set()
     assert await states(lens, log) == {"NOT_CAPTURED"}
@@ -149,3 +149,8 @@ async def test_standing_budgets_apply_after_each_import(new_settings, tmp_path):
     async with open_lens(await new_settings(budgets=Budgets(max_session=100_000)), tmp_path) as lens:
         assert (await lens.add(saying("a", bulk=5))).evicted_bytes > 100_000
         assert (await lens.import_paths(tmp_path)).unchanged_count == 1
+        small = saying("b", "small")
+        await lens.add(small)
+        await prune(lens.store, Budgets(max_total=0))
+        assert (await lens.import_paths(tmp_path)).imported_count == 1  # Only what fits is restored.
+        assert await states(lens, small) == {"AVAILABLE"}

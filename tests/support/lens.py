@@ -88,14 +88,14 @@ class Lens:
     async def everything(self, fields=WHOLE_SESSION):
         """All that the API says of every session, for comparing two stores."""
         listed = (await self.query("{ sessions(first: 500) { nodes { taskId } } }"))["sessions"]["nodes"]
-        return {each["taskId"]: _rounded(await self.session(each["taskId"], fields)) for each in listed}
+        return {each["taskId"]: rounded(await self.session(each["taskId"], fields)) for each in listed}
 
 
-def _rounded(value):
+def rounded(value):
     if isinstance(value, dict):
-        return {key: _rounded(each) for key, each in value.items()}
+        return {key: rounded(each) for key, each in value.items()}
     if isinstance(value, list):
-        return [_rounded(each) for each in value]
+        return [rounded(each) for each in value]
     return round(value, 9) if isinstance(value, float) else value
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from turnlens.analysis.account import account
 from turnlens.analysis.build import build
 from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.messages import Remains
 from turnlens.analysis.price_file import PriceRules
 from turnlens.analysis.pricing import assign_windows, price_calls
 from turnlens.analysis.sizes import measure
@@ -12,9 +13,11 @@ from turnlens.analysis.skills import follow_skills
 from turnlens.transcript import Part, Transcript
 
 
-def analyse(transcript: Transcript, user_rules: PriceRules = ()) -> tuple[SessionGraph, list[list[Part]]]:
+def analyse(
+    transcript: Transcript, user_rules: PriceRules = (), remains: Remains | None = None
+) -> tuple[SessionGraph, list[list[Part]]]:
     """The graph, as if it paid for every turn, and the body of each of its messages."""
-    graph, bodies = build(transcript)
+    graph, bodies = build(transcript, remains)
     measure(graph)
     follow_skills(graph)
     price_calls(graph, user_rules)

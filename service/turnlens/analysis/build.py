@@ -17,7 +17,7 @@ from turnlens.analysis.graph import (
     TurnRecord,
 )
 from turnlens.analysis.identity import derive_id
-from turnlens.analysis.messages import MessageTable
+from turnlens.analysis.messages import MessageTable, Remains, with_remains
 from turnlens.analysis.text import NOTE_LENGTH, SUMMARY_LENGTH, arguments_preview, storable
 from turnlens.analysis.tool_errors import error_kind
 from turnlens.transcript import (
@@ -42,9 +42,9 @@ from turnlens.transcript import (
 _ROLES = {TurnKind.PROMPT: TurnRole.USER, TurnKind.MODEL_CALL: TurnRole.ASSISTANT}
 
 
-def build(transcript: Transcript) -> tuple[SessionGraph, list[list[Part]]]:
+def build(transcript: Transcript, remains: Remains | None = None) -> tuple[SessionGraph, list[list[Part]]]:
     """The graph, and the body of each of its messages."""
-    builder = _Builder(transcript)
+    builder = _Builder(transcript, remains or {})
     return builder.graph, builder.messages.bodies
 
 
@@ -53,9 +53,10 @@ def elapsed(start: int | None, end: int | None) -> int | None:
 
 
 class _Builder:
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(self, transcript: Transcript, remains: Remains) -> None:
+        self.remains = remains
         self.graph = SessionGraph(_session(transcript))
-        self.messages = MessageTable(self.graph.messages)
+        self.messages = MessageTable(self.graph.messages, remains)
         executions = list(transcript.root.walk())
         self.execution_nos = {execution: no for no, execution in enumerate(executions)}
         self.turn_nos = {turn: no for no, turn in enumerate(_in_order_of_time(executions))}
@@ -122,6 +123,7 @@ class _Builder:
                 copied=turn.copied,
                 undone=turn.undone,
             )
+            with_remains(record, self.remains.get(turn))
             self._add_tool_calls(turn, record)
             if turn.call:
                 _describe_call(record, turn.call)
@@ -167,8 +169,9 @@ class _Builder:
                 result_no=result_no,
                 started_at=call.started_at,
                 ended_at=call.ended_at,
-                duration_ms=elapsed(call.started_at, call.ended_at),
+                duration_ms=None if _replayed(turn, call) else elapsed(call.started_at, call.ended_at),
             )
+            with_remains(self.tool_calls[no], self.remains.get(call))
 
     def _add_skill_events(self, execution: Execution) -> None:
         asked_for: set[str] = set()
@@ -236,6 +239,7 @@ class _Builder:
                 answer_no=self.messages.add(answer) if answer else None,
             )
         )
+        with_remains(self.graph.bridges[-1], self.remains.get(dispatch))
 
     def _preview(self, message_no: int | None) -> str | None:
         return None if message_no is None else self.graph.messages[message_no].preview
@@ -270,6 +274,11 @@ def _in_order_of_time(executions: list[Execution]) -> list[Turn]:
     return [turn for _, turn in heapq.merge(*map(stamped, executions), key=lambda pair: pair[0])]
 
 
+def _replayed(turn: Turn, call: ToolCall) -> bool:
+    """An agent that writes old history again stamps it all with one instant, which says nothing of durations."""
+    return call.started_at == call.ended_at and turn.completed_at in (None, turn.created_at)
+
+
 def _error_kind(call: ToolCall) -> str:
     return call.error_kind or error_kind(call.result.text if call.result else "")
 
@@ -285,12 +294,12 @@ def _describe_call(record: TurnRecord, call: ModelCall) -> None:
     record.max_tokens = call.max_tokens
     record.speed = storable(call.speed)
     record.region = storable(call.region)
-    record.latency_ms = elapsed(record.created_at, record.completed_at)
+    record.latency_ms = elapsed(record.created_at, record.completed_at) or None  # No call takes no time.
     record.time_to_first_token_ms = call.time_to_first_token_ms
     record.corrected_output_tokens = call.corrected_output
     record.web_search_count = call.web_searches
     record.logged_cost = call.logged_cost
-    record.context_window = call.context_window or None
+    record.logged_context_window = call.context_window or None
     if call.attempts:
         record.attempts = [
             asdict(attempt) | {"reason": storable(attempt.reason), "error": storable(attempt.error, NOTE_LENGTH)}

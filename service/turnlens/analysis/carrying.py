@@ -12,12 +12,10 @@ from collections import defaultdict
 from itertools import accumulate
 
 from turnlens.analysis import runs
-from turnlens.analysis.graph import SessionGraph, TurnRecord
+from turnlens.analysis.graph import MILLION, SessionGraph, TurnRecord
 from turnlens.analysis.sizes import token_sums
 from turnlens.analysis.totals import add_known
 from turnlens.transcript import Category
-
-MILLION = 1_000_000
 
 
 class Tariff:

@@ -11,6 +11,8 @@ from typing import Any
 
 from turnlens.analysis.runs import Runs
 
+MILLION = 1_000_000  # Rates are for this many tokens.
+
 Json = dict[str, Any]
 Choice = str  # A member of an enum, which comes back from the store as its value: compare it with `==`.
 
@@ -118,6 +120,7 @@ class TurnRecord:
     cost: float | None = None
     price_source: Choice | None = None
     rates: list[float] | None = None  # Dollars per million tokens: cache read, cache write, input, output.
+    logged_context_window: int | None = None
     context_window: int | None = None
     context_provenance: Choice | None = None
     context_note: str | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo
 
 _QUARTER_MS = 15 * 60_000
+# genai-prices dates its prices and not its windows. These models' long context was an extra until it lost its premium.
+_OPT_IN_BEFORE = re.compile(r"claude-(opus|sonnet)-4[-.]6")
+_MILLION_WINDOW_SINCE_MS = datetime(2026, 3, 13, tzinfo=UTC).timestamp() * 1000
 # Models that genai-prices finds only when it is told who sells them.
 _SELLERS = {"anthropic.": "aws", "glm-": "zai"}
 
@@ -31,8 +35,10 @@ class Prices:
     fast: bool = False  # They are already those of fast mode.
 
 
-def list_window(model: str, provider: str | None) -> int | None:
+def list_window(model: str, provider: str | None, at: int | None) -> int | None:
     info = _find(model, provider)
+    if info and at is not None and at < _MILLION_WINDOW_SINCE_MS and _OPT_IN_BEFORE.search(info.id):
+        return 200_000
     return info.context_window if info else None
 
 

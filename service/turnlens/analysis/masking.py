@@ -12,8 +12,9 @@ MASK = "[masked]"
 
 # Tool arguments are JSON, where a line starts after the two characters `\n`. No secret below can hold a quote or half
 # an escape, so masked JSON is still JSON.
-_START = r"(?:\b|\\[nrt])"
+_START = r"(?:\b|\\[nrt]|\[[0-9;]*m|%[0-9A-Fa-f]{2})"  # Also after a colour code, or inside a URL.
 _QUOTE = r"""(?:\\*["'])?"""
+_AUTHORIZATION = rf"(?i:authorization){_QUOTE}\]? ?[:=,] ?{_QUOTE}"
 _KEY_LINE = r"(?:[A-Za-z0-9+/=:,\s\-→|]|\\+[nrt])"
 _TOKENS = (
     r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}",  # Anthropic, OpenAI, OpenRouter
@@ -33,14 +34,18 @@ _PATTERNS = (
     rf"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----{_KEY_LINE}*?[A-Za-z0-9+/]{{16}}{_KEY_LINE}*?"
     r"-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-----)",
     r"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s\d→|]|\\+[nrt])*[A-Za-z0-9+/=]{16,})+)",
-    rf"(?i:authorization){_QUOTE}\]? ?[:=] ?{_QUOTE}(?i:bearer|basic|token) +([\w.~+/=-]{{8,}})",
-    rf"(?i:x-api-key|x-goog-api-key|x-auth-token){_QUOTE} ?: ?{_QUOTE}([\w~+/=-]{{16,}})",
-    rf"(?i:secret_?access_?key|aws_?session_?token){_QUOTE} *[:=] *{_QUOTE}([A-Za-z0-9+/=]{{40,}})",
+    rf"{_AUTHORIZATION}(?i:bearer|basic|token|apikey|api-key) +([\w.~+/=-]{{8,}})",
+    rf"{_AUTHORIZATION}([\w~+/=-]{{24,}})",
+    rf"(?i:api-key|x-auth-token|private-token){_QUOTE} ?[:,] ?{_QUOTE}([\w~+/=-]{{16,}})",
+    rf"(?i:secret_?access_?key|session_?token){_QUOTE} *[:=] *{_QUOTE}([A-Za-z0-9+/=]{{40,}})",
     r"AccountKey=([A-Za-z0-9+/=]{40,})",  # Azure
-    r"""://[^\s/:@"'\\]*:([^\s/@"'\\$<{\[][^\s/"'\\]*)@[\w\[]""",
+    r"https?://([A-Za-z0-9]{32,})(?::x-oauth-basic)?@\w",
+    r"""://[^\s/:@"'\\?#]*:(?P<password>[^\s/@"'\\$<{\[?#][^\s/"'\\?#]*)@[\w\[]""",
 )
 _SECRET = re2.compile("|".join(_PATTERNS).encode())
-_PLACEHOLDER = re2.compile(rb"[A-Z]+(?:_[A-Z]+)+|(?i:your[-_][a-z_-]+|password)")
+# After a header's name, these are words, names and placeholders. A real token has digits or mixed capitals.
+_NOT_A_TOKEN = re2.compile(rb"[A-Z_-]+|[A-Z]?[a-z._-]+|[a-z]+(?:[A-Z][a-z]{2,})+")
+_NOT_A_PASSWORD = re2.compile(rb"%(?:\(\w+\))?[sv]|\*+|(?i:(?:your[-_]?)?password)")
 
 
 class Masker:
@@ -58,13 +63,19 @@ class Masker:
         pieces, position = [], 0
         while match := _SECRET.search(data, position):
             start, end = match.span(match.lastindex or 0)
-            if _PLACEHOLDER.fullmatch(data[start:end]):
+            if _is_harmless(data, start, end, match.lastgroup is not None):
                 pieces.append(data[position:end])
             else:
                 self.secrets.add(data[start:end])
                 pieces += [data[position:start], MASK.encode()]
             position = end
         return b"".join([*pieces, data[position:]]).decode() if pieces else text
+
+
+def _is_harmless(data: bytes, start: int, end: int, is_password: bool) -> bool:
+    if is_password:
+        return data.startswith(b"@sha256:", end) or bool(_NOT_A_PASSWORD.fullmatch(data[start:end]))
+    return bool(_NOT_A_TOKEN.fullmatch(data[start:end]))
 
 
 def mask_secrets(transcript: Transcript) -> int:

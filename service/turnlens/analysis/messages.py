@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from turnlens.analysis.graph import MessageRecord
 from turnlens.analysis.text import preview_of, storable
 from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, Usage
@@ -10,10 +12,21 @@ BYTES_PER_TOKEN = 3
 IMAGE_TOKENS = 1500  # Providers scale an image down to about this many.
 
 
+Remains = Mapping[object, Mapping[str, object]]
+"""For pieces of a transcript whose text is gone: the fields of their records that were worked out from it."""
+
+
+def with_remains(record: object, remains: Mapping[str, object] | None) -> None:
+    if remains:
+        for name, value in remains.items():
+            setattr(record, name, value)
+
+
 class MessageTable:
     """Takes one execution at a time, so that its messages lie together and its pool keeps its order."""
 
-    def __init__(self, records: list[MessageRecord]) -> None:
+    def __init__(self, records: list[MessageRecord], remains: Remains) -> None:
+        self._remains = remains
         self.records = records
         self.bodies: list[list[Part]] = []
         self._execution_no = 0
@@ -33,6 +46,7 @@ class MessageTable:
         if no is None:
             no = self._numbers[message] = len(self.records)
             self.records.append(_record(message, self._execution_no))
+            with_remains(self.records[no], self._remains.get(message))
             self.bodies.append(message.parts)
         record = self.records[no]
         if record.turn_no is None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from turnlens.analysis.carrying import MILLION
-from turnlens.analysis.graph import PriceSource, SessionGraph, TurnRecord
+from turnlens.analysis.graph import MILLION, PriceSource, SessionGraph, TurnRecord
 from turnlens.analysis.list_prices import Prices, list_prices, list_window
 from turnlens.analysis.price_file import PriceRule, PriceRules, parse_price_file, rule_for
 
 # Only their ratios matter: they share out a logged cost when the model has no list price.
 _USUAL_RATIOS = Prices(input=1, output=5, cache_read=0.1, cache_write=1.25, cache_write_1h=2, web_search=0)
+_NO_RULE = PriceRule()
 _LARGER_WINDOWS = (200_000, 1_000_000, 2_000_000, 10_000_000)
 
 
@@ -28,14 +28,13 @@ def assign_windows(graph: SessionGraph, user_rules: PriceRules) -> None:
         key = (turn.execution_no, turn.model)
         largest[key] = max(largest.get(key, 0), turn.prompt_tokens or 0)
     for turn in graph.turns:
-        if turn.model:
-            rule = _rule(turn.model, user_rules)
-            if rule.context_window:
-                turn.context_window = int(rule.context_window)
-            elif turn.context_window is None and (window := list_window(rule.same_as or turn.model, turn.provider)):
-                prompt = largest[turn.execution_no, turn.model]
-                larger = (size for size in _LARGER_WINDOWS if size >= prompt)
-                turn.context_window = window if prompt <= window else next(larger, None)
+        rule = _rule(turn.model, user_rules) if turn.model else _NO_RULE
+        turn.context_window = int(rule.context_window or 0) or turn.logged_context_window
+        if turn.context_window is None and turn.model:
+            window = list_window(rule.same_as or turn.model, turn.provider, turn.created_at)
+            prompt = largest[turn.execution_no, turn.model]
+            larger = (size for size in _LARGER_WINDOWS if size >= prompt)
+            turn.context_window = window if window is None or prompt <= window else next(larger, None)
 
 
 @cache
@@ -54,7 +53,7 @@ def _rule(model: str, user_rules: PriceRules) -> PriceRule:
 
 
 def _price(turn: TurnRecord, user_rules: PriceRules) -> None:
-    rule = _rule(turn.model, user_rules) if turn.model else PriceRule()
+    rule = _rule(turn.model, user_rules) if turn.model else _NO_RULE
     prices, source = _prices(turn, rule), PriceSource.LIST if rule.input is None else PriceSource.PRICE_FILE
     logged = turn.logged_cost if source is PriceSource.LIST else None
     if prices is None and logged is None:

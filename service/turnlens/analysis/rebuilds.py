@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from turnlens.analysis import runs
-from turnlens.analysis.carrying import MILLION, Tariff
-from turnlens.analysis.graph import RebuildCause, SessionGraph, TurnRecord
+from turnlens.analysis.carrying import Tariff
+from turnlens.analysis.graph import MILLION, RebuildCause, SessionGraph, TurnRecord
 from turnlens.analysis.sizes import growth_of, token_sums, tokens_in
-from turnlens.transcript import CallPurpose
+from turnlens.transcript import CallPurpose, Category
 
+_SMALLEST_REBUILD = 128  # Providers cache in blocks, so less than one is only rounding.
 _SHORT_LIFETIME_MS = 5 * 60_000
 _LONG_LIFETIME_MS = 60 * 60_000
 
@@ -21,16 +22,27 @@ def find_rebuilds(graph: SessionGraph) -> None:
             turn.rebuild_tokens = turn.rebuild_extra_cost = turn.rebuild_cause = None
             if not turn.prompt_tokens or turn.purpose == CallPurpose.HOUSEKEEPING:
                 continue
-            if previous and not turn.inherited and (tokens := _paid_again(previous, turn, sums)) > 0:
-                turn.rebuild_tokens = tokens
-                turn.rebuild_cause = _cause(previous, turn, lifetime_ms)
-                if turn.rates:
-                    paid = Tariff(turn, turn.rates).cost(turn.cache_read_tokens, turn.cache_read_tokens + tokens)
-                    turn.rebuild_extra_cost = paid - tokens * turn.rates[0] / MILLION
+            if previous and not turn.inherited and (tokens := _paid_again(previous, turn, sums)) >= _SMALLEST_REBUILD:
+                cause = _cause(previous, turn, lifetime_ms)
+                if cause is not RebuildCause.HISTORY_EDITED or not _is_compacted(graph, previous, turn):
+                    _note_rebuild(turn, tokens, cause)
             if turn.purpose == CallPurpose.CONVERSATION:
                 previous = turn
                 if turn.cache_write_tokens:
                     lifetime_ms = _LONG_LIFETIME_MS if turn.cache_write_1h_tokens else _SHORT_LIFETIME_MS
+
+
+def _note_rebuild(turn: TurnRecord, tokens: int, cause: RebuildCause) -> None:
+    turn.rebuild_tokens, turn.rebuild_cause = tokens, cause
+    if turn.rates:
+        paid = Tariff(turn, turn.rates).cost(turn.cache_read_tokens, turn.cache_read_tokens + tokens)
+        turn.rebuild_extra_cost = paid - tokens * turn.rates[0] / MILLION
+
+
+def _is_compacted(graph: SessionGraph, previous: TurnRecord, turn: TurnRecord) -> bool:
+    """A compaction also writes the unlogged context afresh, so what was cached of it cannot be known."""
+    added = runs.numbers(runs.without(turn.runs or (), previous.runs or ()))
+    return any(graph.messages[no].category == Category.SUMMARY for no in added)
 
 
 def _paid_again(previous: TurnRecord, turn: TurnRecord, sums: list[int]) -> int:

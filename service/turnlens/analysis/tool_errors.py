@@ -7,9 +7,12 @@ import re2
 from turnlens.transcript import ToolErrorKind
 
 _SIGNS = {
-    ToolErrorKind.PERMISSION: r"permission|not permitted|access (is )?denied|\bE(ACCES|PERM)\b|want to proceed"
-    r"|\b(rejected|denied|blocked)\b|requires approval|unauthori[sz]ed|forbidden|(status code|HTTP) 40[13]\b",
-    ToolErrorKind.TIMEOUT: r"timed? ?out\b|ETIMEDOUT|deadline exceeded",
+    ToolErrorKind.PERMISSION: r"permission (denied|to use|for this)|requested permission|not permitted"
+    r"|access (is )?denied|\bE(ACCES|PERM)\b|want to proceed|\buser (rejected|denied|declined)"
+    r"|(was|been|is) (rejected|denied|blocked)\b|requires? approval|prevents you from using"
+    r"|\b40[13]\b[ :]*(unauthori[sz]ed|forbidden)|(status code|HTTP) 40[13]\b",
+    ToolErrorKind.TIMEOUT: r"\btimed out\b|\btimeout(error| of| after| exceeded)|exceed\w+ timeout|ETIMEDOUT"
+    r"|deadline exceeded",
     ToolErrorKind.FORMAT: r"validation ?error|invalid (input|argument|param|json|tool)|required parameter"
     r"|no such tool|unknown tool|unavailable tool",
     ToolErrorKind.SERVER: r"(status code|HTTP|error)[: ]+5\d\d\b|internal server error|service unavailable"

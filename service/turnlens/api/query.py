@@ -30,6 +30,7 @@ from turnlens.transcript import Source, TurnlensError
 Id = Annotated[strawberry.ID, argument("Its `id`.")]
 Sessions = Annotated[SessionFilter | None, argument("Which sessions. By default, all.")]
 During = Annotated[Period | None, argument("Only what those sessions did in this period.")]
+OfModel = Annotated[str | None, argument("Only their calls to this model.")]
 
 
 async def _sessions(
@@ -66,12 +67,13 @@ async def _input_message(info: Info, id: Id) -> MessageRow | None:
     return await find_message(info, id)
 
 
-def _selection(sessions: SessionFilter | None, period: Period | None) -> usage.Selection:
-    return usage.Selection(session_filter(sessions), period.since if period else None, period.until if period else None)
+def _selection(sessions: SessionFilter | None, period: Period | None, model: str | None = None) -> usage.Selection:
+    since, until = (period.since, period.until) if period else (None, None)
+    return usage.Selection(session_filter(sessions), since, until, model)
 
 
-async def _stats(info: Info, filter: Sessions = None, period: During = None) -> totals.Totals:
-    return await info.context.loaders.read(lambda db: usage.total(db, _selection(filter, period)))
+async def _stats(info: Info, filter: Sessions = None, period: During = None, model: OfModel = None) -> totals.Totals:
+    return await info.context.loaders.read(lambda db: usage.total(db, _selection(filter, period, model)))
 
 
 async def _breakdown(
@@ -79,6 +81,7 @@ async def _breakdown(
     by: Annotated[Grouping, argument("What to group by.")],
     filter: Sessions = None,
     period: During = None,
+    model: OfModel = None,
     time_zone: Annotated[str, argument("The IANA time zone that days are counted in.")] = "UTC",
 ) -> list[usage.Group]:
     try:
@@ -86,7 +89,7 @@ async def _breakdown(
     except (ZoneInfoNotFoundError, ValueError, OSError):
         message = f"{time_zone[:100]!r} is not a time zone. Use an IANA name, such as Europe/Paris."
         raise TurnlensError("BAD_ARGUMENT", message) from None
-    groups = await info.context.loaders.read(lambda db: usage.grouped(db, _selection(filter, period), by, zone))
+    groups = await info.context.loaders.read(lambda db: usage.grouped(db, _selection(filter, period, model), by, zone))
     if by is Grouping.SOURCE:
         for group in groups:
             group.key = Source(group.key or "").name

@@ -37,7 +37,7 @@ async def command(words: tuple[str, ...], name: str | None, limit: int, as_json:
         before, match, after = map(harmless, (snippet[:start], snippet[start:end], snippet[end:]))
         console().print(Text.assemble("  ", before, (match, "bold yellow"), after))
     if not hits:
-        say("Nothing matches.")
+        say("Nothing matches." if any(map(str.isalnum, "".join(words))) else "A search needs a letter or a digit.")
     elif 0 < limit < len(hits):
         say("There are more. Use --limit 0 to see all.", "dim")
     return None

@@ -21,24 +21,25 @@ _OPERATIONS = {"tool": "CliTools", "mcp-server": "CliMcpServers", "skill": "CliS
     "--by", type=click.Choice([*_GROUPS, *_OPERATIONS]), default="model", show_default=True, help="What to group by."
 )
 @filter_options
-@click.option("--time-zone", metavar="NAME", help="The IANA zone that days are counted in.  [default: this computer's]")
+@click.option("--time-zone", metavar="NAME", help="The IANA zone of days and dates.  [default: this computer's]")
 @json_option
 @runs_async
 async def command(by: str, time_zone: str | None, as_json: bool, **options: Any) -> None:
     """Add up tokens and cost across sessions.
 
-    --since and --until count only what happened in that period. The other options choose whole sessions.
+    --since and --until count only what happened in that period, and --model only the calls to that model (by tool or
+    skill, the sessions that called it). The other options choose whole sessions.
     """
     from tzlocal import get_localzone_name
 
     from turnlens.cli.reports import open_reports
     from turnlens.cli.terminal import say, table
 
-    chosen = session_filter(options)
+    zone = time_zone or get_localzone_name() or "UTC"
+    chosen = session_filter(options, time_zone)
     variables: Json = {"period": {name: chosen.pop(name, None) for name in ("since", "until")}, "filter": chosen}
     if by in _GROUPS:
-        zone = time_zone or (get_localzone_name() if by == "day" else None) or "UTC"
-        variables |= {"by": by.upper().replace("-", "_"), "timeZone": zone}
+        variables |= {"by": by.upper().replace("-", "_"), "timeZone": zone, "model": chosen.pop("model", None)}
     async with open_reports() as reports:
         answer = await reports.run(_OPERATIONS.get(by, "CliBreakdown"), **variables)
     name = f"~{by.upper().replace('-', ' ')}"

@@ -21,16 +21,16 @@ from turnlens.store.database import Store
 from turnlens.store.events import EventKind, announce, forget_old_events
 from turnlens.store.failures import StoreError
 from turnlens.store.prepared import PreparedSession
-from turnlens.store.pruning import prune
+from turnlens.store.pruning import prune, restorable
 from turnlens.store.reads import Stored, stored_sessions, whole_session
 from turnlens.store.scrub import scrub
 from turnlens.store.sql import Db
-from turnlens.store.writer import Author, Saved, WouldLoseTurns, save_session
+from turnlens.store.writer import Author, Change, NeedsSalvage, Saved, save_session
 from turnlens.transcript import Problem, TurnlensError
 
 _SMALL_IMPORT_BYTES = 8 * 2**20  # Read on a thread in less time than a worker takes to start.
 _PROGRESS_INTERVAL_S = 0.25
-_OUTCOMES = {Saved.ADDED: Outcome.IMPORTED, Saved.UPDATED: Outcome.UPDATED, Saved.UNCHANGED: Outcome.UNCHANGED}
+_OUTCOMES = {Change.ADDED: Outcome.IMPORTED, Change.UPDATED: Outcome.UPDATED, Change.UNCHANGED: Outcome.UNCHANGED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,14 +106,16 @@ class Importer:
     async def unchanged(self, db: Db, sessions: Sequence[SessionRef], options: ImportOptions) -> set[SessionRef]:
         """Those that an import would not even read."""
         stored = await stored_sessions(db)
-        return {each for each in sessions if self._is_current(each, stored.get(each.task_id), options)}
+        if options.restore:
+            for task_id in await restorable(db, self.store.settings.budgets, {each.task_id for each in sessions}):
+                del stored[task_id]
+        return {each for each in sessions if _is_current(each, stored.get(each.task_id), options)}
 
-    def _is_current(self, session: SessionRef, stored: Stored | None, options: ImportOptions) -> bool:
-        if stored is None or options.force or options.user not in (None, stored.user_name):
-            return False
-        # Under a standing budget, restored text would only be evicted again.
-        restorable = stored.evicted and options.restore and not self.store.settings.budgets
-        return not restorable and stored.fingerprint == fingerprint(session, options.retention)
+
+def _is_current(session: SessionRef, stored: Stored | None, options: ImportOptions) -> bool:
+    if stored is None or options.force or options.user not in (None, stored.user_name):
+        return False
+    return stored.fingerprint == fingerprint(session, options.retention)
 
 
 class _Run:
@@ -169,16 +171,14 @@ class _Run:
             return SessionResult(job.session, Outcome.FAILED, prepared)
         try:
             saved = await self.store.write(lambda db: self._save(db, prepared))
-        except WouldLoseTurns as refusal:
-            if not refusal.rewritten or job.stored:
-                raise
+        except NeedsSalvage:
             async with self.store.read() as db:
                 stored = await whole_session(db, prepared.task_id)
             return await self._import(replace(job, stored=stored))
         return SessionResult(
             job.session,
-            _OUTCOMES[saved],
-            warnings=[Problem(**warning) for warning in prepared.columns["warnings"]],
+            _OUTCOMES[saved.change],
+            warnings=[*saved.warnings, *(Problem(**warning) for warning in prepared.columns["warnings"])],
             skipped_lines=prepared.columns["skipped_lines"],
             masked_secrets=prepared.columns["masked_secret_count"] or 0,
         )

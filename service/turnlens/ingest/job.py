@@ -10,7 +10,7 @@ from turnlens.analysis.graph import SessionGraph
 from turnlens.analysis.masking import mask_secrets
 from turnlens.analysis.price_file import PriceRules
 from turnlens.analysis.redaction import drop_text
-from turnlens.analysis.undo import keep_undone
+from turnlens.analysis.salvage import salvage
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.registry import adapter_for
 from turnlens.store.prepared import PreparedSession, prepare
@@ -32,7 +32,7 @@ class Job:
     session: SessionRef
     retention: Retention
     price_rules: PriceRules
-    stored: tuple[SessionGraph, list[list[Part]]] | None = None  # The stored copy, if it has turns to keep.
+    stored: tuple[SessionGraph, list[list[Part]]] | None = None  # The stored copy, if the log has lost some of it.
 
 
 def fingerprint(session: SessionRef, retention: Retention) -> str:
@@ -61,11 +61,14 @@ def run_job(job: Job) -> PreparedSession | Problem:
 
 def _prepare(job: Job) -> PreparedSession:
     transcript = adapter_for(job.session.source).read(job.session)
-    if job.stored:
-        keep_undone(transcript, *job.stored)
     masked_count = None if job.retention.keep_secrets else mask_secrets(transcript)
-    graph, bodies = analyse(transcript, job.price_rules)
+    remains = salvage(transcript, *job.stored) if job.stored else {}
+    if job.stored and masked_count is not None:
+        masked_count += mask_secrets(transcript)  # The stored copy may have been imported with its secrets.
+    graph, bodies = analyse(transcript, job.price_rules, remains)
     if job.retention.metadata_only:
         drop_text(graph)
     kept = None if job.retention.metadata_only else bodies
-    return prepare(graph, kept, fingerprint(job.session, job.retention), masked_count)
+    prepared = prepare(graph, kept, fingerprint(job.session, job.retention), masked_count)
+    prepared.salvaged = job.stored is not None
+    return prepared

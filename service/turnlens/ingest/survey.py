@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -42,9 +43,15 @@ class Survey:
         return shown
 
     def finish(self, where: str, source: Source | None) -> None:
-        """Of several logs with one id, the largest stands for the session."""
+        """Of several copies of a session, the one with the largest main log stands for it."""
         largest: dict[tuple[Source, str], SessionRef] = {}
-        for session in sorted(self.sessions, key=lambda each: -each.size):
+        copies = Counter((each.source, each.task_id) for each in self.sessions)
+
+        def rank(session: SessionRef) -> tuple[int, int]:
+            alone = copies[session.source, session.task_id] == 1 or session.needs_choice
+            return session.size if alone else session.files[0].stat().st_size, session.size
+
+        for session in sorted(self.sessions, key=rank, reverse=True):
             kept = largest.setdefault((session.source, session.task_id), session)
             if kept.files[0] != session.files[0]:
                 reason = f"another copy of session {session.task_id}; {kept.files[0]} is at least as large"

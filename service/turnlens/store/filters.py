@@ -1,4 +1,4 @@
-"""What sessions, turns and tool calls can be narrowed by. None and an empty list never narrow."""
+"""What sessions, turns and tool calls can be narrowed by. None never narrows."""
 
 from __future__ import annotations
 
@@ -134,4 +134,6 @@ def _flag(condition: str, wanted: bool | None) -> Where | None:
 
 def _session_has(table: str, column: str, value: str | None) -> Where | None:
     match = _equal(f"{table}.{column}", value)
+    if match and table != "slices":  # Those hold nothing inherited to begin with.
+        match &= Where("NOT inherited")
     return match and Where(f"sessions.id IN (SELECT {session_of('id')} FROM {table} WHERE {match.sql})", match.params)

@@ -33,8 +33,10 @@ def tool_calls(
     return Listing(ToolCallRow, _within(scope) & tool_call_where(tool_name, state), sort_column, descending)
 
 
-def context_items(scope: Scope, category: str | None, repeated: bool | None, sort_column: str) -> Listing:
-    return Listing(MessageRow, _within(scope) & context_item_where(category, repeated), sort_column, descending=True)
+def context_items(
+    scope: Scope, category: str | None, repeated: bool | None, sort_column: str, descending: bool
+) -> Listing:
+    return Listing(MessageRow, _within(scope) & context_item_where(category, repeated), sort_column, descending)
 
 
 def _within(scope: Scope) -> Where:

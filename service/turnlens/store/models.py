@@ -63,6 +63,7 @@ class SessionRow(Model):
     last_used_at: int = _big()
     metadata_only = fields.BooleanField()
     masked_secret_count = fields.IntField(null=True)  # Null: secrets were kept.
+    content_bytes: int = _big()  # Compressed, before any eviction.
     evicted = fields.BooleanField()
     model: str | None = _optional_text()
     project: str | None = _optional_text()
@@ -161,6 +162,7 @@ class TurnRow(NumberedRow):
     logged_cost = fields.FloatField(null=True)
     cost = fields.FloatField(null=True)
     price_source: str | None = _enum(null=True)
+    logged_context_window: int | None = _big(null=True)
     context_window: int | None = _big(null=True)
     context_provenance: str | None = _enum(null=True)
     capture_state: str | None = _enum(null=True)

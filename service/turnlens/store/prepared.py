@@ -20,6 +20,7 @@ class PreparedSession:
     columns: dict[str, Any]  # Of the session's own row.
     rows: Rows
     packed: Packed
+    salvaged: bool = False  # It has been merged with its stored copy.
 
 
 def prepare(
@@ -30,5 +31,6 @@ def prepare(
     rows = to_rows(graph)
     columns = session_columns(graph.session)
     columns |= {"metadata_only": bodies is None, "masked_secret_count": masked_secret_count}
+    columns["content_bytes"] = sum(map(len, [*packed.packs, *(blob.data for blob in packed.blobs.values())]))
     columns |= {"digest": xxh3_128_hexdigest(orjson.dumps([columns, rows])), "fingerprint": fingerprint}
     return PreparedSession(graph.session.task_id, columns, rows, packed)

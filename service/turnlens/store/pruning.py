@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -59,6 +60,27 @@ async def mark_used(db: Db, session_ids: Collection[int]) -> None:
     await db.select(SessionRow).filter(id__in=list(session_ids)).update(last_used_at=now_ms())
 
 
+async def restorable(db: Db, budgets: Budgets, task_ids: Collection[str]) -> list[str]:
+    """Those of the sessions whose evicted text would not be evicted again at once, most recently used first."""
+    sql = "SELECT task_id, content_bytes, COALESCE(end_time, imported_at) FROM sessions WHERE evicted"
+    evicted = [row for row in await db.fetch(f"{sql} ORDER BY last_used_at DESC") if row[0] in task_ids]
+    room = math.inf
+    if evicted and budgets.max_total is not None:
+        room = budgets.max_total - (await _plan(db, Budgets())).bytes_before
+    fitting = []
+    for task_id, size, ended_at in evicted:
+        if size <= room and size <= _allowance(budgets, ended_at):
+            fitting.append(task_id)
+            room -= size
+    return fitting
+
+
+def _allowance(budgets: Budgets, ended_at: int) -> float:
+    if budgets.max_age_ms is not None and now_ms() - ended_at > budgets.max_age_ms:
+        return 0
+    return math.inf if budgets.max_session is None else budgets.max_session
+
+
 async def _plan(db: Db, budgets: Budgets) -> Pruning:
     sessions = await db.fetch("SELECT id, task_id, end_time, imported_at FROM sessions ORDER BY last_used_at, id")
     held = {session_id: _Holdings() for session_id, *_ in sessions}
@@ -86,9 +108,7 @@ async def _plan(db: Db, budgets: Budgets) -> Pruning:
         pruning.bytes_after -= size
 
     for session_id, task_id, end_time, imported_at in sessions:
-        too_old = budgets.max_age_ms is not None and now_ms() - (end_time or imported_at) > budgets.max_age_ms
-        allowed = 0 if too_old else budgets.max_session
-        while allowed is not None and held[session_id].size > allowed:
+        while held[session_id].size > _allowance(budgets, end_time or imported_at):
             evict_next(session_id, task_id)
     for session_id, task_id, *_ in sessions:
         while budgets.max_total is not None and pruning.bytes_after > budgets.max_total and held[session_id].pieces:

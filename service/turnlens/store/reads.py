@@ -73,13 +73,12 @@ async def find_task_id(db: Db, name: str) -> str:
 
 class Stored(NamedTuple):
     fingerprint: str
-    evicted: bool
     user_name: str | None
 
 
 async def stored_sessions(db: Db) -> dict[str, Stored]:
-    rows = await db.fetch("SELECT task_id, fingerprint, evicted, user_name FROM sessions")
-    return {task_id: Stored(fingerprint, bool(evicted), user) for task_id, fingerprint, evicted, user in rows}
+    rows = await db.fetch("SELECT task_id, fingerprint, user_name FROM sessions")
+    return {task_id: Stored(fingerprint, user) for task_id, fingerprint, user in rows}
 
 
 async def whole_session(db: Db, task_id: str) -> tuple[SessionGraph, list[list[Part]]] | None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from turnlens.store import search_index
 from turnlens.store.content import read_bodies
 from turnlens.store.models import MessageRow, id_range
-from turnlens.store.sql import Db
-from turnlens.store.terms import query_phrases, searchable_text
+from turnlens.store.sql import Db, session_of
+from turnlens.store.terms import query_phrases, searchable_text, word_pattern
 
 MAX_CANDIDATES = 5000  # For each page: past this many near misses, it ends early and offers the next.
 _MAX_BATCH_BYTES = 32 * 2**20
@@ -60,10 +60,15 @@ async def search(db: Db, text: str, session_id: int | None, limit: int, below: i
 
 
 async def _not_inherited(db: Db, messages: list[MessageRow]) -> list[MessageRow]:
-    where = db.among("id", {message.id_of(message.turn_no or 0) for message in messages})
-    inherited = {
-        id_ for (id_,) in await db.fetch(f"SELECT id FROM turns WHERE inherited AND {where.sql}", where.params)
-    }
+    """A copy still counts where the session that paid for it has lost its text."""
+    where = db.among("copy.id", {message.id_of(message.turn_no or 0) for message in messages})
+    rows = await db.fetch(
+        'SELECT copy.id FROM turns copy JOIN turns owner ON owner."key" = copy."key" AND NOT owner.inherited '
+        f"JOIN sessions ON sessions.id = {session_of('owner.id')} "
+        f"WHERE copy.inherited AND NOT (metadata_only OR evicted) AND {where.sql}",
+        where.params,
+    )
+    inherited = {turn_id for (turn_id,) in rows}
     return [message for message in messages if message.id_of(message.turn_no or 0) not in inherited]
 
 
@@ -78,13 +83,12 @@ def _fitting(messages: list[MessageRow]) -> list[MessageRow]:
 
 def _match(message: MessageRow, text: str, words: list[str]) -> Hit | None:
     folded = text.casefold()
-    if not all(word in folded for word in words):
+    if not all(word_pattern(word).search(folded) for word in words):
         return None
-    phrase = " ".join(words)
-    shown = phrase if phrase in folded else max(words, key=len)
-    at_word_start = re.search(rf"{re.escape(shown)}(?<![a-z0-9]{re.escape(shown)})", folded)
-    start = at_word_start.start() if at_word_start else folded.index(shown)
-    end = start + len(shown)
+    for shown in (" ".join(words), *sorted(words, key=len, reverse=True)):
+        if found := word_pattern(shown).search(folded):
+            start, end = found.span()
+            break
     if len(folded) != len(text):  # Some letters fold to several, as ß does.
         start, end = _unfolded(text, start), _unfolded(text, end)
     before = ("…" if start > _BEFORE else "") + _one_line(text[max(start - _BEFORE, 0) : start]).lstrip()

@@ -14,7 +14,7 @@ _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\
 _EMOJI = r"\u2600-\u27bf\U0001f300-\U0001faff"
 # ASCII and other letters never share a term, so that each can be split off by itself: "école" is "é" and "cole".
 _PIECE = re.compile(rf"([{_UNSPACED}]+)|[a-z0-9]+|[^\W\x00-\x7f{_UNSPACED}]+|[{_EMOJI}]")
-_ASCII_LETTER = re.compile("[a-z]")
+_ASCII_WORD_PART = re.compile("[a-z0-9]")
 _ASCII_WORDS = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256))
 _NOT_ASCII = bytes(byte if byte >= 128 else 32 for byte in range(256))
 
@@ -39,7 +39,7 @@ def index_terms(text: str) -> str:
     if len(data) == len(text):
         return terms
     runs = b" ".join(dict.fromkeys(data.translate(_NOT_ASCII).split())).decode().casefold()
-    if _ASCII_LETTER.search(runs):  # Some letters fold to ASCII, as ß does to ss.
+    if _ASCII_WORD_PART.search(runs):  # Some letters fold to ASCII, as ß does to ss.
         return index_terms(text.casefold())
     others = [terms]
     for piece in _PIECE.finditer(runs):
@@ -68,6 +68,14 @@ def query_phrases(word: str) -> list[Phrase]:
         else:
             phrases.append(Phrase((piece[0],), open_ended and piece is pieces[-1]))
     return phrases
+
+
+def word_pattern(word: str) -> re.Pattern[str]:
+    """Finds `word` in a folded text only where the index would, so that its near misses change no result."""
+    literal = re.escape(word)
+    opening = f"(?<![a-z0-9]{literal})" if _ASCII_WORD_PART.match(word[0]) else ""
+    closing = "(?![a-z0-9])" if len(word) < _SHORTEST_PREFIX and _ASCII_WORD_PART.match(word[-1]) else ""
+    return re.compile(literal + opening + closing)  # The literal goes first, since that is what `re` can skip to.
 
 
 def _pairs(run: str) -> list[str]:

@@ -14,6 +14,7 @@ from typing import Any
 import orjson
 
 from turnlens.analysis.account import QUARTER_MS
+from turnlens.analysis.text import storable
 from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
 from turnlens.store.filters import SessionFilter
 from turnlens.store.models import ROWS_PER_SESSION, SkillEventRow
@@ -46,20 +47,23 @@ _GROUP_COLUMNS = {
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """Some sessions, and of them only what happened in a period, which is rounded down to quarters of an hour."""
+    """Some sessions, and of them only what happened in a period, which is widened to whole quarters of an hour."""
 
     sessions: SessionFilter
     since: int | None = None
     until: int | None = None
+    model: str | None = None  # Only totals can be narrowed to it.
 
     def where(self, table: str, quarter: str) -> Where:
         where = Where()
         if (chosen := self.sessions.where()).sql != where.sql:
             where = Where(f"{session_of(f'{table}.id')} IN (SELECT id FROM sessions WHERE {chosen.sql})", chosen.params)
+        if self.model is not None:
+            where &= Where(f"{table}.model = ?", (storable(self.model),))
         if self.since is not None:
             where &= Where(f"{quarter} >= ?", (self.since // QUARTER_MS,))
         if self.until is not None:
-            where &= Where(f"{quarter} < ?", (self.until // QUARTER_MS,))
+            where &= Where(f"{quarter} < ?", (math.ceil(self.until / QUARTER_MS),))
         return where
 
 
@@ -86,7 +90,7 @@ class ToolUse:
         return median(self.durations) if self.durations else None
 
     @property
-    def p95_ms(self) -> float | None:
+    def p95_ms(self) -> int | None:
         """By nearest rank, so it is always a duration that occurred."""
         return self.durations[math.ceil(0.95 * len(self.durations)) - 1] if self.durations else None
 
@@ -169,7 +173,8 @@ async def _tool_uses(db: Db, where: Where, name: str, owner: str) -> defaultdict
         f"SELECT {owner}, {name}, MAX(mcp_server), COUNT(*) {own}, "
         f"COUNT(*) FILTER (WHERE NOT inherited AND state = '{ToolCallState.ERROR}'), "
         f"CAST(COALESCE(SUM(result_tokens) {own}, 0) AS BIGINT), SUM(carrying_cost), "
-        f"COUNT(DISTINCT {session_of('id')}), {joined}(CAST(duration_ms AS TEXT), ',') {own} FROM tool_calls "
+        f"COUNT(DISTINCT {session_of('id')}) {own}, "
+        f"{joined}(CAST(duration_ms AS TEXT), ',') {own} FROM tool_calls "
         f"WHERE {where.sql} AND {name} IS NOT NULL AND (NOT inherited OR carrying_cost IS NOT NULL) GROUP BY 1, 2",
         where.params,
     )
@@ -200,11 +205,11 @@ def skill_uses(events: Sequence[Any]) -> list[SkillUse]:
             continue
         use = uses.setdefault(name, SkillUse(name))
         use.carrying_cost = add_known(use.carrying_cost, cost)
-        use.session_ids.add(event_id // ROWS_PER_SESSION)
         use.versions |= {version} - {None}
         if tokens is not None:
             use.token_count = max(use.token_count or 0, tokens)
         if is_use and not inherited:
+            use.session_ids.add(event_id // ROWS_PER_SESSION)
             use.use_count += 1
             use.failure_count += success is not None and not success
     return sorted(uses.values(), key=lambda use: (-use.use_count, use.name))

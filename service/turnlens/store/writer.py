@@ -2,37 +2,39 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Any
 
 import orjson
 
-from turnlens.analysis.account import account
 from turnlens.store import search_index
 from turnlens.store.content import delete_content, sweep_blobs, write_content
 from turnlens.store.database import now_ms
 from turnlens.store.events import EventKind, announce
 from turnlens.store.flat import pick
+from turnlens.store.frozen_prices import StoredPrices, keep_prices, stored_prices
+from turnlens.store.losses import find_losses
 from turnlens.store.models import SessionRow, id_range
 from turnlens.store.ownership import settle, shared_keys
 from turnlens.store.prepared import PreparedSession
-from turnlens.store.rows import delete_rows, insert_rows, load_graph, replace_graph
+from turnlens.store.rows import delete_rows, insert_rows
 from turnlens.store.scrub import request_scrub
 from turnlens.store.sql import Db, Where, in_session
-from turnlens.transcript import TurnlensError
-
-# A stored price stands as long as these do.
-_PRICED_BY = (
-    *("public_id", "model", "input_tokens", "output_tokens", "reasoning_tokens", "cache_read_tokens"),
-    *("cache_write_tokens", "cache_write_1h_tokens", "prompt_tokens", "web_search_count", "logged_cost"),
-)
+from turnlens.transcript import Problem, TurnlensError
 
 
-class Saved(StrEnum):
+class Change(StrEnum):
     ADDED = auto()
     UPDATED = auto()
     UNCHANGED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    change: Change
+    warnings: Sequence[Problem] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +50,8 @@ class Author:
             raise TurnlensError("FORBIDDEN", f"Only {owner}an admin may replace or delete session {session.task_id}.")
 
 
-class WouldLoseTurns(TurnlensError):
-    def __init__(self, task_id: str, lost: int, rewritten: bool) -> None:
-        super().__init__(
-            "WOULD_LOSE_TURNS",
-            f"The stored copy of session {task_id} has {lost} turn(s) that this log lacks, so it was kept. "
-            "Import the complete log with its subagent files, or force the import to replace it.",
-        )
-        self.rewritten = rewritten  # The agent itself removed them, later than the stored copy was made.
+class NeedsSalvage(Exception):
+    """The log has lost things that are stored. Prepare the session again, together with its stored copy."""
 
 
 async def save_session(db: Db, new: PreparedSession, user: str | None, author: Author, force: bool) -> Saved:
@@ -66,9 +62,9 @@ async def save_session(db: Db, new: PreparedSession, user: str | None, author: A
         columns |= {"user_name": user or author.name, "uploaded_by": author.name}
         session_id = await _add_session_row(db, columns)
         await _write(db, session_id, new, already_indexed=set())
-        await settle(db, await shared_keys(db, session_id), session_id)
+        await _reconcile(db, session_id, new, {}, set())
         await announce(db, EventKind.SESSION_ADDED, task_id=new.task_id)
-        return Saved.ADDED
+        return Saved(Change.ADDED)
 
     if old.source != new.columns["source"]:
         message = f"A session from {old.source} already has the id {new.task_id}. Delete it to import this one."
@@ -77,11 +73,12 @@ async def save_session(db: Db, new: PreparedSession, user: str | None, author: A
     if same and not force:
         if author.is_admin or author.name == old.uploaded_by:
             await db.select(SessionRow).filter(id=old.id).update(fingerprint=new.columns["fingerprint"])
-        return Saved.UNCHANGED
+        return Saved(Change.UNCHANGED)
     author.check_may_change(old)
-    await _replace(db, old, new, columns | {"user_name": user or old.user_name}, force)
+    warnings = await _check_losses(db, old, new, force) + await _check_retention(db, old, new)
+    await _replace(db, old, new, columns | {"user_name": user or old.user_name})
     await announce(db, EventKind.SESSION_UPDATED, task_id=new.task_id)
-    return Saved.UPDATED
+    return Saved(Change.UPDATED, warnings)
 
 
 async def delete_session(db: Db, task_id: str, author: Author) -> bool:
@@ -107,21 +104,38 @@ async def _add_session_row(db: Db, columns: dict[str, Any]) -> int:
     return int(await db.value("SELECT id FROM sessions WHERE task_id = ?", (columns["task_id"],)))
 
 
-async def _replace(db: Db, old: SessionRow, new: PreparedSession, columns: dict[str, Any], force: bool) -> None:
-    where = in_session(old.id)
-    selected = ", ".join(_PRICED_BY)
-    sql = f'SELECT "key", cost, rates, price_source, {selected} FROM turns WHERE {where.sql}'
-    old_turns = [tuple(row) for row in await db.fetch(sql, where.params)]
-    lost = {turn[0] for turn in old_turns} - {key for (key,) in pick(new.rows, "turns", "key")}
-    if lost and not force:
-        rewritten_at = columns["rewritten_at"]
-        raise WouldLoseTurns(
-            old.task_id, len(lost), rewritten_at is not None and rewritten_at >= (old.rewritten_at or 0)
+async def _check_losses(db: Db, old: SessionRow, new: PreparedSession, force: bool) -> list[Problem]:
+    """What an agent removed from its own log is kept even by a forced import, since it was still spent."""
+    losses, rewritten_at = await find_losses(db, old.id, new.rows), new.columns["rewritten_at"]
+    rewritten = rewritten_at is not None and rewritten_at >= (old.rewritten_at or 0)
+    if any(losses) and not new.salvaged and (rewritten or not (force or losses.turn_count)):
+        raise NeedsSalvage
+    if losses.turn_count and not force:
+        raise TurnlensError(
+            "WOULD_LOSE_TURNS",
+            f"The stored copy of session {old.task_id} has {losses.turn_count} turn(s) that this log lacks, so it was "
+            "kept. Import the complete log with its subagent files, or force the import to replace it.",
         )
-    newly_masked = old.masked_secret_count is None and columns["masked_secret_count"] is not None
-    if lost or newly_masked or columns["metadata_only"] > old.metadata_only:
-        await request_scrub(db)
+    if not (force and any(losses)):
+        return []
+    await request_scrub(db)
+    dropped = f"{losses.turn_count} turn(s) and {losses.detail_count} other record(s)"
+    return [Problem("DROPPED_BY_FORCE", f"The forced import dropped {dropped} that the log no longer has.")]
 
+
+async def _check_retention(db: Db, old: SessionRow, new: PreparedSession) -> list[Problem]:
+    metadata_only = new.columns["metadata_only"]
+    newly_masked = old.masked_secret_count is None and new.columns["masked_secret_count"] is not None
+    if newly_masked or metadata_only > old.metadata_only:
+        await request_scrub(db)
+    if metadata_only > old.metadata_only:
+        return [Problem("TEXT_REMOVED", "It is now metadata only, so the text that was stored is gone.")]
+    if metadata_only < old.metadata_only:
+        return [Problem("TEXT_ADDED", "It was metadata only, and now its text is stored too.")]
+    return []
+
+
+async def _replace(db: Db, old: SessionRow, new: PreparedSession, columns: dict[str, Any]) -> None:
     # A growing log changes few messages, so most of its index entries stay.
     first_id, _ = id_range(old.id)
     digests = pick(new.rows, "messages", "digest")
@@ -130,14 +144,23 @@ async def _replace(db: Db, old: SessionRow, new: PreparedSession, columns: dict[
     kept = {message_id for message_id, digest in indexed.items() if wanted.get(message_id) == digest}
     await search_index.remove(db, indexed.keys() - kept)
 
-    keys = await shared_keys(db, old.id)
+    prices, keys = await stored_prices(db, in_session(old.id)), await shared_keys(db, old.id)
     old_blobs = await delete_content(db, old.id)
     await delete_rows(db, old.id)
     await db.select(SessionRow).filter(id=old.id).update(**columns)
     await _write(db, old.id, new, kept)
     await sweep_blobs(db, old_blobs)
-    await _keep_prices(db, old.id, new, {turn[4:]: turn[1:4] for turn in old_turns})
-    await settle(db, keys | await shared_keys(db, old.id), old.id)
+    await _reconcile(db, old.id, new, prices, keys)
+
+
+async def _reconcile(db: Db, session_id: int, new: PreparedSession, prices: StoredPrices, keys: set[int]) -> None:
+    """Fit a session that was just written to the store. `prices` and `keys` are those of the copy it replaced."""
+    if shared := await shared_keys(db, session_id):
+        elsewhere = db.among('"key"', shared) & Where("id NOT BETWEEN ? AND ?", id_range(session_id))
+        prices = await stored_prices(db, elsewhere) | prices
+    if prices:
+        await keep_prices(db, session_id, new.rows, prices)
+    await settle(db, keys | shared, session_id)
 
 
 async def _write(db: Db, session_id: int, new: PreparedSession, already_indexed: set[int]) -> None:
@@ -152,21 +175,3 @@ async def _indexed(db: Db, session_id: int) -> dict[int, int]:
     where = in_session(session_id)
     rows = await db.fetch(f'SELECT id, digest FROM messages WHERE "indexed" AND {where.sql}', where.params)
     return dict(map(tuple, rows))
-
-
-async def _keep_prices(
-    db: Db, session_id: int, new: PreparedSession, stored: dict[tuple[Any, ...], tuple[Any, ...]]
-) -> None:
-    """A call keeps the price that it was first stored with."""
-    differing = {
-        no: price
-        for no, turn in enumerate(pick(new.rows, "turns", "cost", *_PRICED_BY))
-        if (price := stored.get(turn[1:])) and price[0] != turn[0]
-    }
-    if differing:
-        graph = await load_graph(db, await db.select(SessionRow).get(id=session_id))
-        for no, (cost, rates, source) in differing.items():
-            turn = graph.turns[no]
-            turn.cost, turn.rates, turn.price_source = cost, rates and orjson.loads(rates), source
-        account(graph)
-        await replace_graph(db, session_id, graph)

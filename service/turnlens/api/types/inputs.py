@@ -83,13 +83,15 @@ describe_enum(
 )
 describe_enum(
     ContextItemOrder,
-    "What context items can be sorted by, largest first.",
+    "What context items can be sorted by.",
     CARRYING_COST="`carryingCost`.",
     TOKENS="`tokenCount`.",
     CALLS="`callCount`.",
 )
 
-Direction = Annotated[SortDirection | None, argument("By default, ASC for INDEX and DESC for anything else.")]
+Direction = Annotated[
+    SortDirection | None, argument("By default, a list in its own order is ASC, and a sorted one DESC.")
+]
 
 
 def is_descending(order: Enum, direction: SortDirection | None) -> bool:
@@ -98,7 +100,7 @@ def is_descending(order: Enum, direction: SortDirection | None) -> bool:
 
 @strawberry.input(description="Chooses whole sessions. Every condition given must hold.")
 class SessionFilter:
-    task_ids: list[str] | None = optional("It is one of these.")
+    task_ids: list[str] | None = optional("It is one of these. An empty list matches none.")
     text: str | None = optional("Each word is in its id, title, first prompt, project or branch, in any case.")
     user: str | None = optional("It was imported under this name.")
     model: str | None = optional("It paid for a call to this model.")
@@ -116,7 +118,7 @@ class SessionFilter:
     has_prompt: bool | None = optional("Whether its main agent was asked anything.")
 
 
-@strawberry.input(description="Narrows totals to what happened in a span of time, to the quarter of an hour.")
+@strawberry.input(description="Narrows totals to what happened in a span of time, widened to quarters of an hour.")
 class Period:
     since: DateTime | None = optional("The start, which is included.")
     until: DateTime | None = optional("The end, which is not.")

@@ -77,8 +77,9 @@ async def context_items(
     category: Annotated[Category | None, argument("Only those of this category.")] = None,
     is_duplicate: Annotated[bool | None, argument("Only those that repeat an earlier one, or that do not.")] = None,
     order_by: Annotated[ContextItemOrder, _ORDER] = ContextItemOrder.CARRYING_COST,
+    direction: Direction = None,
 ) -> Paged:
-    listing = listings.context_items(root, category, is_duplicate, order_by.value)
+    listing = listings.context_items(root, category, is_duplicate, order_by.value, is_descending(order_by, direction))
     return await page_of_rows(info, listing, first, after, last, before)
 
 

@@ -49,7 +49,9 @@ class SearchHitConnection:
 
 async def search(
     info: Info,
-    text: Annotated[str, argument("Words, all of which must occur. Punctuation is matched as it is written.")],
+    text: Annotated[
+        str, argument("Words, all of which must occur. Punctuation is matched as written; by itself it finds nothing.")
+    ],
     task_id: Annotated[str | None, argument("Only in this session.")] = None,
     first: First = None,
     after: After = None,

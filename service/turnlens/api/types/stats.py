@@ -27,13 +27,17 @@ class ToolStats:
         lambda root: root.error_count / root.call_count if root.call_count else None,
     )
     median_ms: float | None = field("Milliseconds. Null if no call has a duration.", name="medianDurationMs")
-    p95_ms: float | None = field("Milliseconds, by nearest rank. Null if no call has a duration.", name="p95DurationMs")
+    p95_ms: BigInt | None = field(
+        "Milliseconds, by nearest rank. Null if no call has a duration.", name="p95DurationMs"
+    )
     total_duration_ms: BigInt | None = field(
         "Milliseconds, with parallel calls each counted. Null if no call has a duration.",
         lambda root: sum(root.durations) if root.durations else None,
     )
     result_tokens: BigInt = field("The size of all its results, each counted once.")
-    carrying_cost: float | None = field("US dollars that calls paid to carry its results. Null if none has a price.")
+    carrying_cost: float | None = field(
+        "US dollars that calls paid to carry these results, also after the `period`. Null if none has a price."
+    )
     session_count: int = field("How many sessions used it.")
 
 
@@ -44,5 +48,7 @@ class SkillStats:
     failure_count: int = field("How many of those failed.")
     versions: list[str] = field("The versions that were logged.", lambda root: sorted(root.versions))
     token_count: BigInt | None = field("The size of its largest body. Null if no body is logged.")
-    carrying_cost: float | None = field("US dollars that calls paid to carry its body. Null if none has a price.")
+    carrying_cost: float | None = field(
+        "US dollars that calls paid to carry these bodies, also after the `period`. Null if none has a price."
+    )
     session_count: int = field("How many sessions used it.", lambda root: len(root.session_ids))

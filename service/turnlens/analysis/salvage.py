@@ -1,11 +1,16 @@
-"""Keep what was spent on turns that an agent deleted from its own log when the person took them back."""
+"""Keep what a log has lost since it was stored.
+
+Agents delete the turns that a person takes back, which were still paid for, and evict old captures and attempts.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import astuple, fields
 
 from turnlens.analysis import runs
 from turnlens.analysis.graph import SessionGraph, TurnRecord
+from turnlens.analysis.messages import Remains
 from turnlens.analysis.text import storable
 from turnlens.transcript import (
     Attempt,
@@ -34,9 +39,23 @@ from turnlens.transcript import (
 )
 
 
-def keep_undone(transcript: Transcript, stored: SessionGraph, bodies: Sequence[list[Part]]) -> None:
-    """Put each stored turn that `transcript` lacks back where it stood, marked as undone."""
-    _Restorer(transcript, stored, bodies).run()
+def salvage(transcript: Transcript, stored: SessionGraph, bodies: Sequence[list[Part]]) -> Remains:
+    """Put what `transcript` lacks back where it stood. A turn that was lost is marked as undone."""
+    restorer = _Restorer(transcript, stored, bodies)
+    restorer.run()
+    return restorer.remains
+
+
+def _content(message: Message) -> tuple[object, ...]:
+    return message.role, *((part.kind, part.text) for part in message.parts)
+
+
+def _known(attempts: list[Attempt]) -> int:
+    return sum(value is not None for attempt in attempts for value in astuple(attempt))
+
+
+def _fields(record: object, *names: str) -> dict[str, object]:
+    return {name: getattr(record, name) for name in names}
 
 
 class _Restorer:
@@ -44,6 +63,8 @@ class _Restorer:
         self.stored = stored
         self.bodies = bodies
         self.present = {storable(execution.key): execution for execution in transcript.root.walk()}
+        self.remains: dict[object, dict[str, object]] = {}
+        self.unlogged: dict[tuple[object, ...], Message] = {}  # What only requests hold, by its content.
         self.executions: list[Execution] = []
         self.messages: dict[int, Message] = {}
         self.turns: dict[int, Turn] = {}
@@ -64,19 +85,58 @@ class _Restorer:
         self._restore_dispatches()
 
     def _merge(self, execution: Execution, turn_nos: list[int]) -> None:
+        requests = [turn.call.request for turn in execution.turns if turn.call and turn.call.request]
+        sent = {*execution.pool.messages, *(head for each in requests for head in (each.system, each.tools) if head)}
+        self.unlogged = {_content(message): message for message in sent if message.stands_for is None}
         current = {storable(turn.key): turn for turn in execution.turns}
+        surviving: dict[int, Turn] = {}
         following: dict[Turn | None, list[int]] = {}
         anchor = None
         for no in turn_nos:
             if turn := current.get(self.stored.turns[no].record_id):
-                anchor = turn
+                anchor = surviving[no] = turn
                 self._match_messages(no, turn)
             else:
                 following.setdefault(anchor, []).append(no)
+        for no, turn in surviving.items():
+            self._fill_in(no, turn, execution)
+        self._fill_in_usage({no: turn.call for no, turn in surviving.items() if turn.call}, execution)
         merged = [self._turn(no, execution) for no in following.get(None, ())]
         for turn in execution.turns:
             merged += [turn, *(self._turn(no, execution) for no in following.get(turn, ()))]
         execution.turns = merged
+
+    def _fill_in(self, no: int, turn: Turn, execution: Execution) -> None:
+        record, call = self.stored.turns[no], turn.call
+        for call_no, tool_call in zip(self.tool_call_nos.get(no, ()), list(turn.tool_calls), strict=False):
+            if tool_call.result is None and self.stored.tool_calls[call_no].result_no is not None:
+                _overwrite(tool_call, self._tool_call(call_no))
+        if call is None or record.purpose is None:
+            return
+        captured = call.request is not None and call.request.provenance is Provenance.CAPTURED
+        if record.context_provenance == Provenance.CAPTURED and not captured:
+            call.request = self._request(record, execution)
+        earlier = self._call(record)
+        if _known(earlier.attempts) > _known(call.attempts):  # The records that timed the call are gone.
+            call.attempts, turn.created_at, turn.completed_at = earlier.attempts, record.created_at, record.completed_at
+        for field in fields(call):
+            if field.name not in ("request", "error", "usage", "logged_cost") and getattr(call, field.name) is None:
+                setattr(call, field.name, getattr(earlier, field.name))
+
+    def _fill_in_usage(self, calls: dict[int, ModelCall], execution: Execution) -> None:
+        """Where a log of running totals was thinned, later calls have taken on the lost ones' tokens.
+
+        So the stored counts come back all together, and only if no new call can hold any of them.
+        """
+        earlier = {no: self._call(self.stored.turns[no]) for no in calls if self.stored.turns[no].total_tokens}
+        if all(calls[no].usage for no in earlier):
+            return
+        stored_total = sum(call.usage.total for call in earlier.values() if call.usage)
+        own_total = sum(usage.total for no in earlier if (usage := calls[no].usage))
+        whole_total = sum(turn.call.usage.total for turn in execution.turns if turn.call and turn.call.usage)
+        if own_total in (stored_total, whole_total):
+            for no, call in earlier.items():
+                calls[no].usage, calls[no].logged_cost = call.usage, call.logged_cost
 
     def _match_messages(self, turn_no: int, turn: Turn) -> None:
         """An undone call was sent the surviving messages themselves, not copies of them."""
@@ -90,15 +150,21 @@ class _Restorer:
         if no not in self.messages:
             record = self.stored.messages[no]
             role, category, state = MessageRole(record.role), Category(record.category), ContentState(record.state)
-            self.messages[no] = Message(role, category, self.bodies[no], record.label, state=state)
-            self.messages[no].stands_for = self._optional(record.stands_for_no)
+            message = Message(role, category, self.bodies[no], record.label, state=state)
+            if record.turn_no is None and message.parts:
+                message = self.unlogged.get(_content(message), message)
+            self.messages[no] = message
+            message.stands_for = self._optional(record.stands_for_no)
+            if not message.parts:
+                sizes = ("byte_count", "image_count", "token_count", "reasoning_tokens")
+                self.remains[message] = _fields(record, "preview", *sizes)
         return self.messages[no]
 
     def _optional(self, no: int | None) -> Message | None:
         return None if no is None else self._message(no)
 
     def _text(self, no: int | None) -> str | None:
-        return None if no is None else self._message(no).text
+        return self._message(no).text if no is not None and self.bodies[no] else None
 
     def _turn(self, no: int, execution: Execution) -> Turn:
         record = self.stored.turns[no]
@@ -108,15 +174,21 @@ class _Restorer:
             message=self._message(record.message_no),
             created_at=record.created_at,
             completed_at=record.completed_at,
-            call=self._call(record, execution) if record.purpose else None,
+            call=self._call(record) if record.purpose else None,
             tool_calls=[self._tool_call(call_no) for call_no in self.tool_call_nos.get(no, ())],
             copied=record.copied,
-            undone=True,
+            undone=record.undone or record.purpose != CallPurpose.HOUSEKEEPING,
             typed=record.typed_text,
         )
+        if call := self.turns[no].call:
+            call.request = self._request(record, execution)
+        if not self.bodies[record.message_no]:
+            self.remains[self.turns[no]] = _fields(record, "content_summary")
+            for call_no in self.tool_call_nos.get(no, ()):
+                self.remains[self.tool_calls[call_no]] = _fields(self.stored.tool_calls[call_no], "args_preview")
         return self.turns[no]
 
-    def _call(self, record: TurnRecord, execution: Execution) -> ModelCall:
+    def _call(self, record: TurnRecord) -> ModelCall:
         call = ModelCall(
             model=record.model,
             provider=record.provider,
@@ -129,7 +201,7 @@ class _Restorer:
             time_to_first_token_ms=record.time_to_first_token_ms,
             attempts=[Attempt(**attempt) for attempt in record.attempts or ()],
             logged_cost=record.logged_cost,
-            context_window=record.context_window,
+            context_window=record.logged_context_window,
             speed=record.speed,
             region=record.region,
             web_searches=record.web_search_count,
@@ -145,17 +217,20 @@ class _Restorer:
                 cache_write_1h=record.cache_write_1h_tokens,
                 output_is_lower_bound=record.output_is_lower_bound,
             )
-        if record.runs is not None and record.context_provenance:
-            call.request = Request(
-                messages=execution.pool.extend((), map(self._message, runs.numbers(record.runs))),
-                provenance=Provenance(record.context_provenance),
-                system=self._optional(record.system_no),
-                tools=self._optional(record.tools_no),
-                options=self._text(record.options_no),
-                note=record.context_note,
-                capture_state=ContentState(record.capture_state) if record.capture_state else None,
-            )
         return call
+
+    def _request(self, record: TurnRecord, execution: Execution) -> Request | None:
+        if record.runs is None or record.context_provenance is None:
+            return None
+        return Request(
+            messages=execution.pool.extend((), map(self._message, runs.numbers(record.runs))),
+            provenance=Provenance(record.context_provenance),
+            system=self._optional(record.system_no),
+            tools=self._optional(record.tools_no),
+            options=self._text(record.options_no),
+            note=record.context_note,
+            capture_state=ContentState(record.capture_state) if record.capture_state else None,
+        )
 
     def _tool_call(self, no: int) -> ToolCall:
         record = self.stored.tool_calls[no]
@@ -174,7 +249,8 @@ class _Restorer:
 
     def _restore_skill_events(self) -> None:
         for record in self.stored.skill_events:
-            if record.turn_no in self.turns and record.event_type != SkillEventType.UNLOAD:
+            derived = record.event_type == SkillEventType.UNLOAD and record.token_count is not None
+            if record.turn_no in self.turns and not derived:
                 event = SkillEvent(
                     name=record.skill_name,
                     type=SkillEventType(record.event_type),
@@ -213,3 +289,11 @@ class _Restorer:
                     answer=self._optional(record.answer_no),
                 )
             )
+            if any(no is not None and not self.bodies[no] for no in (record.dispatch_no, record.response_no)):
+                self.remains[dispatches[-1]] = _fields(record, "dispatch_preview", "response_preview")
+
+
+def _overwrite(target: ToolCall, source: ToolCall) -> None:
+    """In place, since dispatches and skill events refer to it."""
+    for field in fields(target):
+        setattr(target, field.name, getattr(source, field.name))

@@ -9,7 +9,7 @@ import pytest
 from tests.builders import kun, opencode
 from tests.builders.claude_code import SessionLog, lines
 from tests.sources.claude_code.reading import busy_session
-from tests.support.lens import open_lens
+from tests.support.lens import WHOLE_SESSION, open_lens
 from turnlens.api.context import Context
 from turnlens.api.schema import schema
 from turnlens.ingest.importer import ImportOptions
@@ -19,24 +19,34 @@ from turnlens.store.writer import Author
 PATIENCE_S = 60
 
 
-@pytest.mark.parametrize("capture", [False, True])
-async def test_a_log_cut_at_arbitrary_bytes_ends_as_the_same_graph(new_settings, tmp_path, capture):
-    log, chance = busy_session(capture), random.Random(capture)
-    async with open_lens(await new_settings(), tmp_path / "whole") as lens:
-        await lens.add(log)
-        whole = await lens.everything(), await lens.search("the")
+def kun_files(layout, folder):
+    thread = kun.Thread("thr_growing", layout=layout)
+    for _ in range(3):
+        thread.user("Read the file.")
+        thread.assistant("Reading.", tools=[kun.Tool("read")], retries=[503])
+        thread.assistant("Done.")
+    thread.write(folder)
+    return {file.relative_to(folder): file.read_bytes() for file in sorted(folder.rglob("*.jsonl"))}
 
-    files = log.files()
-    cuts = {name: [*sorted(chance.sample(range(len(data)), 14)), len(data)] for name, data in files.items()}
+
+@pytest.mark.parametrize("form", ["rebuilt", "captured", "trajectory", "legacy"])
+async def test_a_log_cut_at_arbitrary_bytes_ends_as_the_same_graph(new_settings, tmp_path, form):
+    files = busy_session(form == "captured").files() if form in ("rebuilt", "captured") else kun_files(form, tmp_path)
+    chance, steps = random.Random(form), 15
+    cuts = {name: [*sorted(chance.sample(range(len(data)), steps - 1)), len(data)] for name, data in files.items()}
+    fields = f"{WHOLE_SESSION} timed: turns(first: 500) {{ nodes {{ latencyMs attempts {{ status }} }} }}"
     async with open_lens(await new_settings()) as lens:
-        for step in range(15):
+        for step in range(steps):
             for name, data in files.items():
                 file = tmp_path / "growing" / name
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(data[: cuts[name][step]])
             receipt = await lens.import_paths(tmp_path / "growing")
             assert [error for error in receipt.errors if error.code != "NOTHING_FOUND"] == []
-        assert (await lens.everything(), await lens.search("the")) == whole
+        followed = await lens.everything(fields), await lens.search("the")
+    async with open_lens(await new_settings()) as lens:
+        await lens.import_paths(tmp_path / "growing")
+        assert (await lens.everything(fields), await lens.search("the")) == followed != ({}, [])
 
 
 @asynccontextmanager

@@ -14,6 +14,7 @@ from turnlens.analysis.messages import Remains
 from turnlens.analysis.text import storable
 from turnlens.transcript import (
     Attempt,
+    AttemptStatus,
     BridgeStatus,
     CallPurpose,
     Category,
@@ -51,7 +52,9 @@ def _content(message: Message) -> tuple[object, ...]:
 
 
 def _known(attempts: list[Attempt]) -> int:
-    return sum(value is not None for attempt in attempts for value in astuple(attempt))
+    """An attempt with no ending may only have been under way when the log was read."""
+    ended = (attempt for attempt in attempts if attempt.status != AttemptStatus.INTERRUPTED)
+    return sum(value is not None for attempt in ended for value in astuple(attempt))
 
 
 def _fields(record: object, *names: str) -> dict[str, object]:

@@ -6,6 +6,8 @@ from playwright.async_api import expect
 from tests.browser.views import address, button, ledger, records, rows, scroll_top, section
 from tests.builders.claude_code import SessionLog, lines, tool
 from tests.support.processes import started
+from turnlens.store.database import open_store
+from turnlens.store.events import EventKind, announce
 
 
 class Live:
@@ -105,3 +107,20 @@ async def test_a_hidden_tab_hangs_up_and_catches_up_when_shown(live, open_page):
 
     await page.evaluate(set_hidden, False)
     await expect(page.get_by_text("83 records")).to_be_visible()
+
+
+async def test_the_progress_of_an_import_by_another_process_is_shown(store, live, open_page):
+    page = await open_page(live.url)
+    live.append(live.log.failed_call)
+    await expect(rows(page, "Sessions")).to_contain_text("failed")  # So the page is listening.
+
+    async def report(done):
+        sessions = {"session_count": 8, "done_session_count": done, "byte_count": 800, "done_byte_count": 100 * done}
+        progress = {"import_id": "other", "finished": done == 8, **sessions}
+        async with open_store(store) as opened:
+            await opened.write(lambda db: announce(db, EventKind.IMPORT_PROGRESS, **progress))
+
+    await report(3)
+    await expect(page.get_by_role("banner")).to_contain_text("Importing 3 of 8")
+    await report(8)
+    await expect(page.get_by_role("progressbar")).to_have_count(0)

@@ -30,11 +30,14 @@ def duration(milliseconds: float | None) -> str:
         return f"{milliseconds:.0f}ms"
     if milliseconds < 59_950:
         return f"{milliseconds / 1000:.1f}s"
-    minutes, seconds = divmod(round(milliseconds / 1000), 60)
-    hours, minutes = divmod(minutes, 60)
-    if hours >= 48:
-        return f"{hours // 24}d {hours % 24:02d}h"
-    return f"{hours}h {minutes:02d}m" if hours else f"{minutes}m {seconds:02d}s"
+    seconds = round(milliseconds / 1000)
+    if seconds < 3600:
+        return f"{seconds // 60}m {seconds % 60:02d}s"
+    minutes = round(seconds / 60)
+    if minutes < 24 * 60:
+        return f"{minutes // 60}h {minutes % 60:02d}m"
+    hours = round(minutes / 60)
+    return f"{hours // 24}d {hours % 24:02d}h"
 
 
 def percent(part: float | None, whole: float | None = 1) -> str:

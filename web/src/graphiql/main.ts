@@ -41,5 +41,7 @@ const editor = createElement(
 );
 
 // The login is settled first: GraphiQL that is left while it starts remembers an empty tab in place of the example.
-const { status } = await ask({ query: "{ __typename }" });
-if (status !== 401) createRoot(document.getElementById("app") as HTMLElement).render(editor);
+// A top-level await would stop the bundler from merging small chunks, those of the main page included.
+ask({ query: "{ __typename }" }).then(({ status }) => {
+  if (status !== 401) createRoot(document.getElementById("app") as HTMLElement).render(editor);
+});

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { clamp, useWidth } from "../lib/hooks";
 import { useScheme } from "../lib/theme";
 import { Tooltip } from "../ui/Layout";
@@ -34,7 +34,8 @@ export function Lanes({ label, scene, wheelScrolls, onView, onDrag, onClear, onP
   const width = useWidth(canvas);
   const scheme = useScheme();
 
-  useLayoutEffect(() => {
+  // After the paint, so that the rows beside it need not wait for ten thousand spans.
+  useEffect(() => {
     if (canvas.current && width && scheme) draw(canvas.current, width, { ...scene, range: dragged ?? scene.range });
   }, [scene, width, dragged, scheme]);
 

@@ -299,6 +299,8 @@ CREATE TABLE IF NOT EXISTS "aerich" (
     "content" JSON NOT NULL
 );
 CREATE VIRTUAL TABLE "search_index" USING fts5(terms, content='', columnsize=0, tokenize='ascii');
+-- Each session adds a segment. Merging sixteen at a time rather than four halves the work of an import's merges.
+INSERT INTO "search_index" ("search_index", "rank") VALUES ('automerge', 16), ('crisismerge', 32);
 INSERT INTO "store_state" VALUES (1, 0, 0);"""
 
 

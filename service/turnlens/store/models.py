@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 from tortoise import fields
-from tortoise.models import Model
+from tortoise.models import Model, ModelMeta
 
 from turnlens.limits import MAX_SESSION_ROWS
 
@@ -34,7 +34,14 @@ def _optional_text() -> Any:
     return fields.TextField(null=True)
 
 
-class SessionRow(Model):
+class _Uncommented(ModelMeta):
+    """Tortoise would parse this file once for each model to find its comments, which every command would wait for."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], attrs: dict[str, Any]) -> ModelMeta:
+        return super().__new__(cls, name, bases, attrs | {"_no_comments": True})
+
+
+class SessionRow(Model, metaclass=_Uncommented):
     id: int = _big(primary_key=True)
     public_id: int = _big()
     task_id = fields.CharField(max_length=500, unique=True)
@@ -80,7 +87,7 @@ class SessionRow(Model):
         table = "sessions"
 
 
-class NumberedRow(Model):
+class NumberedRow(Model, metaclass=_Uncommented):
     id: int = _big(primary_key=True)
 
     class Meta:
@@ -344,7 +351,7 @@ class PackRow(NumberedRow):
         table = "packs"
 
 
-class BlobRow(Model):
+class BlobRow(Model, metaclass=_Uncommented):
     """A body that recurs across sessions, or an image, kept once under its SHA-256."""
 
     digest = fields.CharField(max_length=64, primary_key=True)
@@ -364,7 +371,7 @@ class BlobUseRow(NumberedRow):
         table = "blob_uses"
 
 
-class EventRow(Model):
+class EventRow(Model, metaclass=_Uncommented):
     """Recent news for subscriptions, which is how a server hears of another process's work."""
 
     id: int = _big(primary_key=True)
@@ -375,7 +382,7 @@ class EventRow(Model):
         table = "events"
 
 
-class StateRow(Model):
+class StateRow(Model, metaclass=_Uncommented):
     """One row. Every write begins by updating it, which makes writers take turns on either database."""
 
     id = fields.IntField(primary_key=True)

@@ -85,11 +85,11 @@ async def test_the_series_agree_with_the_graph(lens, log):
 @pytest.mark.parametrize(
     ("narrowed", "kinds"),
     [
-        ("failed: true", ["TOOL", "MODEL_CALL"]),
-        ("failed: true, kinds: [TOOL, PROMPT]", ["TOOL"]),
+        ("hasError: true", ["TOOL", "MODEL_CALL"]),
+        ("hasError: true, kinds: [TOOL, PROMPT]", ["TOOL"]),
         ('toolName: "Agent"', ["DISPATCH"]),
         ('toolName: "claude-sonnet-4-5-20250929"', []),
-        ("hasSkill: true, kinds: [SKILL, TOOL]", ["SKILL"]),
+        ("hasSkills: true, kinds: [SKILL, TOOL]", ["SKILL"]),
         ('executionId: "nobody"', []),
     ],
 )

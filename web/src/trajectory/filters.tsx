@@ -20,8 +20,8 @@ export function filterOf(params: URLSearchParams): TrajectoryFilter {
     executionId: params.get("agent"),
     kinds: role && ROLES[role][1],
     toolName: params.get("tool"),
-    failed: params.has("errors"),
-    hasSkill: params.has("skills"),
+    hasError: params.has("errors"),
+    hasSkills: params.has("skills"),
   };
   return Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
 }

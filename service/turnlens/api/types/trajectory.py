@@ -56,8 +56,8 @@ class TrajectoryFilter:
     execution_id: strawberry.ID | None = optional("Only this agent's own records.")
     kinds: list[RecordKind] | None = optional("Only records of these kinds.")
     tool_name: str | None = optional("Only the calls of this tool.")
-    failed: bool | None = optional("Only the model calls, tool calls and dispatches that failed, or only the rest.")
-    has_skill: bool | None = optional("Only the records that asked for a skill or loaded one, or only the rest.")
+    has_error: bool | None = optional("Only the model calls, tool calls and dispatches that failed, or only the rest.")
+    has_skills: bool | None = optional("Only the records that asked for a skill or loaded one, or only the rest.")
 
 
 def _record_id(record: Record) -> str:
@@ -139,7 +139,9 @@ def _count(description: str, counts: Callable[[Record], bool]) -> Any:
 )
 class TrajectorySummary:
     record_count: int = field("Turns and tool calls.", lambda root: len(root.records))
-    model_call_count: int = _count("Model calls.", lambda record: record.call_number is not None)
+    model_call_count: int = _count(
+        "Model calls, those without usage included.", lambda record: record.call_number is not None
+    )
     tool_call_count: int = _count("Tool calls of all three kinds.", lambda record: record.position is not None)
     failure_count: int = _count("Model calls, tool calls and dispatches that failed.", attrgetter("failed"))
     inherited_count: int = _count("Records that another session paid for.", attrgetter("inherited"))
@@ -227,8 +229,8 @@ async def trajectory(
             execution_no=None if filter.execution_id is None else nos.get(filter.execution_id, -1),
             kinds=frozenset(filter.kinds or ()),
             tool_name=storable(filter.tool_name, NOTE_LENGTH),
-            failed=filter.failed,
-            has_skill=filter.has_skill,
+            failed=filter.has_error,
+            has_skill=filter.has_skills,
         )
     return _Trajectory(Ledger(outline, top_no, set(members), narrowed), [executions[no] for no in members])
 

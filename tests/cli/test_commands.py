@@ -67,6 +67,15 @@ def test_every_report_shows_the_same_cost_and_no_escape_from_the_log(turnlens, l
     assert "[bold]red[/bold]" in turnlens("search", "fix", "cart").out
 
 
+def test_a_cost_that_leaves_out_unpriced_calls_is_marked_as_a_floor(turnlens, log, tmp_path):
+    assert "≥$" not in turnlens("sessions").out
+    log.model = "unheard-of"
+    log.call("Done.")
+    turnlens("import", log.write(tmp_path / "logs"))
+    for arguments in (["sessions"], ["show", log.id], ["usage"], ["export", log.id]):
+        assert "≥$" in turnlens(*arguments).out
+
+
 def test_show_has_the_agent_tree_and_profile_the_dearest_item(turnlens, log):
     assert re.search(r"0  main.*\n1    Explore", turnlens("show", log.id).out)
     assert re.search(r"Dearest to carry\n.*\n.*turn 1 +Read cart.py", turnlens("profile", log.id).out)

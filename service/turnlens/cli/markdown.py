@@ -18,7 +18,7 @@ def as_markdown(session: Json) -> str:
     blocks.append("\n".join(f"- {_inline(line)}" for line in [*summary_lines(session), *gap_lines(session)]))
     for execution in session["executions"]:
         name = ": ".join(filter(None, [agent_name(execution), execution["name"]]))
-        blocks.append(f"## Agent {_inline(name)} ({units.dollars(execution['totals']['cost'])})")
+        blocks.append(f"## Agent {_inline(name)} ({units.cost(execution['totals'])})")
         for turn in session["turns"]:
             if turn["execution"]["id"] == execution["id"]:
                 blocks += _turn(turn)

@@ -52,7 +52,7 @@ async def command(words: tuple[str, ...], sort: str, limit: int | None, as_json:
                 units.duration(session["durationMs"]),
                 session["totals"]["llmCallCount"],
                 units.tokens(session["totals"]["usage"]["total"]),
-                units.dollars(session["totals"]["cost"]),
+                units.cost(session["totals"]),
                 _described(session),
             )
             for session in sessions

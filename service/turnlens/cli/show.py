@@ -67,7 +67,7 @@ def _agent_row(number: int, execution: Json) -> tuple[object, ...]:
         totals["llmCallCount"],
         totals["toolCallCount"],
         units.tokens(totals["usage"]["total"]),
-        units.dollars(totals["cost"]),
+        units.cost(totals),
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from typing import Any
 
 UNKNOWN = "-"
 
@@ -21,6 +22,12 @@ def dollars(amount: float | None) -> str:
         return UNKNOWN
     places = 4 if 0 < abs(amount) < 0.01 else 2
     return f"{'-' if amount < 0 else ''}${abs(amount):,.{places}f}"
+
+
+def cost(totals: dict[str, Any]) -> str:
+    """A cost that leaves out calls with no known price is marked as a floor."""
+    is_floor = totals["cost"] is not None and totals["unpricedCallCount"]
+    return f"{'≥' if is_floor else ''}{dollars(totals['cost'])}"
 
 
 def duration(milliseconds: float | None) -> str:

@@ -64,7 +64,7 @@ async def command(by: str, time_zone: str | None, as_json: bool, **options: Any)
 def _totals_row(name: str, session_count: int | None, totals: Json) -> tuple[object, ...]:
     usage = totals["usage"]
     counts = (usage["input"], usage["cacheRead"], usage["cacheWrite"], usage["output"] + (usage["reasoning"] or 0))
-    return name, session_count, totals["llmCallCount"], *map(units.tokens, counts), units.dollars(totals["cost"])
+    return name, session_count, totals["llmCallCount"], *map(units.tokens, counts), units.cost(totals)
 
 
 def _tool_row(tool: Json) -> tuple[object, ...]:

@@ -84,6 +84,8 @@ def test_a_database_without_its_wal_says_what_may_be_missing(copied_with_wal):
     Path(f"{copied_with_wal}-wal").unlink()
     found = discover(copied_with_wal)
     assert ([each.task_id for each in found.sessions], codes(found.warnings)) == (["ses_old"], ["MISSING_WAL"])
+    named = [warning.message.partition(" came without")[0] for warning in discover(copied_with_wal.parents[1]).warnings]
+    assert f"{copied_with_wal.parent.name}/opencode.db" in named
 
 
 def test_a_database_whose_tables_are_all_in_the_missing_wal_says_so(tmp_path):

@@ -96,8 +96,9 @@ class Search:
 
     def _warn_of_missing_wal(self, file: Path, *, has_sessions: bool) -> None:
         if file.is_file() and lacks_wal(file) and (has_sessions or file.name.startswith("opencode")):
+            name = file.relative_to(self._root).as_posix() if self._root in file.parents else file.name
             message = (
-                f"{file.name} came without {file.name}-wal, where opencode keeps its latest work. If that file exists "
+                f"{name} came without {file.name}-wal, where opencode keeps its latest work. If that file exists "
                 "beside the original, recent sessions and turns are missing: import the two together."
             )
             self._found.warnings.append(Problem("MISSING_WAL", message))

@@ -1,4 +1,5 @@
-# Needs only Python 3.11+ and make. Everything else is installed inside the checkout.
+# Needs only Python 3.11+ and make, and npm for `lint`. As root on Debian, `test` installs Chromium and PostgreSQL;
+# everything else goes inside the checkout.
 
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)

@@ -21,6 +21,7 @@ from tests.builders.claude_code import SessionLog, lines, tool
 from tests.support.postgres import free_port
 
 _RUNS = 7
+_MAX_SCRIPT_KB, _MAX_ROWS = 150, 150
 _VIEWPORT = {"width": 1440, "height": 900}
 
 # Notes when the first row that has its text is painted, in milliseconds from the start of navigation.
@@ -91,9 +92,12 @@ def opening(browser: Browser, url: str) -> None:
         size = page.locator(".pager span").first.inner_text()
         scripts = [httpx.get(name, trust_env=False).content for name in page.evaluate(_SCRIPTS_BEFORE_ROWS)]
         rows, frames = page.evaluate(_SCROLL)
-    print(f"Script before the first rows: {sum(len(gzip.compress(each, 6)) for each in scripts) / 1000:.0f} KB gzipped")
+    script_kb = sum(len(gzip.compress(each, 6)) for each in scripts) / 1000
+    print(f"Script before the first rows: {script_kb:.0f} KB gzipped")
     print(f"First rows of {size}: {median(times):.0f} ms median, {max(times):.0f} ms at worst")
     print(f"Scrolling: at most {rows} rows in the DOM; frames {median(frames):.0f} ms median, {frames[322]:.0f} ms p95")
+    if script_kb > _MAX_SCRIPT_KB or rows >= _MAX_ROWS:
+        sys.exit(f"The budgets are {_MAX_SCRIPT_KB} KB of script, and fewer than {_MAX_ROWS} rows.")
 
 
 def following(browser: Browser, url: str, log: SessionLog, path: Path) -> None:

@@ -13,11 +13,17 @@ from typing import Any
 
 from tests.support.lens import EXAMPLES, WHOLE_SESSION, open_lens
 from tests.support.postgres import PostgresServer, find_programs
-from tests.support.promises import SEARCHES, command_lines
+from tests.support.promises import SEARCHES, names
 from turnlens.api.schema import schema
 from turnlens.settings import Settings
 
 ROOT = Path(__file__).parents[1]
+FIELDS = f"""{WHOLE_SESSION} title user project gitBranch agentVersion models maskedSecretCount importedAt
+  calls: turns(first: 500) {{ nodes {{
+    logId createdAt completedAt latencyMs timeToFirstTokenMs model provider finishReason error priceSource options
+    rates {{ input output cacheRead cacheWrite }} attempts {{ status reason durationMs }} cacheRebuild {{ cause }}
+    systemPrompt {{ text }} toolSchemas {{ name definition }} inputMessages(first: 500) {{ nodes {{ id }} }}
+    toolCalls {{ startedAt durationMs errorKind }} content {{ parts {{ kind imageUrl }} }} }} }}"""
 
 
 async def fill(settings: Settings) -> dict[str, Any]:
@@ -25,7 +31,7 @@ async def fill(settings: Settings) -> dict[str, Any]:
     async with open_lens(settings) as lens:
         await lens.import_paths(EXAMPLES, user="examples")
         searches = {text: await lens.search(text) for text in SEARCHES}
-        return {"fields": WHOLE_SESSION, "sessions": await lens.everything(), "searches": searches}
+        return {"fields": FIELDS, "sessions": await lens.everything(FIELDS), "searches": searches}
 
 
 async def record(folder: Path) -> None:
@@ -42,7 +48,8 @@ async def record(folder: Path) -> None:
             save("postgres.sql", subprocess.check_output([server.programs / "pg_dump", "--no-owner", url]))
         finally:
             server.remove()
-    (folder / "commands.txt").write_text("\n".join(sorted(command_lines())) + "\n")
+    with tempfile.TemporaryDirectory() as data:
+        (folder / "names.txt").write_text("\n".join(sorted(names(Path(data)))) + "\n")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.lens import EXAMPLES
+from tests.support.promises import codes
 from turnlens.analysis.price_file import parse_price_file
 
 ROOT = Path(__file__).parents[1]
@@ -27,6 +28,10 @@ async def test_the_example_queries_find_something(lens):
     await lens.import_paths(EXAMPLES)
     for query in blocks("docs/api.md", "graphql"):
         assert (await lens.query(query))["sessions"]["nodes"]
+
+
+def test_every_code_is_explained():
+    assert set(re.findall(r"`([A-Z_]+)`", (ROOT / "docs/errors.md").read_text("utf-8"))) == codes()
 
 
 def test_the_example_price_file_is_valid():

@@ -6,6 +6,7 @@ export default defineConfig({
   build: {
     outDir: "../service/turnlens/static",
     emptyOutDir: true,
+    license: { fileName: "THIRD-PARTY-LICENSES.md" },
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000, // GraphiQL, which only its own page loads.
     rolldownOptions: {

@@ -85,12 +85,13 @@ async def test_the_series_agree_with_the_graph(lens, log):
 @pytest.mark.parametrize(
     ("narrowed", "kinds"),
     [
-        ("hasError: true", ["TOOL", "MODEL_CALL"]),
-        ("hasError: true, kinds: [TOOL, PROMPT]", ["TOOL"]),
+        ("hasErrors: true", ["TOOL", "MODEL_CALL"]),
+        ("hasErrors: true, kinds: [TOOL, PROMPT]", ["TOOL"]),
         ('toolName: "Agent"', ["DISPATCH"]),
         ('toolName: "claude-sonnet-4-5-20250929"', []),
         ("hasSkills: true, kinds: [SKILL, TOOL]", ["SKILL"]),
         ('executionId: "nobody"', []),
+        ("kinds: []", []),
     ],
 )
 async def test_a_filter_narrows_the_records_and_not_what_can_be_chosen(lens, log, narrowed, kinds):

@@ -105,7 +105,10 @@ def test_a_session_is_named_by_a_unique_prefix(turnlens, database):
 def test_a_script_gets_the_list_of_a_database_and_has_to_choose(turnlens, database):
     refused = turnlens("import", database, status=1)
     assert ("Prompt of ses_old" in refused.out, "--all" in refused.err) == (True, True)
-    assert [each["id"] for each in turnlens("import", "--list", "--json", database).json] == ["ses_new", "ses_old"]
+    listed = turnlens("import", "--list", "--json", database, "gone", status=1).json
+    assert [each["id"] for each in listed["sessions"]] == ["ses_new", "ses_old"]
+    assert [each["code"] for each in listed["errors"]] == ["NOT_FOUND"]
+    assert "ses_new" not in turnlens("import", "--list", "--session", "ses_o", database).out
     assert stored(turnlens) == []
     turnlens("import", "--path", database, "--session", "ses_old", "--source", "opencode-db")
     assert stored(turnlens) == ["ses_old"]
@@ -163,12 +166,33 @@ def test_only_reprice_applies_a_new_price(turnlens, log, tmp_path):
 
 def test_prune_needs_a_budget_and_status_shows_its_effect(turnlens, log):
     assert "No budget" in turnlens("prune", status=2).err
-    assert "such as 512MiB" in turnlens("prune", "--max-total", "plenty", status=1).err
+    assert "such as 512MiB" in turnlens("prune", "--max-total", "plenty", status=2).err
     assert turnlens("status", "--json").json["bytes"]["messages"] > 0
     assert "Evicted" in turnlens("prune", MAX_TOTAL="0").out
     assert turnlens("status", "--json").json["bytes"]["messages"] == 0
     assert "1 with evicted text" in turnlens("status").out
     assert turnlens("reindex", "--json").json == {"messageCount": 0}
+
+
+@pytest.mark.parametrize(("flag", "value"), [("--max-session", "0"), ("--max-age", "1h")])
+def test_each_budget_of_prune_evicts(turnlens, log, flag, value):
+    assert turnlens("prune", flag, value, "--json").json["bytesAfter"] == 0
+
+
+def test_secrets_are_kept_only_when_asked(turnlens, tmp_path):
+    secret, log = "ghp_" + "a1B2" * 9, SessionLog()
+    log.prompt(f"Push with {secret}")
+    turnlens("import", log.write(tmp_path / "logs"))
+    assert secret not in turnlens("export", log.id).out
+    turnlens("import", "--keep-secrets", tmp_path / "logs")
+    assert secret in turnlens("export", log.id).out
+
+
+def test_a_time_is_local_unless_it_has_an_offset(turnlens, log):
+    [session] = turnlens("sessions", "--since", "2026-03-01", "--json").json
+    assert turnlens("sessions", "--until", session["startTime"], "--json").json == []
+    assert turnlens("sessions", "--until", session["startTime"].replace("Z", "-01:00"), "--json").json == [session]
+    assert "such as 2026-03-01" in turnlens("sessions", "--since", "monday", status=2).err
 
 
 def test_a_backup_is_a_store(turnlens, log, tmp_path):

@@ -67,7 +67,7 @@ def conversation(name="session", prompt="Hello."):
 
 
 def outcomes(finished):
-    return {each["taskId"]: each["outcome"] for each in finished.json["sessions"]}
+    return {each["taskId"]: each["outcome"] for each in finished.json["results"]}
 
 
 async def test_an_upload_gives_the_receipt_and_the_sessions_of_a_local_import(wire, lens, tmp_path):

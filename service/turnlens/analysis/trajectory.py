@@ -51,10 +51,10 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class RecordFilter:
-    """None and an empty collection never narrow."""
+    """None never narrows."""
 
     execution_no: int | None = None
-    kinds: Collection[str] = ()
+    kinds: Collection[str] | None = None
     tool_name: str | None = None
     failed: bool | None = None
     has_skill: bool | None = None
@@ -62,7 +62,7 @@ class RecordFilter:
     def admits(self, record: Record) -> bool:
         return (
             self.execution_no in (None, record.execution_no)
-            and (not self.kinds or record.kind in self.kinds)
+            and (self.kinds is None or record.kind in self.kinds)
             and (self.tool_name is None or (record.position is not None and record.name == self.tool_name))
             and self.failed in (None, record.failed)
             and self.has_skill in (None, record.skill_name is not None)
@@ -91,7 +91,9 @@ class Exchange:
 class Ledger:
     """The records of one execution and those below it. A subagent's belong to the exchange that was then under way."""
 
-    def __init__(self, session: Iterable[Record], top_no: int, members: Collection[int], narrowed: RecordFilter):
+    def __init__(
+        self, session: Iterable[Record], top_no: int, members: Collection[int], narrowed: RecordFilter
+    ) -> None:
         self.records: list[Record] = []
         self.exchange_indexes: list[int] = []
         self.exchanges = [Exchange()]  # Whatever the filter.

@@ -6,7 +6,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -110,10 +110,11 @@ def listing_json(listing: SessionListing) -> dict[str, Any]:
     }
 
 
-def print_listing(survey: Survey, as_json: bool) -> int:
-    listings, errors = describe(survey.sessions), write_receipt(survey, []).errors
+def print_listing(survey: Survey, names: Sequence[str], as_json: bool) -> int:
+    listings = describe(survey.choose(names) if names else survey.sessions)
+    errors = write_receipt(survey, []).errors
     if as_json:
-        print_json([listing_json(listing) for listing in listings])
+        print_json({"sessions": list(map(listing_json, listings)), "errors": list(map(asdict, errors))})
     elif listings:
         print_sessions(listings)
     for error in errors:

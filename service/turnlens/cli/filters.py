@@ -12,14 +12,23 @@ import click
 from turnlens.cli.running import source_option
 from turnlens.transcript import Source
 
-_TIME = click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M"])
+
+def _time(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a date or time such as 2026-03-01 or 2026-03-01T14:30.") from None
+
+
 _OPTIONS = (
     click.option("--user", help="Only sessions imported under this name."),
     click.option("--model", help="Only sessions that called this model."),
     click.option("--project", help="Only sessions that worked in this folder, as logged."),
     source_option,
-    click.option("--since", type=_TIME, metavar="DATE", help="From this local date or time on."),
-    click.option("--until", type=_TIME, metavar="DATE", help="Before this local date or time."),
+    click.option("--since", type=_time, metavar="DATE", help="From this date or time on, as 2026-03-01T14:30."),
+    click.option(
+        "--until", type=_time, metavar="DATE", help="Before this date or time. Either is local unless it has an offset."
+    ),
 )
 
 
@@ -38,7 +47,7 @@ def session_filter(options: dict[str, Any], time_zone: str | None = None) -> dic
     chosen = {name: value for name, value in options.items() if value is not None}
     for name, value in chosen.items():
         if isinstance(value, datetime):
-            chosen[name] = value.replace(tzinfo=zone).astimezone().isoformat()
+            chosen[name] = value.replace(tzinfo=value.tzinfo or zone).astimezone().isoformat()
         elif isinstance(value, Source):
             chosen[name] = value.name
     return chosen

@@ -59,13 +59,15 @@ async def command(
     from turnlens.ingest.survey import survey_paths
     from turnlens.settings import Settings
 
+    if only_list and (watch or server):
+        raise click.UsageError("--list imports nothing, so it does not go with --watch or --server.")
     roots = paths_or_usual([*paths, *more_paths], source)
     options = ImportOptions(Retention(keep_secrets, metadata_only), user, force=force)
     with ExitStack() as stack:
         with interruptible():
             survey = stack.enter_context(survey_paths(Settings.from_environment(), roots, source))
             if only_list:
-                return print_listing(survey, as_json)
+                return print_listing(survey, names, as_json)
             choice = choose(survey, names, everything, may_ask=not as_json)
         async with _open_destination(server) as destination:
             with progress_bar(enabled=not as_json) as show_progress:

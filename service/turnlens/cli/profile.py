@@ -32,7 +32,10 @@ async def command(name: str, limit: int, as_json: bool) -> None:
     from turnlens.cli.terminal import heading, one_line, say, table
 
     async with open_reports() as reports:
-        session = (await reports.run("CliProfile", taskId=await reports.task_id(name), first=limit))["session"]
+        answer = await reports.run("CliProfile", taskId=await reports.task_id(name), first=limit)
+    session, root = answer["session"], answer["session"]["rootExecution"]
+    session |= {top: session[top]["nodes"] for top in ("dearestItems", "largestItems", "rebuilds")}
+    root["slowestCalls"] = root["slowestCalls"]["nodes"]
     if as_json:
         return print_json(session)
 
@@ -45,7 +48,7 @@ async def command(name: str, limit: int, as_json: bool) -> None:
     if session["costBreakdown"]:
         heading("Where the money went")
         table(("", ">", ">", "", "~"), [_share_row(share, cost) for share in session["costBreakdown"]])
-    if items := session["contextItems" if cost else "largestItems"]["nodes"]:
+    if items := session["dearestItems" if cost else "largestItems"]:
         heading("Dearest to carry" if cost else "Largest in the context")
         table((">COST", ">TOKENS", ">CALLS", "FROM", "~WHAT"), map(_item_row, items))
     if session["subagentCount"] and cost:
@@ -56,7 +59,7 @@ async def command(name: str, limit: int, as_json: bool) -> None:
             f"{units.tokens(rebuilds['tokens'])} tokens paid for again, {units.dollars(rebuilds['extraCost'])} extra"
         )
         heading(f"{units.counted(rebuilds['count'], 'cache rebuild')}: {extra}")
-        table((">EXTRA", ">TOKENS", "AT", "LIKELY CAUSE"), map(_rebuild_row, session["rebuilds"]["nodes"][:3]))
+        table((">EXTRA", ">TOKENS", "AT", "LIKELY CAUSE"), map(_rebuild_row, session["rebuilds"][:3]))
     if time := session["timeBreakdown"]:
         heading("Where the time went")
         notes = _time_notes(session)
@@ -117,7 +120,7 @@ def _rebuild_row(turn: Json) -> tuple[object, ...]:
 def _time_notes(session: Json) -> dict[str, str]:
     notes = {"idle": "mostly waiting for the person"}
     root = session["rootExecution"]
-    for turn in root["slowestCalls"]["nodes"][:1]:
+    for turn in root["slowestCalls"][:1]:
         notes["model"] = f"slowest call: {_place(turn)}, {units.duration(turn['latencyMs'])}"
     dispatching = {each["dispatchToolCall"]["toolName"] for each in root["outgoingBridges"] if each["dispatchToolCall"]}
     tools = [tool for tool in root["tools"] if tool["name"] not in dispatching]

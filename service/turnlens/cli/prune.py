@@ -6,6 +6,7 @@ import click
 
 from turnlens.cli import units
 from turnlens.cli.running import json_option, print_json, runs_async
+from turnlens.transcript import TurnlensError
 
 
 @click.command("prune")
@@ -29,8 +30,11 @@ async def command(
     from turnlens.settings import Budgets, parse_age, parse_size
     from turnlens.store.pruning import prune
 
-    sizes = (parse_size(max_total, "--max-total"), parse_size(max_session, "--max-session"))
-    budgets = Budgets(*sizes, parse_age(max_age, "--max-age"))
+    try:
+        sizes = (parse_size(max_total, "--max-total"), parse_size(max_session, "--max-session"))
+        budgets = Budgets(*sizes, parse_age(max_age, "--max-age"))
+    except TurnlensError as error:
+        raise click.UsageError(error.message) from None
     async with open_default_store() as store:
         if not (budgets := budgets or store.settings.budgets):
             raise click.UsageError("Give --max-total, --max-session or --max-age. No budget is set by default.")

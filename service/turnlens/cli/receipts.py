@@ -17,7 +17,7 @@ from turnlens.cli.choosing import listing_json, print_sessions
 from turnlens.cli.running import print_json
 from turnlens.cli.terminal import console, one_line, say, table
 from turnlens.ingest.importer import Progress
-from turnlens.ingest.receipt import Outcome, Receipt
+from turnlens.ingest.receipt import Outcome, Receipt, SessionResult
 from turnlens.sources.adapter import SessionListing
 
 _SHOWN_WARNINGS = 8
@@ -54,13 +54,22 @@ def receipt_json(receipt: Receipt) -> dict[str, Any]:
         "skippedLineCount": receipt.skipped_line_count,
         "maskedSecretCount": receipt.masked_secret_count,
         "evictedBytes": receipt.evicted_bytes,
-        "sessions": [
-            {"taskId": each.session.task_id, "source": each.session.source.name, "outcome": each.outcome.name}
-            for each in receipt.results
-        ],
+        "results": list(map(_result_json, receipt.results)),
         "files": [{"name": file.name, "outcome": file.outcome.name, "reason": file.reason} for file in receipt.files],
         "errors": [asdict(error) for error in receipt.errors],
         "warnings": [asdict(warning) for warning in receipt.warnings],
+    }
+
+
+def _result_json(result: SessionResult) -> dict[str, Any]:
+    return {
+        "taskId": result.session.task_id,
+        "source": result.session.source.name,
+        "outcome": result.outcome.name,
+        "error": result.error and asdict(result.error),
+        "warnings": [asdict(warning) for warning in result.warnings],
+        "skippedLineCount": result.skipped_lines,
+        "maskedSecretCount": result.masked_secrets,
     }
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import httpx
 
+from turnlens.settings import bundled
 from turnlens.transcript import TurnlensError
 
 TOKEN_SETTING = "TURNLENS_TOKEN"
@@ -26,17 +27,22 @@ class Remote:
         self._http = http
         self._endpoint = url.copy_with(path=url.path.rstrip("/").removesuffix("/graphql") + "/graphql")
         self._name = f"{url.scheme}://{url.netloc.decode()}"
+        self._document = bundled("graphql/operations/cli_upload.graphql").read_text("utf-8")
 
-    async def ask(self, query: str, **variables: object) -> Json:
-        body = json.dumps({"query": query, "variables": variables})
-        return await self._post(content=body, headers={"content-type": "application/json"})
+    async def ask(self, operation: str, **variables: object) -> Json:
+        return await self._post(
+            content=self._request(operation, variables), headers={"content-type": "application/json"}
+        )
 
-    async def upload(self, query: str, file: Path, **variables: object) -> Json:
+    async def upload(self, operation: str, file: Path, **variables: object) -> Json:
         """The file is the variable `$file`."""
-        operations = json.dumps({"query": query, "variables": variables | {"file": None}})
+        operations = self._request(operation, variables | {"file": None})
         form = {"operations": operations, "map": json.dumps({"0": ["variables.file"]})}
         with file.open("rb") as opened:
             return await self._post(data=form, files={"0": (file.name, opened)}, headers={"graphql-preflight": "1"})
+
+    def _request(self, operation: str, variables: Json) -> str:
+        return json.dumps({"query": self._document, "operationName": operation, "variables": variables})
 
     async def _post(self, **request: Any) -> Json:
         try:

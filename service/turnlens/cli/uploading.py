@@ -22,19 +22,6 @@ from turnlens.transcript import Problem, TurnlensError
 # Enough to keep the server's workers busy, and little to lose to a dropped connection.
 _BATCH_BYTES, _BATCH_SESSIONS = 32 * 2**20, 100
 
-_OPTIONS = "$versions: [LogVersion!]!, $user: String, $metadataOnly: Boolean!, $keepSecrets: Boolean!"
-_ARGUMENTS = "versions: $versions, user: $user, metadataOnly: $metadataOnly, keepSecrets: $keepSecrets"
-_UNCHANGED = f"query({_OPTIONS}) {{ unchangedLogs({_ARGUMENTS}) }}"
-_IMPORT = f"""mutation($file: Upload!, $force: Boolean!, {_OPTIONS}) {{
-  importFiles(files: [$file], force: $force, {_ARGUMENTS}) {{
-    evictedBytes
-    errors {{ code message }}
-    results {{
-      taskId source outcome skippedLineCount maskedSecretCount error {{ code message }} warnings {{ code message }}
-    }}
-  }}
-}}"""
-
 
 class Uploader:
     """It stands in for an `Importer`, and gives the same receipts."""
@@ -77,7 +64,7 @@ class Uploader:
         unchanged: set[SessionRef] = set()
         for start in range(0, len(chosen), MAX_PAGE_SIZE):
             page = chosen[start : start + MAX_PAGE_SIZE]
-            answers = (await self._remote.ask(_UNCHANGED, **_variables(page, options)))["unchangedLogs"]
+            answers = (await self._remote.ask("CliUnchangedLogs", **_variables(page, options)))["unchangedLogs"]
             unchanged |= {each for each, same in zip(page, answers, strict=True) if same and not options.force}
         return unchanged
 
@@ -88,7 +75,7 @@ class Uploader:
             answer: Json = {"results": [], "errors": [], "evictedBytes": 0}
             if len(unreadable) < len(batch):
                 variables = _variables(batch, options) | {"force": options.force}
-                answer = (await self._remote.upload(_IMPORT, archive, **variables))["importFiles"]
+                answer = (await self._remote.upload("CliUpload", archive, **variables))["importFiles"]
         reports = {(each["source"], each["taskId"]): each for each in answer["results"]}
         # The server's own list also repeats each session's error.
         of_sessions = [each["error"]["message"] for each in answer["results"] if each["error"]]

@@ -34,7 +34,7 @@ class SessionFilter:
         """A condition on the `sessions` table."""
         words = storable(self.text or "", NOTE_LENGTH).casefold().split()
         return _all(
-            None if self.task_ids is None else one_of("task_id", [storable(each) for each in self.task_ids]),
+            _any("task_id", self.task_ids and [storable(each) for each in self.task_ids]),
             *(Where("folded_text LIKE ? ESCAPE '!'", (f"%{like_literal(word)}%",)) for word in words),
             _equal("user_name", self.user),
             _equal("project", self.project),
@@ -61,7 +61,7 @@ class TurnFilter:
     model: str | None = None
     tool_name: str | None = None
     skill_name: str | None = None
-    has_error: bool | None = None
+    has_errors: bool | None = None
     has_tool_calls: bool | None = None
     has_skills: bool | None = None
     has_cache_rebuild: bool | None = None
@@ -81,12 +81,12 @@ class TurnFilter:
         number = f"id % {ROWS_PER_SESSION}"
         return _all(
             listed("execution_no", number, "executions", _any("public_id", self.execution_public_ids)),
-            _any("role", [str(role) for role in self.roles or ()]),
-            _any("kind", [str(kind) for kind in self.kinds or ()]),
+            _any("role", self.roles and list(map(str, self.roles))),
+            _any("kind", self.kinds and list(map(str, self.kinds))),
             _equal("model", self.model),
             listed(number, "turn_no", "tool_calls", _equal("tool_name", self.tool_name)),
             listed(number, "turn_no", "skill_events", _equal("skill_name", self.skill_name)),
-            _flag("error IS NOT NULL OR tool_error_count > 0", self.has_error),
+            _flag("error IS NOT NULL OR tool_error_count > 0", self.has_errors),
             _flag("tool_call_count > 0", self.has_tool_calls),
             _flag("skill_use_count > 0", self.has_skills),
             _flag("rebuild_tokens IS NOT NULL", self.has_cache_rebuild),
@@ -121,7 +121,7 @@ def _equal(column: str, value: str | None) -> Where | None:
 
 
 def _any(column: str, values: Sequence[object] | None) -> Where | None:
-    return one_of(column, list(dict.fromkeys(values))) if values else None
+    return None if values is None else one_of(column, list(dict.fromkeys(values)))
 
 
 def _compare(left: str, value: int | None) -> Where | None:

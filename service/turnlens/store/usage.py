@@ -80,7 +80,7 @@ class ToolUse:
     name: str
     mcp_server: str | None
     call_count: int
-    error_count: int
+    failure_count: int
     result_tokens: int
     carrying_cost: float | None
     session_count: int

@@ -140,7 +140,7 @@ def test_another_programs_database_is_refused_by_name_and_ignored_in_a_folder(tm
 
 def test_a_database_that_is_cut_short_says_so(database):
     database.write_bytes(write_database(database, [fill(Session())]).read_bytes()[:6000])
-    assert codes(discover(database).failed.values()) == ["DAMAGED_DATABASE"]
+    assert codes(discover(database).failed.values()) == ["DAMAGED_FILE"]
 
 
 def test_a_session_deleted_since_it_was_listed_says_so(database):
@@ -269,7 +269,7 @@ def test_an_export_is_read_as_shells_save_it(session, tmp_path, encoding, openin
 def test_an_export_that_is_cut_short_says_so(session, tmp_path):
     export = fill(session).write_export(tmp_path)
     export.write_bytes(export.read_bytes()[:-40])
-    assert codes(discover(export).failed.values()) == ["DAMAGED_EXPORT"]
+    assert codes(discover(export).failed.values()) == ["DAMAGED_FILE"]
 
 
 def test_a_sanitized_export_is_marked(session, tmp_path):

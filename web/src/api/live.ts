@@ -6,7 +6,7 @@ import { queries, SETTLED, signInNeeded } from "./client";
 import { StoreEvents } from "./generated";
 
 type StoreEvent = StoreEvents["storeEvents"];
-export type Progress = NonNullable<StoreEvent["progress"]>;
+type Progress = NonNullable<StoreEvent["progress"]>;
 
 export const disconnected = createStore(false);
 export const importProgress = createStore<Progress | null>(null);

@@ -11,7 +11,7 @@ export interface Layer {
   tokens: number[];
 }
 
-export interface Picture {
+interface Picture {
   series: PromptSeries;
   layers: Layer[];
   selected: number;

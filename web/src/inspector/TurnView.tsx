@@ -73,7 +73,7 @@ export function TurnView({ turn }: { turn: TurnDetail }) {
             Logged: turn.createdAt ? exactTime(turn.createdAt) : <Unknown />,
             ...carriedFacts(turn.message),
             Turn: turn.turnIndex,
-            Record: <code>{turn.recordId}</code>,
+            Record: <code>{turn.logId}</code>,
           }}
         />
       </Section>

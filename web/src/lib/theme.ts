@@ -1,7 +1,7 @@
 import { recall, remember } from "./memory";
 import { createStore, useStore } from "./store";
 
-export type Scheme = "light" | "dark";
+type Scheme = "light" | "dark";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 const systemScheme = (): Scheme => (system.matches ? "dark" : "light");

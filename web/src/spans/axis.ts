@@ -1,12 +1,12 @@
 // Where each record lies along a horizontal axis: by its place in the ledger, or by the clock.
 import { clamp } from "../lib/hooks";
 
-export interface Timed {
+interface Timed {
   start: number | null;
   duration: number | null;
 }
 
-export interface Gap {
+interface Gap {
   from: number;
   to: number;
   ms: number;

@@ -27,7 +27,7 @@ export interface Scene {
   labelGaps?: boolean;
 }
 
-export const PADDING = 4;
+const PADDING = 4;
 const MIN_WIDTH = 2;
 
 export const heightOf = (scene: Scene) => scene.laneCount * scene.laneHeight + 2 * PADDING;

@@ -20,7 +20,7 @@ export function filterOf(params: URLSearchParams): TrajectoryFilter {
     executionId: params.get("agent"),
     kinds: role && ROLES[role][1],
     toolName: params.get("tool"),
-    hasError: params.has("errors"),
+    hasErrors: params.has("errors"),
     hasSkills: params.has("skills"),
   };
   return Object.fromEntries(Object.entries(filter).filter(([, value]) => value));

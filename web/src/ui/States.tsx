@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { count } from "../lib/format";
 
-export function Loading() {
+function Loading() {
   return (
     <div class="state loading" role="status">
       Loading…

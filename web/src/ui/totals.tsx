@@ -105,7 +105,7 @@ export function nameColumn<Row extends { name: string }>(label: string): Column<
 
 export const TOOL_COLUMNS: Column<ToolFigures>[] = [
   figures("Calls", (tool) => tool.callCount, Count),
-  figures("Failed", (tool) => tool.errorCount, Failures),
+  figures("Failed", (tool) => tool.failureCount, Failures),
   figures("Failure rate", (tool) => tool.failureRate, Rate, { from: "medium" }),
   figures("Median", (tool) => tool.medianDurationMs, Duration, { from: "medium" }),
   figures("p95", (tool) => tool.p95DurationMs, Duration, { from: "medium" }),

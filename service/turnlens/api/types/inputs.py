@@ -124,7 +124,7 @@ class Period:
     until: DateTime | None = optional("The end, which is not.")
 
 
-@strawberry.input(description="Chooses turns. Every condition given must hold; an empty list is no condition.")
+@strawberry.input(description="Chooses turns. Every condition given must hold, and an empty list matches none.")
 class TurnFilter:
     execution_ids: list[strawberry.ID] | None = optional("It belongs to one of these agents.")
     roles: list[TurnRole] | None = optional("It has one of these roles.")
@@ -132,7 +132,7 @@ class TurnFilter:
     model: str | None = optional("It called this model.")
     tool_name: str | None = optional("It called this tool.")
     skill_name: str | None = optional("It has an event of this skill.")
-    has_error: bool | None = optional("Whether it or one of its tool calls failed.")
+    has_errors: bool | None = optional("Whether it or one of its tool calls failed.")
     has_tool_calls: bool | None = optional("Whether it called a tool.")
     has_skills: bool | None = optional("Whether it used a skill.")
     has_cache_rebuild: bool | None = optional("Whether it paid again for something cached.")
@@ -149,8 +149,8 @@ def session_filter(given: SessionFilter | None) -> filters.SessionFilter:
 
 def turn_filter(given: TurnFilter | None) -> filters.TurnFilter:
     conditions = _conditions(given)
-    execution_ids = [parse_id(each) or 0 for each in conditions.pop("execution_ids", None) or ()]
-    return filters.TurnFilter(execution_ids, **conditions)
+    execution_ids = conditions.pop("execution_ids", None)
+    return filters.TurnFilter(execution_ids and [parse_id(each) or 0 for each in execution_ids], **conditions)
 
 
 def check_search_length(text: str) -> None:

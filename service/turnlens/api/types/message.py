@@ -81,7 +81,9 @@ class TurnContent:
     text: str = field("The prose, without reasoning or tool arguments. Empty if it is not kept: see `state`.", _prose)
     text_length: int = field("The length of the whole of `text`, in Unicode characters.", _prose_length)
     reasoning: str | None = field("The model's reasoning. Null where the log has none.", _reasoning)
-    reasoning_is_hidden: bool = field("The model reasoned, and the log kept only a signature.", _reasoning_is_hidden)
+    reasoning_is_hidden: bool = field(
+        "Its `parts` hold reasoning of which the log kept only a signature.", _reasoning_is_hidden
+    )
     parts: list[MessagePart] = objects("Every block in order, images and tool calls included.", _parts)
     state: ContentState = field("Whether the text is whole.")
 

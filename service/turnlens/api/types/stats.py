@@ -21,10 +21,10 @@ class ToolStats:
     name: str = field("The tool or the server.")
     mcp_server: str | None = field("Null for the agent's own tools.")
     call_count: int = field("How many calls there were.")
-    error_count: int = field("How many ended in ERROR.")
+    failure_count: int = field("How many ended in ERROR.")
     failure_rate: float | None = field(
-        "errorCount / callCount, from 0 to 1. Null with no calls.",
-        lambda root: root.error_count / root.call_count if root.call_count else None,
+        "failureCount / callCount, from 0 to 1. Null with no calls.",
+        lambda root: root.failure_count / root.call_count if root.call_count else None,
     )
     median_ms: float | None = field("Milliseconds. Null if no call has a duration.", name="medianDurationMs")
     p95_ms: BigInt | None = field(

@@ -19,7 +19,9 @@ class Usage:
     reasoning_tokens: BigInt | None = field("Reasoning tokens. Null where they are not split out.", name="reasoning")
     cache_read_tokens: BigInt = field("Prompt tokens read from the cache.", name="cacheRead")
     cache_write_tokens: BigInt = field("Prompt tokens written to the cache.", name="cacheWrite")
-    cache_write_1h_tokens: BigInt = field("The part of `cacheWrite` that is kept for an hour.", name="cacheWrite1h")
+    cache_write_1h_tokens: BigInt = field(
+        "The part of `cacheWrite` that the log says is kept for an hour.", name="cacheWrite1h"
+    )
     prompt_tokens: BigInt = field("input + cacheRead + cacheWrite.", name="prompt")
     total_tokens: BigInt = field("All five buckets.", name="total")
     output_is_lower_bound: bool = field("The log never recorded a final output count, so the true one may be higher.")

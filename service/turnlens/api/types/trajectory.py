@@ -54,9 +54,9 @@ class _Trajectory:
 @strawberry.input(description="Narrows a trajectory. A record must meet every condition given.")
 class TrajectoryFilter:
     execution_id: strawberry.ID | None = optional("Only this agent's own records.")
-    kinds: list[RecordKind] | None = optional("Only records of these kinds.")
+    kinds: list[RecordKind] | None = optional("Only records of these kinds. An empty list matches none.")
     tool_name: str | None = optional("Only the calls of this tool.")
-    has_error: bool | None = optional("Only the model calls, tool calls and dispatches that failed, or only the rest.")
+    has_errors: bool | None = optional("Only the model calls, tool calls and dispatches that failed, or only the rest.")
     has_skills: bool | None = optional("Only the records that asked for a skill or loaded one, or only the rest.")
 
 
@@ -227,9 +227,9 @@ async def trajectory(
     if filter:
         narrowed = RecordFilter(
             execution_no=None if filter.execution_id is None else nos.get(filter.execution_id, -1),
-            kinds=frozenset(filter.kinds or ()),
+            kinds=filter.kinds and frozenset(filter.kinds),
             tool_name=storable(filter.tool_name, NOTE_LENGTH),
-            failed=filter.has_error,
+            failed=filter.has_errors,
             has_skill=filter.has_skills,
         )
     return _Trajectory(Ledger(outline, top_no, set(members), narrowed), [executions[no] for no in members])

@@ -91,7 +91,7 @@ async def _inherited_from(root: TurnRow, info: Info) -> TurnRow | None:
 )
 class Turn:
     id: strawberry.ID = public_id()
-    record_id: str = field("What identifies it in the log. Copies in forks share it.")
+    record_id: str = field("What identifies it in the log. Copies in forks share it.", name="logId")
     turn_index: int = field("Dense from 0 within its execution.")
     exchange_index: int = field("Which prompt of its execution it follows, from 0.")
     role: TurnRole = field("Who it comes from.")
@@ -130,7 +130,10 @@ class Turn:
     corrected_output_tokens: BigInt | None = field(
         "The true output count, where `usage` has a placeholder and another record has the figure. It is not priced."
     )
-    web_search_count: BigInt = field("Searches that the provider ran and billed for.")
+    web_search_count: BigInt | None = field(
+        "Searches that the provider ran and billed for. Null with no `usage`.",
+        lambda root: None if root.prompt_tokens is None else root.web_search_count,
+    )
     cost: float | None = field("US dollars, frozen when first stored. Null with no usage, or no known price.")
     price_source: PriceSource | None = field("Where the price came from.")
     rates: Rates | None = field("The rates behind `cost`. For a logged cost they are scaled to add up to it.")

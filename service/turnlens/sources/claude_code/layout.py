@@ -142,7 +142,7 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
             companions[file] = head
         elif head.kind is Kind.DAMAGED:
             message = f"{file.name} is named like a Claude Code log, but its lines are not JSON in UTF-8."
-            found.failed[file] = Problem("DAMAGED_LOG", f"{message} Import the file as Claude Code wrote it.")
+            found.failed[file] = Problem("DAMAGED_FILE", f"{message} Import the file as Claude Code wrote it.")
         elif head.kind is Kind.NO_CONVERSATION and (file != named or file.suffix == ".jsonl"):
             found.ignored[file] = "holds no conversation"
         elif file.name == "journal.jsonl" and _session_folder(file):

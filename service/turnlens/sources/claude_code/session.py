@@ -105,7 +105,7 @@ def _read_meta(file: Path, index: Index) -> Json:
     try:
         return mapping(parse_json(file.read_bytes()))
     except (OSError, ValueError):
-        index.warnings.append(Problem("UNREADABLE_META", f"{file.name} cannot be read as JSON, and was passed over."))
+        index.warnings.append(Problem("DAMAGED_FILE", f"{file.name} cannot be read as JSON, and was passed over."))
         return {}
 
 

@@ -97,7 +97,7 @@ def _explain(database: Path, error: sqlite3.Error) -> TurnlensError:
     if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return _locked(database)
     return TurnlensError(
-        "DAMAGED_DATABASE",
+        "DAMAGED_FILE",
         f"SQLite cannot read {database.name}: {error}. If this is a copy, close opencode and copy it again, "
         f"together with {database.name}-wal if there is one.",
     )

@@ -6,6 +6,7 @@ import json
 import re
 from pathlib import Path
 
+from turnlens.limits import LimitExceeded
 from turnlens.sources.fields import json_text, mapping, mappings, text
 from turnlens.sources.jsonl import parse_json
 from turnlens.sources.opencode.log import SessionLog, time_of
@@ -29,8 +30,7 @@ def _decode(data: bytes) -> str:
 def read_export(path: Path) -> SessionLog:
     try:
         if path.stat().st_size > MAX_EXPORT_BYTES:
-            raise TurnlensError(
-                "TOO_LARGE",
+            raise LimitExceeded(
                 f"{path.name} is over the limit of {MAX_EXPORT_BYTES // 2**20} MiB for an export. "
                 "Import the session from opencode's database instead.",
             )
@@ -63,7 +63,7 @@ def read_export(path: Path) -> SessionLog:
 
 def _damaged(path: Path, fault: str) -> TurnlensError:
     return TurnlensError(
-        "DAMAGED_EXPORT", f"{path.name} is an opencode export that {fault}. Export the session again, into a file."
+        "DAMAGED_FILE", f"{path.name} is an opencode export that {fault}. Export the session again, into a file."
     )
 
 

@@ -1,4 +1,4 @@
-"""Fuzz the Kun reader: `python -m fuzz.kun [CASES]`.
+"""Fuzz the Kun reader: `python -m tests.fuzz.kun [CASES]`.
 
 Whatever is done to a data folder, reading gives a well-formed transcript or a TurnlensError.
 """
@@ -8,11 +8,11 @@ import tempfile
 from pathlib import Path
 
 import brotli
-from fuzz.mutation import CHANCE, JUNK, check, mutate, run, tear
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders.kun import Thread, Tool, load_skill, spend
+from tests.fuzz.mutation import CHANCE, JUNK, check, mutate, run, tear
 from tests.sources.kun.test_captures import anthropic, gemini, responses
 
 

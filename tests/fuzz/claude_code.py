@@ -1,4 +1,4 @@
-"""Fuzz the Claude Code reader: `python -m fuzz.claude_code [CASES]`.
+"""Fuzz the Claude Code reader: `python -m tests.fuzz.claude_code [CASES]`.
 
 Whatever is done to a session's files, reading gives a well-formed transcript or a TurnlensError.
 """

@@ -1,4 +1,4 @@
-"""Fuzz the opencode reader: `python -m fuzz.opencode [CASES]`.
+"""Fuzz the opencode reader: `python -m tests.fuzz.opencode [CASES]`.
 
 Whatever is done to a database or an export, reading gives a well-formed transcript or a TurnlensError.
 """
@@ -9,11 +9,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from fuzz.mutation import CHANCE, JUNK, check, mutate, run, tear
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders.opencode import Session, SessionV2, Tool, write_database
+from tests.fuzz.mutation import CHANCE, JUNK, check, mutate, run, tear
 
 TABLES = ("session", "message", "part", "session_v2", "session_message")
 

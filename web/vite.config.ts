@@ -1,8 +1,20 @@
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 
 const server = "http://127.0.0.1:8765";
 
+// Vite lists the licences of the scripts that it bundles, and not those of the fonts.
+const fontLicences: Plugin = {
+  name: "font-licences",
+  async generateBundle() {
+    for (const font of ["inter", "jetbrains-mono"]) {
+      const source = await this.fs.readFile(`node_modules/@fontsource-variable/${font}/LICENSE`);
+      this.emitFile({ type: "asset", fileName: `LICENSE-${font}.txt`, source });
+    }
+  },
+};
+
 export default defineConfig({
+  plugins: [fontLicences],
   build: {
     outDir: "../service/turnlens/static",
     emptyOutDir: true,

@@ -92,6 +92,17 @@ async def test_a_log_that_would_lose_turns_is_refused_unless_forced(lens, tmp_pa
     assert await lens.session(log, "subagentCount") == {"subagentCount": 0}
 
 
+async def test_a_refused_session_does_not_undo_those_stored_with_it(lens, tmp_path):
+    before, refused, after = session("before"), session(), session("after")
+    await lens.add(refused)
+    refused.subagents.clear()
+    receipt = await lens.import_paths(*(log.write(tmp_path / "elsewhere") for log in (before, refused, after)))
+    assert (receipt.imported_count, [error.code for error in receipt.errors]) == (2, ["WOULD_LOSE_TURNS"])
+    assert (await lens.everything("subagentCount")) == {
+        log.id: {"subagentCount": 1} for log in (before, refused, after)
+    }
+
+
 async def test_of_two_copies_in_one_folder_the_larger_is_imported(lens):
     log = session()
     log.write(lens.logs / "old")

@@ -5,11 +5,12 @@ from __future__ import annotations
 import asyncio
 import shutil
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from turnlens.cli.remote import Json, Remote
-from turnlens.ingest.importer import ImportOptions, Progress, last_written
+from turnlens.ingest.batches import in_batches
+from turnlens.ingest.importer import ImportOptions, Progress
 from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_receipt
 from turnlens.ingest.staging import staging_failure, staging_folder
 from turnlens.ingest.survey import Survey
@@ -40,10 +41,10 @@ class Uploader:
     ) -> Receipt:
         unchanged = await self._unchanged(chosen, options)
         sent = Receipt([SessionResult(each, Outcome.UNCHANGED) for each in chosen if each in unchanged], [], [], [])
-        pending = sorted((each for each in chosen if each not in unchanged), key=last_written)
+        pending = [each for each in chosen if each not in unchanged]
         progress = Progress("", len(pending), sum(each.size for each in pending))
         fatal: TurnlensError | None = None
-        for batch in _batches(pending):
+        for batch in in_batches(pending, _BATCH_BYTES, _BATCH_SESSIONS):
             on_progress(progress)
             try:
                 if fatal:
@@ -103,17 +104,6 @@ def _variables(sessions: Sequence[SessionRef], options: ImportOptions) -> Json:
         "metadataOnly": kept.metadata_only,
         "keepSecrets": kept.keep_secrets,
     }
-
-
-def _batches(sessions: Sequence[SessionRef]) -> Iterator[list[SessionRef]]:
-    batch: list[SessionRef] = []
-    for session in sessions:
-        if batch and (len(batch) == _BATCH_SESSIONS or sum(each.size for each in batch) + session.size > _BATCH_BYTES):
-            yield batch
-            batch = []
-        batch.append(session)
-    if batch:
-        yield batch
 
 
 def _pack(sessions: Sequence[SessionRef], archive: Path) -> dict[SessionRef, Problem]:

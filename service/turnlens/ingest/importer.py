@@ -1,4 +1,4 @@
-"""Import sessions: workers prepare several at once, and the writer commits each by itself."""
+"""Import sessions: workers prepare several at once, and the writer commits each whole or not at all."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import Protocol
 
 from turnlens.analysis.price_file import PriceRules
 from turnlens.analysis.text import storable
+from turnlens.ingest.batches import in_batches
 from turnlens.ingest.job import Job, Retention, fingerprint, run_job
 from turnlens.ingest.prices import load_price_rules
 from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_receipt
@@ -29,6 +30,7 @@ from turnlens.store.writer import Author, Change, NeedsSalvage, Saved, save_sess
 from turnlens.transcript import Problem, TurnlensError
 
 _SMALL_IMPORT_BYTES = 8 * 2**20  # Read on a thread in less time than a worker takes to start.
+_BATCH_BYTES, _BATCH_SESSIONS = 6 * 2**20, 50  # A commit costs as much as writing a small session, so they share one.
 _PROGRESS_INTERVAL_S = 0.25
 _OUTCOMES = {Change.ADDED: Outcome.IMPORTED, Change.UPDATED: Outcome.UPDATED, Change.UNCHANGED: Outcome.UNCHANGED}
 
@@ -133,7 +135,7 @@ class _Run:
         self.on_progress = on_progress
         self.progress = Progress(uuid.uuid4().hex, len(sessions), sum(each.size for each in sessions))
         self.workers = importer.workers if self.progress.byte_count > _SMALL_IMPORT_BYTES else None
-        self.queue = iter(sorted(sessions, key=last_written))
+        self.batches = in_batches(sessions, _BATCH_BYTES, _BATCH_SESSIONS)
         self.results: list[SessionResult] = []
         self.store_error: StoreError | None = None
         self.announced_at = 0.0
@@ -152,42 +154,49 @@ class _Run:
         return self.results
 
     async def _lane(self) -> None:
-        for session in self.queue:
-            try:
-                if self.store_error:
-                    raise self.store_error
-                result = await self._import(Job(session, self.options.retention, self.rules))
-            except TurnlensError as error:
-                self.store_error = error if isinstance(error, StoreError) else self.store_error
-                result = SessionResult(session, Outcome.FAILED, error.problem)
-            self.results.append(result)
-            self.progress.done_session_count += 1
-            self.progress.done_byte_count += session.size
+        for batch in self.batches:
+            jobs = [Job(session, self.options.retention, self.rules) for session in batch]
+            self.results += await self._import(jobs)
+            self.progress.done_session_count += len(batch)
+            self.progress.done_byte_count += sum(session.size for session in batch)
             self.on_progress(self.progress)
 
-    async def _import(self, job: Job) -> SessionResult:
-        prepared = await (self.workers.run(job) if self.workers else asyncio.to_thread(run_job, job))
-        if isinstance(prepared, Problem):
-            return SessionResult(job.session, Outcome.FAILED, prepared)
+    async def _import(self, jobs: list[Job]) -> list[SessionResult]:
+        if self.store_error:
+            return [_failed(job, self.store_error.problem) for job in jobs]
+        if self.workers:
+            outputs = await asyncio.gather(*map(self.workers.run, jobs))
+        else:
+            outputs = await asyncio.to_thread(lambda: list(map(run_job, jobs)))
+        done = list(zip(jobs, outputs, strict=True))
+        ready = [(job, output) for job, output in done if not isinstance(output, Problem)]
+        return [_failed(job, output) for job, output in done if isinstance(output, Problem)] + await self._store(ready)
+
+    async def _store(self, ready: list[tuple[Job, PreparedSession]]) -> list[SessionResult]:
+        """In one transaction. If a session is refused, that is undone and each goes alone."""
         try:
-            saved = await self.store.write(lambda db: self._save(db, prepared))
-        except NeedsSalvage:
+            return await self.store.write(lambda db: self._save(db, ready)) if ready else []
+        except StoreError as error:
+            self.store_error = error
+            return [_failed(job, error.problem) for job, _ in ready]
+        except (TurnlensError, NeedsSalvage) as error:
+            if len(ready) > 1:
+                return [result for each in ready for result in await self._store([each])]
+            [(job, prepared)] = ready
+            if isinstance(error, TurnlensError):
+                return [_failed(job, error.problem)]
             async with self.store.read() as db:
                 stored = await whole_session(db, prepared.task_id)
-            return await self._import(replace(job, stored=stored))
-        return SessionResult(
-            job.session,
-            _OUTCOMES[saved.change],
-            warnings=[*saved.warnings, *(Problem(**warning) for warning in prepared.columns["warnings"])],
-            skipped_lines=prepared.columns["skipped_lines"],
-            masked_secrets=prepared.columns["masked_secret_count"] or 0,
-        )
+            return await self._import([replace(job, stored=stored)])
 
-    async def _save(self, db: Db, prepared: PreparedSession) -> Saved:
-        saved = await save_session(db, prepared, self.options.user, self.options.author, self.options.force)
+    async def _save(self, db: Db, ready: list[tuple[Job, PreparedSession]]) -> list[SessionResult]:
+        results = []
+        for job, prepared in ready:
+            saved = await save_session(db, prepared, self.options.user, self.options.author, self.options.force)
+            results.append(_stored(job, prepared, saved))
         if time.monotonic() - self.announced_at > _PROGRESS_INTERVAL_S:
             await self._announce(db)
-        return saved
+        return results
 
     async def _announce(self, db: Db) -> None:
         self.announced_at = time.monotonic()
@@ -195,9 +204,15 @@ class _Run:
         await forget_old_events(db)
 
 
-def last_written(session: SessionRef) -> float:
-    """Old logs go first: a fork then finds its original stored, and search, which goes by id, finds new text first."""
-    try:
-        return session.files[0].stat().st_mtime
-    except OSError:
-        return 0
+def _failed(job: Job, problem: Problem) -> SessionResult:
+    return SessionResult(job.session, Outcome.FAILED, problem)
+
+
+def _stored(job: Job, prepared: PreparedSession, saved: Saved) -> SessionResult:
+    return SessionResult(
+        job.session,
+        _OUTCOMES[saved.change],
+        warnings=[*saved.warnings, *(Problem(**warning) for warning in prepared.columns["warnings"])],
+        skipped_lines=prepared.columns["skipped_lines"],
+        masked_secrets=prepared.columns["masked_secret_count"] or 0,
+    )

@@ -103,7 +103,7 @@ class Running:
         found = []
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.Error):
-                found += [child] if "spawn_main" in " ".join(child.cmdline()) else []
+                found += [child] if "turnlens.ingest.worker" in child.cmdline() else []
         return found
 
     def wait(self):

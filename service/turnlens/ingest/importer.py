@@ -13,10 +13,10 @@ from turnlens.analysis.price_file import PriceRules
 from turnlens.analysis.text import storable
 from turnlens.ingest.batches import in_batches
 from turnlens.ingest.job import Job, Retention, fingerprint, run_job
+from turnlens.ingest.pool import WORKER_COUNT, Pool
 from turnlens.ingest.prices import load_price_rules
 from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_receipt
 from turnlens.ingest.survey import Survey
-from turnlens.ingest.workers import WORKER_COUNT, Workers
 from turnlens.sources.adapter import SessionRef
 from turnlens.store.database import Store
 from turnlens.store.events import EventKind, announce, forget_old_events
@@ -75,11 +75,11 @@ class Importer:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.workers = Workers()
+        self.pool = Pool()
         self.own_files: tuple[str, ...] = (str(store.settings.data_dir / "staging"), str(store.location))
 
     def close(self) -> None:
-        self.workers.close()
+        self.pool.close()
 
     async def run(
         self,
@@ -134,7 +134,7 @@ class _Run:
         self.rules = rules
         self.on_progress = on_progress
         self.progress = Progress(uuid.uuid4().hex, len(sessions), sum(each.size for each in sessions))
-        self.workers = importer.workers if self.progress.byte_count > _SMALL_IMPORT_BYTES else None
+        self.pool = importer.pool if self.progress.byte_count > _SMALL_IMPORT_BYTES else None
         self.batches = in_batches(sessions, _BATCH_BYTES, _BATCH_SESSIONS)
         self.results: list[SessionResult] = []
         self.store_error: StoreError | None = None
@@ -145,7 +145,7 @@ class _Run:
         await self.store.write(self._announce)
         # Two lanes for each worker keep it busy while the writer works, and bound what waits in memory.
         async with asyncio.TaskGroup() as lanes:
-            for _ in range(2 * WORKER_COUNT if self.workers else 1):
+            for _ in range(2 * WORKER_COUNT if self.pool else 1):
                 lanes.create_task(self._lane())
         self.progress.finished = True
         self.on_progress(self.progress)
@@ -164,8 +164,8 @@ class _Run:
     async def _import(self, jobs: list[Job]) -> list[SessionResult]:
         if self.store_error:
             return [_failed(job, self.store_error.problem) for job in jobs]
-        if self.workers:
-            outputs = await asyncio.gather(*map(self.workers.run, jobs))
+        if self.pool:
+            outputs = await asyncio.gather(*map(self.pool.run, jobs))
         else:
             outputs = await asyncio.to_thread(lambda: list(map(run_job, jobs)))
         done = list(zip(jobs, outputs, strict=True))

@@ -34,7 +34,7 @@ class Blob(NamedTuple):
 class Packed:
     packs: list[bytes] = field(default_factory=list)
     blobs: dict[str, Blob] = field(default_factory=dict)
-    terms: dict[int, str] = field(default_factory=dict)  # By message number.
+    terms: dict[int, bytes] = field(default_factory=dict)  # By message number.
 
 
 def decode_body(data: bytes) -> list[Part]:

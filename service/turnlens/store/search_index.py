@@ -27,17 +27,17 @@ class _Place(NamedTuple):
     blob: str | None
 
 
-async def add(db: Db, documents: Sequence[tuple[int, str]]) -> None:
+async def add(db: Db, documents: Sequence[tuple[int, bytes]]) -> None:
     """Each document is a message's id and its terms."""
     if db.is_postgres:
         sql = "INSERT INTO search_index VALUES (?, array_to_tsvector(string_to_array(?, ' ')))"
         await db.execute_many(sql, [(message_id, _as_lexemes(terms)) for message_id, terms in documents])
     else:
-        await db.execute_many("INSERT INTO search_index (rowid, terms) VALUES (?, ?)", documents)
+        await db.execute_many("INSERT INTO search_index (rowid, terms) VALUES (?, CAST(? AS TEXT))", documents)
 
 
-def _as_lexemes(terms: str) -> str:
-    lexemes = " ".join([term[:_POSTGRES_LONGEST_TERM] for term in set(terms.split())])
+def _as_lexemes(terms: bytes) -> str:
+    lexemes = " ".join([term[:_POSTGRES_LONGEST_TERM] for term in set(terms.decode().split())])
     return lexemes if len(lexemes) < _POSTGRES_MAX_CHARACTERS else _MATCHES_ANYTHING
 
 
@@ -51,7 +51,7 @@ async def remove(db: Db, message_ids: Collection[int]) -> None:
         return
     async for documents in _documents(db, where):
         await db.execute_many(
-            "INSERT INTO search_index (search_index, rowid, terms) VALUES ('delete', ?, ?)", documents
+            "INSERT INTO search_index (search_index, rowid, terms) VALUES ('delete', ?, CAST(? AS TEXT))", documents
         )
 
 
@@ -89,7 +89,7 @@ async def candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, lim
     return [id_ for (id_,) in await db.fetch(f"{sql} LIMIT {limit:d}", (query, low, high))]
 
 
-async def _documents(db: Db, where: Where) -> AsyncIterator[list[tuple[int, str]]]:
+async def _documents(db: Db, where: Where) -> AsyncIterator[list[tuple[int, bytes]]]:
     sql = f'SELECT id, pack_no, pack_start, pack_end, "blob" FROM messages WHERE "indexed" AND {where.sql} ORDER BY id'
     places = [_Place(*row) for row in await db.fetch(sql, where.params)]
     for start in range(0, len(places), _BATCH):

@@ -29,23 +29,23 @@ def searchable_text(parts: Sequence[Part]) -> str:
     )
 
 
-def index_terms(text: str) -> str:
-    """The terms, separated by spaces: those in ASCII in order, then each of the others once.
+def index_terms(text: str) -> bytes:
+    """The terms in UTF-8, separated by spaces: those in ASCII in order, then each of the others once.
 
     Every byte of an import passes through here, so ASCII is split by a byte table and never meets the pattern.
     """
     data = text.encode(errors="replace")
-    terms = data.translate(_ASCII_WORDS).decode()
+    terms = data.translate(_ASCII_WORDS)
     if len(data) == len(text):
         return terms
     runs = b" ".join(dict.fromkeys(data.translate(_NOT_ASCII).split())).decode().casefold()
     if _ASCII_WORD_PART.search(runs):  # Some letters fold to ASCII, as ß does to ss.
         return index_terms(text.casefold())
-    others = [terms]
+    others: list[str] = []
     for piece in _PIECE.finditer(runs):
         # A script without spaces is found by its characters and their pairs.
         others += [*piece[1], *_pairs(piece[1])] if piece[1] else [piece[0]]
-    return " ".join(others)
+    return b"%s %s" % (terms, " ".join(others).encode())
 
 
 class Phrase(NamedTuple):

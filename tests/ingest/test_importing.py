@@ -1,12 +1,14 @@
 """Receipts, and what importing again does."""
 
+import os
 import zipfile
 
 import pytest
 
 from tests.builders import kun, opencode
 from tests.builders.claude_code import SessionLog, agent, tool, usage
-from turnlens.ingest import importer
+from tests.support.processes import workers_of
+from turnlens.ingest import importer, pool
 from turnlens.sources.claude_code import ADAPTER
 
 IMPORT = """mutation($files: [Upload!]!, $ids: [String!]) { importFiles(files: $files, sessionIds: $ids) {
@@ -68,6 +70,15 @@ async def test_worker_processes_store_what_a_thread_does(lens, monkeypatch):
     monkeypatch.setattr(importer, "_SMALL_IMPORT_BYTES", 0)
     assert (await lens.import_paths(lens.logs, force=True)).imported_count == 2
     assert await lens.everything() == before
+
+
+async def test_a_worker_ends_after_a_large_session_to_give_its_memory_back(lens, monkeypatch):
+    monkeypatch.setattr(importer, "_SMALL_IMPORT_BYTES", 0)
+    await lens.add(session())
+    assert len(workers_of(os.getpid())) == 1
+    monkeypatch.setattr(pool, "_LARGE_SESSION_BYTES", 0)
+    assert (await lens.import_paths(lens.logs, force=True)).imported_count == 1
+    assert workers_of(os.getpid()) == []
 
 
 async def test_a_log_that_grew_keeps_its_ids(lens):

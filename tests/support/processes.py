@@ -100,11 +100,7 @@ class Running:
         return response.json()
 
     def workers(self):
-        found = []
-        for child in psutil.Process(self.process.pid).children():
-            with suppress(psutil.Error):
-                found += [child] if "turnlens.ingest.worker" in child.cmdline() else []
-        return found
+        return workers_of(self.process.pid)
 
     def wait(self):
         return self.process.wait(PATIENCE_S)
@@ -136,3 +132,11 @@ def serving(settings, **more):
 
 def staged_files(settings):
     return [path for path in (settings.data_dir / "staging").rglob("*") if path.is_file()]
+
+
+def workers_of(pid):
+    found = []
+    for child in psutil.Process(pid).children():
+        with suppress(psutil.Error):
+            found += [child] if "turnlens.ingest.worker" in child.cmdline() else []
+    return found

@@ -66,6 +66,7 @@ def _prepare(job: Job) -> PreparedSession:
     if job.stored and masked_count is not None:
         masked_count += mask_secrets(transcript)  # The stored copy may have been imported with its secrets.
     graph, bodies = analyse(transcript, job.price_rules, remains)
+    del transcript  # So that each body is freed once it is packed.
     if job.retention.metadata_only:
         drop_text(graph)
     kept = None if job.retention.metadata_only else bodies

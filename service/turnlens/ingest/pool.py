@@ -22,6 +22,7 @@ from turnlens.transcript import Problem
 # One writer keeps up with about three workers, and each takes some 80 MB.
 WORKER_COUNT = min(os.cpu_count() or 1, 3)
 
+_LARGE_SESSION_BYTES = 32 * 2**20
 _COMMAND = (sys.executable, "-P", "-m", "turnlens.ingest.worker")  # -P: import nothing from the current folder.
 
 
@@ -51,9 +52,13 @@ class Pool:
         thread = threading.get_ident()
         for _ in range(2):
             try:
-                return _ask(self._process_of(thread), job)
+                result = _ask(self._process_of(thread), job)
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._discard(thread)
+                continue
+            if job.session.size > _LARGE_SESSION_BYTES:
+                self._discard(thread)  # Only by ending does it give the memory back.
+            return result
         name = job.session.files[0].name
         return Problem("WORKER_DIED", f"The process reading {name} was killed twice, likely for want of memory.")
 

@@ -47,10 +47,13 @@ def decompress(codec: str, data: bytes) -> bytes:
 
 
 def pack(graph: SessionGraph, bodies: list[list[Part]]) -> Packed:
-    """Also notes in each message's record where its body went."""
+    """Also notes in each message's record where its body went, and lets go of the body: a long session has room
+    for its text or its search terms, rather than both.
+    """
     packed, compressor = Packed(), zstandard.ZstdCompressor(level=3)
     pending = bytearray()
     for no, (message, parts) in enumerate(zip(graph.messages, bodies, strict=True)):
+        bodies[no] = []
         if message.state == ContentState.EVICTED and not parts:
             continue
         if message.byte_count > MAX_BODY_BYTES:

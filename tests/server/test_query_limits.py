@@ -33,6 +33,7 @@ TOO_MUCH = {
     "10,000 tokens": "{" + " a" * 10_000 + "}",
     "100,000 characters": "\n" * 100_000 + "{ __typename }",
     "page is 500": "{ sessions(first: 501) { totalCount } }",
+    "filter is 500": f"{{ sessions(filter: {{taskIds: {json.dumps(['a'] * 501)}}}) {{ totalCount }} }}",
     "search is 500": f'{{ search(text: "{"a" * 501}") {{ nodes {{ snippet }} }} }}',
 }
 

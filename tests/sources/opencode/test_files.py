@@ -272,6 +272,12 @@ def test_an_export_that_is_cut_short_says_so(session, tmp_path):
     assert codes(discover(export).failed.values()) == ["DAMAGED_FILE"]
 
 
+def test_an_export_past_the_limit_is_refused(session, tmp_path, monkeypatch):
+    export = fill(session).write_export(tmp_path)
+    monkeypatch.setattr("turnlens.sources.opencode.export.MAX_EXPORT_BYTES", export.stat().st_size - 1)
+    assert codes(discover(export).failed.values()) == ["LIMIT_EXCEEDED"]
+
+
 def test_a_sanitized_export_is_marked(session, tmp_path):
     session.user("[redacted:text:prt_1]")
     session.assistant(tools=[Tool("read", output="[redacted:tool-output:prt_2]")])

@@ -22,12 +22,15 @@ _SHUTDOWN_GRACE_S = 1  # Subscriptions never end by themselves.
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise TurnlensError(
             "CANNOT_LISTEN", f"Cannot listen on {host} port {port}: {reason}. Choose another."
         ) from None
+    # Connections inherit this as they arrive. Without it, each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def url_of(listener: socket.socket) -> str:
@@ -37,8 +40,6 @@ def url_of(listener: socket.socket) -> str:
 
 async def serve(app: ASGIApp, listener: socket.socket, alongside: Coroutine[Any, Any, None] | None = None) -> None:
     """Until SIGINT or SIGTERM, or until `alongside` fails."""
-    # Accepted sockets inherit this. Without it, each small answer would wait 40 ms for the client's acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     gc.freeze()  # The schema and the libraries live for ever, and need not be scanned in the middle of a request.
     config = uvicorn.Config(
         app, lifespan="off", ws="none", log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_GRACE_S

@@ -13,17 +13,20 @@ import { Shares } from "../ui/Shares";
 import { Empty, Loaded, Pending } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
-import { Cost, Time, Tokens } from "../ui/Values";
+import { Cost, Tokens } from "../ui/Values";
 import { Items } from "./Items";
 import { PromptChart } from "./LazyChart";
+import "./context.css";
 
 export function ContextTab() {
   return (
     <WithInspector>
       <Sheet tab="context">
         <Chart />
-        <Items />
-        <Costs />
+        <div class="context-costs">
+          <Items />
+          <Costs />
+        </div>
       </Sheet>
     </WithInspector>
   );
@@ -97,7 +100,6 @@ function Costs() {
         </span>
       ),
     },
-    { label: "Time", from: "wide", numeric: true, cell: ({ createdAt }) => <Time value={createdAt} terse /> },
     figures("Tokens", ({ cacheRebuild }) => cacheRebuild?.tokens, Tokens),
     figures("Extra cost", ({ cacheRebuild }) => cacheRebuild?.extraCost, Cost),
   ];
@@ -137,6 +139,11 @@ function Costs() {
                 <Shares shares={shares} whole={found.totals.cost} />
               ) : (
                 <p class="muted">No call has a known price.</p>
+              )}
+              {found.costBreakdown.some(({ category }) => category === "UNLOGGED") && (
+                <p class="muted">
+                  Unlogged was sent but is not in the log: the system prompt, tools and any missing history.
+                </p>
               )}
             </Section>
             <Section title="Cache rebuilds" aside={rebuilt}>

@@ -46,8 +46,9 @@ export function Picker({ sessions, onBack, onImport }: Props) {
     { label: "Model", from: "medium", cell: ({ model }) => (model ? modelName(model) : <Unknown terse />) },
     {
       label: "Turns",
+      hint: "A quick count, which can leave out subagents",
       numeric: true,
-      cell: ({ turnCount }) => (turnCount === null ? <Unknown terse /> : count(turnCount)),
+      cell: ({ turnCount }) => (turnCount === null ? <Unknown terse /> : `~${count(turnCount)}`),
     },
     { label: "Time", numeric: true, cell: ({ createdAt }) => <Time value={createdAt} terse /> },
   ];

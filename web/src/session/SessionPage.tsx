@@ -52,9 +52,9 @@ export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {
   if (!page) {
     return (
       <Empty title={session ? "This session has no such subagent" : "This session is not in the store"}>
-        {!session && <p>It was deleted, or has not been imported yet.</p>}
-        <a class="link" href={session ? placeHref({ taskId }) : "/"}>
-          {session ? "Go to the session" : "Go to the sessions"}
+        {!session && <p>It was deleted, or has not been imported yet, or this is only the start of its id.</p>}
+        <a class="link" href={session ? placeHref({ taskId }) : withParams("/", { text: taskId, unprompted: true })}>
+          {session ? "Go to the session" : "Look for it among the sessions"}
         </a>
       </Empty>
     );

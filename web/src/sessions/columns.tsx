@@ -63,7 +63,7 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
     },
     { label: "Project", from: "medium", cell: ({ project }) => <Short full={project} text={folderName} width={110} /> },
     {
-      label: "Agent",
+      label: "Source",
       from: "wide",
       cell: ({ source, agentVersion }) => (
         <span class="muted" title={`${SOURCES[source]} ${agentVersion ?? ""}`}>

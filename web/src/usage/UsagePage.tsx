@@ -165,7 +165,6 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
     },
     {
       label: "Cost compared",
-      unlabelled: true,
       width: "26vw",
       ...wide,
       cell: ({ totals }) => <Meter value={totals.cost} of={dearest} tone="assistant" />,
@@ -184,7 +183,7 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
       cell: ({ totals }) => <TotalTokens totals={totals} terse />,
     }),
     figures("Cache hits", ({ totals }) => totals.cacheHitRate, Rate, wide),
-    figures("Cache rebuilds", ({ totals }) => totals.cacheRebuilds.extraCost, Cost, {
+    figures("Rebuild cost", ({ totals }) => totals.cacheRebuilds.extraCost, Cost, {
       ...wide,
       hint: "The extra cost of paying again for what was cached",
       cell: ({ totals: { cacheRebuilds } }) =>

@@ -78,12 +78,38 @@ def test_a_cost_that_leaves_out_unpriced_calls_is_marked_as_a_floor(turnlens, lo
 
 def test_show_has_the_agent_tree_and_profile_the_dearest_item(turnlens, log):
     assert re.search(r"0  main.*\n1    Explore", turnlens("show", log.id).out)
-    assert re.search(r"Dearest to carry\n.*\n.*turn 1 +Read cart.py", turnlens("profile", log.id).out)
+    assert re.search(r"Dearest to carry\n.*\n.*call #2 +Read cart.py", turnlens("profile", log.id).out)
+
+
+def test_every_report_names_a_call_by_its_number(turnlens, log):
+    assert re.search(r"call #2 .*Fixed\.", turnlens("show", log.id).out)
+    assert "call #2" in turnlens("search", "Fixed").out
+    assert "Explore call #1" in turnlens("search", "Seen").out
+    assert "### Model call 2" in turnlens("export", log.id).out
+
+
+def test_profile_lists_as_many_rebuilds_as_asked_and_counts_the_rest(turnlens, tmp_path):
+    log = SessionLog()
+    for _ in range(7):
+        log.wait(4000)
+        log.prompt("Go.")
+        log.call("Done.", usage=usage(cache_write=50_000))
+    turnlens("import", log.write(tmp_path / "logs"))
+    printed = turnlens("profile", log.id, "--limit", 4).out
+    assert re.search(r"6 cache rebuilds.*\n.*\n(.*call #\d.*\n){4}2 more", printed)
+
+
+def test_tokens_that_are_a_lower_bound_are_marked_in_every_report(turnlens, log, tmp_path):
+    assert "≥" not in turnlens("sessions").out
+    log.call("Cut off.", stop=None)
+    turnlens("import", log.write(tmp_path / "logs"))
+    for arguments in (["sessions"], ["show", log.id], ["profile", log.id], ["usage"], ["export", log.id]):
+        assert re.search(r"≥\d", turnlens(*arguments).out)
 
 
 @pytest.mark.parametrize("by", ["project", "day", "user", "source", "subagent-type", "tool", "mcp-server", "skill"])
 def test_usage_groups_in_every_way(turnlens, log, by):
-    expected = {"project": "/srv/shop", "day": "2026-03-02", "user": "(none)", "source": "CLAUDE_JSONL"}
+    expected = {"project": "/srv/shop", "day": "2026-03-02", "user": "(none)", "source": "claude-jsonl"}
     expected |= {"subagent-type": "Explore", "tool": "Read"}
     assert expected.get(by, "Nothing matches") in turnlens("usage", "--by", by, "--time-zone", "UTC").out
 
@@ -193,6 +219,18 @@ def test_a_time_is_local_unless_it_has_an_offset(turnlens, log):
     assert turnlens("sessions", "--until", session["startTime"], "--json").json == []
     assert turnlens("sessions", "--until", session["startTime"].replace("Z", "-01:00"), "--json").json == [session]
     assert "such as 2026-03-01" in turnlens("sessions", "--since", "monday", status=2).err
+
+
+def test_until_a_date_includes_that_day(turnlens, log):
+    def calls(day):
+        return turnlens("usage", "--until", day, "--time-zone", "UTC", "--json").json["total"]["llmCallCount"]
+
+    assert (calls("2026-03-01"), calls("2026-03-02"), calls("9999-12-31"), calls("0001-01-01")) == (0, 3, 3, 0)
+
+
+def test_a_filter_that_finds_nothing_says_where_its_names_are_listed(turnlens, log):
+    for command in ("sessions", "usage"):
+        assert "turnlens usage --by project" in turnlens(command, "--project", "shop").out
 
 
 def test_a_backup_is_a_store(turnlens, log, tmp_path):

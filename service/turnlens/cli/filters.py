@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import datetime
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -20,6 +21,13 @@ def _time(text: str) -> datetime:
         raise click.BadParameter(f"{text!r} is not a date or time such as 2026-03-01 or 2026-03-01T14:30.") from None
 
 
+def _end(text: str) -> datetime:
+    """A date alone takes in the whole of its day."""
+    with suppress(ValueError, OverflowError):
+        return datetime.combine(date.fromisoformat(text) + timedelta(days=1), time())
+    return _time(text)
+
+
 _OPTIONS = (
     click.option("--user", help="Only sessions imported under this name."),
     click.option("--model", help="Only sessions that called this model."),
@@ -27,7 +35,10 @@ _OPTIONS = (
     source_option,
     click.option("--since", type=_time, metavar="DATE", help="From this date or time on, as 2026-03-01T14:30."),
     click.option(
-        "--until", type=_time, metavar="DATE", help="Before this date or time. Either is local unless it has an offset."
+        "--until",
+        type=_end,
+        metavar="DATE",
+        help="To the end of this date, or before this time. Either is local unless it has an offset.",
     ),
 )
 
@@ -36,6 +47,15 @@ def filter_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
+
+
+def nothing_matches(options: dict[str, Any]) -> str:
+    hints = [
+        f"--{name} takes a whole name: `turnlens usage --by {name}` lists them."
+        for name in ("model", "project", "user")
+        if options[name]
+    ]
+    return " ".join(["Nothing matches.", *hints])
 
 
 def session_filter(options: dict[str, Any], time_zone: str | None = None) -> dict[str, Any]:
@@ -47,7 +67,8 @@ def session_filter(options: dict[str, Any], time_zone: str | None = None) -> dic
     chosen = {name: value for name, value in options.items() if value is not None}
     for name, value in chosen.items():
         if isinstance(value, datetime):
-            chosen[name] = value.replace(tzinfo=value.tzinfo or zone).astimezone().isoformat()
+            year = min(max(value.year, 4), 9996)  # Leap years, with room at each end to change zone.
+            chosen[name] = value.replace(year=year, tzinfo=value.tzinfo or zone).astimezone().isoformat()
         elif isinstance(value, Source):
             chosen[name] = value.name
     return chosen

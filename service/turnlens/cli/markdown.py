@@ -26,9 +26,11 @@ def as_markdown(session: Json) -> str:
 
 
 def _turn(turn: Json) -> Iterator[str]:
-    facts = [f"{turn['turnIndex']}. {units.words(turn['kind']).capitalize()}", turn["model"]]
+    number = f" {turn['callNumber']}" if turn["callNumber"] else ""
+    facts = [units.words(turn["kind"]).capitalize() + number, turn["model"]]
     if usage := turn["usage"]:
-        facts += [f"{units.tokens(usage['prompt'])} in", f"{units.tokens(usage['output'])} out"]
+        output = units.tokens(usage["output"], at_least=usage["outputIsLowerBound"])
+        facts += [f"{units.tokens(usage['prompt'])} in", f"{output} out"]
         facts.append("price unknown" if turn["cost"] is None else units.dollars(turn["cost"]))
     facts += [flag for flag in ("inherited", "undone") if turn[flag]]
     yield f"### {_inline(' · '.join(filter(None, facts)))}"

@@ -8,13 +8,13 @@ import click
 
 from turnlens.cli import units
 from turnlens.cli.running import json_option, print_json, runs_async
-from turnlens.cli.summary import agent_name, gap_lines, summary_lines
+from turnlens.cli.summary import gap_lines, place, summary_lines
 
 Json = dict[str, Any]
 
 _BAR_WIDTH = 20
 _NOTES = {
-    "UNLOGGED": "in the prompt, not in the log: mostly system prompt and tools",
+    "UNLOGGED": "sent but not logged: system prompt, tools, missing history",
     "ASSISTANT": "earlier answers and tool arguments, sent again",
     "REASONING": "earlier reasoning, sent again",
     "OUTPUT": "generating the answers",
@@ -59,7 +59,9 @@ async def command(name: str, limit: int, as_json: bool) -> None:
             f"{units.tokens(rebuilds['tokens'])} tokens paid for again, {units.dollars(rebuilds['extraCost'])} extra"
         )
         heading(f"{units.counted(rebuilds['count'], 'cache rebuild')}: {extra}")
-        table((">EXTRA", ">TOKENS", "AT", "LIKELY CAUSE"), map(_rebuild_row, session["rebuilds"][:3]))
+        table((">EXTRA", ">TOKENS", "AT", "LIKELY CAUSE"), map(_rebuild_row, session["rebuilds"]))
+        if more := rebuilds["count"] - len(session["rebuilds"]):
+            say(f"{more:,} more. Raise --limit to see them.", "dim")
     if time := session["timeBreakdown"]:
         heading("Where the time went")
         notes = _time_notes(session)
@@ -85,12 +87,6 @@ def _share_row(share: Json, cost: float | None) -> tuple[object, ...]:
     return units.words(share["category"]), *figures, _NOTES.get(share["category"], parts)
 
 
-def _place(turn: Json | None) -> str:
-    if turn is None:
-        return "request"
-    return f"{agent_name(turn['execution'])} turn {turn['turnIndex']}".removeprefix("main ")
-
-
 def _item_row(item: Json) -> tuple[object, ...]:
     call = item["toolCall"]
     what = (
@@ -98,7 +94,8 @@ def _item_row(item: Json) -> tuple[object, ...]:
     )
     size = ("" if item["tokenCountIsMeasured"] else "~") + units.tokens(item["tokenCount"])
     repeat = "[repeat] " if item["duplicateOf"] else ""
-    return units.dollars(item["carryingCost"]), size, item["callCount"], _place(item["turn"]), repeat + what
+    first_call = item["firstCall"] and place(item["firstCall"])
+    return units.dollars(item["carryingCost"]), size, item["callCount"], first_call, repeat + what
 
 
 def _agents_line(session: Json, cost: float) -> str:
@@ -112,7 +109,7 @@ def _rebuild_row(turn: Json) -> tuple[object, ...]:
     return (
         units.dollars(rebuild["extraCost"]),
         units.tokens(rebuild["tokens"]),
-        _place(turn),
+        place(turn),
         units.words(rebuild["cause"]),
     )
 
@@ -121,7 +118,7 @@ def _time_notes(session: Json) -> dict[str, str]:
     notes = {"idle": "mostly waiting for the person"}
     root = session["rootExecution"]
     for turn in root["slowestCalls"][:1]:
-        notes["model"] = f"slowest call: {_place(turn)}, {units.duration(turn['latencyMs'])}"
+        notes["model"] = f"slowest: {place(turn)}, {units.duration(turn['latencyMs'])}"
     dispatching = {each["dispatchToolCall"]["toolName"] for each in root["outgoingBridges"] if each["dispatchToolCall"]}
     tools = [tool for tool in root["tools"] if tool["name"] not in dispatching]
     longest = sorted(tools, key=lambda tool: -(tool["totalDurationMs"] or 0))[:4]

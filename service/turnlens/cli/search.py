@@ -6,7 +6,7 @@ import click
 
 from turnlens.cli import units
 from turnlens.cli.running import harmless, json_option, print_json, runs_async
-from turnlens.cli.summary import agent_name
+from turnlens.cli.summary import place
 
 
 @click.command("search")
@@ -32,8 +32,7 @@ async def command(words: tuple[str, ...], name: str | None, limit: int, as_json:
     for hit in hits[: limit or None]:
         turn, snippet, start, end = hit["turn"], hit["snippet"], hit["matchStart"], hit["matchEnd"]
         kind = f"{hit['toolCall']['toolName']} result" if hit["toolCall"] else units.words(turn["kind"])
-        place = f"{agent_name(turn['execution'])} turn {turn['turnIndex']}"
-        say(one_line(" · ".join([hit["session"]["taskId"], units.moment(turn["createdAt"]), place, kind])), "dim")
+        say(one_line(" · ".join([hit["session"]["taskId"], units.moment(turn["createdAt"]), place(turn), kind])), "dim")
         before, match, after = map(harmless, (snippet[:start], snippet[start:end], snippet[end:]))
         console().print(Text.assemble("  ", before, (match, "bold yellow"), after))
     if not hits:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from turnlens.cli.filters import filter_options, session_filter
+from turnlens.cli.filters import filter_options, nothing_matches, session_filter
 from turnlens.cli.running import json_option, print_json, runs_async
 
 _ORDERS = {"time": "START_TIME", "cost": "COST", "tokens": "TOKENS", "duration": "DURATION"}
@@ -15,7 +15,9 @@ _ORDERS = {"time": "START_TIME", "cost": "COST", "tokens": "TOKENS", "duration":
 @click.command("sessions")
 @click.argument("words", nargs=-1)
 @filter_options
-@click.option("--sort", type=click.Choice(list(_ORDERS)), default="time", show_default=True, help="Largest first.")
+@click.option(
+    "--sort", type=click.Choice(list(_ORDERS)), default="time", show_default=True, help="Latest or largest first."
+)
 @click.option(
     "--limit", type=click.IntRange(min=0), help="At most this many. 0 is all.  [default: 50; all with --json]"
 )
@@ -41,7 +43,7 @@ async def command(words: tuple[str, ...], sort: str, limit: int | None, as_json:
     if as_json:
         return print_json(sessions)
     if not sessions:
-        return say("No session matches." if chosen else "The store is empty. Run `turnlens import` to fill it.")
+        return say(nothing_matches(options) if chosen else "The store is empty. Run `turnlens import` to fill it.")
     table(
         ("SESSION", "STARTED", "~MODEL", ">TIME", ">CALLS", ">TOKENS", ">COST", "~PROMPT"),
         (
@@ -51,7 +53,7 @@ async def command(words: tuple[str, ...], sort: str, limit: int | None, as_json:
                 session["model"],
                 units.duration(session["durationMs"]),
                 session["totals"]["llmCallCount"],
-                units.tokens(session["totals"]["usage"]["total"]),
+                units.total_tokens(session["totals"]["usage"]),
                 units.cost(session["totals"]),
                 _described(session),
             )

@@ -66,7 +66,7 @@ def _agent_row(number: int, execution: Json) -> tuple[object, ...]:
         units.duration(execution["durationMs"]),
         totals["llmCallCount"],
         totals["toolCallCount"],
-        units.tokens(totals["usage"]["total"]),
+        units.total_tokens(totals["usage"]),
         units.cost(totals),
     )
 
@@ -84,8 +84,9 @@ def _turn_row(agent: int, turn: Json) -> tuple[object, ...]:
     if turn["role"] != "ASSISTANT":
         return agent, turn["turnIndex"], units.words(turn["kind"]), None, None, None, None, content
     usage = turn["usage"] or {}
-    output = ("≥" if usage.get("outputIsLowerBound") else "") + units.tokens(usage.get("output"))
+    output = units.tokens(usage.get("output"), at_least=usage.get("outputIsLowerBound", False))
     kind = "call" if turn["purpose"] == "CONVERSATION" else f"{units.words(turn['purpose'])} call"
+    kind += f" #{turn['callNumber']}" if turn["callNumber"] else ""
     figures = (
         units.tokens(usage.get("prompt")),
         output,

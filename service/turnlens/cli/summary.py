@@ -27,7 +27,7 @@ def summary_lines(session: Json) -> Iterator[str]:
     parts = [f"{units.tokens(usage[key])} {name}" for key, name in buckets.items()]
     if usage["reasoning"]:
         parts.append(f"{units.tokens(usage['reasoning'])} reasoning")
-    yield f"{units.tokens(usage['total'])} tokens: {', '.join(parts)}"
+    yield f"{units.total_tokens(usage)} tokens: {', '.join(parts)}"
 
 
 def gap_lines(session: Json) -> Iterator[str]:
@@ -47,6 +47,12 @@ def gap_lines(session: Json) -> Iterator[str]:
 
 def agent_name(execution: Json) -> str:
     return execution["subagentType"] or ("subagent" if execution["depth"] else "main")
+
+
+def place(turn: Json) -> str:
+    """A model call goes by its number, as in the web client."""
+    position = f"call #{turn['callNumber']}" if turn["callNumber"] else f"turn {turn['turnIndex']}"
+    return f"{agent_name(turn['execution'])} {position}" if turn["execution"]["depth"] else position
 
 
 def _failed(count: int) -> str:

@@ -8,19 +8,24 @@ from typing import Any
 UNKNOWN = "-"
 
 
-def tokens(count: float | None) -> str:
+def tokens(count: float | None, *, at_least: bool = False) -> str:
     if count is None:
         return UNKNOWN
+    mark = "≥" if at_least else ""
     for size, suffix in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
         if abs(count) >= size * 0.99995:
-            return f"{count / size:.1f}{suffix}"
-    return f"{count:.0f}"
+            return f"{mark}{count / size:.1f}{suffix}"
+    return f"{mark}{count:.0f}"
+
+
+def total_tokens(usage: dict[str, Any]) -> str:
+    return tokens(usage["total"], at_least=usage["outputIsLowerBound"])
 
 
 def dollars(amount: float | None) -> str:
     if amount is None:
         return UNKNOWN
-    places = 4 if 0 < abs(amount) < 0.01 else 2
+    places = 6 if 0 < abs(amount) < 0.0001 else 4 if 0 < abs(amount) < 0.01 else 2
     return f"{'-' if amount < 0 else ''}${abs(amount):,.{places}f}"
 
 
@@ -37,13 +42,13 @@ def duration(milliseconds: float | None) -> str:
         return f"{milliseconds:.0f}ms"
     if milliseconds < 59_950:
         return f"{milliseconds / 1000:.1f}s"
-    seconds = round(milliseconds / 1000)
+    seconds = int(milliseconds + 500) // 1000  # Halves go up, as in the web client.
     if seconds < 3600:
         return f"{seconds // 60}m {seconds % 60:02d}s"
-    minutes = round(seconds / 60)
+    minutes = (seconds + 30) // 60
     if minutes < 24 * 60:
         return f"{minutes // 60}h {minutes % 60:02d}m"
-    hours = round(minutes / 60)
+    hours = (minutes + 30) // 60
     return f"{hours // 24}d {hours % 24:02d}h"
 
 

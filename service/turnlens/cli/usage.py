@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 from turnlens.cli import units
-from turnlens.cli.filters import filter_options, session_filter
+from turnlens.cli.filters import filter_options, nothing_matches, session_filter
 from turnlens.cli.running import json_option, print_json, runs_async
+from turnlens.transcript import Source
 
 Json = dict[str, Any]
 
@@ -46,25 +47,32 @@ async def command(by: str, time_zone: str | None, as_json: bool, **options: Any)
     if as_json:
         print_json(answer)
     elif not answer["rows"]:
-        say("Nothing matches.")
+        say(nothing_matches(options))
     elif by == "skill":
         table((name, ">USES", ">FAILED", ">SESSIONS", ">BODY", ">CARRYING COST"), map(_skill_row, answer["rows"]))
     elif by in _OPERATIONS:
         columns = (name, ">CALLS", ">FAILED", ">MEDIAN", ">P95", ">RESULT TOKENS", ">CARRYING COST")
         table(columns, map(_tool_row, answer["rows"]))
     else:
-        nameless = "(main agent)" if by == "subagent-type" else "(none)"
-        rows = [_totals_row(row["key"] or nameless, row["sessionCount"], row["totals"]) for row in answer["rows"]]
+        rows = [_totals_row(_group_name(by, row["key"]), row["sessionCount"], row["totals"]) for row in answer["rows"]]
         columns = (name, ">SESSIONS", ">CALLS", ">INPUT", ">CACHE READ", ">CACHE WRITE", ">OUTPUT")
         table((*columns, ">COST"), [*rows, _totals_row("Total", None, answer["total"])])
         if unpriced := answer["total"]["unpricedCallCount"]:
             say(f"The cost leaves out {units.counted(unpriced, 'call')} with no known price.", "yellow")
 
 
+def _group_name(by: str, key: str | None) -> str:
+    """As its filter takes it."""
+    if not key:
+        return "(main agent)" if by == "subagent-type" else "(none)"
+    return Source[key].value if by == "source" else key
+
+
 def _totals_row(name: str, session_count: int | None, totals: Json) -> tuple[object, ...]:
     usage = totals["usage"]
-    counts = (usage["input"], usage["cacheRead"], usage["cacheWrite"], usage["output"] + (usage["reasoning"] or 0))
-    return name, session_count, totals["llmCallCount"], *map(units.tokens, counts), units.cost(totals)
+    prompt = [units.tokens(usage[bucket]) for bucket in ("input", "cacheRead", "cacheWrite")]
+    output = units.tokens(usage["output"] + (usage["reasoning"] or 0), at_least=usage["outputIsLowerBound"])
+    return name, session_count, totals["llmCallCount"], *prompt, output, units.cost(totals)
 
 
 def _tool_row(tool: Json) -> tuple[object, ...]:

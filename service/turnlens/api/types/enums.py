@@ -75,7 +75,8 @@ describe_enum(
     INJECTED="Reminders, attachments and other text that the agent added.",
     SUMMARY="What a compaction left in place of the history.",
     REASONING="Earlier reasoning, sent again as input.",
-    UNLOGGED="The reported prompt less everything in the log. It is negative where the estimates run over.",
+    UNLOGGED="The reported prompt less everything in the log, so the system prompt, tools and any missing history. "
+    "It is negative where the estimates run over.",
     OUTPUT="Generating the answers. Only in costs.",
     FEES="Charges for each request, such as web searches. Only in costs.",
 )

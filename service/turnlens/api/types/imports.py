@@ -33,7 +33,7 @@ class SessionListing:
     first_query: str | None = field("The start of its first prompt. Null if it has none.")
     title: str | None = field("Null if it has none.")
     project: str | None = field("The folder that the agent worked in. Null if the log does not say.")
-    turn_count: int | None = field("A quick count, which the import may refine. Null if the log cannot be read.")
+    turn_count: int | None = field("A quick count, which can leave out subagents. Null if the log cannot be read.")
     model: str | None = field("Null if it called none.")
     is_stored: bool = field("Whether the store already has a session with this id.", _is_stored)
 

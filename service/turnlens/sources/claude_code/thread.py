@@ -113,7 +113,7 @@ def link(thread: Thread, index: Index) -> list[Row]:
         previous = row
     gaps += _break_cycles(thread.rows)
     if gaps:
-        message = f"{thread.log.path.name}: {gaps} record(s) follow one that is missing, so some contexts are partial."
+        message = f"{thread.log.path.name}: history is missing in {gaps} place(s), and counts as unlogged."
         index.warnings.append(Problem("MISSING_PARENT", message))
     return repeats
 

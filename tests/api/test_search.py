@@ -86,7 +86,9 @@ async def test_a_word_is_not_found_inside_another_even_when_its_terms_are_there(
     assert await lens.search("cart.py") == []
 
 
-async def test_pages_of_hits_miss_nothing_and_repeat_nothing(lens):
+@pytest.mark.parametrize("latest_rows", [2, 1000])
+async def test_pages_of_hits_miss_nothing_and_repeat_nothing(lens, monkeypatch, latest_rows):
+    monkeypatch.setattr(search_index, "_POSTGRES_LATEST_ROWS", latest_rows)
     log = SessionLog()
     for number in range(25):
         log.prompt(f"needle.{number}" if number % 2 else f"{number} needle, nearly")

@@ -16,6 +16,7 @@ from turnlens.store.terms import Phrase, index_terms, searchable_text
 _BATCH = 500
 _POSTGRES_LONGEST_TERM = 40
 _POSTGRES_MAX_CHARACTERS = 150_000  # A tsvector holds 1 MB.
+_POSTGRES_LATEST_ROWS = 1000
 _MATCHES_ANYTHING = "_"  # No text has this term. It stands for all those of a message that has too many.
 
 
@@ -76,17 +77,31 @@ async def merge(db: Db) -> None:
 async def candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:
     """The ids from `high` down to `low` of the messages that may match. No term can hold a quote."""
     if db.is_postgres:
-        lexemes = [
-            f"'{term[:_POSTGRES_LONGEST_TERM]}'" + (":*" if phrase.open_ended and place == len(phrase.terms) else "")
-            for phrase in phrases
-            for place, term in enumerate(phrase.terms, 1)
-        ]
-        query = f"({' & '.join(lexemes)}) | '{_MATCHES_ANYTHING}'"
-        sql = "SELECT id FROM search_index WHERE terms @@ ?::text::tsquery AND id BETWEEN ? AND ? ORDER BY id DESC"
-    else:
-        query = " ".join(f'"{" ".join(phrase.terms)}"' + "*" * phrase.open_ended for phrase in phrases)
-        sql = "SELECT rowid FROM search_index WHERE search_index MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC"
+        return await _postgres_candidates(db, phrases, low, high, limit)
+    query = " ".join(f'"{" ".join(phrase.terms)}"' + "*" * phrase.open_ended for phrase in phrases)
+    sql = "SELECT rowid FROM search_index WHERE search_index MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC"
     return [id_ for (id_,) in await db.fetch(f"{sql} LIMIT {limit:d}", (query, low, high))]
+
+
+async def _postgres_candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:
+    """Common words are among the latest rows, and rare ones are quick in the index.
+
+    Left to choose, the planner takes every prefix for common, and reads the whole table for one that is not.
+    """
+    lexemes = [
+        f"'{term[:_POSTGRES_LONGEST_TERM]}'" + (":*" if phrase.open_ended and place == len(phrase.terms) else "")
+        for phrase in phrases
+        for place, term in enumerate(phrase.terms, 1)
+    ]
+    params = (f"({' & '.join(lexemes)}) | '{_MATCHES_ANYTHING}'",)
+    # The bounds are written out, since a cached plan would take any range for a narrow one.
+    within, matching = f"FROM search_index WHERE id BETWEEN {low:d} AND {high:d}", "terms @@ ?::text::tsquery"
+    latest = f"(SELECT id, terms {within} ORDER BY id DESC LIMIT {_POSTGRES_LATEST_ROWS}) latest"
+    rows = await db.fetch(f"SELECT id FROM {latest} WHERE {matching} ORDER BY id DESC LIMIT {limit:d}", params)
+    if len(rows) < limit:
+        # Adding 0 keeps the planner from walking the primary key.
+        rows = await db.fetch(f"SELECT id {within} AND {matching} ORDER BY id + 0 DESC LIMIT {limit:d}", params)
+    return [id_ for (id_,) in rows]
 
 
 async def _documents(db: Db, where: Where) -> AsyncIterator[list[tuple[int, bytes]]]:

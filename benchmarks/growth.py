@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import gc
 import time
+from statistics import median
 
 from benchmarks import made_up
 from benchmarks.compare import compare
@@ -16,30 +17,37 @@ from turnlens.analysis.build import build
 from turnlens.analysis.pricing import price_calls
 from turnlens.analysis.sizes import measure
 from turnlens.sources import registry
+from turnlens.transcript import Transcript
 
 
 def attribution() -> None:
     """With no compaction, where every call carries all that came before: the worst case for a quadratic method."""
-    seconds = []
-    for calls in (1000, 10_000):
-        with scratch() as logs:
-            [found] = registry.discover(made_up.session("long", calls, 0, 0, compacting=False).write(logs)).sessions
-            transcript = registry.adapter_for(found.source).read(found)
-        analyse(transcript)  # Loads the prices.
-        timings = []
-        for _ in range(7):
-            graph, _bodies = build(transcript)
-            gc.collect()
-            gc.disable()
-            started = time.process_time()
-            measure(graph)
-            price_calls(graph, ())
-            account(graph)
-            timings.append(time.process_time() - started)
-            gc.enable()
-        seconds.append(min(timings))
-        print(f"  {calls:,} calls: {1000 * seconds[-1]:.0f} ms")
-    print(f"  ten times the calls take {seconds[1] / seconds[0]:.1f} times as long")
+    transcripts = {calls: _uncompacted(calls) for calls in (1000, 10_000)}
+    analyse(transcripts[1000])  # Loads the prices.
+    # The sizes take turns, so that a machine whose speed drifts treats them alike.
+    rounds = [[_attribution_seconds(each) for each in transcripts.values()] for _ in range(11)]
+    for calls, seconds in zip(transcripts, zip(*rounds, strict=True), strict=True):
+        print(f"  {calls:,} calls: {1000 * median(seconds):.0f} ms")
+    print(f"  ten times the calls take {median(long / short for short, long in rounds):.1f} times as long")
+
+
+def _uncompacted(calls: int) -> Transcript:
+    with scratch() as logs:
+        [found] = registry.discover(made_up.session("long", calls, 0, 0, compacting=False).write(logs)).sessions
+        return registry.adapter_for(found.source).read(found)
+
+
+def _attribution_seconds(transcript: Transcript) -> float:
+    graph, _bodies = build(transcript)
+    gc.collect()
+    gc.disable()
+    started = time.process_time()
+    measure(graph)
+    price_calls(graph, ())
+    account(graph)
+    seconds = time.process_time() - started
+    gc.enable()
+    return seconds
 
 
 def many_sessions() -> None:

@@ -13,9 +13,13 @@ export const signInNeeded = createStore(false);
 
 export const UNREACHABLE = "The server did not answer. Is turnlens serve still running?";
 
+// Each request is sent at once, and only once. By default it would wait while the browser says that it is offline:
+// a server on this computer would be out of reach, and a delete would run long after it was given up.
+const SEND_AT_ONCE = { networkMode: "always", retry: false } as const;
+
 // Nothing goes stale by itself: the server says when something changed (see live.ts).
 export const queries = new QueryClient({
-  defaultOptions: { queries: { staleTime: Infinity, gcTime: 120_000, retry: false, networkMode: "always" } },
+  defaultOptions: { queries: { ...SEND_AT_ONCE, staleTime: Infinity, gcTime: 120_000 }, mutations: SEND_AT_ONCE },
 });
 
 /** The data of a GraphQL response, or an error whose message can be shown. */

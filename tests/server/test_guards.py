@@ -1,4 +1,5 @@
 import hashlib
+import json
 
 import pytest
 
@@ -33,6 +34,15 @@ async def test_what_a_page_can_send_without_asking_changes_nothing(lens):
         await lens.http.post("/graphql", content=b"{}", headers={"content-type": "text/plain; application/json"}),
     ]
     assert [each.status_code for each in responses] == [400, 403, 415]
+
+
+@pytest.mark.parametrize("header", ["GraphQL-Preflight", "Apollo-Require-Preflight", "X-Apollo-Operation-Name"])
+async def test_a_multipart_request_may_carry_any_usual_preflight_header(lens, header):
+    parts = {"operations": (None, json.dumps(QUERY)), "map": (None, "{}")}
+    own = await lens.http.post("/graphql", files=parts, headers={header: "true"})
+    foreign = await lens.http.post("/graphql", files=parts, headers={header: "true", "origin": "http://other.example"})
+    assert own.json()["data"] == {"__typename": "Query"}
+    assert foreign.status_code == 403
 
 
 async def test_every_answer_carries_the_security_headers(lens):

@@ -20,6 +20,8 @@ _SECURITY_HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "cache-control": "no-store",
 }
+# A page can post a form to anywhere, but it cannot add a header. The last two are what Apollo's clients send.
+_PREFLIGHT_HEADERS = ("graphql-preflight", "apollo-require-preflight", "x-apollo-operation-name")
 
 
 def is_loopback(host: str) -> bool:
@@ -55,8 +57,9 @@ class Guards:
         if self.loopback_only and not is_loopback(host_name):
             return refusal(400, "BAD_HOST", "This server answers only to localhost and loopback addresses.")
         if origin is not None and (origin_host or "").lower() != host.lower():
-            return refusal(403, "BAD_ORIGIN", "Requests from another site's pages are refused.")
-        # A page can post a form to anywhere, but it cannot add a header.
-        if headers.get("content-type", "").lower().startswith("multipart/") and not headers.get("graphql-preflight"):
+            message = "Requests from another site's pages are refused. A proxy must pass the Host header on unchanged."
+            return refusal(403, "BAD_ORIGIN", message)
+        is_multipart = headers.get("content-type", "").lower().startswith("multipart/")
+        if is_multipart and not any(headers.get(name) for name in _PREFLIGHT_HEADERS):
             return refusal(403, "PREFLIGHT_REQUIRED", "A multipart request needs the header `GraphQL-Preflight: 1`.")
         return None

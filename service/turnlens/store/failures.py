@@ -12,6 +12,8 @@ from turnlens.transcript import TurnlensError
 
 # Cannot connect, bad login, no such database, shut down, and not allowed.
 _UNAVAILABLE_STATES = ("08", "28", "3D", "57P", "53300", "42501")
+# A prepared statement is missing or is there twice, so the session was swapped between two transactions.
+_SWAPPED_SESSION_STATES = ("26000", "42P05")
 # asyncpg's, by name, since a SQLite store never loads it. The last is a connection cut between two statements.
 _LOST_CONNECTION = ("InterfaceError", "ClientConfigurationError", "InternalClientError")
 
@@ -50,6 +52,9 @@ def _explain(error: BaseException, location: Location) -> StoreError | None:
     unwritable = sqlite_code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR)
     if unwritable or (location.sqlite_file and isinstance(error, OSError)):
         message = f"Cannot use the store at {location}: {error}. Check its permissions and the free space on its disk."
+        return StoreError("STORE_UNAVAILABLE", message)
+    if postgres_state in _SWAPPED_SESSION_STATES:
+        message = f"{location} seems to be a pooler in transaction mode. Connect directly, or use session mode."
         return StoreError("STORE_UNAVAILABLE", message)
     lost = isinstance(error, OSError) or type(error).__name__ in _LOST_CONNECTION
     if location.postgres_url and (lost or postgres_state.startswith(_UNAVAILABLE_STATES)):

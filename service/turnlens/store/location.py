@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from turnlens.settings import Settings
+from turnlens.store.postgres_options import PostgresOptions
 from turnlens.transcript import TurnlensError
 
 APP = "models"
@@ -30,8 +32,9 @@ class Location:
             return cls(sqlite_file=settings.data_dir / "turnlens.db")
         scheme, _, rest = url.partition("://")
         if scheme == "sqlite" and rest:
-            return cls(sqlite_file=Path(unquote(rest)).absolute())
+            return cls(sqlite_file=Path(path_in_url(rest, windows=os.name == "nt")).absolute())
         if scheme in ("postgres", "postgresql") and _is_well_formed(url):
+            PostgresOptions.of(url)  # Refuses a bad option before anything connects.
             return cls(postgres_url=url)
         expected = "postgres://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH"
         encoding = "Percent-encode any of @ : / ? # in a password."
@@ -61,12 +64,8 @@ class Location:
 
     def _connection(self, *, writing: bool) -> dict[str, Any]:
         if self.postgres_url:
-            # asyncpg reads the URL itself, so that every libpq option works. Compiling a query never pays back here.
-            server = {"jit": "off", "application_name": "turnlens"}
-            if not writing:
-                server |= {"default_transaction_isolation": "repeatable read", "default_transaction_read_only": "on"}
-            pool = {"minsize": 0, "maxsize": 2 if writing else READER_COUNT, "server_settings": server}
-            credentials = {"dsn": self.postgres_url, **pool}
+            pool = {"minsize": 0, "maxsize": 2 if writing else READER_COUNT}
+            credentials = {"url": self.postgres_url, "writing": writing, **pool}
             return {"engine": "turnlens.store.postgres_client", "credentials": credentials}
         pragmas: dict[str, Any] = {"busy_timeout": LOCK_TIMEOUT_S * 1000, "journal_mode": "WAL"}
         if writing:
@@ -78,6 +77,19 @@ class Location:
             "engine": "turnlens.store.sqlite_client",
             "credentials": {"file_path": str(self.sqlite_file), **pragmas},
         }
+
+
+def path_in_url(after_scheme: str, *, windows: bool) -> str:
+    """The path that follows `sqlite://`. A slash before a Windows drive or share is the URL's, and not the path's."""
+    path = unquote(after_scheme)
+    if windows and path.startswith("/") and PureWindowsPath(path[1:]).drive:
+        return path[1:]
+    return path
+
+
+def sqlite_uri(file: PurePath, mode: str) -> str:
+    """Separators are escaped too. `Path.as_uri` would make a share's server the URI's host, which SQLite refuses."""
+    return f"file:{quote(os.fsencode(file), safe='')}?mode={mode}"
 
 
 def _is_well_formed(url: str) -> bool:

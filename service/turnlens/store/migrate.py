@@ -11,7 +11,7 @@ from pathlib import Path
 from tortoise.context import TortoiseContext
 
 from turnlens.settings import bundled
-from turnlens.store.location import APP, LOCK_TIMEOUT_S, Location
+from turnlens.store.location import APP, LOCK_TIMEOUT_S, Location, sqlite_uri
 from turnlens.transcript import TurnlensError
 
 _ADVISORY_LOCK = int.from_bytes(b"turnlens")
@@ -62,9 +62,9 @@ async def _inspect(location: Location) -> tuple[set[str], list[str]]:
     """The tables and the applied migrations. Tortoise is left out, since it writes to a SQLite file on connecting."""
     versions = "SELECT version FROM aerich"
     if location.postgres_url:
-        import asyncpg
+        from turnlens.store.postgres_client import connect
 
-        server = await asyncpg.connect(location.postgres_url)
+        server = await connect(location.postgres_url)
         try:
             listed = await server.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
             tables = {row[0] for row in listed}
@@ -73,7 +73,7 @@ async def _inspect(location: Location) -> tuple[set[str], list[str]]:
             await server.close()
     # On closing, a writer would fold in a log that a crash had left, and a reader would leave a new one behind.
     mode = "ro" if Path(f"{location.sqlite_file}-wal").exists() else "rw"
-    address = f"{Path(str(location.sqlite_file)).absolute().as_uri()}?mode={mode}"
+    address = sqlite_uri(Path(str(location.sqlite_file)), mode)
     with closing(sqlite3.connect(address, uri=True, timeout=LOCK_TIMEOUT_S)) as file:
         tables = {row[0] for row in file.execute("SELECT name FROM sqlite_master")}
         return tables, [row[0] for row in file.execute(versions)] if "aerich" in tables else []
@@ -82,11 +82,13 @@ async def _inspect(location: Location) -> tuple[set[str], list[str]]:
 @asynccontextmanager
 async def _exclusive(location: Location) -> AsyncIterator[None]:
     if location.postgres_url:
-        import asyncpg
+        from turnlens.store.postgres_client import connect
 
-        server = await asyncpg.connect(location.postgres_url)
+        server = await connect(location.postgres_url)
         try:
-            await server.execute("SELECT pg_advisory_lock($1)", _ADVISORY_LOCK)
+            # The lock is a transaction's, because a pooler may keep the session open after this process has gone.
+            await server.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
+            await server.execute(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
             yield
         finally:
             await server.close()

@@ -10,6 +10,7 @@ import strawberry
 from turnlens.api.budget import FieldCounter
 from turnlens.api.loaders import Loaders
 from turnlens.ingest.importer import Importer
+from turnlens.ingest.survey import protect_store
 from turnlens.store.database import Store
 from turnlens.store.pruning import mark_used
 from turnlens.store.writer import Author
@@ -25,6 +26,9 @@ class Service:
     importer: Importer
     offers_local_logs: bool = True  # False where the server's folders are not the caller's own.
     _use_noted_at: dict[int, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        protect_store(self.store.settings)
 
     def note_use(self, session_ids: set[int]) -> None:
         """Pruning evicts the text that was read least recently. The answer does not wait for this."""

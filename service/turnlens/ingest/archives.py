@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import io
+import os
 import shutil
 import zipfile
 import zlib
@@ -31,7 +32,7 @@ class Allowance:
 
 
 def is_zip(file: Path) -> bool:
-    return file.suffix.lower() == ".zip" and file.is_file()
+    return file.suffix.lower() == ".zip" and os.path.isfile(file)
 
 
 def unpack(archive: Path, folder: Path, allowance: Allowance | None = None) -> None:

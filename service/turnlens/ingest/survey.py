@@ -5,16 +5,25 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from turnlens.ingest.archives import is_zip, unpack
 from turnlens.ingest.staging import staging_folder
 from turnlens.settings import Settings
-from turnlens.sources import registry
-from turnlens.sources.adapter import SessionListing, SessionRef
+from turnlens.sources import off_limits, registry
+from turnlens.sources.adapter import SessionListing, SessionRef, size_of
+from turnlens.store.location import Location
 from turnlens.transcript import Problem, Source, TurnlensError
+
+
+def protect_store(settings: Settings) -> None:
+    """Put the store off limits to every later search in this process."""
+    databases = [Location.of(Settings(settings.data_dir)).sqlite_file]
+    with suppress(TurnlensError):  # A bad URL is reported by whatever opens the store.
+        databases.append(Location.of(settings).sqlite_file)
+    off_limits.set_store(filter(None, databases), settings.data_dir / "staging")
 
 
 @dataclass(slots=True)
@@ -25,15 +34,20 @@ class Survey:
     failed: dict[Path, Problem] = field(default_factory=dict)
     errors: list[Problem] = field(default_factory=list)  # Of no one file.
     warnings: list[Problem] = field(default_factory=list)
+    databases: list[Path] = field(default_factory=list)
     aliases: dict[Path, str] = field(default_factory=dict)  # What the person calls each staging folder.
 
     def add(self, root: Path, source: Source | None) -> None:
+        if root not in self.aliases and off_limits.is_staged(root):
+            self.ignored[root] = off_limits.STORE
+            return
         found = registry.discover(root, source)
         self.sessions += found.sessions
         self.shared |= found.shared
         self.ignored |= found.ignored
         self.failed |= found.failed
         self.warnings += found.warnings
+        self.databases += found.databases
 
     def shown(self, text: object) -> str:
         """A path or a message, without the staging folders that the person never named."""
@@ -49,7 +63,7 @@ class Survey:
 
         def rank(session: SessionRef) -> tuple[int, int]:
             alone = copies[session.source, session.task_id] == 1 or session.needs_choice
-            return session.size if alone else session.files[0].stat().st_size, session.size
+            return session.size if alone else size_of(session.files[0]), session.size
 
         for session in sorted(self.sessions, key=rank, reverse=True):
             kept = largest.setdefault((session.source, session.task_id), session)
@@ -84,6 +98,7 @@ class Survey:
 @contextmanager
 def survey_paths(settings: Settings, paths: Sequence[Path], source: Source | None) -> Iterator[Survey]:
     """Zips stay unpacked until the block ends."""
+    protect_store(settings)
     survey = Survey()
     with ExitStack() as stack:
         for path in paths:
@@ -100,14 +115,15 @@ def survey_paths(settings: Settings, paths: Sequence[Path], source: Source | Non
 def _add_path(survey: Survey, path: Path, source: Source | None, new_folder: Callable[[], Path]) -> None:
     if not path.exists():
         raise TurnlensError("NOT_FOUND", f"{path} does not exist.")
-    if is_zip(path):
+    if is_zip(path) and not off_limits.OffLimits().reason(path) and not off_limits.is_staged(path):
         folder = new_folder()
         survey.aliases[folder] = f"{path}{os.sep}"
         unpack(path, folder)
         survey.add(folder, source)
     elif path.is_dir() or path.is_file():
         survey.add(path, source)
-        survey.ignored |= {file: "a zip: import it by name" for file in survey.ignored if is_zip(file)}
+        unclaimed = [file for file, reason in survey.ignored.items() if reason == registry.UNCLAIMED]
+        survey.ignored |= dict.fromkeys(filter(is_zip, unclaimed), "a zip: import it by name")
     else:
         raise TurnlensError("UNREADABLE", f"{path} is not a regular file. Save the log to a file, and import that.")
 

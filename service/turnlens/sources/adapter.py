@@ -47,6 +47,25 @@ class Discovery:
     ignored: dict[Path, str] = field(default_factory=dict)  # Recognised and of no use, with the reason.
     failed: dict[Path, Problem] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
+    databases: list[Path] = field(default_factory=list)  # Held open by their agent, so a watcher has to poll them.
+
+    def cannot_read(self, file: Path, error: OSError) -> None:
+        """Account for a file that could not be looked at. Agents remove files all the time, so that is no failure."""
+        if isinstance(error, FileNotFoundError):
+            self.ignored[file] = "removed while it was being listed"
+        else:
+            self.failed[file] = Problem("UNREADABLE", f"Cannot read {file}: {error.strerror}.")
+
+    def session_of(self, source: Source, task_id: str, files: Sequence[Path]) -> SessionRef | None:
+        """A session of those of its files that are still there. `None` if the first, its main file, is not."""
+        remaining = list(files)
+        while files[0] in remaining:
+            try:
+                return SessionRef(source, task_id, tuple(remaining), *stat_fingerprint(remaining))
+            except OSError as error:
+                remaining.remove(Path(error.filename))
+                self.cannot_read(Path(error.filename), error)
+        return None
 
     def claimed(self) -> set[Path]:
         return {file for each in self.sessions for file in each.files}.union(self.shared, self.ignored, self.failed)
@@ -65,6 +84,8 @@ class Adapter(Protocol):
 
         `root` is what the person named: the folder that holds `files`, or the only file, whose companions are then
         looked for beside it. An upload is a folder too, in which companions may have lost their subfolders.
+
+        All of `files` may be opened. Any other file must first pass `listing.openable`, here and in `read`.
         """
 
     def describe(self, session: SessionRef) -> SessionListing:
@@ -78,6 +99,19 @@ class Adapter(Protocol):
 
     def write_copy(self, session: SessionRef, folder: Path) -> None:
         """Write files under `folder` that import as this session, and hold nothing else of the person's."""
+
+
+def printable(name: str) -> str:
+    """A file's name as valid Unicode, which an id has to be."""
+    return name.encode(errors="replace").decode()
+
+
+def size_of(file: Path) -> int:
+    """For choosing the longest of several copies. One that is gone is shorter than any."""
+    try:
+        return file.stat().st_size
+    except OSError:
+        return -1
 
 
 def stat_fingerprint(files: Iterable[Path]) -> tuple[str, int]:

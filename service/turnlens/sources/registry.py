@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from turnlens.sources.adapter import Adapter, Discovery
+from turnlens.sources.listing import entries_under, openable
 from turnlens.transcript import Problem, Source
 
 UNCLAIMED = "not a session log"
@@ -23,7 +24,7 @@ def adapter_for(source: Source) -> Adapter:
 def usual_places(source: Source | None = None) -> list[tuple[Source, Path]]:
     """The places where agents have left logs on this computer."""
     sources = [source] if source else list(Source)
-    return [(each, place) for each in sources for place in adapter_for(each).usual_places() if place.exists()]
+    return [(each, place) for each in sources for place in adapter_for(each).usual_places() if os.path.exists(place)]
 
 
 def expected_formats(source: Source | None = None) -> str:
@@ -35,45 +36,43 @@ def unrecognised(file: Path, source: Source | None) -> Problem:
 
 
 def discover(root: Path, source: Source | None = None) -> Discovery:
-    """Account for every file at or under `root`."""
+    """Account for every file at or under `root`. No adapter is given a file that `off_limits` lists."""
     found = Discovery()
-    files = _list_files(root, found) if root.is_dir() else [root]
+    is_folder = os.path.isdir(root)
+    files = openable(entries_under(root, found) if is_folder else [root], found)
     for each in _PACKAGES:
         if files and source in (None, each):
-            own = adapter_for(each).discover(root, files)
+            own = _ask(adapter_for(each), root, files)
             found.sessions += own.sessions
             found.shared |= own.shared
             found.ignored |= own.ignored
             found.failed |= own.failed
             found.warnings += own.warnings
+            found.databases += own.databases
             claimed = own.claimed()
             files = [file for file in files if file not in claimed]
-    if root.is_dir():
+    if is_folder:
         found.ignored |= dict.fromkeys(files, UNCLAIMED)
     elif files:
         found.failed[root] = unrecognised(root, source)
     return found
 
 
-def _list_files(root: Path, found: Discovery) -> list[Path]:
-    def report(error: OSError) -> None:
-        found.failed[Path(error.filename)] = Problem("UNREADABLE", f"Cannot list {error.filename}: {error.strerror}.")
-
-    files, visited = [], set()
-    for folder, subfolders, names in os.walk(root, onerror=report, followlinks=True):
-        real = os.path.realpath(folder)
-        if real in visited:
-            subfolders.clear()
-            continue
-        visited.add(real)
-        subfolders.sort()
-        base = Path(folder)
-        for name in sorted(names):
-            file = base / name
-            if name.startswith("._"):
-                found.ignored[file] = "macOS metadata"
-            elif file.is_file():
-                files.append(file)
-            else:
-                found.ignored[file] = "not a regular file"
-    return files
+def _ask(adapter: Adapter, root: Path, files: list[Path]) -> Discovery:
+    """If the adapter stumbles on a file, ask it again without that one."""
+    lost, remaining = Discovery(), list(files)
+    while remaining:
+        try:
+            found = adapter.discover(root, remaining)
+        except OSError as error:
+            culprit = Path(error.filename or root)
+            if culprit not in remaining:
+                lost.failed[culprit] = Problem("UNREADABLE", f"Cannot read {culprit}: {error.strerror}.")
+                break
+            lost.cannot_read(culprit, error)
+            remaining.remove(culprit)
+        else:
+            found.ignored |= lost.ignored
+            found.failed |= lost.failed
+            return found
+    return lost

@@ -12,10 +12,11 @@ from enum import Enum, auto
 from functools import lru_cache
 from pathlib import Path
 
-from turnlens.sources.adapter import Discovery, SessionRef, stat_fingerprint
+from turnlens.sources.adapter import Discovery, printable, size_of
 from turnlens.sources.claude_code.log import KNOWN_TYPES
 from turnlens.sources.fields import text
 from turnlens.sources.jsonl import JsonLines
+from turnlens.sources.listing import entries_under, matching, openable
 from turnlens.transcript import Problem, Source
 
 META_SUFFIX = ".meta.json"
@@ -52,7 +53,7 @@ def head_of(file: Path) -> Head:
 @lru_cache(maxsize=2**15)  # A watcher asks again about every file whenever one changes.
 def _read_head(file: Path, size: int, modified: int) -> Head:
     lines, recognised, foreign = JsonLines(file, peek=True), False, 0
-    named_agent = file.stem.removeprefix("agent-") if file.name.startswith("agent-") else None
+    named_agent = printable(file.stem).removeprefix("agent-") if file.name.startswith("agent-") else None
     for record in lines:
         kind, agent_id, session_id = text(record.get("type")), text(record.get("agentId")), record.get("sessionId")
         session_id = session_id if isinstance(session_id, str) and _SAFE_NAME.fullmatch(session_id) else None
@@ -101,12 +102,12 @@ def _companions(file: Path) -> list[Path]:
             names = [folder.name if folder else head.session_id]
         else:
             names = [file.stem, head.session_id if not _UUID.fullmatch(file.stem) else None]
-        found = set(project.glob("agent-*"))
+        found = set(matching(project, "agent-*"))
         for name in filter(None, names):
-            found.update((project / name / "subagents").rglob("*"))
+            found.update(entries_under(project / name / "subagents"))
         if head.kind is not Kind.MAIN and names[0]:
             found.add(project / f"{names[0]}.jsonl")
-        return sorted(each for each in found if each != file and _may_be_ours(each) and each.is_file())
+        return openable(sorted(each for each in found if each != file and _may_be_ours(each)))
     except OSError:
         return []  # Grouping reports the file that cannot be read.
 
@@ -130,11 +131,8 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
             continue
         try:
             head = head_of(file)
-        except FileNotFoundError:
-            found.ignored[file] = "removed while it was being listed"
-            continue
         except OSError as error:
-            found.failed[file] = unreadable(error)
+            found.cannot_read(file, error)
             continue
         if head.kind is Kind.MAIN:
             mains[file] = head
@@ -153,9 +151,9 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
     copies: dict[tuple[str, str | None], list[Path]] = defaultdict(list)
     for file, head in companions.items():
         folder = _session_folder(file)
-        names = [name for name in (folder and folder.name, head.session_id) if name]
+        names = [printable(name) for name in (folder and folder.name, head.session_id) if name]
         owners = [name for name in names if name in sessions] or [renamed[name] for name in names if name in renamed]
-        copies[owners[0] if owners else names[-1] if names else file.stem, head.agent_id].append(file)
+        copies[owners[0] if owners else names[-1] if names else printable(file.stem), head.agent_id].append(file)
     for (task_id, agent_id), same in copies.items():
         file = _longest(same, found)
         sessions.setdefault(task_id, []).append(file)
@@ -165,10 +163,8 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
             found.ignored.pop(meta, None)
 
     for task_id, own in sessions.items():
-        try:
-            found.sessions.append(SessionRef(Source.CLAUDE_JSONL, task_id, tuple(own), *stat_fingerprint(own)))
-        except OSError as error:
-            found.failed |= dict.fromkeys(own, unreadable(error))
+        if session := found.session_of(Source.CLAUDE_JSONL, task_id, own):
+            found.sessions.append(session)
     return found
 
 
@@ -180,28 +176,24 @@ def _name_sessions(mains: dict[Path, Head], found: Discovery) -> dict[str, Path]
     copies: dict[str, list[Path]] = defaultdict(list)
     for file, head in mains.items():
         ambiguous = len(ids_by_name[file.stem]) > 1 and not _UUID.fullmatch(file.stem)
-        copies[head.session_id if ambiguous and head.session_id else _printable(file.stem)].append(file)
+        copies[head.session_id if ambiguous and head.session_id else printable(file.stem)].append(file)
     return {task_id: _longest(same, found) for task_id, same in copies.items()}
-
-
-def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()
 
 
 def _longest(copies: list[Path], found: Discovery) -> Path:
     if len(copies) == 1:
         return copies[0]
-    kept = max(copies, key=lambda file: file.stat().st_size if file.exists() else -1)
+    kept = max(copies, key=size_of)
     found.ignored |= {file: f"a copy of {kept}, which is at least as long" for file in copies if file != kept}
     return kept
 
 
 def agent_of_meta(file: Path) -> str:
-    return file.name.removeprefix("agent-").removesuffix(META_SUFFIX)
+    return printable(file.name).removeprefix("agent-").removesuffix(META_SUFFIX)
 
 
 def workflow_of(file: Path) -> str | None:
-    return file.parent.name if file.parent.parent.name == "workflows" else None
+    return printable(file.parent.name) if file.parent.parent.name == "workflows" else None
 
 
 def usual_path(file: Path, task_id: str) -> Path:
@@ -219,8 +211,8 @@ def usual_path(file: Path, task_id: str) -> Path:
 def sibling_ending_with(file: Path, uuid: str) -> Path | None:
     """The project's other session log that has this record near its end."""
     needle = f'"uuid":"{uuid}"'.encode()
-    for sibling in sorted(file.parent.glob("*.jsonl")):
-        if sibling == file or not _UUID.fullmatch(sibling.stem) or not sibling.is_file():
+    for sibling in openable(each for each in matching(file.parent, "*.jsonl") if _UUID.fullmatch(each.stem)):
+        if sibling == file:
             continue
         with suppress(OSError), sibling.open("rb", buffering=0) as opened:
             opened.seek(max(opened.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))

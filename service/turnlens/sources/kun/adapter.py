@@ -28,7 +28,7 @@ class KunAdapter:
         return [current if current.exists() or not former.exists() else former]
 
     def discover(self, root: Path, files: Sequence[Path]) -> Discovery:
-        return discover(files)
+        return discover(root, files)
 
     def describe(self, session: SessionRef) -> SessionListing:
         with _explained():

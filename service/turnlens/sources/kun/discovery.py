@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from turnlens.sources.adapter import Discovery, SessionRef, stat_fingerprint
+from turnlens.sources.adapter import Discovery, SessionRef
 from turnlens.sources.family import families
 from turnlens.sources.fields import text
 from turnlens.sources.kun.layout import (
@@ -15,20 +17,20 @@ from turnlens.sources.kun.layout import (
     ThreadFiles,
     data_folder_of,
     group_by_thread,
+    holds_key,
     listed_files,
     lone_thread,
     read_object,
 )
 from turnlens.sources.kun.thread import read_metadata
-from turnlens.transcript import Problem, Source
+from turnlens.transcript import Source
 
 _OWN_ID = re.compile(rb'"(?:threadId"\s*:|thread"\s*:\s*\{\s*"id"\s*:)\s*"((?:thr|child)_[\w-]+)"')
 
 
-def discover(files: Sequence[Path]) -> Discovery:
+def discover(root: Path, files: Sequence[Path]) -> Discovery:
     found, named = Discovery(), {file.absolute(): file for file in files}
-    data_folders = dict.fromkeys(filter(None, map(data_folder_of, files)))
-    for folder in data_folders:
+    for folder in _data_folders(root, files):
         inside = [file for file in files if file.is_relative_to(folder) or file.absolute().is_relative_to(folder)]
         blobs = folder / BLOBS
         for file in inside:
@@ -54,6 +56,13 @@ def discover(files: Sequence[Path]) -> Discovery:
             else:  # A relative path from inside the data folder.
                 found.ignored[spelling] = "read with its thread"
     return found
+
+
+def _data_folders(root: Path, files: Sequence[Path]) -> list[Path]:
+    parents = {file.parent for file in files}
+    searched = {folder for parent in parents for folder in (parent, *parent.parents) if folder.is_relative_to(root)}
+    with_threads = filter(None, map(data_folder_of, files))
+    return list(dict.fromkeys([*with_threads, *filter(holds_key, sorted(searched))]))
 
 
 def threads_of(session: SessionRef) -> dict[str, ThreadFiles]:
@@ -89,17 +98,14 @@ def _has_items(thread: ThreadFiles) -> bool:
 
 
 def _offer(found: Discovery, members: list[ThreadFiles]) -> None:
-    files = tuple(path for member in members for path in member.paths() if path.exists())
-    try:
-        fingerprint, size = stat_fingerprint(files)
-    except OSError as error:
-        found.failed[Path(error.filename)] = Problem("UNREADABLE", f"Cannot read {error.filename}: {error.strerror}.")
+    files = [path for member in members for path in member.paths() if os.path.exists(path)]
+    session = found.session_of(Source.KUN, members[0].id, files) if files else None
+    if session is None:
         return
     # Blobs never change, and are written before their manifest. Only a copy can lack them.
-    if any(member.manifests and member.data_folder and (member.data_folder / BLOBS).is_dir() for member in members):
-        fingerprint += "+blobs"
-    if files:
-        found.sessions.append(SessionRef(Source.KUN, members[0].id, files, fingerprint, size))
+    if any(member.manifests and member.data_folder and os.path.isdir(member.data_folder / BLOBS) for member in members):
+        session = replace(session, fingerprint=f"{session.fingerprint}+blobs")
+    found.sessions.append(session)
 
 
 def _thread_id_in(file: Path) -> str | None:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import base64
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
+from turnlens.sources.adapter import printable
 from turnlens.sources.fields import Json, mapping
 from turnlens.sources.jsonl import MAX_LINE_BYTES, parse_json
+from turnlens.sources.listing import matching, openable
+from turnlens.sources.off_limits import OffLimits
 
 THREAD_FILES = ("metadata.jsonl", "thread.json", "messages.jsonl", "events.jsonl")
 TRAJECTORY = "observability/trajectory"
@@ -31,7 +36,7 @@ _TELLTALE = re.compile(
 _BLOB_ID = re.compile(r"[0-9a-f]{64}")
 
 
-@dataclass(slots=True)
+@dataclass
 class ThreadFiles:
     id: str
     data_folder: Path | None  # None for a thread's folder that was copied out by itself.
@@ -49,13 +54,24 @@ class ThreadFiles:
         return bool(self.own or self.records)
 
     def blob(self, blob_id: str) -> Path | None:
-        return self.data_folder / BLOBS / f"{blob_id}.br" if self.data_folder and _BLOB_ID.fullmatch(blob_id) else None
+        if not self.data_folder or not _BLOB_ID.fullmatch(blob_id):
+            return None
+        file = self.data_folder / BLOBS / f"{blob_id}.br"
+        return None if self._off_limits.reason(file) else file
+
+    @cached_property
+    def _off_limits(self) -> OffLimits:
+        return OffLimits()
+
+
+def holds_key(folder: Path) -> bool:
+    """Whether this is a data folder, even one that has no thread yet."""
+    has_subfolder = (os.path.isdir(folder / name) for name in ("credentials", "threads"))
+    return os.path.exists(folder / "secret.key") and any(has_subfolder)
 
 
 def data_folder_of(file: Path) -> Path | None:
     """The data folder that this file proves to be one. No file is opened to decide."""
-    if file.name == "secret.key" and any((file.parent / name).is_dir() for name in ("credentials", "threads")):
-        return file.parent
     if file.name.endswith((".jsonl", ".json")) and (match := _TELLTALE.search(file.absolute().as_posix())):
         levels = match[1].count("/")
         return (file if len(file.parents) > levels else file.absolute()).parents[levels]
@@ -63,8 +79,7 @@ def data_folder_of(file: Path) -> Path | None:
 
 
 def listed_files(data_folder: Path) -> list[Path]:
-    found = (file for pattern in _PATTERNS for file in sorted(data_folder.glob(pattern)))
-    return [file for file in found if not file.name.startswith("._") and file.is_file()]
+    return openable(matching(data_folder, *_PATTERNS))
 
 
 def group_by_thread(data_folder: Path, files: Iterable[Path]) -> dict[str, ThreadFiles]:
@@ -72,7 +87,7 @@ def group_by_thread(data_folder: Path, files: Iterable[Path]) -> dict[str, Threa
     threads: dict[str, ThreadFiles] = {}
 
     def thread(thread_id: str) -> ThreadFiles:
-        return threads.setdefault(thread_id, ThreadFiles(thread_id, data_folder))
+        return threads.setdefault(printable(thread_id), ThreadFiles(printable(thread_id), data_folder))
 
     for file in files:
         match file.parts[len(data_folder.parts) :]:
@@ -90,8 +105,8 @@ def group_by_thread(data_folder: Path, files: Iterable[Path]) -> dict[str, Threa
 
 
 def lone_thread(thread_id: str, folder: Path) -> ThreadFiles:
-    own = {name: folder / name for name in THREAD_FILES if (folder / name).is_file()}
-    return ThreadFiles(thread_id, None, own, sorted(folder.glob("archives/*/messages.jsonl")))
+    own = {file.name: file for file in openable(folder / name for name in THREAD_FILES)}
+    return ThreadFiles(thread_id, None, own, openable(matching(folder, "archives/*/messages.jsonl")))
 
 
 def read_object(file: Path) -> Json:

@@ -7,8 +7,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from turnlens.sources.adapter import Discovery, SessionRef, stat_fingerprint
+from turnlens.sources.adapter import Discovery, SessionRef
 from turnlens.sources.family import families
+from turnlens.sources.listing import matching, openable
+from turnlens.sources.off_limits import OffLimits
 from turnlens.sources.opencode.connection import SQLITE_MAGIC, lacks_wal, sidecar, with_snapshot
 from turnlens.sources.opencode.database import Activity, Database
 from turnlens.sources.opencode.export import looks_like_export, read_export
@@ -16,14 +18,13 @@ from turnlens.sources.opencode.log import SessionLog
 from turnlens.transcript import Problem, Source, TurnlensError
 
 _TYPICAL_MESSAGE_BYTES = 8192
-_CREDENTIAL_FILES = ("auth.json", "mcp-auth.json")
 
 
 def usual_databases() -> list[Path]:
     folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "opencode"
     if chosen := os.environ.get("OPENCODE_DB"):
         return [folder / chosen]
-    return [folder / "opencode.db", *sorted(folder.glob("opencode-*.db"))]
+    return [folder / "opencode.db", *matching(folder, "opencode-*.db")]
 
 
 class Search:
@@ -37,9 +38,7 @@ class Search:
         for file in files:
             if file.suffix == ".jsonl":
                 continue
-            if file.name in _CREDENTIAL_FILES:
-                found.ignored[file] = "credentials, never opened"
-            elif file.name.endswith(("-wal", "-shm")):
+            if file.name.endswith(("-wal", "-shm")):
                 self._sidecar(file)
             elif file.name.startswith(("ses_", "msg_", "prt_")) and "storage" in file.parts[-4:-1]:
                 found.ignored[file] = "the storage of opencode 1.1 and older"
@@ -62,30 +61,38 @@ class Search:
 
     def _sidecar(self, file: Path) -> None:
         database = file.with_name(file.name[:-4] or "-")
-        if database.is_file():
+        if os.path.isfile(database):
             self._found.ignored[file] = f"part of {database.name}"
-            if file == self._root and _head(database).startswith(SQLITE_MAGIC):
+            if file == self._root and openable([database]) and _head(database).startswith(SQLITE_MAGIC):
                 self._database(database)
         elif file.name.startswith("opencode") and file.name.endswith("-wal"):
             message = f"{file.name} holds only a database's latest changes. Import it together with {database.name}."
             self._found.failed[file] = Problem("MISSING_DATABASE", message)
 
     def _database(self, file: Path) -> None:
-        found = self._found
+        found, off_limits = self._found, OffLimits()
+        for companion in (sidecar(file, suffix) for suffix in ("-wal", "-shm", "-journal")):
+            if reason := off_limits.reason(companion):  # SQLite would open it by itself.
+                found.failed[file] = Problem("UNREADABLE", f"Cannot read {file}: {companion.name} is {reason}.")
+                return
         try:
             logs, activity = with_snapshot(file, lambda connection: _survey(Database(connection, file.name)))
         except TurnlensError as error:
             if error.code == "UNKNOWN_SCHEMA" and file != self._root and not file.name.startswith("opencode"):
                 found.ignored[file] = "a SQLite database that is not opencode's"
                 return
+            if not os.path.lexists(file):
+                found.cannot_read(file, FileNotFoundError())
+                return
             found.failed[file] = error.problem
             logs, activity = {}, {}
         else:
             found.ignored[file] = "an opencode database with no sessions of its own"
+        found.databases.append(file)
         # In its usual place, a database without a log was closed cleanly. Elsewhere, nothing can tell.
-        if not logs or file.resolve() not in [place.resolve() for place in usual_databases()]:
+        if not logs or os.path.realpath(file) not in map(os.path.realpath, usual_databases()):
             self._warn_of_missing_wal(file, has_sessions=bool(logs))
-        files = (file, *filter(Path.exists, [sidecar(file, "-wal")]))
+        files = (file, *filter(os.path.exists, [sidecar(file, "-wal")]))
         for family in families({key: log.parent_id for key, log in logs.items()}):
             if messages := sum(activity[key].message_count for key in family):
                 state = repr([(logs[key], activity[key].stamp) for key in sorted(family)])
@@ -109,17 +116,19 @@ class Search:
             try:
                 log = read_export(file)
             except TurnlensError as error:
-                self._found.failed[file] = error.problem
+                if isinstance(error.__cause__, OSError):
+                    self._found.cannot_read(file, error.__cause__)
+                else:
+                    self._found.failed[file] = error.problem
                 continue
             self._found.ignored[file] = "another file holds the same session, at least as recent"
             log.messages = []
             if log.id not in newest or (log.updated_at or 0) > (newest[log.id][0].updated_at or 0):
                 newest[log.id] = log, file
         for family in families({key: log.parent_id for key, (log, _) in newest.items()}):
-            members = tuple(newest[key][1] for key in family)
-            self._offer(
-                SessionRef(Source.OPENCODE_DB, family[0], members, *stat_fingerprint(members)), newest[family[0]][0]
-            )
+            members = [newest[key][1] for key in family]
+            if session := self._found.session_of(Source.OPENCODE_DB, family[0], members):
+                self._offer(session, newest[family[0]][0])
 
     def _offer(self, session: SessionRef, log: SessionLog) -> None:
         updated_at = log.updated_at or 0
@@ -129,9 +138,8 @@ class Search:
 
 def exported_children(export: Path) -> list[Path]:
     """The exports beside this one that hold its subagents."""
-    beside = [
-        file for file in sorted(export.parent.glob("*.json")) if file != export and looks_like_export(_head(file))
-    ]
+    others = openable(file for file in matching(export.parent, "*.json") if file != export)
+    beside = [file for file in others if looks_like_export(_head(file))]
     sessions = Search(export.parent).run([export, *beside]).sessions if beside else []
     return next((list(session.files[1:]) for session in sessions if session.files[0] == export), [])
 

@@ -1,10 +1,14 @@
 """Credentials are masked, and nothing else is. Every secret here is made up."""
 
 import json
+import random
+import string
 
 import pytest
 
-from turnlens.analysis.masking import MASK, Masker
+from turnlens.analysis.privacy import patterns
+from turnlens.analysis.privacy.masking import Masker
+from turnlens.analysis.privacy.placeholders import MASK
 
 RANDOM = "q7Zk2Lw9Xc4Vb8Nm1As5Df3Gh6Jp0TyUe2Ri4Oo7"
 KEY_BODY = f"{RANDOM}\n{RANDOM[::-1]}"
@@ -37,6 +41,49 @@ SECRETS = [
     ("before {} after", f"{BEGIN}\n{KEY_BODY}\n{END}"),
     ("cut short: {}", f"{BEGIN}\n{KEY_BODY}"),
     ("     1→{}", f"{BEGIN}\n     2→{RANDOM}\n     3→{END}"),
+    ("id {} ", "AKIA" + "QWZKALWBXCDVBENM"),
+    ("{}", "ya29." + f"c.{RANDOM}"),
+    ("{}", "glrt" + f"-t1_{RANDOM}.01.0a1b2c3d4"),
+    ("az login -u app -p {} --tenant t", "ab.8" + f"Q~{RANDOM[:30]}~_-a"),
+    ("aws configure set aws_secret_access_key {}", f"{RANDOM[:20]}/+{RANDOM[22:]}"),
+    ('"clientSecret": "{}"', f"{RANDOM[:12]}:?]@=*{RANDOM[-12:]}"),
+    ("TURNLENS_TOKEN={} turnlens serve", "correct-horse-battery-staple"),
+    ("export ANTHROPIC_AUTH_TOKEN='{}'", "sk-" + "1234abcd"),
+    ("map[Authorization:[Bearer {}]]", RANDOM),
+    ("Authorization:  Bearer  {}", f"12|{RANDOM}"),
+    ("'Authorization' => 'Basic {}'", "dXNlcjpwYXNz"),
+    ("auth = 'Bearer {}'", RANDOM),
+    ("secret: api_key_of_the_service_token: {}", RANDOM),
+    ("smtp://ann@example.com:{}@mail.example:587", "hunter2"),
+    ("postgres://shop:{}@db.example", "123#pass?word"),
+    ("https://shop:{}@db.example", "#hunter2"),
+    ('secret = "postgres://shop:{}@db.example/shop"', "hunter2"),
+    ("pageToken=1 api_key={}", RANDOM),
+    ("keys/a.pem:1:{}", f"{BEGIN}\nkeys/a.pem-2-{RANDOM}\nkeys/a.pem-3-Ab==\nkeys/a.pem:4:{END}"),
+    ("# {}\nprint(1)", f"{BEGIN}\n# {RANDOM}\n# {RANDOM[::-1]}"),
+    ("{}", f"{BEGIN}\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n{KEY_BODY}\n{END}"),
+]
+NAMES = ["AWS_SECRET_ACCESS_KEY", "x-api-key", "Authorization", "AZURE_CLIENT_SECRET", "TURNLENS_TOKEN", "authToken"]
+SETTINGS = [
+    "NAME=VALUE",
+    "NAME  VALUE",
+    "NAME:\tVALUE",
+    "ENV NAME VALUE",
+    'os.environ["NAME"] = "VALUE"',
+    "os.getenv('NAME', 'VALUE')",
+    "process.env.NAME ?? `VALUE`",
+    "'NAME' => 'VALUE',",
+    '"NAME": ["VALUE"]',
+    '"NAME": [\n    "VALUE"\n]',
+    'NAME: str = "VALUE"',
+    'NAME := []string{"VALUE"}',
+    "${NAME:-VALUE}",
+    "<NAME>VALUE</NAME>",
+    '<add key="NAME" value="VALUE"/>',
+    '{"name": "NAME", "value": "VALUE"}',
+    "- name: NAME\r\n  value: VALUE",
+    "| NAME | VALUE |",
+    "The NAME is VALUE.",
 ]
 
 
@@ -72,13 +119,96 @@ def test_tool_arguments_are_still_json_once_masked(setting, secret):
         "Authorization: Bearer access_token",
         "authorization: createAuthorizationHeaderValue",
         f'if line.startswith("{BEGIN}"):',
+        f'pem.replace("{BEGIN}", "").replaceAllLineSeparators().replace("{END}", "")',
+        "http://localhost:3000#user@example.com",
+        '{"authorization", "proxy-authorization"}',
+        "apiKey: process.env.ANTHROPIC_API_KEY",
+        "token = base64.urlsafe_b64encode(data)",
+        "secret: projects/shop/secrets/database-url",
+        "API_KEY=\nS3_BUCKET_NAME_PRODUCTION=shop",
+        "ANTHROPIC_AUTH_TOKEN=your-token-here",
+        "TURNLENS_TOKEN protects the server",
+        "api_key = sk-" + "x" * 30,
+        f'"nextPageToken": "{RANDOM}"',
+        '{"token": 12345678901234567890}',
+        "postgres://shop:[masked]@db.example Authorization: Bearer [masked] TURNLENS_TOKEN=[masked]",
     ],
 )
 def test_ordinary_code_and_hashes_are_left_alone(text):
-    assert Masker().mask(text) == text
+    masker = Masker()
+    assert (masker.mask(text), masker.secrets) == (text, set())
 
 
 def test_a_credential_counts_once_however_often_it_occurs():
     masker = Masker()
     masker.mask(f"sk-{RANDOM} sk-{RANDOM} ghp_{RANDOM}")
     assert len(masker.secrets) == 2
+
+
+def nested(text, depth):
+    for _ in range(depth):
+        text = json.dumps({"content": text})
+    return text
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_any_known_name_goes_with_any_separator(setting):
+    for name in NAMES:
+        named = setting.replace("NAME", name)
+        for depth in range(3):
+            text, expected = (nested(named.replace("VALUE", value), depth) for value in (RANDOM, MASK))
+            assert Masker().mask(text) == expected
+
+
+@pytest.mark.parametrize("line", ['"{}\\n" +', '  "{}",', "'{}',", "> {}", " * {}", "// {}", "+{}", "a/b.pem:7:{}"])
+def test_a_private_key_is_masked_whatever_stands_around_its_lines(line):
+    lines = [BEGIN, RANDOM, RANDOM[::-1], "Zq9w==", END]
+    for depth in range(3):
+        masker = Masker()
+        masked = masker.mask(nested("\n".join(["before", *map(line.format, lines), "after"]), depth))
+        for _ in range(depth):
+            masked = json.loads(masked)["content"]
+        assert [each for each in lines if each in masked] == []
+        assert (masked[:6], masked[-5:], len(masker.secrets)) == ("before", "after", 1)
+
+
+def test_random_credentials_are_not_taken_for_words():
+    chance = random.Random(1)
+    for _ in range(500):
+        key_id = "AKIA" + "".join(chance.choices(string.ascii_uppercase + "234567", k=16))
+        secret = "".join(chance.choices(string.ascii_letters + string.digits + "+/", k=40))
+        assert Masker().mask(f"{key_id} secret_access_key {secret}") == f"{MASK} secret_access_key {MASK}"
+
+
+def test_any_mixture_stays_json_and_masking_it_again_changes_nothing():
+    chance = random.Random(2)
+    pieces = [secret for _, secret in SECRETS] + [setting.format(secret) for setting, secret in SECRETS]
+    pieces += [BEGIN, END, MASK, f"pm_{RANDOM}", f"8_{RANDOM}", "Bearer ", "://", *NAMES, *"\n\r\t\\\"' :=,@/é→"] * 3
+
+    def text():
+        return "".join(chance.choices(pieces, k=chance.randint(1, 6)))
+
+    for _ in range(1500):
+        document = [{text(): chance.choice([text(), 10**20, -1.5e300, None])}, text(), 10**20, True, text()]
+        masked = Masker().mask(
+            json.dumps(document, ensure_ascii=chance.random() < 0.5, indent=chance.choice([None, 1]))
+        )
+        assert json.loads(masked)[2:4] == [10**20, True]
+        again = Masker()
+        assert (again.mask(masked), again.secrets) == (masked, set())
+
+
+@pytest.mark.parametrize("unit", ["token=", "secret|", "your-token-", "sk-ant-", "token: some_long_variable_name "])
+def test_harmless_values_are_not_read_over_and_over(unit, monkeypatch):
+    search, matched = patterns._SEARCH.search, []
+
+    class Counting:
+        def search(self, data, position):
+            if match := search(data, position):
+                matched.append(len(match[0]))
+            return match
+
+    monkeypatch.setattr(patterns, "_SEARCH", Counting())
+    text = f'secret="{unit * 2000}"'
+    Masker().mask(text)
+    assert 0 < sum(matched) <= 3 * len(text)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from turnlens.analysis.analyse import analyse
 from turnlens.analysis.graph import SessionGraph
-from turnlens.analysis.masking import mask_secrets
 from turnlens.analysis.price_file import PriceRules
-from turnlens.analysis.redaction import drop_text
+from turnlens.analysis.privacy.masking import mask_secrets
+from turnlens.analysis.privacy.metadata_only import drop_text
 from turnlens.analysis.salvage import salvage
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.registry import adapter_for

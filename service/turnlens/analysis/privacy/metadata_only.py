@@ -1,0 +1,110 @@
+"""Reduce a graph to metadata: usage, timing, tools, sizes, costs and structure, and no text."""
+
+from __future__ import annotations
+
+from dataclasses import Field, is_dataclass
+from functools import cache
+from typing import Any
+
+from turnlens.analysis.graph import (
+    BridgeRecord,
+    ExecutionRecord,
+    Json,
+    MessageRecord,
+    SessionGraph,
+    SessionRecord,
+    SkillEventRecord,
+    SliceRecord,
+    ToolCallRecord,
+    TurnRecord,
+)
+from turnlens.analysis.privacy.fields import text_fields, type_names
+from turnlens.transcript import ContentState
+
+WITHHELD_ERROR = "[error text not kept]"
+
+# Every text or JSON field of a record is emptied, except these: ids, names, figures and turnlens's own sentences.
+# Numbers and `Choice` fields need no entry. Never add a field that can quote a conversation.
+KEPT: dict[type, set[str]] = {
+    SessionRecord: {
+        "task_id",
+        "project",
+        "git_branch",
+        "agent_version",
+        "warnings",
+        "model",
+        "models",
+        "totals",
+    },
+    ExecutionRecord: {
+        "key",
+        "agent_id",
+        "subagent_type",
+        "model",
+        "totals",
+        "subtree_totals",
+        "costs",
+        "time",
+    },
+    TurnRecord: {
+        "record_id",
+        "model",
+        "provider",
+        "response_id",
+        "finish_reason",
+        "speed",
+        "region",
+        "context_note",
+    },
+    MessageRecord: {"label"},
+    ToolCallRecord: {"tool_call_id", "tool_name", "mcp_server"},
+    SkillEventRecord: {"skill_name", "version"},
+    BridgeRecord: {"subagent_type", "totals"},
+    SliceRecord: {"model", "subagent_type", "totals"},
+}
+
+# Lists of JSON objects that are kept in part: their numbers, and the text under these keys.
+KEPT_KEYS: dict[tuple[type, str], set[str]] = {
+    (TurnRecord, "attempts"): {"status", "reason"},
+}
+
+
+def drop_text(graph: SessionGraph) -> None:
+    """Empty, in place, every field that may hold text and is not declared as kept."""
+    _drop_fields(graph)
+    for message in graph.messages:
+        message.state = ContentState.NOT_CAPTURED
+
+
+def _drop_fields(record: object) -> None:
+    kind: type = type(record)
+    for field in _dropped_fields(kind):
+        value = getattr(record, field.name)
+        if value is None:
+            continue
+        items = value if isinstance(value, list) else [value]
+        if all(map(is_dataclass, items)):
+            for item in items:
+                _drop_fields(item)
+        elif (kept_keys := KEPT_KEYS.get((kind, field.name))) is not None:
+            setattr(record, field.name, [_without_text(item, kept_keys) for item in items])
+        else:
+            empty = None if "None" in type_names(field) else type(value)()
+            setattr(record, field.name, _stand_in(field.name) or empty)
+
+
+def _without_text(entry: Json, kept_keys: set[str]) -> Json:
+    return {
+        key: value if key in kept_keys or isinstance(value, int | float | None) else _stand_in(key)
+        for key, value in entry.items()
+    }
+
+
+def _stand_in(name: str) -> str | None:
+    """That there was an error is metadata, though its words are not."""
+    return WITHHELD_ERROR if name == "error" else None
+
+
+@cache
+def _dropped_fields(kind: type) -> list[Field[Any]]:
+    return [field for field in text_fields(kind) if field.name not in KEPT.get(kind, ())]

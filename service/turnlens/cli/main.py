@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
 from turnlens.cli import (
@@ -21,18 +23,32 @@ from turnlens.cli import (
     status,
     usage,
 )
+from turnlens.cli.streams import prepare_streams
+from turnlens.cli.wildcards import with_paths_expanded
 
 _MODULES = (import_, serve, sessions, show, profile, usage, search, export, query)
 _UPKEEP_MODULES = (delete, prune, reprice, reindex, backup, status)
 
 
-class _InOrder(click.Group):
+class _Program(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        prepare_streams()
+        options["windows_expand_args"] = False  # `resolve_command` expands the paths alone.
+        return super().main(*args, **options)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        return name, command, with_paths_expanded(command, arguments, ctx) if command else arguments
+
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order given, not the alphabet's."""
         return list(self.commands)
 
 
 @click.group(
-    cls=_InOrder,
+    cls=_Program,
     commands=[module.command for module in (*_MODULES, *_UPKEEP_MODULES)],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="A SESSION is an id, or any unique start of one. TURNLENS_DATA_DIR sets where the store is kept.",

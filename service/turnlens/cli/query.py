@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def _document(text: str | None, file: Path | None) -> str:
     if file is None and text and text != "-":
         if "{" in text:
             return text
-        file = Path(text)
+        file = Path(os.path.expanduser(text))  # Windows' shells do not expand `~`.
     if file is None and text is None and sys.stdin.isatty():
         raise click.UsageError("Give a query, such as '{ stats { cost } }'.")
     try:

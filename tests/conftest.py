@@ -12,7 +12,8 @@ from turnlens.settings import Settings
 def own_home(tmp_path_factory, monkeypatch):
     """No test may find the logs or the store of whoever runs it."""
     home = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("HOME", str(home))
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(home))
     for name in list(os.environ):
         if name.startswith(("TURNLENS_", "XDG_", "CLAUDE_", "OPENCODE_", "KUN_")) and "_TEST_" not in name:
             monkeypatch.delenv(name)

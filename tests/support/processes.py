@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from contextlib import contextmanager, suppress
@@ -16,13 +17,20 @@ from pathlib import Path
 import httpx
 import psutil
 
-PROGRAM = str(Path(sys.executable).with_name("turnlens"))
+WINDOWS = os.name == "nt"
+PROGRAM = str(Path(sysconfig.get_path("scripts"), "turnlens.exe" if WINDOWS else "turnlens"))
 PATIENCE_S = 90
 
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    ["pytest", "aerich", "asyncpg", "httpx", "psutil", "genai_prices", "turnlens.cli.main", "turnlens.server.app"]
-)
+if WINDOWS:
+    _FORKS = multiprocessing.get_context("spawn")
+    _AS_UNDER_A_SHELL = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    _FORKS = multiprocessing.get_context("forkserver")
+    _FORKS.set_forkserver_preload(
+        ["pytest", "aerich", "asyncpg", "httpx", "psutil", "genai_prices", "turnlens.cli.main", "turnlens.server.app"]
+    )
+    # A background job inherits SIGINT ignored.
+    _AS_UNDER_A_SHELL = {"process_group": 0, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 
 
 def environment(settings, **more):
@@ -58,7 +66,7 @@ def run(settings, *arguments, prepare=None, **more):
         process.start()
         process.join(PATIENCE_S)
         process.kill()
-        return Finished(process.exitcode, *(each.read_text() for each in outputs))
+        return Finished(process.exitcode, *(each.read_text("utf-8") for each in outputs))
 
 
 def _run_forked(variables, folder, outputs, prepare, arguments):
@@ -71,7 +79,8 @@ def _run_forked(variables, folder, outputs, prepare, arguments):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
     if prepare:
         prepare()
-    main(arguments, "turnlens")
+    sys.argv = ["turnlens", *arguments]
+    main(prog_name="turnlens")
 
 
 class Running:
@@ -80,7 +89,7 @@ class Running:
 
     @property
     def output(self):
-        return self._log.read_text()
+        return self._log.read_text("utf-8")
 
     def wait_for(self, pattern):
         def found():
@@ -109,15 +118,14 @@ class Running:
 @contextmanager
 def started(settings, *arguments, **more):
     """The installed program, in a process group of its own as under a shell. It is killed when the block ends."""
-    with tempfile.NamedTemporaryFile() as log:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, Path(folder, "log").open("wb") as log:
         process = subprocess.Popen(
             [PROGRAM, *map(str, arguments)],
             env=environment(settings, **more),
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            process_group=0,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job inherits it ignored.
+            **_AS_UNDER_A_SHELL,
         )
         try:
             yield Running(process, Path(log.name))

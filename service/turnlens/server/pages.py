@@ -12,11 +12,19 @@ from starlette.types import ASGIApp, Scope
 
 _STATIC = Path(__file__).parents[1] / "static"
 
+# Python's own table takes types from the Windows registry, where `.js` is often text/plain. No browser runs that.
+_MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+
 
 def page(name: str) -> Response:
     if not (_STATIC / name).is_file():
         return PlainTextResponse("The web client is not built. Run `make web` in the checkout.", 503)
-    return FileResponse(_STATIC / name, headers={"cache-control": "no-cache"})
+    return FileResponse(_STATIC / name, media_type="text/html", headers={"cache-control": "no-cache"})
 
 
 async def client(request: Request) -> Response:
@@ -31,6 +39,8 @@ class _Assets(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers["cache-control"] = "public, max-age=31536000, immutable"  # Their names hold a hash.
+        if isinstance(response, FileResponse):
+            response.headers["content-type"] = _MEDIA_TYPES.get(Path(path).suffix, "application/octet-stream")
         return response
 
 

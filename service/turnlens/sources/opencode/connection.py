@@ -6,8 +6,9 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TypeVar
+from urllib.parse import quote
 
 from turnlens.transcript import TurnlensError
 
@@ -51,8 +52,13 @@ def with_snapshot(database: Path, work: Callable[[sqlite3.Connection], T]) -> T:
     raise _locked(database)
 
 
+def uri_of(database: PurePath) -> str:
+    """The path as the system spells it, escaped. SQLite refuses the host that `Path.as_uri` gives a share."""
+    return f"file:{quote(os.fsencode(database), safe='')}"
+
+
 def _run(database: Path, access: str, work: Callable[[sqlite3.Connection], T]) -> T:
-    uri = f"{database.resolve().as_uri()}?{access}"
+    uri = f"{uri_of(database.resolve())}?{access}"
     with closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
         connection.text_factory = lambda value: value.decode("utf-8", "replace")
         try:
@@ -103,7 +109,11 @@ def _explain(database: Path, error: sqlite3.Error) -> TurnlensError:
     )
 
 
-def _locked(database: Path) -> TurnlensError:
-    return TurnlensError(
-        "DATABASE_LOCKED", f"{database.name} is locked by another program. Close that program, or try again shortly."
-    )
+def _locked(database: PurePath) -> TurnlensError:
+    message = f"{database.name} is locked by another program. Close that program, or try again shortly."
+    if database.drive.startswith("\\\\"):
+        message += (
+            f" Locks may not work on a network or WSL path. If so, copy it to this computer with {database.name}-wal,"
+            " or run turnlens where opencode runs."
+        )
+    return TurnlensError("DATABASE_LOCKED", message)

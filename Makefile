@@ -2,8 +2,10 @@
 # everything else goes inside the checkout.
 
 PYTHON ?= python3
-UV := $(or $(shell command -v uv),.tools/bin/uv)
-BIN := $(CURDIR)/.venv/bin
+# Paths are relative, because make would split the checkout's own at a space.
+OWN_UV := $(if $(shell command -v uv),,.tools/bin/uv)
+UV := $(or $(OWN_UV),uv)
+BIN := .venv/bin
 LOGS ?= examples
 PORT ?= 8765
 
@@ -16,10 +18,10 @@ run: install ## Import examples/, or LOGS=path, into a store in the checkout, an
 	-$(BIN)/turnlens import --path "$(patsubst ~/%,$(HOME)/%,$(LOGS))"
 	$(BIN)/turnlens serve --port $(PORT)
 
-install: $(UV)
+install: $(OWN_UV)
 	$(UV) sync --frozen --quiet
 
-web: $(UV) ## Build the web client again.
+web: $(OWN_UV) ## Build the web client again.
 	$(UV) sync --frozen --quiet --reinstall-package turnlens
 
 test: install ## Run every test, and name those that this computer cannot run.
@@ -37,7 +39,7 @@ schema: install ## Write graphql/schema.graphql.
 	$(BIN)/python -m turnlens.api.export
 
 bench: install .tools/peer/bin/agentsview ## Compare with agentsview on LOGS=path.
-	$(BIN)/python -m benchmarks.compare "$(patsubst ~/%,$(HOME)/%,$(LOGS))" --peer $(CURDIR)/.tools/peer/bin/agentsview
+	$(BIN)/python -m benchmarks.compare "$(patsubst ~/%,$(HOME)/%,$(LOGS))" --peer "$(CURDIR)/.tools/peer/bin/agentsview"
 
 bench-growth: install ## Measure growth on made-up logs.
 	$(BIN)/python -m benchmarks.growth
@@ -46,6 +48,6 @@ bench-growth: install ## Measure growth on made-up logs.
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install --quiet --disable-pip-version-check uv
 
-.tools/peer/bin/agentsview: | $(UV)
+.tools/peer/bin/agentsview: | $(OWN_UV)
 	$(UV) venv --quiet .tools/peer
 	$(UV) pip install --quiet --python .tools/peer agentsview==0.46.1

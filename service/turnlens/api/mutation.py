@@ -18,8 +18,8 @@ from turnlens.ingest.receipt import Receipt, write_receipt
 from turnlens.ingest.survey import Survey, describe
 from turnlens.ingest.uploads import UploadedFile, survey_uploads
 from turnlens.sources import adapter
+from turnlens.store.deleting import delete
 from turnlens.store.scrub import scrub
-from turnlens.store.writer import delete_session
 from turnlens.transcript import Source, TurnlensError
 
 Files = Annotated[
@@ -101,9 +101,14 @@ async def _import_log_place(
 async def _delete_session(info: Info, task_id: Annotated[str, argument("Its whole `taskId`.")]) -> bool:
     store = info.context.service.store
     info.context.refresh()
-    deleted = await store.write(lambda db: delete_session(db, storable(task_id), info.context.author))
-    await scrub(store)
+    deleted = await delete(store, storable(task_id), info.context.author)
+    await scrub(store, at_once=deleted)
     return deleted
+
+
+async def _remove_traces(info: Info) -> str | None:
+    info.context.refresh()
+    return await scrub(info.context.service.store, at_once=True)
 
 
 @strawberry.type(description="Changes to the store. Each session is written or removed in one transaction.")
@@ -114,7 +119,13 @@ class Mutation:
     import_files: ImportReceipt = field("Import uploaded logs. One bad session never stops the others.", _import_files)
     import_log_place: ImportReceipt = field("Import logs from the server's own computer.", _import_log_place)
     delete_session: bool = field(
-        "Remove a session and every trace of its text. A fork takes over the calls that it had inherited. "
+        "Remove a session, and the traces of its text if that is possible now: `removeTraces` tells. "
+        "A fork takes over the calls that it had inherited. "
         "False if there was no such session.",
         _delete_session,
+    )
+    remove_traces: str | None = field(
+        "Finish removing the traces of deleted or pruned text from the database's files. Null if none is left. "
+        "Otherwise it says why some may remain, such as a full disk or an open transaction.",
+        _remove_traces,
     )

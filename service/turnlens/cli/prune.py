@@ -38,12 +38,15 @@ async def command(
     async with open_default_store() as store:
         if not (budgets := budgets or store.settings.budgets):
             raise click.UsageError("Give --max-total, --max-session or --max-age. No budget is set by default.")
-        pruning = await prune(store, budgets, dry_run)
+        pruning = await prune(store, budgets, dry_run, exact=True)
+    if pruning.traces:
+        say(pruning.traces, stderr=True)
     evictions = pruning.evictions.values()
     if as_json:
         sessions = [{"taskId": each.task_id, "freedBytes": each.freed_bytes} for each in evictions]
         sizes_of_text = {"bytesBefore": pruning.bytes_before, "bytesAfter": pruning.bytes_after}
-        return print_json({"dryRun": dry_run, **sizes_of_text, "sessions": sessions})
+        traces = {"tracesRemain": pruning.traces} if pruning.traces else {}
+        return print_json({"dryRun": dry_run, **sizes_of_text, "sessions": sessions, **traces})
     if not evictions:
         return say(f"Nothing to evict: the store's {units.size(pruning.bytes_before)} of text fits.")
     table(("SESSION", ">FREED"), [(each.task_id, units.size(each.freed_bytes)) for each in evictions])

@@ -14,6 +14,7 @@ _KINDS = {
     "searchIndex": "search index",
     "metadata": "metadata and free space",
 }
+_TRACES_REMAIN = "traces may remain in the files, until an import, delete or prune can rewrite them"
 
 
 @click.command("status")
@@ -39,6 +40,7 @@ async def command(as_json: bool) -> None:
                 "storeVersion": held.version,
                 "sessionCount": held.session_count,
                 "evictedSessionCount": held.evicted_session_count,
+                "tracesRemain": held.traces_remain,
                 "bytes": {"total": held.total_bytes, **held.bytes_by_kind},
                 "budgets": {
                     "maxTotalBytes": budgets.max_total,
@@ -62,5 +64,6 @@ async def command(as_json: bool) -> None:
             ("Budgets", ", ".join(limit for limit in limits if limit) or "none: all text is kept"),
             ("Size", units.size(held.total_bytes)),
             *((f"  {_KINDS[kind]}", units.size(size)) for kind, size in held.bytes_by_kind.items()),
+            *([("Removed text", _TRACES_REMAIN)] if held.traces_remain else []),
         ],
     )

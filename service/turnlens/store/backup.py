@@ -5,16 +5,21 @@ from __future__ import annotations
 import asyncio
 import os
 import shutil
+import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from turnlens.store.database import Store
+from turnlens.store.failures import explained
+from turnlens.store.location import Location
+from turnlens.store.search_index import MERGE_ALL
 from turnlens.transcript import TurnlensError
 
 
 async def back_up(store: Store, target: Path) -> None:
-    """`target` appears only once it is whole."""
+    """`target` appears only once it is whole. It holds no removed text, even where the store still has traces."""
     if target.exists():
         raise TurnlensError("FILE_EXISTS", f"{target} already exists. Choose another name, or remove it first.")
     try:
@@ -24,10 +29,28 @@ async def back_up(store: Store, target: Path) -> None:
                 await _dump(store.location.postgres_url, partial)
             else:
                 await store.maintain(lambda db: db.fetch("VACUUM INTO ?", (str(partial),)))
+                with explained(Location(sqlite_file=target)):
+                    await asyncio.to_thread(_scrub_copy, partial)
             partial.chmod(0o600)
             partial.rename(target)
     except OSError as error:
         raise TurnlensError("UNWRITABLE", f"Cannot write {target}: {error.strerror}.") from None
+    except TurnlensError as error:
+        if error.code != "DISK_FULL":
+            raise
+        raise TurnlensError(
+            error.code, f"There is no room for {target}. Free some space, or use another disk."
+        ) from None
+
+
+def _scrub_copy(file: Path) -> None:
+    """A copy has only the store's rows, but those of the search index can still hold the words of removed text."""
+    with closing(sqlite3.connect(file, isolation_level=None)) as copy:
+        copy.execute("PRAGMA journal_mode = OFF")  # A copy that fails is thrown away.
+        copy.execute(MERGE_ALL)
+        copy.execute("UPDATE store_state SET needs_scrub = FALSE")
+        copy.execute("PRAGMA auto_vacuum = INCREMENTAL")
+        copy.execute("VACUUM")
 
 
 async def _dump(url: str, target: Path) -> None:

@@ -16,10 +16,16 @@ _UNAVAILABLE_STATES = ("08", "28", "3D", "57P", "53300", "42501")
 _SWAPPED_SESSION_STATES = ("26000", "42P05")
 # asyncpg's, by name, since a SQLite store never loads it. The last is a connection cut between two statements.
 _LOST_CONNECTION = ("InterfaceError", "ClientConfigurationError", "InternalClientError")
+_NOTHING_LOST = "Nothing stored was lost. "
 
 
 class StoreError(TurnlensError):
     """The store cannot be used just now, so there is no point in going on to the next session."""
+
+
+def without_reassurance(error: StoreError) -> str:
+    """The message, for work that has already removed something and so cannot say that nothing was lost."""
+    return error.message.replace(_NOTHING_LOST, "")
 
 
 @contextmanager
@@ -42,7 +48,7 @@ def _explain(error: BaseException, location: Location) -> StoreError | None:
     postgres_state = getattr(error, "sqlstate", None) or ""
     no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
     if no_room or sqlite_code == sqlite3.SQLITE_FULL or postgres_state == "53100":
-        message = f"The disk that holds {location} is full. Nothing stored was lost: free some space and run again."
+        message = f"The disk that holds {location} is full. {_NOTHING_LOST}Free some space and run again."
         return StoreError("DISK_FULL", message)
     if sqlite_code == sqlite3.SQLITE_BUSY:
         return StoreError("STORE_BUSY", f"Another program has had {location} locked for {LOCK_TIMEOUT_S} s. Try again.")

@@ -19,6 +19,14 @@ class Inventory:
     evicted_session_count: int
     total_bytes: int
     bytes_by_kind: dict[str, int]
+    traces_remain: bool  # Text was removed, and the database's files have not been rewritten since.
+
+
+async def total_bytes(db: Db) -> int:
+    if db.is_postgres:
+        tables = "FROM pg_tables WHERE schemaname = current_schema()"
+        return int(await db.value(f"SELECT SUM(pg_total_relation_size(quote_ident(tablename))) {tables}"))
+    return int(await db.value("PRAGMA page_count") * await db.value("PRAGMA page_size"))
 
 
 async def take_inventory(db: Db, location: Location) -> Inventory:
@@ -32,11 +40,9 @@ async def take_inventory(db: Db, location: Location) -> Inventory:
     }
     if db.is_postgres:
         kinds["searchIndex"] = await total("SELECT pg_total_relation_size('search_index')")
-        tables = "FROM pg_tables WHERE schemaname = current_schema()"
-        size = await total(f"SELECT SUM(pg_total_relation_size(quote_ident(tablename))) {tables}")
     else:
         kinds["searchIndex"] = await total("SELECT SUM(LENGTH(block)) FROM search_index_data")
-        size = await total("PRAGMA page_count") * await total("PRAGMA page_size")
+    size = await total_bytes(db)
     kinds["metadata"] = max(size - sum(kinds.values()), 0)
     sessions = db.select(SessionRow)
     return Inventory(
@@ -47,4 +53,5 @@ async def take_inventory(db: Db, location: Location) -> Inventory:
         evicted_session_count=await sessions.filter(evicted=True).count(),
         total_bytes=size,
         bytes_by_kind=kinds,
+        traces_remain=bool(await db.value("SELECT needs_scrub FROM store_state")),
     )

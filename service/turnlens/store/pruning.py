@@ -5,17 +5,24 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from turnlens.settings import Budgets
-from turnlens.store import search_index
+from turnlens.store import search_index, space
 from turnlens.store.content import sweep_blobs
 from turnlens.store.database import Store, now_ms
 from turnlens.store.events import EventKind, announce
+from turnlens.store.excerpts import shorten_excerpts
+from turnlens.store.failures import StoreError, without_reassurance
 from turnlens.store.models import ROWS_PER_SESSION, SessionRow
-from turnlens.store.scrub import request_scrub, scrub
+from turnlens.store.scrub import request_scrub, salvage_space, scrub
 from turnlens.store.sql import Db, in_session, one_of
 from turnlens.transcript import ContentState
+
+# Once the total is over its budget, an import evicts down to this share of it. The next imports then evict nothing.
+_SHARE_KEPT = 0.9
+_SHARE_OF_ROOM_KEPT = 0.75
 
 
 @dataclass(slots=True)
@@ -31,6 +38,15 @@ class Pruning:
     evictions: dict[int, Eviction]
     bytes_before: int
     bytes_after: int
+    traces: str | None = None  # Why traces of the text may remain, if they may.
+
+    def add(self, step: Pruning) -> None:
+        for session_id, more in step.evictions.items():
+            eviction = self.evictions.setdefault(session_id, Eviction(more.task_id))
+            eviction.pack_ids += more.pack_ids
+            eviction.blobs += more.blobs
+            eviction.freed_bytes += more.freed_bytes
+            self.bytes_after -= more.freed_bytes
 
 
 @dataclass(slots=True)
@@ -41,19 +57,75 @@ class _Holdings:
     size: int = 0
 
 
-async def prune(store: Store, budgets: Budgets, dry_run: bool = False) -> Pruning:
-    async def plan_and_evict(db: Db) -> Pruning:
-        pruning = await _plan(db, budgets)
-        for session_id, eviction in pruning.evictions.items():
-            await _evict(db, session_id, eviction)
-        return pruning
+async def prune(store: Store, budgets: Budgets, dry_run: bool = False, *, exact: bool = False) -> Pruning:
+    """Evict text until it fits the budgets.
 
+    `exact` is for a prune that a person asked for: it leaves no headroom, and does not put off its scrub.
+    """
+    async with store.read() as db:
+        pruning = await _plan(db, budgets)
+        if not exact and budgets.max_total is not None and pruning.bytes_before > budgets.max_total:
+            budgets = replace(budgets, max_total=int(budgets.max_total * _SHARE_KEPT))
+            pruning = await _plan(db, budgets)
     if dry_run:
-        async with store.read() as db:
-            return await _plan(db, budgets)
-    pruning = await store.write(plan_and_evict)
-    await scrub(store)
+        return pruning
+    if exact:
+        await store.write(_shorten_earlier_excerpts)
+    if pruning.evictions:
+        pruning = Pruning({}, pruning.bytes_before, pruning.bytes_before)
+        try:
+            await _evict_in_steps(store, budgets, pruning)
+        except StoreError as error:
+            if error.code == "DISK_FULL":
+                await salvage_space(store)
+            if not pruning.evictions:
+                raise
+            done = f"Pruning stopped after evicting text from {len(pruning.evictions)} session(s)."
+            raise StoreError(error.code, f"{done} {without_reassurance(error)}") from error
+    if pruning.evictions or exact:
+        pruning.traces = await scrub(store, at_once=exact)
     return pruning
+
+
+async def evict_session(store: Store, session_id: int) -> None:
+    """Evict all of one session's text."""
+    await _evict_in_steps(store, Budgets(max_session=0), Pruning({}, 0, 0), only=session_id)
+
+
+async def _evict_in_steps(store: Store, budgets: Budgets, done: Pruning, only: int | None = None) -> None:
+    """Add each committed step to `done`. On PostgreSQL, or on a disk with room, there is one step."""
+
+    async def take_step(db: Db, limit: float) -> Pruning:
+        step = await _plan(db, budgets, limit=limit, only=only)
+        async with search_index.merges_put_off(db):
+            for session_id, eviction in step.evictions.items():
+                await _evict(db, session_id, eviction)
+        return step
+
+    file = store.location.sqlite_file
+    if file is None:
+        done.add(await store.write(partial(take_step, limit=math.inf)))
+        return
+    free_before = space.free_bytes(file)
+    while True:
+        limit = space.step_bytes(file)
+        step = await store.write(partial(take_step, limit=limit))
+        done.add(step)
+        if step.bytes_before - step.bytes_after < limit:
+            return
+        await store.maintain(partial(space.shrink, file=file))
+        # Removing text makes the search index grow, until it is merged.
+        if space.free_bytes(file) < free_before * _SHARE_OF_ROOM_KEPT:
+            await store.maintain(partial(space.merge_index, file=file))
+            await store.maintain(partial(space.shrink, file=file))
+            free_before = space.free_bytes(file)
+
+
+async def _shorten_earlier_excerpts(db: Db) -> None:
+    """0.1.0 evicted text and left its excerpts whole."""
+    for (session_id,) in await db.fetch("SELECT id FROM sessions WHERE evicted"):
+        if await shorten_excerpts(db, session_id):
+            await request_scrub(db)
 
 
 async def mark_used(db: Db, session_ids: Collection[int]) -> None:
@@ -81,7 +153,8 @@ def _allowance(budgets: Budgets, ended_at: int) -> float:
     return math.inf if budgets.max_session is None else budgets.max_session
 
 
-async def _plan(db: Db, budgets: Budgets) -> Pruning:
+async def _plan(db: Db, budgets: Budgets, limit: float = math.inf, only: int | None = None) -> Pruning:
+    """What to evict, from every session or `only` one. It stops once `limit` bytes would be freed."""
     sessions = await db.fetch("SELECT id, task_id, end_time, imported_at FROM sessions ORDER BY last_used_at, id")
     held = {session_id: _Holdings() for session_id, *_ in sessions}
     uses = await db.fetch("SELECT u.id, u.digest, size FROM blob_uses u JOIN blobs b ON b.digest = u.digest ORDER BY 1")
@@ -107,11 +180,14 @@ async def _plan(db: Db, budgets: Budgets) -> Pruning:
         eviction.freed_bytes += size
         pruning.bytes_after -= size
 
+    def may_evict(session_id: int) -> bool:
+        return only in (None, session_id) and bool(held[session_id].pieces) and total - pruning.bytes_after < limit
+
     for session_id, task_id, end_time, imported_at in sessions:
-        while held[session_id].size > _allowance(budgets, end_time or imported_at):
+        while may_evict(session_id) and held[session_id].size > _allowance(budgets, end_time or imported_at):
             evict_next(session_id, task_id)
     for session_id, task_id, *_ in sessions:
-        while budgets.max_total is not None and pruning.bytes_after > budgets.max_total and held[session_id].pieces:
+        while may_evict(session_id) and budgets.max_total is not None and pruning.bytes_after > budgets.max_total:
             evict_next(session_id, task_id)
     return pruning
 
@@ -128,6 +204,7 @@ async def _evict(db: Db, session_id: int, eviction: Eviction) -> None:
     await db.fetch(f"DELETE FROM packs WHERE {packs.sql}", packs.params)
     await db.fetch(f"DELETE FROM blob_uses WHERE {uses.sql}", uses.params)
     await sweep_blobs(db, eviction.blobs)
+    await shorten_excerpts(db, session_id)
     await db.select(SessionRow).filter(id=session_id).update(evicted=True)
     await request_scrub(db)
     await announce(db, EventKind.SESSION_UPDATED, task_id=eviction.task_id)

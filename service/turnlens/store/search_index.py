@@ -7,13 +7,17 @@ search down: each candidate is then checked against its body.
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from turnlens.store.content import read_bodies
 from turnlens.store.sql import Db, Where
 from turnlens.store.terms import Phrase, index_terms, searchable_text
 
+MERGE_ALL = "INSERT INTO search_index (search_index) VALUES ('optimize')"
+
 _BATCH = 500
+_MERGES_PUT_OFF = {"automerge": 0, "crisismerge": 500}  # FTS5 allows 2,000 segments.
 _POSTGRES_LONGEST_TERM = 40
 _POSTGRES_MAX_CHARACTERS = 150_000  # A tsvector holds 1 MB.
 _POSTGRES_LATEST_ROWS = 1000
@@ -71,7 +75,35 @@ async def rebuild(db: Db) -> int:
 async def merge(db: Db) -> None:
     """Until its segments are merged, FTS5 still holds the terms of what was removed."""
     if not db.is_postgres:
-        await db.fetch("INSERT INTO search_index (search_index) VALUES ('optimize')")
+        await db.fetch(MERGE_ALL)
+
+
+@asynccontextmanager
+async def merges_put_off(db: Db) -> AsyncIterator[None]:
+    """Keep FTS5 from merging segments within a transaction, which would write many times what the work itself does.
+
+    If the work fails, the rollback restores the settings.
+    """
+    if db.is_postgres:
+        yield
+        return
+    configure = "INSERT INTO search_index (search_index, rank) VALUES (?, ?)"
+    usual = [(name, value) for name, value in await db.fetch("SELECT k, v FROM search_index_config")]
+    await db.execute_many(configure, list(_MERGES_PUT_OFF.items()))
+    yield
+    await db.fetch("SAVEPOINT flush")  # FTS5 writes what it holds in memory at a savepoint.
+    await db.fetch("RELEASE flush")
+    await db.execute_many(configure, [(name, value) for name, value in usual if name in _MERGES_PUT_OFF])
+
+
+async def merge_some(db: Db, pages: int, *, starting: bool) -> bool:
+    """One step of `merge` on SQLite, which writes about that many pages. False once there is nothing left to do."""
+    before = await db.value("SELECT total_changes()")
+    # A negative number starts a merge of all segments, and a positive one carries it on.
+    await db.fetch(
+        "INSERT INTO search_index (search_index, rank) VALUES ('merge', ?)", (-pages if starting else pages,)
+    )
+    return bool(await db.value("SELECT total_changes()") - before > 1)
 
 
 async def candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from tortoise.backends.base.client import TransactionalDBClient, TransactionContext
 from tortoise.backends.sqlite.client import SqliteClient, SqliteTransactionContext, SqliteTransactionWrapper
 
@@ -18,6 +20,16 @@ class _Transaction(SqliteTransactionContext):
 
 
 class RecoveringClient(SqliteClient):
+    async def create_connection(self, with_db: bool) -> None:
+        """A new store is made able to shrink in place, which must be chosen before anything else is written to it."""
+        file, usual = Path(self.filename), self.pragmas
+        if not file.exists() or file.stat().st_size == 0:
+            self.pragmas = {"auto_vacuum": "INCREMENTAL", **usual}
+        try:
+            await super().create_connection(with_db)
+        finally:
+            self.pragmas = usual  # On a store that exists, the pragma would wait for the write lock.
+
     def _in_transaction(self) -> TransactionContext:
         return _Transaction(SqliteTransactionWrapper(self), self._lock)
 

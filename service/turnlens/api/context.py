@@ -11,6 +11,7 @@ from turnlens.api.budget import FieldCounter
 from turnlens.api.loaders import Loaders
 from turnlens.ingest.importer import Importer
 from turnlens.ingest.survey import protect_store
+from turnlens.ingest.watch_status import WatchStatus
 from turnlens.store.database import Store
 from turnlens.store.pruning import mark_used
 from turnlens.store.writer import Author
@@ -25,6 +26,7 @@ class Service:
     store: Store
     importer: Importer
     offers_local_logs: bool = True  # False where the server's folders are not the caller's own.
+    watch_status: WatchStatus = field(default_factory=WatchStatus)
     _use_noted_at: dict[int, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import strawberry
 
+from turnlens import transcript
 from turnlens.analysis import totals
 from turnlens.analysis.identity import parse_id
 from turnlens.analysis.text import storable
@@ -15,6 +16,7 @@ from turnlens.api.fields import argument, field, objects
 from turnlens.api.types.imports import LogPlace, log_places
 from turnlens.api.types.inputs import Direction, Period, SessionFilter, SessionOrder, is_descending, session_filter
 from turnlens.api.types.message import find_message
+from turnlens.api.types.problem import Problem
 from turnlens.api.types.refs import ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.search import SearchHitConnection, search
 from turnlens.api.types.stats import BreakdownRow, SkillStats, ToolStats
@@ -117,6 +119,14 @@ async def _facets(info: Info) -> reads.Facets:
     return await info.context.loaders.read(reads.facets)
 
 
+def _watch_problems(info: Info) -> list[transcript.Problem]:
+    problems = info.context.service.watch_status.problems
+    if info.context.author.is_admin:
+        return problems
+    # The messages name the server's own folders.
+    return [transcript.Problem(each.code, "An admin can see the cause.") for each in problems[:1]]
+
+
 def _viewer(info: Info) -> SimpleNamespace:
     author = info.context.author
     local = info.context.service.offers_local_logs
@@ -169,5 +179,10 @@ class Query:
     unchanged_logs: list[bool] = field(
         "For each version, whether it is the one last given to `importFiles`, so that it need not be sent again.",
         unchanged_logs,
+    )
+    watch_problems: list[Problem] = field(
+        "What keeps this server's `--watch` from importing now. It keeps trying. Empty if all is well, or if the "
+        "server watches nothing. Only an admin is told the cause.",
+        _watch_problems,
     )
     viewer: Viewer = field("Who is asking, and what they may do.", _viewer)

@@ -1,6 +1,8 @@
 """The root of subscriptions."""
 
-from collections.abc import AsyncGenerator
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Annotated
@@ -13,6 +15,7 @@ from turnlens.api.scalars import BigInt
 from turnlens.api.types.refs import SessionRef
 from turnlens.ingest.importer import Progress
 from turnlens.store import events
+from turnlens.store.database import Store
 from turnlens.store.models import SessionRow
 
 
@@ -22,6 +25,7 @@ class StoreEventKind(StrEnum):
     SESSION_UPDATED = auto()
     SESSION_DELETED = auto()
     IMPORT_PROGRESS = auto()
+    WATCH_CHANGED = auto()
 
 
 describe_enum(
@@ -32,6 +36,7 @@ describe_enum(
     SESSION_UPDATED="A session grew, or was repriced or pruned, or gained or lost inherited turns.",
     SESSION_DELETED="A session was deleted.",
     IMPORT_PROGRESS="An import started, got further or finished.",
+    WATCH_CHANGED="`watchProblems` changed. It is sent only to those who ask with `watchChanges`.",
 )
 
 
@@ -71,13 +76,43 @@ class Subscription:
         graphql_type=StoreEvent,
     )
     async def store_events(
-        self, info: Info, task_id: Annotated[str | None, argument("Only the events of this session.")] = None
+        self,
+        info: Info,
+        task_id: Annotated[str | None, argument("Only the events of this session.")] = None,
+        watch_changes: Annotated[bool, argument("Also send WATCH_CHANGED.")] = False,
     ) -> AsyncGenerator[_Event, None]:
+        service = info.context.service
         latest_id = await info.context.loaders.read(events.latest_event_id)
+        streams = [_changes_to_store(service.store, latest_id, task_id)]
+        if watch_changes:
+            changes = service.watch_status.changes(service.watch_status.problems)
+            streams.append(_Event(StoreEventKind.WATCH_CHANGED) async for _ in changes)
         info.context.refresh()
         yield _Event(StoreEventKind.SUBSCRIBED)
-        async for event in events.follow(info.context.service.store, latest_id):
-            if task_id in (None, event.payload.get("task_id")):
-                progress = Progress(**event.payload) if event.kind == events.EventKind.IMPORT_PROGRESS else None
-                yield _Event(event.kind, event.payload.get("task_id"), progress)
+        async with aclosing(_merged(streams)) as merged:
+            async for event in merged:
+                yield event
                 info.context.refresh()
+
+
+async def _changes_to_store(store: Store, after_id: int, task_id: str | None) -> AsyncIterator[_Event]:
+    async for event in events.follow(store, after_id):
+        if task_id in (None, event.payload.get("task_id")):
+            progress = Progress(**event.payload) if event.kind == events.EventKind.IMPORT_PROGRESS else None
+            yield _Event(event.kind, event.payload.get("task_id"), progress)
+
+
+async def _merged(streams: list[AsyncIterator[_Event]]) -> AsyncGenerator[_Event, None]:
+    """The events of several endless streams, as they come."""
+    waiting = {asyncio.ensure_future(anext(stream)): stream for stream in streams}
+    try:
+        while True:
+            done, _ = await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED)
+            for arrival in done:
+                stream = waiting.pop(arrival)
+                yield arrival.result()
+                waiting[asyncio.ensure_future(anext(stream))] = stream
+    finally:
+        for arrival in waiting:
+            arrival.cancel()
+        await asyncio.gather(*waiting, return_exceptions=True)

@@ -83,5 +83,7 @@ async def command(
             if open_browser:
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
             options = ImportOptions(Retention(keep_secrets, metadata_only), user)
-            watching = follow(service.importer, roots, source, choice.wants, options) if watch else None
+            watching = None
+            if watch:
+                watching = follow(service.importer, roots, source, choice.wants, options, status=service.watch_status)
             await serve(create_app(service, tokens), listener, watching)

@@ -10,7 +10,7 @@ from turnlens.sources.adapter import SessionRef
 def in_batches(sessions: Iterable[SessionRef], max_bytes: int, max_count: int) -> Iterator[list[SessionRef]]:
     """Old logs go first: a fork then finds its original stored, and search, which goes by id, finds new text first."""
     batch: list[SessionRef] = []
-    for session in sorted(sessions, key=_last_written):
+    for session in sorted(sessions, key=last_written):
         if batch and (len(batch) == max_count or sum(each.size for each in batch) + session.size > max_bytes):
             yield batch
             batch = []
@@ -19,7 +19,7 @@ def in_batches(sessions: Iterable[SessionRef], max_bytes: int, max_count: int) -
         yield batch
 
 
-def _last_written(session: SessionRef) -> float:
+def last_written(session: SessionRef) -> float:
     try:
         return session.files[0].stat().st_mtime
     except OSError:

@@ -3,24 +3,48 @@
 from __future__ import annotations
 
 import asyncio
+import heapq
+import logging
+import os
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import watchfiles
-
+from turnlens.ingest.batches import last_written
+from turnlens.ingest.changes import Changes
 from turnlens.ingest.importer import Destination, ImportOptions
-from turnlens.ingest.receipt import Outcome, Receipt, write_receipt
+from turnlens.ingest.receipt import Receipt, write_receipt
 from turnlens.ingest.survey import Survey
-from turnlens.sources.adapter import SessionRef
+from turnlens.ingest.watch_status import WatchStatus
+from turnlens.sources.adapter import SessionRef, printable
 from turnlens.transcript import Problem, Source, TurnlensError
 
 # After a round it rests this many times as long as the round took, so it never works more than a third of the time.
 _REST_FACTOR = 2
 _LONGEST_REST_S = 30
-_RETRY_S = 5
-_PASSING_FAULTS = {"STORE_UNAVAILABLE", "STORE_BUSY", "DISK_FULL", "BAD_PRICE_FILE", "SERVER_UNREACHABLE"}
+
+# With no sign of a change it still searches again: seldom while all is well, and soon while something is not.
+_SEARCH_EVERY_S = 30
+_RETRY_S = 3
+_SEARCH_REST_FACTOR = 20
+_POLLED_SESSIONS = 20
+
+# Nothing can be imported while one of these lasts.
+_BLOCKING_FAULTS = {
+    "STORE_UNAVAILABLE",
+    "STORE_BUSY",
+    "STORE_DAMAGED",
+    "DISK_FULL",
+    "STAGING_FAILED",
+    "BAD_PRICE_FILE",
+    "SERVER_UNREACHABLE",
+    "UNAUTHENTICATED",
+}
+# A session that failed for one of these may import later, though its files stay the same.
+_PASSING_FAULTS = _BLOCKING_FAULTS | {"UNREADABLE", "DATABASE_LOCKED"}
+
+_log = logging.getLogger(__name__)
 
 
 class Watcher:
@@ -31,100 +55,117 @@ class Watcher:
         source: Source | None,
         wanted: Callable[[SessionRef], bool],
         options: ImportOptions,
+        status: WatchStatus | None = None,
     ) -> None:
         self.importer = importer
         self.paths = [path.absolute() for path in paths]
         self.source = source
         self.wanted = wanted
         self.options = replace(options, restore=False, force=False)
-        self.changed = asyncio.Event()
-        self.handled: dict[tuple[Source, str], str] = {}
+        self.status = status or WatchStatus()
         self.reported: set[Problem] = set()
-        self.listeners: dict[tuple[Path, bool], asyncio.Task[None]] = {}
-        self.stopping = asyncio.Event()
+        self._handled: dict[tuple[Source, str], str] = {}
+        self._changes = Changes(self.paths, importer.own_files)
+        self._search_took_s = 0.0
 
     async def receipts(self) -> AsyncGenerator[Receipt, None]:
         """One for each round that imported something or met a new fault. It runs until it is cancelled."""
         first_round = True
         try:
             while True:
-                await self._listen()
-                self.changed.clear()
+                await self._changes.begin_round()
                 started = time.monotonic()
-                receipt = await self._round()
+                receipt, obstacles = await self._try_round()
                 took = time.monotonic() - started
-                if any(error.code in _PASSING_FAULTS for error in receipt.errors):
-                    asyncio.get_running_loop().call_later(_RETRY_S, self.changed.set)
-                receipt.errors = [error for error in receipt.errors if error not in self.reported]
-                self.reported.update(receipt.errors)
-                if receipt.imported_count or receipt.errors:
+                self._keep_only_news(receipt, obstacles)
+                self.status.set(obstacles)
+                if receipt.imported_count or receipt.errors or receipt.warnings:
                     yield receipt
                 if not first_round:  # Catching up is no sign of a busy log.
                     await asyncio.sleep(min(took * _REST_FACTOR, _LONGEST_REST_S))
                 first_round = False
-                await self.changed.wait()
+                interval = _RETRY_S if obstacles or self._changes.refusals else _SEARCH_EVERY_S
+                await self._changes.wait(max(interval, self._search_took_s * _SEARCH_REST_FACTOR))
         finally:
-            self.stopping.set()
-            await asyncio.gather(*self.listeners.values(), return_exceptions=True)
+            await self._changes.close()
+
+    def _keep_only_news(self, receipt: Receipt, obstacles: list[Problem]) -> None:
+        """A fault is told once. One that held the watcher up is told again if it ends and comes back."""
+        if self.status.problems and not obstacles:
+            ended = _BLOCKING_FAULTS | {problem.code for problem in self.status.problems}
+            self.reported = {problem for problem in self.reported if problem.code not in ended}
+        receipt.errors = [error for error in receipt.errors if error not in self.reported]
+        self.reported.update(receipt.errors)
+        if not receipt.imported_count:
+            receipt.warnings = []
+        for folder, reason in self._changes.refusals.items():
+            message = f"There are no file events for {folder} ({reason}). It is searched at intervals instead."
+            if (notice := Problem("CANNOT_WATCH", printable(message))) not in self.reported:
+                receipt.warnings.append(notice)
+                self.reported.add(notice)
+
+    async def _try_round(self) -> tuple[Receipt, list[Problem]]:
+        """What was done, and what keeps the watcher from its work."""
+        lost = [problem for path in self.paths if (problem := _why_unwatchable(path))]
+        try:
+            receipt = await self._round()
+        except TurnlensError as error:
+            faults = [error.problem]
+        except Exception as error:
+            message = f"Watching met a fault in turnlens ({type(error).__name__}). Please report it."
+            faults = [Problem("INTERNAL", message)]
+            if faults[0] not in self.reported:
+                _log.exception("Watching failed")
+        else:
+            # A session's own error comes first, because the receipt's copy of it also names the session.
+            causes: dict[str, Problem] = {}
+            for cause in (*(result.error for result in receipt.results), *receipt.errors):
+                if cause and cause.code in _BLOCKING_FAULTS:
+                    causes.setdefault(cause.code, cause)
+            receipt.errors += lost
+            return receipt, [*lost, *causes.values()]
+        return Receipt([], [], [*lost, *faults], []), [*lost, *faults]
 
     async def _round(self) -> Receipt:
-        survey = await asyncio.to_thread(self._survey)
+        survey, polled = await asyncio.to_thread(self._search)
+        self._changes.poll(polled)
         changed = [
             session
             for session in survey.sessions
-            if self.wanted(session) and self.handled.get((session.source, session.task_id)) != session.fingerprint
+            if self.wanted(session) and self._handled.get((session.source, session.task_id)) != session.fingerprint
         ]
         survey.sessions, survey.shared, survey.ignored = changed, {}, {}
         if not changed:
             return write_receipt(survey, [])
-        try:
-            receipt = await self.importer.run(survey, changed, self.options)
-        except TurnlensError as error:
-            return Receipt([], [], [error.problem], [])
+        receipt = await self.importer.run(survey, changed, self.options)
         for result in receipt.results:
-            if result.outcome is not Outcome.FAILED or (result.error and result.error.code not in _PASSING_FAULTS):
-                self.handled[result.session.source, result.session.task_id] = result.session.fingerprint
+            if not result.error or result.error.code not in _PASSING_FAULTS:
+                self._handled[result.session.source, result.session.task_id] = result.session.fingerprint
         return receipt
 
-    def _survey(self) -> Survey:
-        survey = Survey()
+    def _search(self) -> tuple[Survey, list[Path]]:
+        """The sessions, and the files to poll: macOS sends no events for a file that its writer holds open."""
+        started, survey = time.monotonic(), Survey()
         for path in self.paths:
-            if path.exists():
+            if not _why_unwatchable(path):
                 survey.add(path, self.source)
         survey.finish("", self.source)
         survey.errors = []  # There may be no session yet.
-        return survey
+        in_files = (session for session in survey.sessions if not session.needs_choice)
+        polled = [session.files[0] for session in heapq.nlargest(_POLLED_SESSIONS, in_files, key=last_written)]
+        for database in survey.databases:
+            polled += [database, Path(f"{os.path.realpath(database)}-wal")]
+        self._search_took_s = time.monotonic() - started
+        return survey, polled
 
-    async def _listen(self) -> None:
-        """A file's companions lie beside it, or in a folder with its name, which may appear later."""
-        for place, listener in list(self.listeners.items()):
-            if listener.done():
-                del self.listeners[place]
-                listener.result()
-        for path in self.paths:
-            places = [(path, True)] if path.is_dir() else [(path.parent, False), (path.with_suffix(""), True)]
-            for folder, recursive in places:
-                if folder.is_dir() and (folder, recursive) not in self.listeners:
-                    self.listeners[folder, recursive] = asyncio.create_task(self._notice_changes(folder, recursive))
-        await asyncio.sleep(0)  # They are listening before the logs are read, so no write falls in between.
 
-    async def _notice_changes(self, folder: Path, recursive: bool) -> None:
-        def matters(_: watchfiles.Change, path: str) -> bool:
-            # Reading a database touches its -shm file, and must not count as a change.
-            return not path.startswith(self.importer.own_files) and not path.endswith("-shm")
-
-        try:
-            async for _ in watchfiles.awatch(
-                folder,
-                watch_filter=matters,
-                debounce=300,
-                step=100,
-                recursive=recursive,
-                ignore_permission_denied=True,
-                stop_event=self.stopping,
-            ):
-                self.changed.set()
-        except (OSError, RuntimeError) as error:
-            self.changed.set()
-            message = f"Cannot watch {folder}: {error}. Set WATCHFILES_FORCE_POLLING=1, or watch a smaller folder."
-            raise TurnlensError("CANNOT_WATCH", message) from None
+def _why_unwatchable(path: Path) -> Problem | None:
+    try:
+        if path.is_dir():
+            os.scandir(path).close()
+        else:
+            path.stat()
+    except OSError as error:
+        message = f"Cannot watch {path}: {error.strerror}. Watching goes on as soon as it can be read."
+        return Problem("CANNOT_WATCH", printable(message))
+    return None

@@ -16,6 +16,7 @@ import { Help } from "./Help";
 import { Search } from "./Search";
 import { SignIn } from "./SignIn";
 import { TopBar } from "./TopBar";
+import { WatchBanner } from "./WatchBanner";
 import "./app.css";
 
 const ImportDialog = lazy(() => import("../import/ImportDialog").then((module) => module.ImportDialog));
@@ -57,6 +58,7 @@ function Shell() {
   return (
     <div class={dragging ? "shell dragging" : "shell"}>
       <TopBar page={route.page} onSearch={() => setDialog("search")} onHelp={() => setDialog("help")} />
+      <WatchBanner />
       <main class="view">
         <Boundary key={route.page === "session" ? route.taskId : route.page}>{pageOf(route)}</Boundary>
       </main>

@@ -98,8 +98,10 @@ def _has_items(thread: ThreadFiles) -> bool:
 
 
 def _offer(found: Discovery, members: list[ThreadFiles]) -> None:
-    files = [path for member in members for path in member.paths() if os.path.exists(path)]
-    session = found.session_of(Source.KUN, members[0].id, files) if files else None
+    files = [path for member in members for path in member.paths()]
+    # No one file is the main one, so any that is still there may lead.
+    tries = (found.session_of(Source.KUN, members[0].id, files[start:]) for start in range(len(files)))
+    session = next(filter(None, tries), None)
     if session is None:
         return
     # Blobs never change, and are written before their manifest. Only a copy can lack them.

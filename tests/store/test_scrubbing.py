@@ -11,6 +11,7 @@ import pytest
 from tests.builders.claude_code import SessionLog
 from tests.store.test_retention import DELETE, saying, states, traces
 from tests.support.lens import open_lens
+from tests.support.processes import run
 from turnlens.settings import Budgets, Settings
 from turnlens.store import deleting, postgres_scrub, space
 from turnlens.store import scrub as scrubbing
@@ -224,3 +225,28 @@ async def test_a_growing_log_at_its_budget_rewrites_the_store_once(new_settings,
         assert len(rewrites) == 1
         assert await traces_remain(lens) == bool(budgets.max_session)
         assert await lens.query(REMOVE_TRACES) == {"removeTraces": None}
+
+
+async def test_text_edited_out_of_a_log_is_in_no_new_backup(sqlite_lens, tmp_path):
+    await sqlite_lens.add(saying("zanzibar"))
+    await sqlite_lens.add(saying("kilimanjaro"))
+    await back_up(sqlite_lens.store, tmp_path / "copy.db")
+    copy = (tmp_path / "copy.db").read_bytes()
+    assert (b"zanzibar" in copy, b"kilimanjaro" in copy) == (False, True)
+
+
+def no_room_to_rewrite():
+    space._SPARE_BYTES = 2**60
+
+
+def test_the_commands_report_a_removal_that_left_traces_as_done(tmp_path):
+    settings, first, second = Settings(tmp_path / "data", None), saying("a", "first"), saying("b", "second")
+    run(settings, "import", first.write(tmp_path / "logs"), second.write(tmp_path / "logs"))
+    deleted = run(settings, "delete", first.id, prepare=no_room_to_rewrite)
+    assert deleted.status == 0 and f"Deleted {first.id}." in deleted.out and "--session ID" in deleted.out
+    assert "Traces of the removed text may remain" in deleted.err
+    pruned = run(settings, "prune", "--max-total", "0", "--json", prepare=no_room_to_rewrite)
+    assert pruned.status == 0 and "MiB free" in pruned.json["tracesRemain"]
+    assert run(settings, "status", "--json").json["tracesRemain"] is True
+    assert "tracesRemain" not in run(settings, "prune", "--max-total", "0", "--json").json
+    assert run(settings, "status", "--json").json["tracesRemain"] is False

@@ -20,7 +20,7 @@ class Source(StrEnum):
 class Problem:
     """Something a person should be told: a stable UPPER_SNAKE code, and a sentence.
 
-    It is stored unmasked, even with metadata only, so it may name files and ids but never quotes a conversation.
+    It is stored even with metadata only, so it may name files and ids but never quotes a conversation.
     """
 
     code: str
@@ -368,6 +368,7 @@ class Dispatch:
     first_turn: Turn | None = None  # With `last_turn`, this run's share of a resumed child. None: all of it.
     last_turn: Turn | None = None
     answer: Message | None = None  # What carried the answer to the parent, if not the tool call's result.
+    is_one_of_many: bool = False  # Its tool call starts several subagents, so only `child` tells which this is.
 
 
 @dataclass(slots=True, eq=False)
@@ -405,3 +406,6 @@ class Transcript:
     rewritten_at: int | None = None  # For a source that deletes undone turns: when it last changed this session.
     skipped_lines: int = 0
     warnings: list[Problem] = field(default_factory=list)
+    # For logs that are only appended to: by file, the id of each record in order. A turn's key must then be built
+    # on one of these ids, as `id`, `prefix:id` or `id:number`.
+    record_ids: dict[str, list[str]] = field(default_factory=dict)

@@ -93,9 +93,11 @@ async def test_a_log_that_grew_keeps_its_ids(lens):
 
 async def test_a_log_that_would_lose_turns_is_refused_unless_forced(lens, tmp_path):
     log = session()
+    log.call("Done.")
     await lens.add(log)
     before = await lens.everything()
     log.subagents.clear()
+    log.records.pop()
     alone = log.write(tmp_path / "elsewhere")
     assert [error.code for error in (await lens.import_paths(alone)).errors] == ["WOULD_LOSE_TURNS"]
     assert await lens.everything() == before
@@ -105,8 +107,9 @@ async def test_a_log_that_would_lose_turns_is_refused_unless_forced(lens, tmp_pa
 
 async def test_a_refused_session_does_not_undo_those_stored_with_it(lens, tmp_path):
     before, refused, after = session("before"), session(), session("after")
+    refused.call("Done.")
     await lens.add(refused)
-    refused.subagents.clear()
+    refused.records.pop()
     receipt = await lens.import_paths(*(log.write(tmp_path / "elsewhere") for log in (before, refused, after)))
     assert (receipt.imported_count, [error.code for error in receipt.errors]) == (2, ["WOULD_LOSE_TURNS"])
     assert (await lens.everything("subagentCount")) == {

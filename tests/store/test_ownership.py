@@ -1,11 +1,13 @@
 """Every call is paid for once, whatever was imported and in whatever order."""
 
+from datetime import timedelta
 from itertools import permutations
 
 import pytest
 
-from tests.builders.claude_code import SessionLog, tool, usage
+from tests.builders.claude_code import START, SessionLog, tool, usage
 from tests.support.lens import open_lens
+from turnlens.store.writer import Author
 
 DELETE = "mutation($id: String!) { deleteSession(taskId: $id) }"
 
@@ -80,3 +82,41 @@ async def test_a_fork_that_grows_stays_free_of_its_inheritance(lens):
     fork.call("More.", usage=usage(input=100))
     await lens.add(fork)
     assert await inputs(lens, original, fork) == [3000, 4100]
+
+
+async def test_the_heirs_of_a_session_are_those_that_its_deletion_charges(lens):
+    original, fork, grandchild = family()
+    await lens.add(original, fork, grandchild)
+    session = await lens.session(original, "totals { cost } heirs { session { taskId } callCount cost }")
+    cost = pytest.approx(session["totals"]["cost"])
+    assert session["heirs"] == [{"session": {"taskId": fork.id}, "callCount": 2, "cost": cost}]
+    assert await lens.session(grandchild, "heirs { callCount }") == {"heirs": []}
+
+
+def one_call(name, start, words, input):
+    log = SessionLog(name, start=start)
+    log.prompt(words)
+    log.call(words, usage=usage(input=input))
+    return log
+
+
+def with_the_ids_of(original, other):
+    for own, theirs in zip(other.records, original.records, strict=True):
+        own |= {"uuid": theirs["uuid"], "parentUuid": theirs["parentUuid"]}
+    other.records[-1]["message"]["id"] = original.records[-1]["message"]["id"]
+    return other
+
+
+async def test_an_upload_never_changes_another_uploaders_figures_or_hits(lens):
+    first, second = Author("first", is_admin=False), Author("second", is_admin=False)
+    hers = one_call("hers", START, "The invoice is wrong.", 1000)
+    his = with_the_ids_of(hers, one_call("his", START - timedelta(days=1), "Nothing here.", 9000))
+    await lens.add(hers, author=first)
+    before = (await lens.everything())[hers.id], await lens.search("invoice")
+
+    await lens.add(his, author=second)
+    for log, author in ((his, second), (hers, first)):  # Nor does importing either again.
+        await lens.add(log, author=author, force=True)
+        assert ((await lens.everything())[hers.id], await lens.search("invoice")) == before
+    assert await lens.query("{ stats { usage { input } } }") == {"stats": {"usage": {"input": 1000}}}
+    assert len(await lens.search("nothing")) == 2  # His own words are still found.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from turnlens.analysis.account import account
 from turnlens.analysis.build import build
 from turnlens.analysis.graph import SessionGraph
-from turnlens.analysis.messages import Remains
+from turnlens.analysis.messages import KeptFields
 from turnlens.analysis.price_file import PriceRules
 from turnlens.analysis.pricing import assign_windows, price_calls
 from turnlens.analysis.sizes import measure
@@ -14,10 +14,10 @@ from turnlens.transcript import Part, Transcript
 
 
 def analyse(
-    transcript: Transcript, user_rules: PriceRules = (), remains: Remains | None = None
+    transcript: Transcript, user_rules: PriceRules = (), kept: KeptFields | None = None
 ) -> tuple[SessionGraph, list[list[Part]]]:
     """The graph, as if it paid for every turn, and the body of each of its messages."""
-    graph, bodies = build(transcript, remains)
+    graph, bodies = build(transcript, kept)
     measure(graph)
     follow_skills(graph)
     price_calls(graph, user_rules)

@@ -17,7 +17,7 @@ from turnlens.analysis.graph import (
     TurnRecord,
 )
 from turnlens.analysis.identity import derive_id
-from turnlens.analysis.messages import MessageTable, Remains, with_remains
+from turnlens.analysis.messages import KeptFields, MessageTable, set_fields
 from turnlens.analysis.text import NOTE_LENGTH, SUMMARY_LENGTH, arguments_preview, storable
 from turnlens.analysis.tool_errors import error_kind
 from turnlens.transcript import (
@@ -42,9 +42,9 @@ from turnlens.transcript import (
 _ROLES = {TurnKind.PROMPT: TurnRole.USER, TurnKind.MODEL_CALL: TurnRole.ASSISTANT}
 
 
-def build(transcript: Transcript, remains: Remains | None = None) -> tuple[SessionGraph, list[list[Part]]]:
+def build(transcript: Transcript, kept: KeptFields | None = None) -> tuple[SessionGraph, list[list[Part]]]:
     """The graph, and the body of each of its messages."""
-    builder = _Builder(transcript, remains or {})
+    builder = _Builder(transcript, kept or {})
     return builder.graph, builder.messages.bodies
 
 
@@ -53,10 +53,10 @@ def elapsed(start: int | None, end: int | None) -> int | None:
 
 
 class _Builder:
-    def __init__(self, transcript: Transcript, remains: Remains) -> None:
-        self.remains = remains
+    def __init__(self, transcript: Transcript, kept: KeptFields) -> None:
+        self.kept = kept
         self.graph = SessionGraph(_session(transcript))
-        self.messages = MessageTable(self.graph.messages, remains)
+        self.messages = MessageTable(self.graph.messages, kept)
         executions = list(transcript.root.walk())
         self.execution_nos = {execution: no for no, execution in enumerate(executions)}
         self.turn_nos = {turn: no for no, turn in enumerate(_in_order_of_time(executions))}
@@ -89,8 +89,12 @@ class _Builder:
         self.messages.begin(self.execution_nos[execution], execution.pool.messages)
         self._add_turns(execution, record)
         self._add_skill_events(execution)
-        for index, dispatch in enumerate(execution.dispatches):
-            self._add_bridge(dispatch, derive_id(record.public_id, "bridge", index), self.execution_nos[execution])
+        repeats: Counter[tuple[object, ...]] = Counter()
+        for dispatch in execution.dispatches:
+            origin = _origin(dispatch)
+            repeats[origin] += 1
+            public_id = derive_id(record.public_id, "bridge", *origin, repeats[origin])
+            self._add_bridge(dispatch, public_id, self.execution_nos[execution])
         self.messages.finish()
         record.end_message_no = len(self.graph.messages)
         if execution.turns:
@@ -123,7 +127,7 @@ class _Builder:
                 copied=turn.copied,
                 undone=turn.undone,
             )
-            with_remains(record, self.remains.get(turn))
+            set_fields(record, self.kept.get(turn))
             self._add_tool_calls(turn, record)
             if turn.call:
                 _describe_call(record, turn.call)
@@ -171,7 +175,7 @@ class _Builder:
                 ended_at=call.ended_at,
                 duration_ms=None if _replayed(turn, call) else elapsed(call.started_at, call.ended_at),
             )
-            with_remains(self.tool_calls[no], self.remains.get(call))
+            set_fields(self.tool_calls[no], self.kept.get(call))
 
     def _add_skill_events(self, execution: Execution) -> None:
         asked_for: set[str] = set()
@@ -239,7 +243,7 @@ class _Builder:
                 answer_no=self.messages.add(answer) if answer else None,
             )
         )
-        with_remains(self.graph.bridges[-1], self.remains.get(dispatch))
+        set_fields(self.graph.bridges[-1], self.kept.get(dispatch))
 
     def _preview(self, message_no: int | None) -> str | None:
         return None if message_no is None else self.graph.messages[message_no].preview
@@ -260,6 +264,14 @@ def _session(transcript: Transcript) -> SessionRecord:
         skipped_lines=transcript.skipped_lines,
         warnings=[{"code": each.code, "message": storable(each.message, NOTE_LENGTH)} for each in transcript.warnings],
     )
+
+
+def _origin(dispatch: Dispatch) -> tuple[object, ...]:
+    """What names a dispatch, whatever is added to the log or removed from it around it."""
+    child_key = dispatch.child.key if dispatch.child else None
+    if dispatch.tool_call is None or dispatch.turn is None:
+        return (child_key,)
+    return dispatch.turn.key, dispatch.tool_call.call_id, child_key if dispatch.is_one_of_many else None
 
 
 def _in_order_of_time(executions: list[Execution]) -> list[Turn]:

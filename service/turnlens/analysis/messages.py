@@ -12,21 +12,21 @@ BYTES_PER_TOKEN = 3
 IMAGE_TOKENS = 1500  # Providers scale an image down to about this many.
 
 
-Remains = Mapping[object, Mapping[str, object]]
-"""For pieces of a transcript whose text is gone: the fields of their records that were worked out from it."""
+KeptFields = dict[object, dict[str, object]]
+"""For pieces of a transcript that came from the store: the fields of their records that cannot be worked out again."""
 
 
-def with_remains(record: object, remains: Mapping[str, object] | None) -> None:
-    if remains:
-        for name, value in remains.items():
+def set_fields(record: object, values: Mapping[str, object] | None) -> None:
+    if values:
+        for name, value in values.items():
             setattr(record, name, value)
 
 
 class MessageTable:
     """Takes one execution at a time, so that its messages lie together and its pool keeps its order."""
 
-    def __init__(self, records: list[MessageRecord], remains: Remains) -> None:
-        self._remains = remains
+    def __init__(self, records: list[MessageRecord], kept: KeptFields) -> None:
+        self._kept = kept
         self.records = records
         self.bodies: list[list[Part]] = []
         self._execution_no = 0
@@ -46,7 +46,7 @@ class MessageTable:
         if no is None:
             no = self._numbers[message] = len(self.records)
             self.records.append(_record(message, self._execution_no))
-            with_remains(self.records[no], self._remains.get(message))
+            set_fields(self.records[no], self._kept.get(message))
             self.bodies.append(message.parts)
         record = self.records[no]
         if record.turn_no is None:

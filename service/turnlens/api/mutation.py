@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import strawberry
@@ -11,7 +12,7 @@ from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.api.scalars import Upload
 from turnlens.api.types.imports import ImportReceipt, SessionListing, log_places
-from turnlens.api.types.versions import LogVersion, with_versions
+from turnlens.api.types.versions import LogVersion, named_in, with_versions
 from turnlens.ingest.importer import ImportOptions
 from turnlens.ingest.job import Retention
 from turnlens.ingest.receipt import Receipt, write_receipt
@@ -30,7 +31,7 @@ Files = Annotated[
     ),
 ]
 Format = Annotated[Source | None, argument("Read only this format. By default it is detected.")]
-SessionIds = Annotated[list[str] | None, argument("Only these sessions. By default, all.")]
+SessionIds = Annotated[list[str] | None, argument("Only these sessions. By default, all that were not deleted.")]
 User = Annotated[str | None, argument("A name to file the sessions under. By default, the access token's.")]
 MetadataOnly = Annotated[bool, argument("Keep usage, timing, tools, sizes, costs and structure, and no text.")]
 KeepSecrets = Annotated[bool, argument("Do not mask credentials.")]
@@ -52,9 +53,19 @@ def _options(info: Info, user: str | None, metadata_only: bool, keep_secrets: bo
 
 
 async def _import(info: Info, survey: Survey, session_ids: list[str] | None, options: ImportOptions) -> Receipt:
-    chosen = survey.sessions if session_ids is None else survey.choose(session_ids)
+    chosen = survey.sessions
+    if session_ids is not None:
+        chosen = survey.choose(session_ids)
+        options = replace(options, named=frozenset(each.task_id for each in chosen))
     info.context.refresh()
     return await info.context.service.importer.run(survey, chosen, options)
+
+
+def _sent_singly(survey: Survey) -> set[str]:
+    """The sessions whose own log was uploaded under a bare name, and not as part of a folder, a zip or a database."""
+    return {
+        each.task_id for each in survey.sessions if each.files[0].parent in survey.aliases and not each.needs_choice
+    }
 
 
 async def _preview_files(info: Info, files: Files, source: Format = None) -> list[adapter.SessionListing]:
@@ -79,7 +90,8 @@ async def _import_files(
     options = _options(info, user, metadata_only, keep_secrets, force)
     async with survey_uploads(info.context.service.store.settings, _uploaded(files), source) as survey:
         survey.sessions = with_versions(survey.sessions, versions or ())
-        return await _import(info, survey, session_ids, options)
+        named = named_in(versions or ()) | _sent_singly(survey)
+        return await _import(info, survey, session_ids, replace(options, named=named))
 
 
 async def _import_log_place(
@@ -121,6 +133,7 @@ class Mutation:
     delete_session: bool = field(
         "Remove a session, and the traces of its text if that is possible now: `removeTraces` tells. "
         "A fork takes over the calls that it had inherited. "
+        "It is not imported again until it is named: in `sessionIds`, or by uploading its own log singly. "
         "False if there was no such session.",
         _delete_session,
     )

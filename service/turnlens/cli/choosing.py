@@ -28,6 +28,7 @@ class Choice:
     sessions: list[SessionRef]
     wants: Callable[[SessionRef], bool]  # Also of sessions that appear later.
     undecided: list[SessionListing] = field(default_factory=list)
+    by_name: set[str] = field(default_factory=set)  # The ids that the person gave or picked.
 
 
 def paths_or_usual(paths: list[Path], source: Source | None) -> list[Path]:
@@ -42,15 +43,17 @@ def choose(survey: Survey, names: Sequence[str], everything: bool, may_ask: bool
     if names:
         named = survey.choose(names)
         task_ids = {session.task_id for session in named}
-        return Choice(named, lambda session: session.task_id in task_ids)
+        return Choice(named, lambda session: session.task_id in task_ids, by_name=task_ids)
     if everything:
         return Choice(survey.sessions, lambda _: True)
     in_database = Counter(session.files[0] for session in survey.sessions if session.needs_choice)
     offered = [session for session in survey.sessions if in_database[session.files[0]] > 1]
     picked = {session.task_id for session in survey.sessions if in_database[session.files[0]] == 1}
     undecided = describe(offered)
+    by_name: set[str] = set()
     if undecided and may_ask and sys.stdin.isatty():
-        picked |= {listing.task_id for listing in _pick(undecided)}
+        by_name = {listing.task_id for listing in _pick(undecided)}
+        picked |= by_name
         undecided = []
     elif undecided:
         message = f"{offered[0].files[0]} holds many sessions. Choose with --session ID, or take every one with --all."
@@ -59,7 +62,14 @@ def choose(survey: Survey, names: Sequence[str], everything: bool, may_ask: bool
     def wants(session: SessionRef) -> bool:
         return not session.needs_choice or session.task_id in picked
 
-    return Choice(list(filter(wants, survey.sessions)), wants, undecided)
+    return Choice(list(filter(wants, survey.sessions)), wants, undecided, by_name)
+
+
+def named_task_ids(choice: Choice, paths: Sequence[Path]) -> frozenset[str]:
+    """A session is named by its id, or by a file that holds it alone. A folder, a zip or a database names none."""
+    given = set(paths)
+    by_file = (each.task_id for each in choice.sessions if each.files[0] in given and not each.needs_choice)
+    return frozenset([*choice.by_name, *by_file])
 
 
 def _pick(listings: list[SessionListing]) -> list[SessionListing]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,7 +52,7 @@ async def command(
     A PATH is a file, a folder or a zip, in a format that is detected. With no PATH, each agent's usual place is
     searched. Importing again is safe: what has not changed is skipped.
     """
-    from turnlens.cli.choosing import choose, paths_or_usual, print_listing
+    from turnlens.cli.choosing import choose, named_task_ids, paths_or_usual, print_listing
     from turnlens.cli.following import follow
     from turnlens.cli.receipts import print_receipt, progress_bar
     from turnlens.ingest.importer import ImportOptions
@@ -71,7 +72,8 @@ async def command(
             choice = choose(survey, names, everything, may_ask=not as_json)
         async with _open_destination(server) as destination:
             with progress_bar(enabled=not as_json) as show_progress:
-                receipt = await destination.run(survey, choice.sessions, options, show_progress)
+                first = replace(options, named=named_task_ids(choice, roots))
+                receipt = await destination.run(survey, choice.sessions, first, show_progress)
             print_receipt(receipt, choice.undecided, as_json=as_json, verbose=verbose, one_line_json=watch)
             if watch and not any(error.code == "NOT_FOUND" for error in receipt.errors):
                 await follow(destination, roots, source, choice.wants, options, as_json=as_json, known=receipt.errors)

@@ -94,6 +94,7 @@ def _variables(sessions: Sequence[SessionRef], options: ImportOptions) -> Json:
             "taskId": each.task_id,
             "source": each.source.name,
             "fingerprint": f"{adapter_for(each.source).version}:{each.fingerprint}",
+            "named": each.task_id in options.named,
         }
         for each in sessions
     ]

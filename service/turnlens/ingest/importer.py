@@ -19,20 +19,26 @@ from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_recei
 from turnlens.ingest.survey import Survey
 from turnlens.sources.adapter import SessionRef
 from turnlens.store.database import Store
+from turnlens.store.deletions import deleted_task_ids
 from turnlens.store.events import EventKind, announce, forget_old_events
 from turnlens.store.failures import StoreError
 from turnlens.store.prepared import PreparedSession
 from turnlens.store.pruning import prune, restorable
-from turnlens.store.reads import Stored, stored_sessions, whole_session
+from turnlens.store.reads import Stored, stored_copy, stored_sessions
 from turnlens.store.scrub import scrub
 from turnlens.store.sql import Db
-from turnlens.store.writer import Author, Change, NeedsSalvage, Saved, save_session
+from turnlens.store.writer import Author, Change, NeedsMerge, Saved, SaveOptions, save_session
 from turnlens.transcript import Problem, TurnlensError
 
 _SMALL_IMPORT_BYTES = 8 * 2**20  # Read on a thread in less time than a worker takes to start.
 _BATCH_BYTES, _BATCH_SESSIONS = 6 * 2**20, 50  # A commit costs as much as writing a small session, so they share one.
 _PROGRESS_INTERVAL_S = 0.25
-_OUTCOMES = {Change.ADDED: Outcome.IMPORTED, Change.UPDATED: Outcome.UPDATED, Change.UNCHANGED: Outcome.UNCHANGED}
+_OUTCOMES = {
+    Change.ADDED: Outcome.IMPORTED,
+    Change.UPDATED: Outcome.UPDATED,
+    Change.UNCHANGED: Outcome.UNCHANGED,
+    Change.LEFT_DELETED: Outcome.IGNORED,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +48,7 @@ class ImportOptions:
     author: Author = field(default_factory=Author)
     force: bool = False  # Read even what is unchanged, and replace even if turns are lost.
     restore: bool = True  # Read an unchanged session again if some of its text was evicted.
+    named: frozenset[str] = frozenset()  # The sessions asked for by name, which come back if they were deleted.
 
 
 @dataclass(slots=True)
@@ -91,9 +98,9 @@ class Importer:
         options = replace(options, user=storable(options.user))
         rules = load_price_rules(self.store.settings)
         async with self.store.read() as db:
-            current = await self.unchanged(db, chosen, options)
-        results = [SessionResult(each, Outcome.UNCHANGED) for each in chosen if each in current]
-        if pending := [each for each in chosen if each not in current]:
+            skipped = await self.skipped(db, chosen, options)
+        results = [SessionResult(each, outcome) for each, outcome in skipped.items()]
+        if pending := [each for each in chosen if each not in skipped]:
             results += await _Run(self, pending, options, rules, on_progress).run()
         receipt = write_receipt(survey, results)
         try:
@@ -105,13 +112,20 @@ class Importer:
             receipt.errors.append(error.problem)
         return receipt
 
-    async def unchanged(self, db: Db, sessions: Sequence[SessionRef], options: ImportOptions) -> set[SessionRef]:
-        """Those that an import would not even read."""
+    async def skipped(
+        self, db: Db, sessions: Sequence[SessionRef], options: ImportOptions
+    ) -> dict[SessionRef, Outcome]:
+        """Those that an import would not even read: the unchanged, and the deleted, which it ignores."""
         stored = await stored_sessions(db)
         if options.restore:
             for task_id in await restorable(db, self.store.settings.budgets, {each.task_id for each in sessions}):
                 del stored[task_id]
-        return {each for each in sessions if _is_current(each, stored.get(each.task_id), options)}
+        deleted = await deleted_task_ids(db) - options.named
+        return {
+            each: Outcome.IGNORED if each.task_id in deleted else Outcome.UNCHANGED
+            for each in sessions
+            if each.task_id in deleted or _is_current(each, stored.get(each.task_id), options)
+        }
 
 
 def _is_current(session: SessionRef, stored: Stored | None, options: ImportOptions) -> bool:
@@ -179,21 +193,22 @@ class _Run:
         except StoreError as error:
             self.store_error = error
             return [_failed(job, error.problem) for job, _ in ready]
-        except (TurnlensError, NeedsSalvage) as error:
+        except (TurnlensError, NeedsMerge) as error:
             if len(ready) > 1:
                 return [result for each in ready for result in await self._store([each])]
             [(job, prepared)] = ready
             if isinstance(error, TurnlensError):
                 return [_failed(job, error.problem)]
             async with self.store.read() as db:
-                stored = await whole_session(db, prepared.task_id)
+                stored = await stored_copy(db, prepared.task_id)
             return await self._import([replace(job, stored=stored)])
 
     async def _save(self, db: Db, ready: list[tuple[Job, PreparedSession]]) -> list[SessionResult]:
         results = []
         for job, prepared in ready:
-            saved = await save_session(db, prepared, self.options.user, self.options.author, self.options.force)
-            results.append(_stored(job, prepared, saved))
+            options = self.options
+            saving = SaveOptions(options.user, options.author, options.force, job.session.task_id in options.named)
+            results.append(_stored(job, prepared, await save_session(db, prepared, saving)))
         if time.monotonic() - self.announced_at > _PROGRESS_INTERVAL_S:
             await self._announce(db)
         return results

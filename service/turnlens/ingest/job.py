@@ -6,17 +6,19 @@ import logging
 from dataclasses import dataclass
 
 from turnlens.analysis.analyse import analyse
-from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.merging.contents import Comparison, LogContents
+from turnlens.analysis.merging.restore import restore
+from turnlens.analysis.merging.sessions import merge
+from turnlens.analysis.messages import KeptFields
 from turnlens.analysis.price_file import PriceRules
 from turnlens.analysis.privacy.masking import mask_secrets
 from turnlens.analysis.privacy.metadata_only import drop_text
-from turnlens.analysis.salvage import salvage
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.registry import adapter_for
-from turnlens.store.prepared import PreparedSession, prepare
-from turnlens.transcript import Part, Problem, TurnlensError
+from turnlens.store.prepared import PreparedSession, StoredCopy, prepare
+from turnlens.transcript import Problem, Transcript, TurnlensError
 
-ANALYSIS_VERSION = 1  # Raise it when the same transcript would now be stored differently.
+ANALYSIS_VERSION = 2  # Raise it when the same transcript would now be stored differently.
 
 _log = logging.getLogger(__name__)
 
@@ -32,7 +34,7 @@ class Job:
     session: SessionRef
     retention: Retention
     price_rules: PriceRules
-    stored: tuple[SessionGraph, list[list[Part]]] | None = None  # The stored copy, if the log has lost some of it.
+    stored: StoredCopy | None = None  # Given if the log lacks some of it.
 
 
 def fingerprint(session: SessionRef, retention: Retention) -> str:
@@ -61,15 +63,30 @@ def run_job(job: Job) -> PreparedSession | Problem:
 
 def _prepare(job: Job) -> PreparedSession:
     transcript = adapter_for(job.session.source).read(job.session)
+    contents = LogContents.of(transcript)
+    transcript.record_ids = {}
     masked_count = None if job.retention.keep_secrets else mask_secrets(transcript)
-    remains = salvage(transcript, *job.stored) if job.stored else {}
-    if job.stored and masked_count is not None:
-        masked_count += mask_secrets(transcript)  # The stored copy may have been imported with its secrets.
-    graph, bodies = analyse(transcript, job.price_rules, remains)
+    kept: KeptFields = {}
+    if job.stored:
+        kept = _merge_stored(transcript, contents, job.stored, job.retention)
+        contents = job.stored.contents.union(contents)
+        if masked_count is not None:
+            masked_count += mask_secrets(transcript)  # The stored copy may have been imported with its secrets.
+
+    graph, bodies = analyse(transcript, job.price_rules, kept)
     del transcript  # So that each body is freed once it is packed.
     if job.retention.metadata_only:
         drop_text(graph)
-    kept = None if job.retention.metadata_only else bodies
-    prepared = prepare(graph, kept, fingerprint(job.session, job.retention), masked_count)
-    prepared.salvaged = job.stored is not None
+    text = None if job.retention.metadata_only else bodies
+    prepared = prepare(graph, text, contents, fingerprint(job.session, job.retention), masked_count)
+    prepared.merged_with = job.stored.digest if job.stored else None
     return prepared
+
+
+def _merge_stored(
+    transcript: Transcript, contents: LogContents, stored: StoredCopy, retention: Retention
+) -> KeptFields:
+    # A preview can end in the middle of a secret, where masking would not recognise it.
+    restored = restore(stored.graph, stored.bodies, keep_previews=stored.is_masked or retention.keep_secrets)
+    merge(transcript, restored, Comparison(contents, stored.contents))
+    return restored.kept

@@ -12,6 +12,8 @@ from turnlens.ingest.survey import Survey
 from turnlens.sources.adapter import SessionRef
 from turnlens.transcript import Problem
 
+_DELETED = "its session was deleted, and comes back only when imported by name"
+
 
 class Outcome(StrEnum):
     """A file that holds several sessions takes the first of these that any of them had."""
@@ -21,6 +23,9 @@ class Outcome(StrEnum):
     UPDATED = auto()
     UNCHANGED = auto()
     IGNORED = auto()
+
+
+_UNREAD = (Outcome.FAILED, Outcome.IGNORED)
 
 
 @dataclass(slots=True)
@@ -70,6 +75,12 @@ class Receipt:
         return sum(result.masked_secrets for result in self.results)
 
 
+def _reason(result: SessionResult) -> str | None:
+    if result.error:
+        return result.error.message
+    return _DELETED if result.outcome is Outcome.IGNORED else None
+
+
 def write_receipt(survey: Survey, results: Sequence[SessionResult]) -> Receipt:
     def shown(problem: Problem, task_id: str | None = None) -> Problem:
         named = task_id is None or task_id in problem.message
@@ -82,8 +93,8 @@ def write_receipt(survey: Survey, results: Sequence[SessionResult]) -> Receipt:
     rank = {outcome: index for index, outcome in enumerate(Outcome)}
     ranked = sorted(results, key=lambda each: -rank[each.outcome])
     for result in ranked:
-        files |= dict.fromkeys(result.session.files, (result.outcome, result.error.message if result.error else None))
-    read_by = {each.session.source: each.outcome for each in ranked if each.outcome is not Outcome.FAILED}
+        files |= dict.fromkeys(result.session.files, (result.outcome, _reason(result)))
+    read_by = {each.session.source: each.outcome for each in ranked if each.outcome not in _UNREAD}
     for file, source in survey.shared.items():
         files[file] = (read_by[source], None) if source in read_by else (Outcome.IGNORED, "no session that uses it")
     files |= {file: (Outcome.FAILED, problem.message) for file, problem in survey.failed.items()}

@@ -371,6 +371,25 @@ class BlobUseRow(NumberedRow):
         table = "blob_uses"
 
 
+class LogContentsRow(NumberedRow):
+    """Which records of its log a session was made from, as an encoded `LogContents`."""
+
+    data = fields.BinaryField()
+
+    class Meta:
+        table = "log_contents"
+
+
+class DeletionRow(Model, metaclass=_Uncommented):
+    """A session that a person deleted, which stays out until it is imported by name."""
+
+    task_id = fields.CharField(max_length=500, primary_key=True)
+    deleted_at: int = _big()
+
+    class Meta:
+        table = "deletions"
+
+
 class EventRow(Model, metaclass=_Uncommented):
     """Recent news for subscriptions, which is how a server hears of another process's work."""
 

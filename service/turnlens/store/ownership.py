@@ -2,13 +2,40 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from turnlens.analysis.account import account
+from turnlens.analysis.totals import add_known
 from turnlens.store.events import EventKind, announce
 from turnlens.store.models import ROWS_PER_SESSION, SessionRow
 from turnlens.store.rows import load_graph, replace_graph
 from turnlens.store.sql import Db, in_session, session_of
+
+
+class _Copy(NamedTuple):
+    """One session's copy of a turn."""
+
+    turn_id: int
+    session_id: int
+    task_id: str
+    uploaded_by: str | None
+    log_created_at: int | None
+    copied: bool
+    inherited: bool
+    total_tokens: int | None
+    cost: float | None
+
+
+@dataclass(slots=True)
+class Heir:
+    """A session that would take over some calls if their owner were deleted."""
+
+    session_id: int
+    call_count: int = 0
+    cost: float | None = None
 
 
 async def shared_keys(db: Db, session_id: int) -> set[int]:
@@ -19,29 +46,19 @@ async def shared_keys(db: Db, session_id: int) -> set[int]:
     return {key for (key,) in await db.fetch(sql, where.params)}
 
 
-async def settle(db: Db, keys: Collection[int], announced_id: int) -> None:
-    """Choose the owner of each key, and total again the sessions that gain or lose a turn by it.
+async def settle(db: Db, keys: Collection[int], changed_id: int, changed_uploader: str | None) -> None:
+    """Choose the owner of each key after one session was written or deleted, and total again those that it affects.
 
-    The rule looks only at the logs, so the order of imports cannot change the outcome.
+    A turn stays with the uploader who had it, so that nobody's upload can change another's figures.
     """
-    if not keys:
-        return
-    where = db.among('turns."key"', keys)
-    copies = await db.fetch(
-        'SELECT turns."key", copied, COALESCE(turns.total_tokens, 0), sessions.created_at, task_id, turns.id, '
-        f"inherited FROM turns JOIN sessions ON sessions.id = {session_of('turns.id')} WHERE {where.sql}",
-        where.params,
-    )
-    ranked = sorted(
-        (key, bool(copied), -tokens, created_at is None, created_at or 0, task_id, turn_id, bool(inherited))
-        for key, copied, tokens, created_at, task_id, turn_id, inherited in copies
-    )
-    flipped: dict[int, list[int]] = {}
-    previous_key = None
-    for key, *_, turn_id, inherited in ranked:
-        if inherited != (key == previous_key):
-            flipped.setdefault(turn_id // ROWS_PER_SESSION, []).append(turn_id % ROWS_PER_SESSION)
-        previous_key = key
+    flipped: defaultdict[int, list[int]] = defaultdict(list)
+    for copies in await _copies(db, keys):
+        other_owners = (each for each in copies if not each.inherited and each.session_id != changed_id)
+        owner = _owner(copies, next((each.uploaded_by for each in other_owners), changed_uploader))
+        for copy in copies:
+            if copy.inherited == (copy is owner):
+                flipped[copy.session_id].append(copy.turn_id % ROWS_PER_SESSION)
+
     for session_id, turn_nos in flipped.items():
         session = await db.select(SessionRow).get(id=session_id)
         graph = await load_graph(db, session)
@@ -49,5 +66,52 @@ async def settle(db: Db, keys: Collection[int], announced_id: int) -> None:
             graph.turns[no].inherited = not graph.turns[no].inherited
         account(graph)
         await replace_graph(db, session_id, graph)
-        if session_id != announced_id:
+        if session_id != changed_id:
             await announce(db, EventKind.SESSION_UPDATED, task_id=session.task_id)
+
+
+async def find_heirs(db: Db, session: SessionRow) -> list[Heir]:
+    """The most expensive share first."""
+    heirs: dict[int, Heir] = {}
+    for copies in await _copies(db, await shared_keys(db, session.id)):
+        others = [each for each in copies if each.session_id != session.id]
+        if others and all(each.inherited for each in others):
+            owner = _owner(others, session.uploaded_by)
+            if owner.total_tokens is not None:
+                heir = heirs.setdefault(owner.session_id, Heir(owner.session_id))
+                heir.call_count += 1
+                heir.cost = add_known(heir.cost, owner.cost)
+    return sorted(heirs.values(), key=lambda heir: (-(heir.cost or 0), heir.session_id))
+
+
+def _owner(copies: list[_Copy], uploader: str | None) -> _Copy:
+    """Among one uploader's copies the rule looks only at the logs, so the order of imports cannot matter."""
+    return min(
+        copies,
+        key=lambda copy: (
+            copy.uploaded_by != uploader,
+            copy.copied,
+            -(copy.total_tokens or 0),  # A replayed call may have its usage zeroed.
+            copy.log_created_at is None,
+            copy.log_created_at or 0,
+            copy.task_id,
+            copy.turn_id,
+        ),
+    )
+
+
+async def _copies(db: Db, keys: Collection[int]) -> list[list[_Copy]]:
+    """The copies of each turn."""
+    if not keys:
+        return []
+    where = db.among('turns."key"', keys)
+    rows = await db.fetch(
+        'SELECT turns."key", turns.id, sessions.id, task_id, uploaded_by, sessions.created_at, copied, inherited, '
+        f"turns.total_tokens, turns.cost FROM turns JOIN sessions ON sessions.id = {session_of('turns.id')} "
+        f"WHERE {where.sql}",
+        where.params,
+    )
+    by_key: defaultdict[int, list[_Copy]] = defaultdict(list)
+    for key, *columns in rows:
+        by_key[key].append(_Copy(*columns))
+    return list(by_key.values())

@@ -6,13 +6,14 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from turnlens.analysis.context import MessageSize, Sizes
-from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.merging.contents import LogContents
 from turnlens.analysis.text import storable
 from turnlens.store.content import inline_images, read_bodies
 from turnlens.store.models import ROWS_PER_SESSION, ExecutionRow, MessageRow, NumberedRow, SessionRow, TurnRow, id_range
+from turnlens.store.prepared import StoredCopy
 from turnlens.store.rows import load_graph
 from turnlens.store.sql import Db, Row, Where, one_of
-from turnlens.transcript import Part, TurnlensError
+from turnlens.transcript import TurnlensError
 
 Numbered = TypeVar("Numbered", bound=NumberedRow)
 
@@ -81,15 +82,25 @@ async def stored_sessions(db: Db) -> dict[str, Stored]:
     return {task_id: Stored(fingerprint, user) for task_id, fingerprint, user in rows}
 
 
-async def whole_session(db: Db, task_id: str) -> tuple[SessionGraph, list[list[Part]]] | None:
-    """A stored graph with its bodies, as the analysis made them."""
+async def log_contents(db: Db, session_id: int) -> LogContents:
+    rows = await db.fetch("SELECT data FROM log_contents WHERE id = ?", id_range(session_id)[:1])
+    return LogContents.decode(rows[0][0]) if rows else LogContents()
+
+
+async def stored_copy(db: Db, task_id: str) -> StoredCopy | None:
     session = await db.select(SessionRow).get_or_none(task_id=task_id)
     if session is None:
         return None
     [messages] = await of_sessions(db, MessageRow, [session.id])
     bodies = await read_bodies(db, messages)
     await inline_images(db, bodies)
-    return await load_graph(db, session), bodies
+    return StoredCopy(
+        graph=await load_graph(db, session),
+        bodies=bodies,
+        contents=await log_contents(db, session.id),
+        digest=session.digest,
+        is_masked=session.masked_secret_count is not None,
+    )
 
 
 async def owning_turns(db: Db, keys: Sequence[int]) -> list[TurnRow | None]:

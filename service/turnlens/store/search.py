@@ -60,12 +60,14 @@ async def search(db: Db, text: str, session_id: int | None, limit: int, below: i
 
 
 async def _not_inherited(db: Db, messages: list[MessageRow]) -> list[MessageRow]:
-    """A copy still counts where the session that paid for it has lost its text."""
+    """A copy still counts where the session that paid for it has lost its text, or is another uploader's."""
     where = db.among("copy.id", {message.id_of(message.turn_no or 0) for message in messages})
     rows = await db.fetch(
         'SELECT copy.id FROM turns copy JOIN turns owner ON owner."key" = copy."key" AND NOT owner.inherited '
-        f"JOIN sessions ON sessions.id = {session_of('owner.id')} "
-        f"WHERE copy.inherited AND NOT (metadata_only OR evicted) AND {where.sql}",
+        f"JOIN sessions paying ON paying.id = {session_of('owner.id')} "
+        f"JOIN sessions copying ON copying.id = {session_of('copy.id')} "
+        "WHERE copy.inherited AND NOT (paying.metadata_only OR paying.evicted) "
+        f"AND COALESCE(paying.uploaded_by, '') = COALESCE(copying.uploaded_by, '') AND {where.sql}",
         where.params,
     )
     inherited = {turn_id for (turn_id,) in rows}

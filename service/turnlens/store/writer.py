@@ -9,19 +9,24 @@ from typing import Any
 
 import orjson
 
+from turnlens.analysis.merging.contents import LogContents
+from turnlens.analysis.merging.sessions import is_rewrite
 from turnlens.store import search_index
+from turnlens.store.bridge_ids import keep_bridge_ids, positional_bridge_ids
 from turnlens.store.content import delete_content, sweep_blobs, write_content
 from turnlens.store.database import now_ms
+from turnlens.store.deletions import forget_deletion, remember_deletion, was_deleted
 from turnlens.store.events import EventKind, announce
 from turnlens.store.flat import pick
 from turnlens.store.frozen_prices import StoredPrices, keep_prices, stored_prices
-from turnlens.store.losses import find_losses
-from turnlens.store.models import SessionRow, id_range
+from turnlens.store.losses import find_losses, removes_text
+from turnlens.store.models import LogContentsRow, SessionRow, id_range
 from turnlens.store.ownership import settle, shared_keys
 from turnlens.store.prepared import PreparedSession
+from turnlens.store.reads import log_contents
 from turnlens.store.rows import delete_rows, insert_rows
 from turnlens.store.scrub import request_scrub
-from turnlens.store.sql import Db, Where, in_session
+from turnlens.store.sql import Db, Where, in_session, table
 from turnlens.transcript import Problem, TurnlensError
 
 
@@ -29,6 +34,7 @@ class Change(StrEnum):
     ADDED = auto()
     UPDATED = auto()
     UNCHANGED = auto()
+    LEFT_DELETED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,41 +50,62 @@ class Author:
     name: str | None = None
     is_admin: bool = True
 
+    def may_change(self, session: SessionRow) -> bool:
+        return self.is_admin or session.uploaded_by == self.name
+
     def check_may_change(self, session: SessionRow) -> None:
-        if not self.is_admin and session.uploaded_by != self.name:
+        if not self.may_change(session):
             owner = f"{session.uploaded_by}, who uploaded it, or " if session.uploaded_by else ""
             raise TurnlensError("FORBIDDEN", f"Only {owner}an admin may replace or delete session {session.task_id}.")
 
 
-class NeedsSalvage(Exception):
-    """The log has lost things that are stored. Prepare the session again, together with its stored copy."""
+@dataclass(frozen=True, slots=True)
+class SaveOptions:
+    user: str | None = None
+    author: Author = Author()
+    force: bool = False  # Replace even if that loses something.
+    named: bool = False  # The person asked for this very session, so it comes back if it was deleted.
 
 
-async def save_session(db: Db, new: PreparedSession, user: str | None, author: Author, force: bool) -> Saved:
+class NeedsMerge(Exception):
+    """The log lacks things that are stored. Prepare the session again, together with its stored copy."""
+
+
+async def save_session(db: Db, new: PreparedSession, options: SaveOptions) -> Saved:
     old = next(iter(await db.rows(SessionRow, Where("task_id = ?", (new.task_id,)))), None)
     now = now_ms()
     columns = new.columns | {"imported_at": now, "last_used_at": now, "evicted": False}
     if old is None:
-        columns |= {"user_name": user or author.name, "uploaded_by": author.name}
-        session_id = await _add_session_row(db, columns)
-        await _write(db, session_id, new, already_indexed=set())
-        await _reconcile(db, session_id, new, {}, set())
-        await announce(db, EventKind.SESSION_ADDED, task_id=new.task_id)
-        return Saved(Change.ADDED)
-
+        return await _add(db, new, columns, options)
     if old.source != new.columns["source"]:
         message = f"A session from {old.source} already has the id {new.task_id}. Delete it to import this one."
         raise TurnlensError("TASK_ID_CLASH", message)
-    same = old.digest == new.columns["digest"] and not old.evicted and user in (None, old.user_name)
-    if same and not force:
-        if author.is_admin or author.name == old.uploaded_by:
+
+    same = old.digest == new.columns["digest"] and not old.evicted and options.user in (None, old.user_name)
+    if same and not options.force:
+        if options.author.may_change(old):
             await db.select(SessionRow).filter(id=old.id).update(fingerprint=new.columns["fingerprint"])
+            contents = (await log_contents(db, old.id)).union(LogContents.decode(new.log_contents))
+            await _write_log_contents(db, old.id, contents.encode() or new.log_contents)
         return Saved(Change.UNCHANGED)
-    author.check_may_change(old)
-    warnings = await _check_losses(db, old, new, force) + await _check_retention(db, old, new)
-    await _replace(db, old, new, columns | {"user_name": user or old.user_name})
+    options.author.check_may_change(old)
+    warnings = await _check_losses(db, old, new, options.force) + await _check_retention(db, old, new)
+    await _replace(db, old, new, columns | {"user_name": options.user or old.user_name})
     await announce(db, EventKind.SESSION_UPDATED, task_id=new.task_id)
     return Saved(Change.UPDATED, warnings)
+
+
+async def _add(db: Db, new: PreparedSession, columns: dict[str, Any], options: SaveOptions) -> Saved:
+    if await was_deleted(db, new.task_id):
+        if not options.named:
+            return Saved(Change.LEFT_DELETED)
+        await forget_deletion(db, new.task_id)
+    uploader = options.author.name
+    session_id = await _add_session_row(db, columns | {"user_name": options.user or uploader, "uploaded_by": uploader})
+    await _write(db, session_id, new, already_indexed=set())
+    await _reconcile(db, session_id, uploader, new, {}, set())
+    await announce(db, EventKind.SESSION_ADDED, task_id=new.task_id)
+    return Saved(Change.ADDED)
 
 
 async def delete_session(db: Db, task_id: str, author: Author) -> bool:
@@ -91,8 +118,10 @@ async def delete_session(db: Db, task_id: str, author: Author) -> bool:
     await search_index.remove(db, await _indexed(db, session.id))
     await sweep_blobs(db, await delete_content(db, session.id))
     await delete_rows(db, session.id)
+    await _write_log_contents(db, session.id, b"")
     await session.delete(using_db=db.client)
-    await settle(db, keys, session.id)
+    await settle(db, keys, session.id, session.uploaded_by)
+    await remember_deletion(db, task_id)
     await request_scrub(db)
     await announce(db, EventKind.SESSION_DELETED, task_id=task_id)
     return True
@@ -106,27 +135,34 @@ async def _add_session_row(db: Db, columns: dict[str, Any]) -> int:
 
 async def _check_losses(db: Db, old: SessionRow, new: PreparedSession, force: bool) -> list[Problem]:
     """What an agent removed from its own log is kept even by a forced import, since it was still spent."""
-    losses, rewritten_at = await find_losses(db, old.id, new.rows), new.columns["rewritten_at"]
-    rewritten = rewritten_at is not None and rewritten_at >= (old.rewritten_at or 0)
-    if any(losses) and not new.salvaged and (rewritten or not (force or losses.turn_count)):
-        raise NeedsSalvage
-    if losses.turn_count and not force:
+    rewritten = is_rewrite(new.columns["rewritten_at"], old.rewritten_at)
+    if new.merged_with == old.digest:
+        message = "The log lacks some of what is stored. That was kept, and what is new was added."
+        return [] if rewritten else [Problem("KEPT_FROM_STORE", message)]
+    losses = await find_losses(db, old.id, new)
+    if not losses.any:
+        return []
+    if force and not rewritten:
+        await request_scrub(db)
+        dropped = f"{losses.turn_count} turn(s) and {losses.detail_count} other record(s)"
+        return [Problem("DROPPED_BY_FORCE", f"The forced import dropped {dropped} that the log no longer has.")]
+    if losses.is_older_copy and not rewritten and not _keeps_less(old, new):
         raise TurnlensError(
             "WOULD_LOSE_TURNS",
-            f"The stored copy of session {old.task_id} has {losses.turn_count} turn(s) that this log lacks, so it was "
-            "kept. Import the complete log with its subagent files, or force the import to replace it.",
+            f"This log of session {old.task_id} has nothing new, and lacks {losses.turn_count} turn(s) of the stored "
+            "copy, which was kept. It is an older or damaged copy. Force the import only to drop those turns.",
         )
-    if not (force and any(losses)):
-        return []
-    await request_scrub(db)
-    dropped = f"{losses.turn_count} turn(s) and {losses.detail_count} other record(s)"
-    return [Problem("DROPPED_BY_FORCE", f"The forced import dropped {dropped} that the log no longer has.")]
+    raise NeedsMerge
+
+
+def _keeps_less(old: SessionRow, new: PreparedSession) -> bool:
+    newly_masked = old.masked_secret_count is None and new.columns["masked_secret_count"] is not None
+    return bool(newly_masked or new.columns["metadata_only"] > old.metadata_only)
 
 
 async def _check_retention(db: Db, old: SessionRow, new: PreparedSession) -> list[Problem]:
     metadata_only = new.columns["metadata_only"]
-    newly_masked = old.masked_secret_count is None and new.columns["masked_secret_count"] is not None
-    if newly_masked or metadata_only > old.metadata_only:
+    if _keeps_less(old, new) or await removes_text(db, old, new):
         await request_scrub(db)
     if metadata_only > old.metadata_only:
         return [Problem("TEXT_REMOVED", "It is now metadata only, so the text that was stored is gone.")]
@@ -145,30 +181,42 @@ async def _replace(db: Db, old: SessionRow, new: PreparedSession, columns: dict[
     await search_index.remove(db, indexed.keys() - kept)
 
     prices, keys = await stored_prices(db, in_session(old.id)), await shared_keys(db, old.id)
+    bridge_ids = await positional_bridge_ids(db, old.id)
     old_blobs = await delete_content(db, old.id)
     await delete_rows(db, old.id)
     await db.select(SessionRow).filter(id=old.id).update(**columns)
     await _write(db, old.id, new, kept)
     await sweep_blobs(db, old_blobs)
-    await _reconcile(db, old.id, new, prices, keys)
+    await keep_bridge_ids(db, old.id, bridge_ids)
+    await _reconcile(db, old.id, old.uploaded_by, new, prices, keys)
 
 
-async def _reconcile(db: Db, session_id: int, new: PreparedSession, prices: StoredPrices, keys: set[int]) -> None:
+async def _reconcile(
+    db: Db, session_id: int, uploader: str | None, new: PreparedSession, prices: StoredPrices, keys: set[int]
+) -> None:
     """Fit a session that was just written to the store. `prices` and `keys` are those of the copy it replaced."""
     if shared := await shared_keys(db, session_id):
         elsewhere = db.among('"key"', shared) & Where("id NOT BETWEEN ? AND ?", id_range(session_id))
         prices = await stored_prices(db, elsewhere) | prices
     if prices:
         await keep_prices(db, session_id, new.rows, prices)
-    await settle(db, keys | shared, session_id)
+    await settle(db, keys | shared, session_id, uploader)
 
 
 async def _write(db: Db, session_id: int, new: PreparedSession, already_indexed: set[int]) -> None:
     first_id, _ = id_range(session_id)
     await insert_rows(db, session_id, new.rows)
     await write_content(db, session_id, new.packed)
+    await _write_log_contents(db, session_id, new.log_contents)
     documents = [(first_id + no, terms) for no, terms in new.packed.terms.items()]
     await search_index.add(db, [document for document in documents if document[0] not in already_indexed])
+
+
+async def _write_log_contents(db: Db, session_id: int, data: bytes) -> None:
+    row_id, _ = id_range(session_id)
+    await db.fetch("DELETE FROM log_contents WHERE id = ?", (row_id,))
+    if data:
+        await db.insert(table(LogContentsRow), ("id", "data"), [(row_id, data)])
 
 
 async def _indexed(db: Db, session_id: int) -> dict[int, int]:

@@ -83,7 +83,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
     const files = await found;
     if (!files.length) throw new Error("That folder has no files in it.");
     const sessions = (await upload(PreviewFiles, {}, files, watch)).previewFiles;
-    if (sessions.length === 1) await importFrom({ files }, null);
+    if (sessions.length === 1 && !sessions[0]?.wasDeleted) await importFrom({ files }, null);
     else setStep({ name: "pick", origin: { files }, sessions });
   }
 

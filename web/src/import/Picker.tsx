@@ -28,17 +28,20 @@ export function Picker({ sessions, onBack, onImport }: Props) {
     for (const id of ids) next[on ? "add" : "delete"](id);
     setPicked(next);
   };
-  const allPicked = matching.length > 0 && matching.every(({ id }) => picked.has(id));
+  // A deleted session comes back only if its own box is ticked.
+  const offered = matching.filter(({ wasDeleted }) => !wasDeleted);
+  const allPicked = offered.length > 0 && offered.every(({ id }) => picked.has(id));
 
   const columns: Column<Listing>[] = [
     {
       label: "First prompt",
       main: true,
-      cell: ({ id, firstQuery, title, isStored }) => (
+      cell: ({ id, firstQuery, title, isStored, wasDeleted }) => (
         <label class="line" title={id}>
           <input type="checkbox" checked={picked.has(id)} onChange={() => pick([id], !picked.has(id))} />
           <span class="clip">{oneLine(firstQuery ?? title) || <span class="muted">No prompt</span>}</span>
           {isStored && <Badge outline>stored</Badge>}
+          {wasDeleted && <Badge outline>deleted</Badge>}
         </label>
       ),
     },
@@ -62,12 +65,12 @@ export function Picker({ sessions, onBack, onImport }: Props) {
             checked={allPicked}
             onChange={() =>
               pick(
-                matching.map(({ id }) => id),
+                offered.map(({ id }) => id),
                 !allPicked,
               )
             }
           />
-          Select all {count(matching.length)}
+          Select all {count(offered.length)}
         </label>
         <FindField label="Filter" value={text} onChange={setText} />
       </div>

@@ -19,9 +19,11 @@ const COLUMNS: Column<Receipt["sessions"][number]>[] = [
 
 export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onMore(): void; onDone(): void }) {
   const { sessions, files, errors, warnings } = receipt;
+  const deletedCount = receipt.results.filter(({ outcome }) => outcome === "IGNORED").length;
   const outcome = [
     `${plural(receipt.importedCount, "session")} imported`,
     receipt.unchangedCount && `${count(receipt.unchangedCount)} unchanged`,
+    deletedCount && `${count(deletedCount)} left out, since deleted earlier`,
     receipt.failedCount && `${count(receipt.failedCount)} failed`,
     receipt.skippedLineCount && `${plural(receipt.skippedLineCount, "unreadable line")} skipped`,
     receipt.maskedSecretCount && `${plural(receipt.maskedSecretCount, "secret")} masked`,

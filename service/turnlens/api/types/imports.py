@@ -17,12 +17,16 @@ from turnlens.ingest.receipt import Outcome, Receipt
 from turnlens.ingest.survey import Survey, describe
 from turnlens.sources import adapter
 from turnlens.sources.registry import usual_places
-from turnlens.store.models import SessionRow
+from turnlens.store.models import DeletionRow, SessionRow
 from turnlens.transcript import Source
 
 
 async def _is_stored(root: adapter.SessionListing, info: Info) -> bool:
     return await info.context.loaders.find(SessionRow, "task_id", storable(root.task_id)) is not None
+
+
+async def _was_deleted(root: adapter.SessionListing, info: Info) -> bool:
+    return await info.context.loaders.find(DeletionRow, "task_id", storable(root.task_id)) is not None
 
 
 @strawberry.type(description="A session found in some logs, described for a picker.")
@@ -36,6 +40,7 @@ class SessionListing:
     turn_count: int | None = field("A quick count, which can leave out subagents. Null if the log cannot be read.")
     model: str | None = field("Null if it called none.")
     is_stored: bool = field("Whether the store already has a session with this id.", _is_stored)
+    was_deleted: bool = field("It was deleted from the store. Choosing it brings it back.", _was_deleted)
 
 
 @strawberry.type(description="What an import did with one file.")
@@ -49,7 +54,7 @@ class ImportedFile:
 class ImportResult:
     task_id: str = field("Its `taskId`.", lambda root: root.session.task_id)
     source: Source = field("The agent that wrote it.", lambda root: root.session.source)
-    outcome: Outcome = field("Never IGNORED.")
+    outcome: Outcome = field("IGNORED if it was deleted, and this import did not name it.")
     error: Problem | None = field("Why it failed. Null otherwise.")
     warnings: list[Problem] = field("Gaps in what was imported.")
     skipped_line_count: BigInt = field("Lines that could not be read.", lambda root: root.skipped_lines)

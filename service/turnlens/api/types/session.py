@@ -13,6 +13,7 @@ from turnlens.api.context import Info
 from turnlens.api.fields import field, objects, public_id
 from turnlens.api.scalars import BigInt, DateTime
 from turnlens.api.types import scope
+from turnlens.api.types.heir import Heir, heirs
 from turnlens.api.types.problem import Problem
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCallRef, TurnRef
 from turnlens.api.types.skill_event import SkillEvent
@@ -67,6 +68,7 @@ class Session:
     totals: Totals = field("Subagents included: the root's `subtreeTotals`.", lambda root: totals.Totals(**root.totals))
     subagent_count: int = field("Executions other than the root.")
     inherited_turn_count: int = field("Turns that another session paid for, which `totals` leaves out.")
+    heirs: list[Heir] = objects("The forks that would take over its calls if it were deleted.", heirs)
     root_execution: ExecutionRef = field("The main agent.", _root_execution)
     executions: list[ExecutionRef] = objects("The whole tree, each parent before its children.", _executions)
     turns: Connection[TurnRef] = field("The turns of every execution.", scope.turns)

@@ -22,6 +22,13 @@ class LogVersion:
     task_id: str = field("The session's whole `taskId`.")
     source: Source = field("The agent that wrote it.")
     fingerprint: str = field("Any text that changes whenever the logs do, such as a hash of them.")
+    named: bool = strawberry.field(
+        default=False, description="The person asked for this very session, so it comes back if it was deleted."
+    )
+
+
+def named_in(versions: Sequence[LogVersion]) -> frozenset[str]:
+    return frozenset(each.task_id for each in versions if each.named)
 
 
 def _fingerprint(version: LogVersion) -> str:
@@ -44,7 +51,7 @@ async def unchanged_logs(
     if len(versions) > MAX_PAGE_SIZE:
         raise LimitExceeded(f"The limit for `versions` is {MAX_PAGE_SIZE} items. Ask about the rest separately.")
     sessions = [SessionRef(each.source, each.task_id, (), _fingerprint(each), 0) for each in versions]
-    options = ImportOptions(Retention(keep_secrets, metadata_only), storable(user) or None)
+    options = ImportOptions(Retention(keep_secrets, metadata_only), storable(user) or None, named=named_in(versions))
     importer = info.context.service.importer
-    unchanged = await info.context.loaders.read(lambda db: importer.unchanged(db, sessions, options))
-    return [each in unchanged for each in sessions]
+    skipped = await info.context.loaders.read(lambda db: importer.skipped(db, sessions, options))
+    return [each in skipped for each in sessions]

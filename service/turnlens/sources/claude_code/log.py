@@ -57,6 +57,7 @@ class Log:
     tool_starts: dict[str, int | None] = field(default_factory=dict)
     agent_of_tool: dict[str, str] = field(default_factory=dict)
     queued: list[tuple[str, int | None]] = field(default_factory=list)  # Notifications, delivered or not.
+    record_ids: list[str] = field(default_factory=list)
     skipped_lines: int = 0
     warnings: list[Problem] = field(default_factory=list)
 
@@ -68,7 +69,7 @@ class Log:
 
 def read_log(path: Path) -> Log:
     log, lines, unknown = Log(path), JsonLines(path), Counter[str]()
-    rows = log.rows
+    rows, lines_of_kind = log.rows, Counter[str]()
     for record in lines:
         kind = text(record.get("type")) or ""
         if log.began_at is None:
@@ -84,6 +85,8 @@ def read_log(path: Path) -> Log:
             if kind not in KNOWN_TYPES:
                 unknown[kind[:40] or "no type"] += 1
             uuid = (text(record.get("uuid")) or "") if "parentUuid" in record else ""  # Others may hang from it.
+        lines_of_kind[kind] += 1
+        log.record_ids += _ids_of(record, uuid or f"{kind} {lines_of_kind[kind]}")
         if uuid:
             at, subtype = timestamp(record.get("timestamp")), text(record.get("subtype")) if kind == "system" else None
             rows.append(Row(record, kind, uuid, text(record.get("parentUuid")), at, len(rows), subtype))
@@ -92,6 +95,14 @@ def read_log(path: Path) -> Log:
         listed = ", ".join(f"{kind} ({number})" for kind, number in unknown.most_common(10))
         log.warnings.append(Problem("UNKNOWN_RECORDS", f"{path.name}: passed over records of unknown type: {listed}."))
     return log
+
+
+def _ids_of(record: Json, own_id: str) -> list[str]:
+    """A call's turn is named by its answer, so an assistant row also stands for that."""
+    if record.get("type") != "assistant":
+        return [own_id]
+    answer_id = text(mapping(record.get("message")).get("id")) or text(record.get("requestId"))
+    return [own_id, answer_id] if answer_id else [own_id]
 
 
 def _drop_bulk(record: Json, kind: str, log: Log) -> None:

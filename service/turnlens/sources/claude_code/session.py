@@ -65,6 +65,7 @@ def read_session(session: SessionRef) -> Transcript:
         host.execution.turns = side_calls.merge_by_time(host.execution.turns, turns)
 
     transcript = _describe(session.task_id, root, logs)
+    transcript.record_ids = index.record_ids
     _mark_copies(threads, session.task_id)
     _make_keys_unique(transcript)
     transcript.warnings += index.warnings + _tree_warnings(agents, transcript.created_at)
@@ -80,10 +81,13 @@ def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list
         if file.name.endswith(layout.META_SUFFIX):
             continue
         head, log = layout.head_of(file), read_log(file)
+        index.record_ids[head.agent_id or head.kind.name] = log.record_ids
         if head.kind is Kind.CALL_LOG:
             call_logs.append(log)
         elif head.agent_id:
             meta = _read_meta(metas[head.agent_id], index) if head.agent_id in metas else {}
+            if meta:
+                index.record_ids[f"{head.agent_id} meta"] = [f"{head.agent_id} meta"]
             kind = "aside_question" if head.agent_id.startswith("aside_question-") else text(meta.get("agentType"))
             execution = Execution(f"agent:{head.agent_id}", head.agent_id, text(meta.get("description")), kind)
             traces.append(Thread(log, log.rows, execution, meta))
@@ -124,6 +128,7 @@ def _read_predecessor(root: Thread, index: Index) -> None:
     if first.parent_id in theirs.rows:
         index.rows[first.parent_id] = theirs.rows[first.parent_id]
         index.calls |= theirs.calls
+        index.record_ids["predecessor"] = [f"after {first.parent_id}"]
 
 
 def _describe(task_id: str, root: Thread, logs: list[Log]) -> Transcript:

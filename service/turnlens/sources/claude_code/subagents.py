@@ -290,7 +290,7 @@ def _crew_dispatch(workflow: Dispatch, trace: Thread) -> Dispatch:
     execution = trace.execution
     last = next((turn for turn in reversed(execution.turns) if turn.call), None)
     dispatch = replace(workflow, child=execution, prompt=_prompt_of(trace), subagent_type=execution.subagent_type)
-    dispatch.dispatched_at, dispatch.answer = _began_at(trace), None
+    dispatch.dispatched_at, dispatch.answer, dispatch.is_one_of_many = _began_at(trace), None, True
     if last and last.call and (last.call.error or last.call.finish_reason == "end_turn" or workflow.responded_at):
         answered = BridgeStatus.COMPLETED if last.call.finish_reason == "end_turn" else workflow.status
         dispatch.status = BridgeStatus.FAILED if last.call.error else answered

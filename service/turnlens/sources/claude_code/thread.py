@@ -51,6 +51,7 @@ class Index:
     calls_by_id: dict[str, Call] = field(default_factory=dict)
     calls: dict[Turn, tuple[Call, Thread]] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
+    record_ids: dict[str, list[str]] = field(default_factory=dict)  # Of each file that was read.
 
 
 def split_sidechains(log: Log) -> tuple[list[Row], list[list[Row]]]:

@@ -1,0 +1,93 @@
+"""Which records each file of a log held. Comparing two readings tells an older or damaged copy from a newer one."""
+
+from __future__ import annotations
+
+import re
+import struct
+from dataclasses import dataclass, field
+
+from xxhash import xxh3_64_intdigest
+
+from turnlens.transcript import Transcript
+
+_HEADER = struct.Struct("<QI")  # A file's name, hashed, and how many records follow.
+
+
+def _hash(name: str) -> int:
+    return xxh3_64_intdigest(name.encode(errors="replace"))
+
+
+@dataclass(frozen=True, slots=True)
+class LogContents:
+    """For each file, its records' ids in order. Both are hashed. It is empty where they are not known."""
+
+    files: dict[int, list[int]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, transcript: Transcript) -> LogContents:
+        listed = transcript.record_ids.items()
+        return cls({_hash(file): list(dict.fromkeys(map(_hash, ids))) for file, ids in listed})
+
+    @classmethod
+    def decode(cls, data: bytes) -> LogContents:
+        files, offset = {}, 0
+        while offset < len(data):
+            file, count = _HEADER.unpack_from(data, offset)
+            files[file] = list(struct.unpack_from(f"<{count}Q", data, offset + _HEADER.size))
+            offset += _HEADER.size + 8 * count
+        return cls(files)
+
+    def encode(self) -> bytes:
+        return b"".join(
+            _HEADER.pack(file, len(ids)) + struct.pack(f"<{len(ids)}Q", *ids) for file, ids in self.files.items()
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.files)
+
+    def files_with_more_than(self, other: LogContents) -> set[int]:
+        """The files in which this has a record that `other` lacks."""
+        return {file for file, ids in self.files.items() if not set(other.files.get(file, ())).issuperset(ids)}
+
+    def union(self, other: LogContents) -> LogContents:
+        """It is unknown if either is, since it would otherwise claim to list everything."""
+        if not (self and other):
+            return LogContents()
+        both = {file: [*self.files.get(file, ()), *other.files.get(file, ())] for file in self.files | other.files}
+        return LogContents({file: list(dict.fromkeys(ids)) for file, ids in both.items()})
+
+
+class Comparison:
+    """Says, for each turn, whether the new reading of a log or the stored one saw more of the file it came from.
+
+    A record whose neighbour is damaged can be read as a turn that the whole log does not have, such as a tool result
+    with no call. The side that saw both records knows better, so such a turn is not kept.
+    """
+
+    def __init__(self, new: LogContents, stored: LogContents) -> None:
+        self._file_in_new = {record: file for file, ids in new.files.items() for record in ids}
+        self._file_in_stored = {record: file for file, ids in stored.files.items() for record in ids}
+        self._incomplete = stored.files_with_more_than(new)
+        self._mended = {file for file, ids in new.files.items() if self._fills_a_hole(ids)}
+        self.is_known = bool(new and stored)
+
+    def new_is_complete(self, turn_key: str) -> bool:
+        """Whether the new reading has all that was stored of this turn's file."""
+        file = self._file_in_new.get(_record_of(turn_key))
+        return self.is_known and file is not None and file not in self._incomplete
+
+    def new_disproves(self, stored_key: str) -> bool:
+        file = self._file_in_new.get(_record_of(stored_key))
+        return file is not None and (file not in self._incomplete or file in self._mended)
+
+    def stored_disproves(self, new_key: str) -> bool:
+        return self._file_in_stored.get(_record_of(new_key)) in self._incomplete
+
+    def _fills_a_hole(self, ids: list[int]) -> bool:
+        known = [record in self._file_in_stored for record in ids]
+        return False in known and True in known[known.index(False) :]
+
+
+def _record_of(turn_key: str) -> int:
+    """A key is a record's id, perhaps after a `prefix:`, and perhaps before a `:number` or a `#number`."""
+    return _hash(re.sub(r"([:#]\d+)+$", "", turn_key).rpartition(":")[2])

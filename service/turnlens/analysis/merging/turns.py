@@ -1,0 +1,137 @@
+"""Give a turn what its stored copy has and it lacks: blocks of its message, tool calls, usage and attempts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import astuple, fields
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
+
+from turnlens.analysis.text import storable
+from turnlens.transcript import Attempt, AttemptStatus, ModelCall, Part, PartKind, ToolCall, Turn
+
+
+class _Block(NamedTuple):
+    """One part of a message, with its tool call if it asks for one."""
+
+    identity: Hashable
+    part: Part
+    tool_call: ToolCall | None
+
+
+def fill_blanks(target: Any, source: Any, *, but: Sequence[str] = ()) -> None:
+    """Set each field of a dataclass that is None from another of its class."""
+    for field in fields(target):
+        if field.name not in but and getattr(target, field.name) is None:
+            setattr(target, field.name, getattr(source, field.name))
+
+
+def by_call_id(calls: Iterable[ToolCall]) -> dict[tuple[str, int], ToolCall]:
+    """Some providers repeat an id, so each comes with a count."""
+    seen: Counter[str] = Counter()
+    found = {}
+    for call in calls:
+        call_id = storable(call.call_id)
+        seen[call_id] += 1
+        found[call_id, seen[call_id]] = call
+    return found
+
+
+def merge_turn(new: Turn, stored: Turn, *, new_is_behind: bool) -> None:
+    """Change `new` in place. Unless it is behind, its words stand where the two differ, as after an edit."""
+    blocks = _merge_blocks(_blocks(new), _blocks(stored), new_is_behind)
+    parts = [block.part for block in blocks]
+    if parts != new.message.parts:
+        new.message.parts = parts
+        new.completed_at = max(filter(None, (new.completed_at, stored.completed_at)), default=None)
+    new.tool_calls = [block.tool_call for block in blocks if block.tool_call]
+
+    stored_calls = by_call_id(stored.tool_calls)
+    for call_id, call in by_call_id(new.tool_calls).items():
+        if (earlier := stored_calls.get(call_id)) and earlier.result and not call.result:
+            for field in fields(call):  # In place, since dispatches and skill events refer to it.
+                setattr(call, field.name, getattr(earlier, field.name))
+
+    if new_is_behind:
+        new.undone |= stored.undone
+        if not new.call:  # What a record is can depend on the records after it.
+            new.kind, new.message.role = stored.kind, stored.message.role
+            new.message.category, new.message.label = stored.message.category, stored.message.label
+    if new.call and stored.call:
+        if _detail(stored.call.attempts) > _detail(new.call.attempts):  # The records that timed the call are gone.
+            new.call.attempts = stored.call.attempts
+            new.created_at, new.completed_at = stored.created_at, stored.completed_at
+        _merge_call(new.call, stored.call, new_is_behind)
+
+
+def _blocks(turn: Turn) -> list[_Block]:
+    calls = iter(by_call_id(turn.tool_calls).items())
+    blocks = []
+    for part in turn.message.parts:
+        call_id, call = next(calls, (None, None)) if part.kind is PartKind.TOOL_USE else (None, None)
+        blocks.append(_Block(call_id or (part.kind, part.text), part, call))
+    # A message whose text was evicted has tool calls and no parts.
+    return blocks + [_Block(call_id, Part(PartKind.TOOL_USE, "", call.name), call) for call_id, call in calls]
+
+
+def _merge_blocks(new: list[_Block], stored: list[_Block], new_is_behind: bool) -> list[_Block]:
+    stored_names, new_names = [block.identity for block in stored], [block.identity for block in new]
+    if stored_names == new_names:
+        return new
+    merged: list[_Block] = []
+    differences = SequenceMatcher(None, stored_names, new_names, autojunk=False).get_opcodes()
+    for _, stored_start, stored_end, new_start, new_end in differences:
+        current = new[new_start:new_end]
+        lost = [block for block in stored[stored_start:stored_end] if block.identity not in new_names]
+        for block in lost:
+            rival = next((each for each in current if _same_kind_of_text(each, block)), None)
+            if rival is None:
+                merged.append(block)
+            elif new_is_behind and len(block.part.text) > len(rival.part.text):
+                current[current.index(rival)] = block
+        merged += current
+    return merged
+
+
+def _same_kind_of_text(first: _Block, second: _Block) -> bool:
+    return first.part.kind is second.part.kind and not (first.tool_call or second.tool_call)
+
+
+def _detail(attempts: list[Attempt]) -> int:
+    """How much is known of some attempts. One with no ending may only have been under way when the log was read."""
+    ended = (attempt for attempt in attempts if attempt.status is not AttemptStatus.INTERRUPTED)
+    return sum(value is not None for attempt in ended for value in astuple(attempt))
+
+
+def _merge_call(new: ModelCall, stored: ModelCall, new_is_behind: bool) -> None:
+    fill_blanks(new, stored, but=("request", "error", "usage", "logged_cost"))
+    if not new_is_behind:
+        return
+    new.error = new.error or stored.error
+    new.web_searches = max(new.web_searches, stored.web_searches)
+    # An answer's usage is logged again as it grows, and only the last record has the whole output.
+    if new.usage and stored.usage and new.usage.prompt == stored.usage.prompt and stored.usage.total >= new.usage.total:
+        is_final = not (new.usage.output_is_lower_bound and stored.usage.output_is_lower_bound)
+        new.usage, new.logged_cost = stored.usage, stored.logged_cost
+        new.usage.output_is_lower_bound = not is_final
+
+
+def restore_usage(pairs: Sequence[tuple[ModelCall, ModelCall]], calls: Iterable[ModelCall]) -> None:
+    """Give an execution's `calls` the usage that they lost. `pairs` are the stored ones, each with its stored copy.
+
+    Where a log of running totals has lost some, later calls have taken on the lost ones' tokens. So the stored counts
+    come back all together, and only if no call that is new can hold any of them.
+    """
+    counted = [(new, stored) for new, stored in pairs if _total([stored])]
+    if all(new.usage for new, _ in counted):
+        return
+    now, before = _total(new for new, _ in counted), _total(stored for _, stored in counted)
+    last_is_intact = counted[-1][0].usage is not None  # Then any lost tokens went to a stored call, or nowhere.
+    if last_is_intact or now in (before, _total(calls)):
+        for new, stored in counted:
+            new.usage, new.logged_cost = stored.usage, stored.logged_cost
+
+
+def _total(calls: Iterable[ModelCall]) -> int:
+    return sum(call.usage.total for call in calls if call.usage)

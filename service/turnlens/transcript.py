@@ -284,6 +284,7 @@ class SkillTrigger(StrEnum):
     MODEL = auto()
     USER = auto()
     AGENT = auto()  # The agent's own code, unasked.
+    COMPACTION = auto()  # The agent sent an earlier body again, since a compaction had dropped it. It is no new use.
 
 
 @dataclass(slots=True)
@@ -404,6 +405,7 @@ class Transcript:
     agent_version: str | None = None
     created_at: int | None = None  # When this log began. Of two equal copies of a call, the older log's is charged.
     rewritten_at: int | None = None  # For a source that deletes undone turns: when it last changed this session.
+    offered_skills: list[str] | None = None  # The skills that the model was told it could use.
     skipped_lines: int = 0
     warnings: list[Problem] = field(default_factory=list)
     # For logs that are only appended to: by file, the id of each record in order. A turn's key must then be built

@@ -186,7 +186,7 @@ class _Builder:
                 is_use = event.type is SkillEventType.INVOKE
                 if is_use and event.success is not False:
                     asked_for.add(event.name)
-                elif event.type is SkillEventType.LOAD:
+                elif event.type is SkillEventType.LOAD and event.trigger is not SkillTrigger.COMPACTION:
                     is_use = event.name not in asked_for
                     asked_for.discard(event.name)
                 if is_use and not event.body and not event.tool_call and event.name not in turn.message.text:
@@ -261,6 +261,7 @@ def _session(transcript: Transcript) -> SessionRecord:
         agent_version=storable(transcript.agent_version),
         created_at=transcript.created_at,
         rewritten_at=transcript.rewritten_at,
+        offered_skills=transcript.offered_skills and [storable(name) for name in transcript.offered_skills],
         skipped_lines=transcript.skipped_lines,
         warnings=[{"code": each.code, "message": storable(each.message, NOTE_LENGTH)} for each in transcript.warnings],
     )

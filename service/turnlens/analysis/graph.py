@@ -120,6 +120,7 @@ class TurnRecord:
     cost: float | None = None
     price_source: Choice | None = None
     rates: list[float] | None = None  # Dollars per million tokens: cache read, cache write, input, output.
+    long_context: bool = False  # It paid the higher rates for a long prompt.
     logged_context_window: int | None = None
     context_window: int | None = None
     context_provenance: Choice | None = None
@@ -254,6 +255,7 @@ class SessionRecord:
     rewritten_at: int | None
     skipped_lines: int
     warnings: list[Json]
+    offered_skills: list[str] | None = None  # None: the log does not say.
     query: str | None = None
     has_prompt: bool = False
     model: str | None = None

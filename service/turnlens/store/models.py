@@ -80,6 +80,7 @@ class SessionRow(Model, metaclass=_Uncommented):
     folded_text = fields.TextField()  # What the text filter looks in: the databases do not fold case alike.
     query: str | None = _optional_text()
     models: list[str] = fields.JSONField()
+    offered_skills: list[str] | None = fields.JSONField(null=True)
     totals: dict[str, Any] = fields.JSONField()
     warnings: list[dict[str, Any]] = fields.JSONField()
 
@@ -169,6 +170,7 @@ class TurnRow(NumberedRow):
     logged_cost = fields.FloatField(null=True)
     cost = fields.FloatField(null=True)
     price_source: str | None = _enum(null=True)
+    long_context = fields.BooleanField(db_default=False)
     logged_context_window: int | None = _big(null=True)
     context_window: int | None = _big(null=True)
     context_provenance: str | None = _enum(null=True)

@@ -71,6 +71,7 @@ def restore(graph: SessionGraph, bodies: Sequence[list[Part]], *, keep_previews:
         agent_version=session.agent_version,
         created_at=session.created_at,
         rewritten_at=session.rewritten_at,
+        offered_skills=session.offered_skills,
         skipped_lines=session.skipped_lines,
         warnings=[Problem(**warning) for warning in session.warnings],
     )

@@ -34,6 +34,7 @@ KEPT: dict[type, set[str]] = {
         "warnings",
         "model",
         "models",
+        "offered_skills",
         "totals",
     },
     ExecutionRecord: {

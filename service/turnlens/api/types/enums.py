@@ -136,6 +136,7 @@ describe_enum(
     MODEL="The model, by a tool call.",
     USER="The person, by a command.",
     AGENT="The agent's own code, unasked.",
+    COMPACTION="The agent, which sent an earlier body again after a compaction. It is no new use.",
 )
 describe_enum(
     transcript.BridgeStatus,

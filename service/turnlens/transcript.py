@@ -301,6 +301,7 @@ class SkillEvent:
     duration_ms: int | None = None
     tool_call: ToolCall | None = None
     body: Message | None = None  # On a LOAD: the message, of category SKILL, that holds it.
+    body_share: float | None = None  # Its part of `body`, from 0 to 1, if that holds several skills.
 
 
 class TurnRole(StrEnum):

@@ -31,6 +31,7 @@ from turnlens.transcript import (
     Part,
     PartKind,
     SkillEventType,
+    SkillTrigger,
     ToolCall,
     ToolCallState,
     Transcript,
@@ -208,6 +209,7 @@ class _Builder:
                         duration_ms=event.duration_ms,
                         tool_call_no=tool_call_no,
                         body_no=self.messages.add(event.body, turn_no, tool_call_no) if event.body else None,
+                        body_share=event.body_share,
                     )
                 )
 

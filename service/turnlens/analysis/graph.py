@@ -176,6 +176,7 @@ class SkillEventRecord:
     duration_ms: int | None = None
     tool_call_no: int | None = None
     body_no: int | None = None
+    body_share: float | None = None  # None: the whole message.
     inherited: bool = False
     token_count: int | None = None
     carrying_cost: float | None = None

@@ -271,6 +271,7 @@ class SkillEventRow(NumberedRow):
     duration_ms: int | None = _big(null=True)
     tool_call_no = fields.IntField(null=True)
     body_no = fields.IntField(null=True)
+    body_share = fields.FloatField(null=True)
     inherited = fields.BooleanField()
     token_count: int | None = _big(null=True)
     carrying_cost = fields.FloatField(null=True)

@@ -208,6 +208,7 @@ class _Restorer:
             duration_ms=record.duration_ms,
             tool_call=_at(self.tool_calls, record.tool_call_no),
             body=_at(self.messages, record.body_no),
+            body_share=record.body_share,
         )
         self.turns[record.turn_no].skill_events.append(event)
 

@@ -14,7 +14,7 @@ from tests.builders.opencode import write_database
 from turnlens.analysis.account import account
 from turnlens.analysis.analyse import analyse
 from turnlens.analysis.build import build
-from turnlens.analysis.pricing import price_calls
+from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.sizes import measure
 from turnlens.sources import registry
 from turnlens.transcript import Transcript

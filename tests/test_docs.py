@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.lens import EXAMPLES
 from tests.support.promises import codes
-from turnlens.analysis.price_file import parse_price_file
+from turnlens.analysis.pricing.price_file import parse_price_file
 
 ROOT = Path(__file__).parents[1]
 

@@ -6,8 +6,8 @@ import genai_prices
 import pytest
 
 from tests.analysis.transcripts import START, Script, calls
-from turnlens.analysis.price_file import parse_price_file
-from turnlens.analysis.pricing import assign_windows
+from turnlens.analysis.pricing.calls import assign_windows
+from turnlens.analysis.pricing.price_file import parse_price_file
 from turnlens.transcript import TurnlensError, Usage
 
 MILLION = 1_000_000

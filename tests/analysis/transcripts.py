@@ -1,7 +1,7 @@
 """Transcripts written directly, so that every size and every count is chosen by the test."""
 
 from turnlens.analysis.analyse import analyse
-from turnlens.analysis.price_file import parse_price_file
+from turnlens.analysis.pricing.price_file import parse_price_file
 from turnlens.transcript import (
     Category,
     Execution,

@@ -6,8 +6,8 @@ from turnlens.analysis.account import account
 from turnlens.analysis.build import build
 from turnlens.analysis.graph import SessionGraph
 from turnlens.analysis.messages import KeptFields
-from turnlens.analysis.price_file import PriceRules
-from turnlens.analysis.pricing import assign_windows, price_calls
+from turnlens.analysis.pricing.calls import assign_windows, price_calls
+from turnlens.analysis.pricing.price_file import PriceRules
 from turnlens.analysis.sizes import measure
 from turnlens.analysis.skills import follow_skills
 from turnlens.transcript import Part, Transcript

@@ -12,7 +12,7 @@ from collections import defaultdict
 from itertools import accumulate
 
 from turnlens.analysis import runs
-from turnlens.analysis.graph import MILLION, SessionGraph, TurnRecord
+from turnlens.analysis.graph import MILLION, Rates, SessionGraph, TurnRecord
 from turnlens.analysis.sizes import token_sums
 from turnlens.analysis.totals import add_known
 from turnlens.transcript import Category
@@ -21,9 +21,10 @@ from turnlens.transcript import Category
 class Tariff:
     """What each position of one call's prompt costs."""
 
-    def __init__(self, turn: TurnRecord, rates: list[float]) -> None:
+    def __init__(self, turn: TurnRecord, rates: Rates) -> None:
         sizes = (turn.cache_read_tokens, turn.cache_write_tokens, turn.input_tokens)
-        bands = [(size, rate / MILLION) for size, rate in zip(sizes, rates, strict=False) if size] or [(0, 0.0)]
+        prompt_rates = (rates.cache_read, rates.cache_write, rates.input)
+        bands = [(size, rate / MILLION) for size, rate in zip(sizes, prompt_rates, strict=True) if size] or [(0, 0.0)]
         self.rates = [rate for _, rate in bands]
         self.edges = list(accumulate(size for size, _ in bands[:-1]))
 
@@ -85,7 +86,7 @@ def charge_messages(graph: SessionGraph) -> None:
             continue
         tariff, unlogged = Tariff(turn, turn.rates), turn.unlogged_tokens or 0
         ledger.charge(held, unlogged, tariff)
-        output = (turn.output_tokens + (turn.reasoning_tokens or 0)) * turn.rates[3] / MILLION
+        output = (turn.output_tokens + (turn.reasoning_tokens or 0)) * turn.rates.output / MILLION
         own = costs[turn.execution_no]
         own[Category.UNLOGGED, None] += tariff.cost(0, unlogged)
         own[Category.OUTPUT, None] += output

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnlens.analysis.runs import Runs
 
@@ -29,6 +29,16 @@ class PriceSource(StrEnum):
     PRICE_FILE = auto()
     LOG = auto()
     LIST = auto()
+    ESTIMATE = auto()  # No list has the model, so its rates were worked out from the agent's own total.
+
+
+class Rates(NamedTuple):
+    """US dollars per million tokens. The store holds them as a JSON array, in this order."""
+
+    cache_read: float
+    cache_write: float
+    input: float
+    output: float
 
 
 class RebuildCause(StrEnum):
@@ -119,7 +129,7 @@ class TurnRecord:
     logged_cost: float | None = None
     cost: float | None = None
     price_source: Choice | None = None
-    rates: list[float] | None = None  # Dollars per million tokens: cache read, cache write, input, output.
+    rates: Rates | None = None
     long_context: bool = False  # It paid the higher rates for a long prompt.
     logged_context_window: int | None = None
     context_window: int | None = None

@@ -36,7 +36,7 @@ def _note_rebuild(turn: TurnRecord, tokens: int, cause: RebuildCause) -> None:
     turn.rebuild_tokens, turn.rebuild_cause = tokens, cause
     if turn.rates:
         paid = Tariff(turn, turn.rates).cost(turn.cache_read_tokens, turn.cache_read_tokens + tokens)
-        turn.rebuild_extra_cost = paid - tokens * turn.rates[0] / MILLION
+        turn.rebuild_extra_cost = paid - tokens * turn.rates.cache_read / MILLION
 
 
 def _is_compacted(graph: SessionGraph, previous: TurnRecord, turn: TurnRecord) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Protocol
 
-from turnlens.analysis.price_file import PriceRules
+from turnlens.analysis.pricing.price_file import PriceRules
 from turnlens.analysis.text import storable
 from turnlens.ingest.batches import in_batches
 from turnlens.ingest.job import Job, Retention, fingerprint, run_job

@@ -10,7 +10,7 @@ from turnlens.analysis.merging.contents import Comparison, LogContents
 from turnlens.analysis.merging.restore import restore
 from turnlens.analysis.merging.sessions import merge
 from turnlens.analysis.messages import KeptFields
-from turnlens.analysis.price_file import PriceRules
+from turnlens.analysis.pricing.price_file import PriceRules
 from turnlens.analysis.privacy.masking import mask_secrets
 from turnlens.analysis.privacy.metadata_only import drop_text
 from turnlens.sources.adapter import SessionRef

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from turnlens.analysis.price_file import PriceRules, parse_price_file
+from turnlens.analysis.pricing.price_file import PriceRules, parse_price_file
 from turnlens.settings import Settings
 from turnlens.transcript import TurnlensError
 

@@ -30,7 +30,7 @@ RECORDS: dict[str, type[Any]] = {
 COLUMNS = {name: tuple(field.name for field in fields(record)) for name, record in RECORDS.items()}
 # The name that each field's annotation starts with, which says how it is stored.
 TYPES = {name: [re.split(r"\W", str(field.type))[0] for field in fields(record)] for name, record in RECORDS.items()}
-JSON_TYPES = ("Json", "Runs", "list")
+JSON_TYPES = ("Json", "Rates", "Runs", "list")
 COLUMNS["slices"] = ("quarter", "model", "subagent_type", *TOTALS_FIELDS)
 
 
@@ -48,7 +48,7 @@ def to_rows(graph: SessionGraph) -> Rows:
 
 def _plain_column(kind: str, column: tuple[Any, ...]) -> Iterable[Any]:
     if kind in JSON_TYPES:
-        return [None if value is None else orjson.dumps(value).decode() for value in column]
+        return [None if value is None else orjson.dumps(value, default=list).decode() for value in column]
     if kind == "Choice":
         return map({value: _plain(value) for value in set(column)}.__getitem__, column)
     return column

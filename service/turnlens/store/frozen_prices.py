@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-import orjson
-
 from turnlens.analysis.account import account
 from turnlens.store.flat import Rows, pick
 from turnlens.store.models import SessionRow
-from turnlens.store.rows import load_graph, replace_graph
+from turnlens.store.rows import decode_rates, load_graph, replace_graph
 from turnlens.store.sql import Db, Where
 
 # A price stands as long as these do.
@@ -37,6 +35,6 @@ async def keep_prices(db: Db, session_id: int, written: Rows, stored: StoredPric
         graph = await load_graph(db, await db.select(SessionRow).get(id=session_id))
         for no, (cost, rates, source) in differing.items():
             turn = graph.turns[no]
-            turn.cost, turn.rates, turn.price_source = cost, rates and orjson.loads(rates), source
+            turn.cost, turn.rates, turn.price_source = cost, rates and decode_rates(rates), source
         account(graph)
         await replace_graph(db, session_id, graph)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from turnlens.analysis.account import account
-from turnlens.analysis.price_file import PriceRules
-from turnlens.analysis.pricing import assign_windows, price_calls
+from turnlens.analysis.pricing.calls import assign_windows, price_calls
+from turnlens.analysis.pricing.price_file import PriceRules
 from turnlens.store.events import EventKind, announce
 from turnlens.store.models import SessionRow
 from turnlens.store.rows import load_graph, replace_graph

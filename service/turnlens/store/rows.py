@@ -2,14 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import fields
+from typing import Any
 
 import orjson
 
-from turnlens.analysis.graph import SessionGraph, SessionRecord
+from turnlens.analysis.graph import Rates, SessionGraph, SessionRecord
 from turnlens.store.flat import COLUMNS, JSON_TYPES, RECORDS, TYPES, Rows, session_columns, to_rows
 from turnlens.store.models import SessionRow, id_range
 from turnlens.store.sql import Db, in_session
+
+
+def decode_rates(stored: str) -> Rates:
+    return Rates(*orjson.loads(stored))
+
+
+_DECODERS: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(JSON_TYPES, orjson.loads),
+    "Rates": decode_rates,
+    "bool": bool,
+}
 
 
 async def insert_rows(db: Db, session_id: int, rows: Rows) -> None:
@@ -32,11 +45,7 @@ async def load_graph(db: Db, session: SessionRow) -> SessionGraph:
     where = in_session(session.id)
     for name, record in RECORDS.items():
         selected = ", ".join(f'"{column}"' for column in COLUMNS[name])
-        decoders = [
-            (index, bool if kind == "bool" else orjson.loads)
-            for index, kind in enumerate(TYPES[name])
-            if kind in ("bool", *JSON_TYPES)
-        ]
+        decoders = [(index, _DECODERS[kind]) for index, kind in enumerate(TYPES[name]) if kind in _DECODERS]
         for row in await db.fetch(f"SELECT {selected} FROM {name} WHERE {where.sql} ORDER BY id", where.params):
             values = list(row)
             for index, decode in decoders:

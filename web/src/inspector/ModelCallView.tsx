@@ -38,6 +38,7 @@ const PROVENANCE: Record<ContextProvenance, { label: string; tone: Tone; meaning
 };
 
 const PRICES: Record<PriceSource, string> = {
+  ESTIMATE: "estimated from the agent's own total",
   LIST: "list price",
   LOG: "the agent's own figure",
   PRICE_FILE: "your price file",

@@ -9,7 +9,7 @@ from enum import EnumType
 from typing import Any
 
 # An annotation made of these names and enums alone holds no text. Any other name may, so no new type is missed.
-_TEXTLESS = frozenset({"None", "bool", "int", "float", "list", "tuple", "Choice", "Ranges", "Runs"})
+_TEXTLESS = frozenset({"None", "bool", "int", "float", "list", "tuple", "Choice", "Ranges", "Rates", "Runs"})
 
 
 def text_fields(cls: type[Any]) -> list[Field[Any]]:

@@ -154,6 +154,7 @@ describe_enum(
     PRICE_FILE="The user's price file.",
     LOG="The agent's own figure.",
     LIST="The provider's list price on the day of the call.",
+    ESTIMATE="No list has the model, so its rates were estimated from the agent's own total for the session.",
 )
 describe_enum(
     graph.RebuildCause,

@@ -3,7 +3,7 @@
 import strawberry
 
 from turnlens import transcript
-from turnlens.analysis import runs
+from turnlens.analysis import graph, runs
 from turnlens.analysis.build import elapsed
 from turnlens.analysis.graph import PriceSource, RebuildCause
 from turnlens.analysis.text import SUMMARY_LENGTH
@@ -46,12 +46,14 @@ class CacheRebuild:
 
 @strawberry.type(description="The rates that one call was priced at, in US dollars per million tokens.")
 class Rates:
-    cache_read: float = field("For `cacheRead`.", lambda root: root[0])
-    cache_write: float = field(
-        "For `cacheWrite`, with the five-minute and one-hour rates blended.", lambda root: root[1]
-    )
-    input: float = field("For `input`.", lambda root: root[2])
-    output: float = field("For `output` and `reasoning`.", lambda root: root[3])
+    cache_read: float = field("For `cacheRead`.")
+    cache_write: float = field("For `cacheWrite`, with the five-minute and one-hour rates blended.")
+    input: float = field("For `input`.")
+    output: float = field("For `output` and `reasoning`.")
+
+
+def _rates(root: TurnRow) -> graph.Rates | None:
+    return graph.Rates(*root.rates) if root.rates else None
 
 
 def _context_window_pct(root: TurnRow) -> float | None:
@@ -134,9 +136,9 @@ class Turn:
         "Searches that the provider ran and billed for. Null with no `usage`.",
         lambda root: None if root.prompt_tokens is None else root.web_search_count,
     )
-    cost: float | None = field("US dollars, frozen when first stored. Null with no usage, or no known price.")
+    cost: float | None = field("US dollars, frozen once a price is known. Null with no usage, or no known price.")
     price_source: PriceSource | None = field("Where the price came from.")
-    rates: Rates | None = field("The rates behind `cost`. For a logged cost they are scaled to add up to it.")
+    rates: Rates | None = field("The rates behind `cost`. For a logged cost they are scaled to add up to it.", _rates)
     cache_rebuild: CacheRebuild | None = field(
         "Null unless it paid again for something cached.", lambda root: root if root.rebuild_tokens else None
     )

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from turnlens.analysis.graph import MILLION, PriceSource, SessionGraph, TurnRecord
-from turnlens.analysis.list_prices import Prices, list_prices, list_window
-from turnlens.analysis.price_file import PriceRule, PriceRules, parse_price_file, rule_for
+from turnlens.analysis.graph import MILLION, PriceSource, Rates, SessionGraph, TurnRecord
+from turnlens.analysis.pricing.price_file import PriceRule, PriceRules, parse_price_file, rule_for
+from turnlens.analysis.pricing.price_list import Prices, list_prices, list_window
 
 # Only their ratios matter: they share out a logged cost when the model has no list price.
 _USUAL_RATIOS = Prices(input=1, output=5, cache_read=0.1, cache_write=1.25, cache_write_1h=2, web_search=0)
@@ -39,8 +39,8 @@ def assign_windows(graph: SessionGraph, user_rules: PriceRules) -> None:
 
 @cache
 def _corrections() -> PriceRules:
-    name = "price_corrections.toml"
-    return parse_price_file(files("turnlens.analysis").joinpath(name).read_text("utf-8"), name)
+    name = "corrections.toml"
+    return parse_price_file(files("turnlens.analysis.pricing").joinpath(name).read_text("utf-8"), name)
 
 
 @lru_cache(maxsize=1024)
@@ -66,7 +66,7 @@ def _price(turn: TurnRecord, user_rules: PriceRules) -> None:
         if not cost:
             rates = _rates(turn, _USUAL_RATIOS, rule)
             cost = _token_cost(turn, rates)
-        rates = [rate * logged / cost if cost else 0 for rate in rates]
+        rates = Rates(*(rate * logged / cost if cost else 0 for rate in rates))
         cost, source = logged, PriceSource.LOG
     turn.cost, turn.rates, turn.price_source = cost, rates, source
 
@@ -96,7 +96,7 @@ def _prices(turn: TurnRecord, rule: PriceRule) -> Prices | None:
     )
 
 
-def _rates(turn: TurnRecord, prices: Prices, rule: PriceRule) -> list[float]:
+def _rates(turn: TurnRecord, prices: Prices, rule: PriceRule) -> Rates:
     """The rates of cache reads, cache writes, fresh input and output, with both kinds of write blended."""
     write = prices.cache_write
     if turn.cache_write_1h_tokens:
@@ -110,15 +110,15 @@ def _rates(turn: TurnRecord, prices: Prices, rule: PriceRule) -> list[float]:
     if turn.region == "us" and rule.us_multiplier is not None:
         factor *= rule.us_multiplier
     prompt_factor *= factor
-    return [
+    return Rates(
         prices.cache_read * prompt_factor,
         write * prompt_factor,
         prices.input * prompt_factor,
         prices.output * output_factor * factor,
-    ]
+    )
 
 
-def _token_cost(turn: TurnRecord, rates: list[float]) -> float:
+def _token_cost(turn: TurnRecord, rates: Rates) -> float:
     output = turn.output_tokens + (turn.reasoning_tokens or 0)
     counts = (turn.cache_read_tokens, turn.cache_write_tokens, turn.input_tokens, output)
     return sum(count * rate for count, rate in zip(counts, rates, strict=True)) / MILLION

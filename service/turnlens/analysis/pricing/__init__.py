@@ -1,0 +1,1 @@
+"""What each call cost, and how large its model's context window was."""

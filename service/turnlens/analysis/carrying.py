@@ -124,4 +124,8 @@ def _charge_origins(graph: SessionGraph) -> None:
     for call in graph.tool_calls:
         call.carrying_cost = carried.get(call.result_no)
     for event in graph.skill_events:
-        event.carrying_cost = carried.pop(event.body_no, None)
+        if event.body_share is None:  # If several events name one body, the first has its cost.
+            event.carrying_cost = carried.pop(event.body_no, None)
+        else:
+            cost = carried.get(event.body_no)
+            event.carrying_cost = cost and cost * event.body_share

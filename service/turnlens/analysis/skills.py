@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from turnlens.analysis import runs
 from turnlens.analysis.graph import SessionGraph, SkillEventRecord, TurnRecord
 from turnlens.analysis.sizes import growth_of
-from turnlens.transcript import CallPurpose, Category, SkillEventType
+from turnlens.transcript import CallPurpose, Category, SkillEventType, SkillTrigger, TurnKind
 
 
 @dataclass(slots=True, eq=False)
@@ -17,41 +18,60 @@ class _Body:
 
 
 def follow_skills(graph: SessionGraph) -> None:
-    """Size each body, and add an UNLOAD at the first conversation call that is no longer sent it."""
-    bodies = {each.body_no: _Body(each, [each.body_no]) for each in graph.skill_events if each.body_no is not None}
-    if bodies:
+    """Size each body, and add an UNLOAD at the first conversation call that is sent no copy of it."""
+    loads = [(event, event.body_no) for event in graph.skill_events if event.body_no is not None]
+    if loads:
+        forms = {body_no: [body_no] for _, body_no in loads}
         for no, message in enumerate(graph.messages):
-            if message.stands_for_no in bodies and message.category == Category.SKILL:
-                bodies[message.stands_for_no].forms.append(no)
-        graph.skill_events += _unloads(graph, _arrivals(graph, list(bodies.values())))
+            if message.stands_for_no in forms and message.category == Category.SKILL:
+                forms[message.stands_for_no].append(no)
+        _pass_on_versions(graph.skill_events)
+        graph.skill_events += _unloads(graph, _arrivals(graph, [_Body(load, forms[no]) for load, no in loads]))
     graph.skill_events.sort(key=lambda event: event.turn_no)
 
 
-def _arrivals(graph: SessionGraph, bodies: list[_Body]) -> dict[int, list[_Body]]:
+def _pass_on_versions(events: list[SkillEventRecord]) -> None:
+    """A body that is sent again may be cut short, and is still the version that was loaded last."""
+    latest: dict[str, str | None] = {}
+    for event in sorted(events, key=lambda event: event.turn_no):
+        if event.trigger == SkillTrigger.COMPACTION:
+            event.version = latest.get(event.skill_name)
+        elif event.event_type == SkillEventType.LOAD:
+            latest[event.skill_name] = event.version
+
+
+def _arrivals(graph: SessionGraph, bodies: list[_Body]) -> defaultdict[int, list[_Body]]:
     """The bodies whose end the source does not report itself, by the first call that was sent them."""
     reported = {(e.execution_no, e.skill_name) for e in graph.skill_events if e.event_type == SkillEventType.UNLOAD}
-    arrivals: dict[int, list[_Body]] = {}
+    arrivals: defaultdict[int, list[_Body]] = defaultdict(list)
     for body in bodies:
         forms = [graph.messages[no] for no in body.forms]
         sent = [(form.first_call_no, form.token_count) for form in forms if form.first_call_no is not None]
-        body.load.token_count = min(sent)[1] if sent else forms[0].token_count
+        message_tokens = min(sent)[1] if sent else forms[0].token_count
+        body.load.token_count = round(message_tokens * (body.load.body_share or 1))
         if sent and (body.load.execution_no, body.load.skill_name) not in reported:
-            arrivals.setdefault(min(sent)[0], []).append(body)
+            arrivals[min(sent)[0]].append(body)
     return arrivals
 
 
-def _unloads(graph: SessionGraph, arrivals: dict[int, list[_Body]]) -> list[SkillEventRecord]:
+def _unloads(graph: SessionGraph, arrivals: defaultdict[int, list[_Body]]) -> list[SkillEventRecord]:
     unloads = []
     for turn_nos in graph.turn_numbers():
         loaded: list[_Body] = []
+        was_compacted = False
         for turn_no in turn_nos:
             turn = graph.turns[turn_no]
+            was_compacted |= turn.kind == TurnKind.COMPACTION or turn.purpose == CallPurpose.COMPACTION
+            loaded += arrivals.get(turn_no, ())
             if loaded and _may_drop_history(graph, turn):
                 held = runs.billed_runs(turn)
-                gone = [body for body in loaded if not any(runs.holds(held, no) for no in body.forms)]
-                loaded = [body for body in loaded if body not in gone]
-                unloads += [_unload(body.load, turn_no, turn) for body in gone]
-            loaded += arrivals.get(turn_no, [])
+                latest = {body.load.skill_name: body for body in loaded}
+                loaded = [body for body in loaded if any(runs.holds(held, no) for no in body.forms)]
+                still_sent = {body.load.skill_name for body in loaded}
+                gone = (body for name, body in latest.items() if name not in still_sent)
+                unloads += [_unload(body.load, turn_no, turn, was_compacted) for body in gone]
+            if turn.purpose == CallPurpose.CONVERSATION:
+                was_compacted = False
     return unloads
 
 
@@ -61,13 +81,14 @@ def _may_drop_history(graph: SessionGraph, turn: TurnRecord) -> bool:
     return turn.previous_call_no is None or growth_of(graph.turns[turn.previous_call_no], turn) is None
 
 
-def _unload(load: SkillEventRecord, turn_no: int, turn: TurnRecord) -> SkillEventRecord:
+def _unload(load: SkillEventRecord, turn_no: int, turn: TurnRecord, was_compacted: bool) -> SkillEventRecord:
     return SkillEventRecord(
         turn_no=turn_no,
         execution_no=load.execution_no,
         skill_name=load.skill_name,
         event_type=SkillEventType.UNLOAD,
         is_use=False,
+        trigger=SkillTrigger.COMPACTION if was_compacted else None,
         version=load.version,
         occurred_at=turn.created_at,
         token_count=load.token_count,

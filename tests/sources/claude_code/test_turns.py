@@ -95,14 +95,6 @@ def test_an_older_skill_body_is_found_without_its_tool_id(tmp_path):
     assert (kinds(root).count("prompt"), root.turns[-1].skill_events[0].version) == (1, "1.4.0")
 
 
-def test_a_skill_that_comes_back_after_a_compaction_is_loaded_by_the_agent(tmp_path):
-    log = SessionLog()
-    log.compact("So far.")
-    log.attach("invoked_skills", "", skills=[{"name": "audit", "content": "Check prices."}])
-    root = read(log, tmp_path).root
-    assert (events(root), root.turns[-1].message.text) == ([("audit", "load", "agent", True)], "Check prices.")
-
-
 def test_a_session_is_described_by_its_records(tmp_path):
     log = SessionLog(cwd="/srv/my shop")
     log.slash_skill("notes", "Write notes.", "v2")

@@ -1,7 +1,7 @@
 import { useOperation } from "../api/client";
 import { Skills } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
-import { clock, words } from "../lib/format";
+import { clock, count, words } from "../lib/format";
 import { setParams, useUrl } from "../lib/url";
 import { oneLine } from "../text/ansi";
 import { Badge } from "../ui/Badge";
@@ -44,7 +44,7 @@ const COLUMNS: Column<Event>[] = [
     ),
   },
   { label: "Outcome", cell: SkillOutcome },
-  { label: "Asked by", cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
+  { label: "Caused by", cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
   { label: "Agent", cell: ({ execution }) => <AgentBadge id={execution.id} /> },
   { label: "Version", ...wide, cell: ({ version }) => version ?? <Unknown terse /> },
   { label: "Turn", ...wide, numeric: true, cell: ({ turn }) => turn.turnIndex },
@@ -61,6 +61,16 @@ const COLUMNS: Column<Event>[] = [
 
 const recordOf = ({ eventType, toolCall, turn }: Event) => (eventType === "INVOKE" && toolCall?.id) || turn.id;
 
+function UnusedSkills({ names }: { names: string[] }) {
+  if (!names.length) return null;
+  return (
+    <section class="stack unused-skills">
+      <h2>Offered and never used ({count(names.length)})</h2>
+      <p class="muted">{names.join(", ")}</p>
+    </section>
+  );
+}
+
 export function SkillsTab() {
   const { place, agent } = usePage();
   const params = useUrl().searchParams;
@@ -70,7 +80,15 @@ export function SkillsTab() {
   const events = (query.data.session?.skillEvents ?? [])
     .filter(({ execution }) => here.has(execution.id))
     .sort((a, b) => (a.occurredAt ?? "").localeCompare(b.occurredAt ?? ""));
-  if (!events.length) return <Empty title="No skills">None was asked for or loaded.</Empty>;
+  const unused = <UnusedSkills names={query.data.session?.unusedSkills ?? []} />;
+  if (!events.length) {
+    return (
+      <Sheet tab="skills" class="">
+        <Empty title="No skills">None was asked for or loaded.</Empty>
+        {unused}
+      </Sheet>
+    );
+  }
   const chosen = params.get("skill");
   const names = [...new Set(events.map(({ skillName }) => skillName))].sort();
   return (
@@ -92,6 +110,7 @@ export function SkillsTab() {
             href={(event) => selectionHref(recordOf(event))}
             selected={(event) => recordOf(event) === params.get("record")}
           />
+          {unused}
         </Sheet>
       </WithInspector>
     </>

@@ -38,7 +38,12 @@ export const REBUILD_CAUSES: Record<CacheRebuildCause, string> = {
   UNKNOWN: "unknown",
 };
 
-export const TRIGGERS: Record<SkillTrigger, string> = { MODEL: "the model", USER: "the person", AGENT: "the agent" };
+export const TRIGGERS: Record<SkillTrigger, string> = {
+  MODEL: "the model",
+  USER: "the person",
+  AGENT: "the agent",
+  COMPACTION: "a compaction",
+};
 
 const MESSAGE_LABELS: Partial<Record<Category, string>> = {
   TOOL_RESULT: "Result",

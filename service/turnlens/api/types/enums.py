@@ -136,7 +136,7 @@ describe_enum(
     MODEL="The model, by a tool call.",
     USER="The person, by a command.",
     AGENT="The agent's own code, unasked.",
-    COMPACTION="The agent, which sent an earlier body again after a compaction. It is no new use.",
+    COMPACTION="A compaction. On a LOAD, the agent sent an earlier body again, which is no new use.",
 )
 describe_enum(
     transcript.BridgeStatus,

@@ -19,7 +19,7 @@ from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCal
 from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.stats import SkillStats, ToolStats
 from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
-from turnlens.store.models import BridgeRow, ExecutionRow, SessionRow, id_range
+from turnlens.store.models import BridgeRow, ExecutionRow, SessionRow, SkillEventRow, id_range
 from turnlens.transcript import Source
 
 _LABEL_LENGTH = 120
@@ -39,6 +39,11 @@ async def _executions(root: SessionRow, info: Info) -> list[ExecutionRow]:
 
 async def _bridges(root: SessionRow, info: Info) -> list[BridgeRow]:
     return await info.context.loaders.of_session(BridgeRow, root.id)
+
+
+async def _unused_skills(root: SessionRow, info: Info) -> list[str] | None:
+    used = {event.skill_name for event in await info.context.loaders.of_session(SkillEventRow, root.id)}
+    return root.offered_skills and [name for name in root.offered_skills if name not in used]
 
 
 async def _time_breakdown(root: SessionRow, info: Info) -> Any:
@@ -76,6 +81,8 @@ class Session:
     tools: list[ToolStats] = objects("Its use of each tool, dearest first.", scope.tools)
     skill_events: list[SkillEvent] = objects("The skill events of every execution, in order.", scope.skill_events)
     skills: list[SkillStats] = objects("Its use of each skill, most used first.", scope.skills)
+    offered_skills: list[str] | None = field("The skills that its agents were shown. Null if no listing is logged.")
+    unused_skills: list[str] | None = field("Those of `offeredSkills` that were never asked for.", _unused_skills)
     bridges: list[BridgeRef] = objects("Every dispatch to a subagent.", _bridges)
     cost_breakdown: list[CostShare] = objects("It adds up to `totals.cost`; dearest first.", scope.cost_breakdown)
     context_items: Connection[MessageRef] = field("What its calls carried, dearest first.", scope.context_items)

@@ -16,7 +16,9 @@ class SkillEvent:
     trigger: SkillTrigger | None = field("Who asked for it. Null if the log does not say.")
     success: bool | None = field("Whether it worked. Null if the log does not say, and on an UNLOAD.")
     arguments: str | None = field("What it was passed, up to 2,000 characters. Null if nothing.")
-    version: str | None = field("Null if the log does not say.")
+    version: str | None = field(
+        "A plugin's own version, or else `body-` and a hash of the skill's text. Null where there is no body."
+    )
     occurred_at: DateTime | None = field("Null if the log does not say.")
     duration_ms: BigInt | None = field("Milliseconds from asking to the result. Null if the log does not say.")
     token_count: BigInt | None = field("The size of its body, on a LOAD or an UNLOAD. Null if the body is not logged.")

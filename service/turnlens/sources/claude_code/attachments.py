@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from turnlens.sources.claude_code.content import parts_of
+from turnlens.sources.claude_code.skills import reattached_text
 from turnlens.sources.fields import Json, json_text, mapping, mappings, text, texts
 from turnlens.transcript import Part, PartKind
 
@@ -42,7 +43,7 @@ def substance_of(attachment: Json) -> list[Part]:
         or text(attachment.get("text"))
         or text(attachment.get("snippet"))
         or "\n".join(texts(content) + texts(attachment.get("addedLines")) + texts(attachment.get("addedBlocks")))
-        or "\n\n".join(text(skill.get("content")) or "" for skill in mappings(attachment.get("skills")))
+        or reattached_text(mappings(attachment.get("skills")))
         or json_text(attachment)
     )
     name = text(attachment.get("filename"))

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from turnlens.sources.adapter import SessionRef
-from turnlens.sources.claude_code import layout, side_calls, subagents
+from turnlens.sources.claude_code import layout, side_calls, skills, subagents
 from turnlens.sources.claude_code.layout import Kind
 from turnlens.sources.claude_code.log import Log, read_log
 from turnlens.sources.claude_code.rebuild import Rebuilder
@@ -65,6 +65,7 @@ def read_session(session: SessionRef) -> Transcript:
         host.execution.turns = side_calls.merge_by_time(host.execution.turns, turns)
 
     transcript = _describe(session.task_id, root, logs)
+    transcript.offered_skills = skills.offered_skills(root.execution)
     transcript.record_ids = index.record_ids
     _mark_copies(threads, session.task_id)
     _make_keys_unique(transcript)

@@ -6,11 +6,14 @@ import re
 
 from turnlens.sources.claude_code.markup import command_of
 from turnlens.sources.claude_code.thread import ToolUse
-from turnlens.sources.fields import text
-from turnlens.transcript import Category, SkillEvent, SkillEventType, SkillTrigger, ToolCallState, Turn
+from turnlens.sources.fields import Json, text
+from turnlens.sources.skill_versions import version_of_body
+from turnlens.transcript import Category, Execution, SkillEvent, SkillEventType, SkillTrigger, ToolCallState, Turn
 
 BODY_OPENING = "Base directory for this skill"
 _PLUGIN_VERSION = re.compile(r"/plugins/cache/[^/]+/[^/]+/([^/]+)/")
+_REATTACHED_HEADING = re.compile(r"^### Skill: (.+)\nPath: ", re.MULTILINE)
+_LISTED = re.compile(r"^- ([^\s]+?)(?:: |:?$)", re.MULTILINE)  # A plugin's skill has a colon in its name.
 
 
 def skill_name(use: ToolUse) -> str:
@@ -32,23 +35,48 @@ def note_body(body: Turn, use: ToolUse | None = None, command: Turn | None = Non
     """Mark a turn as a skill's body, asked for by a tool call, by a slash command, or by neither."""
     opening = body.message.text.lstrip().partition("\n")[0]
     folder = opening.replace("\\", "/").rstrip("/ \r") if opening.startswith(BODY_OPENING) else ""
-    version = found[1] if (found := _PLUGIN_VERSION.search(folder)) else None
+    plugin = _PLUGIN_VERSION.search(folder)
     if use:
-        name, trigger = skill_name(use), SkillTrigger.MODEL
+        name, arguments, trigger = skill_name(use), text(use.arguments.get("args")), SkillTrigger.MODEL
     elif command:
         (name, arguments), trigger = command_of(command.message.text), SkillTrigger.USER
+    else:
+        name, arguments, trigger = folder.rpartition("/")[2], None, SkillTrigger.AGENT
+    version = plugin[1] if plugin else version_of_body(body.message.text, arguments)
+    if command and not use:
         invocation = SkillEvent(name, SkillEventType.INVOKE, trigger, True, arguments, version, command.created_at)
         command.skill_events.append(invocation)
-    else:
-        name, trigger = folder.rpartition("/")[2], SkillTrigger.AGENT
-    note_load(body, [name], trigger)
-    body.skill_events[-1].version = version
-    body.skill_events[-1].tool_call = use.call if use else None
+
+    body.message.category, body.message.label = Category.SKILL, name
+    load = SkillEvent(name, SkillEventType.LOAD, trigger, True, None, version, body.created_at, body=body.message)
+    load.tool_call = use.call if use else None
+    body.skill_events.append(load)
 
 
-def note_load(turn: Turn, names: list[str], trigger: SkillTrigger) -> None:
-    """A message that brings several skills back is the body of the first alone, so that it is counted once."""
+def reattached_text(skills: list[Json]) -> str:
+    """The skills of an `invoked_skills` attachment, laid out as they are sent."""
+    return "\n\n---\n\n".join(
+        "### Skill: {}\nPath: {}\n\n{}".format(*(text(skill.get(key)) or "" for key in ("name", "path", "content")))
+        for skill in skills
+    )
+
+
+def note_reattached(turn: Turn, names: list[str]) -> None:
+    """Mark the one message that brings skills back after a compaction. Each has the share that its text takes."""
+    said = turn.message.text
+    starts = {found[1]: found.start() for found in _REATTACHED_HEADING.finditer(said) if found[1] in names}
+    edges = [*sorted(starts.values()), len(said)]
+    lengths = {name: edges[edges.index(start) + 1] - start for name, start in starts.items()}
     turn.message.category, turn.message.label = Category.SKILL, ", ".join(names)
-    for number, name in enumerate(names):
-        body = None if number else turn.message
-        turn.skill_events.append(SkillEvent(name, SkillEventType.LOAD, trigger, True, at=turn.created_at, body=body))
+    for name in names:
+        load = SkillEvent(name, SkillEventType.LOAD, SkillTrigger.COMPACTION, True, at=turn.created_at)
+        load.body = turn.message
+        load.body_share = lengths[name] / sum(lengths.values()) if len(lengths) == len(names) else 1 / len(names)
+        turn.skill_events.append(load)
+
+
+def offered_skills(root: Execution) -> list[str] | None:
+    """The skills that any agent of a session was shown in a listing. None if no listing is logged."""
+    turns = (turn for execution in root.walk() for turn in execution.turns)
+    listings = [turn.message.text for turn in turns if turn.message.label == "skill_listing"]
+    return sorted({name for listing in listings for name in _LISTED.findall(listing)}) if listings else None

@@ -19,7 +19,6 @@ from turnlens.transcript import (
     MessageRole,
     Part,
     PartKind,
-    SkillTrigger,
     ToolCallState,
     Turn,
     TurnKind,
@@ -229,7 +228,7 @@ class _TurnReader:
         turn = self._add(row, TurnKind.CONTEXT, message)
         names = [name for skill in mappings(attachment.get("skills")) if (name := text(skill.get("name")))]
         if kind == "invoked_skills" and names:
-            skills.note_load(turn, names, SkillTrigger.AGENT)
+            skills.note_reattached(turn, names)
 
     def _queued(self, row: Row, message: Message, attachment: Json) -> None:
         said = "\n".join(part.text for part in parts_of(attachment.get("prompt")) if part.kind is PartKind.TEXT)

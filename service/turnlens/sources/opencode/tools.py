@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from turnlens.sources.fields import Json, json_text, text
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.sources.opencode.subagents import DISPATCH_TOOLS, record_dispatch
+from turnlens.sources.skill_versions import version_of_body
 from turnlens.transcript import (
     Category,
     Message,
@@ -68,19 +69,18 @@ def _record_skill(turn: Turn, call: ToolCall, name: str) -> None:
         invoke.duration_ms = max(0, call.ended_at - call.started_at)
     if invoke.success:
         call.result.category, call.result.label = Category.SKILL, name
-        turn.skill_events.append(
-            SkillEvent(
-                name, SkillEventType.LOAD, SkillTrigger.MODEL, True, at=call.ended_at, tool_call=call, body=call.result
-            )
-        )
+        load = SkillEvent(name, SkillEventType.LOAD, SkillTrigger.MODEL, True, at=call.ended_at, tool_call=call)
+        load.body, load.version = call.result, version_of_body(call.result.text)
+        turn.skill_events.append(load)
 
 
 def add_user_skill(conversation: Conversation, name: str, content: str, arguments: str | None = None) -> None:
     """A skill that the person asked for, whose body opencode put straight into the context."""
     body = Message.of(MessageRole.USER, Category.SKILL, content, name)
+    version = version_of_body(content)
     conversation.add(TurnKind.CONTEXT, body, "skill").skill_events += [
         SkillEvent(name, SkillEventType.INVOKE, SkillTrigger.USER, True, arguments or None, at=conversation.at),
-        SkillEvent(name, SkillEventType.LOAD, SkillTrigger.USER, True, at=conversation.at, body=body),
+        SkillEvent(name, SkillEventType.LOAD, SkillTrigger.USER, True, None, version, conversation.at, body=body),
     ]
     conversation.send([body])
 

@@ -243,6 +243,7 @@ class ModelCall:
     context_window: int | None = None  # Only where the log states it.
     speed: str | None = None  # "fast" is billed at its own rates.
     region: str | None = None  # "us" is billed at its own rates.
+    is_batch: bool = False  # It was billed at the batch tier.
     web_searches: int = 0
     corrected_output: int | None = None  # The true output count, where another record has it and `usage` does not.
 
@@ -396,6 +397,26 @@ class Execution:
 
 
 @dataclass(slots=True)
+class ModelCost:
+    """One model's part of an `AgentCost`."""
+
+    model: str
+    cost: float
+    usage: Usage
+    web_searches: int = 0
+
+
+@dataclass(slots=True)
+class AgentCost:
+    """The agent's own running total for a session, in US dollars. It may include calls that the log lacks."""
+
+    cost: float
+    models: list[ModelCost] = field(default_factory=list)
+    is_guess: bool = False  # The agent did not know the price of some model.
+    as_of: int | None = None  # The time of the last record before it.
+
+
+@dataclass(slots=True)
 class Transcript:
     source: Source
     task_id: str
@@ -407,6 +428,7 @@ class Transcript:
     created_at: int | None = None  # When this log began. Of two equal copies of a call, the older log's is charged.
     rewritten_at: int | None = None  # For a source that deletes undone turns: when it last changed this session.
     offered_skills: list[str] | None = None  # The skills that the model was told it could use.
+    agent_cost: AgentCost | None = None
     skipped_lines: int = 0
     warnings: list[Problem] = field(default_factory=list)
     # For logs that are only appended to: by file, the id of each record in order. A turn's key must then be built

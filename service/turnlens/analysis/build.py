@@ -18,6 +18,7 @@ from turnlens.analysis.graph import (
 )
 from turnlens.analysis.identity import derive_id
 from turnlens.analysis.messages import KeptFields, MessageTable, set_fields
+from turnlens.analysis.pricing.agent_cost import encode_agent_cost
 from turnlens.analysis.text import NOTE_LENGTH, SUMMARY_LENGTH, arguments_preview, storable
 from turnlens.analysis.tool_errors import error_kind
 from turnlens.transcript import (
@@ -264,6 +265,7 @@ def _session(transcript: Transcript) -> SessionRecord:
         created_at=transcript.created_at,
         rewritten_at=transcript.rewritten_at,
         offered_skills=transcript.offered_skills and [storable(name) for name in transcript.offered_skills],
+        agent_cost=encode_agent_cost(transcript),
         skipped_lines=transcript.skipped_lines,
         warnings=[{"code": each.code, "message": storable(each.message, NOTE_LENGTH)} for each in transcript.warnings],
     )
@@ -309,6 +311,7 @@ def _describe_call(record: TurnRecord, call: ModelCall) -> None:
     record.max_tokens = call.max_tokens
     record.speed = storable(call.speed)
     record.region = storable(call.region)
+    record.is_batch = call.is_batch
     record.latency_ms = elapsed(record.created_at, record.completed_at) or None  # No call takes no time.
     record.time_to_first_token_ms = call.time_to_first_token_ms
     record.corrected_output_tokens = call.corrected_output

@@ -125,6 +125,7 @@ class TurnRecord:
     total_tokens: int | None = None
     output_is_lower_bound: bool = False
     corrected_output_tokens: int | None = None
+    is_batch: bool = False
     web_search_count: int = 0
     logged_cost: float | None = None
     cost: float | None = None
@@ -268,6 +269,7 @@ class SessionRecord:
     warnings: list[Json]
     offered_skills: list[str] | None = None  # None: the log does not say.
     query: str | None = None
+    agent_cost: Json | None = None  # See `pricing/agent_cost.py`.
     has_prompt: bool = False
     model: str | None = None
     models: list[str] = field(default_factory=list)

@@ -82,6 +82,7 @@ class SessionRow(Model, metaclass=_Uncommented):
     models: list[str] = fields.JSONField()
     offered_skills: list[str] | None = fields.JSONField(null=True)
     totals: dict[str, Any] = fields.JSONField()
+    agent_cost: dict[str, Any] | None = fields.JSONField(null=True)
     warnings: list[dict[str, Any]] = fields.JSONField()
 
     class Meta:
@@ -166,6 +167,7 @@ class TurnRow(NumberedRow):
     total_tokens: int | None = _big(null=True)
     output_is_lower_bound = fields.BooleanField()
     corrected_output_tokens: int | None = _big(null=True)
+    is_batch = fields.BooleanField(db_default=False)
     web_search_count: int = _big()
     logged_cost = fields.FloatField(null=True)
     cost = fields.FloatField(null=True)
@@ -410,6 +412,7 @@ class StateRow(Model, metaclass=_Uncommented):
     id = fields.IntField(primary_key=True)
     revision: int = _big()
     needs_scrub = fields.BooleanField()  # Text was removed, and its traces may not have been yet.
+    priced_with: str | None = _optional_text()  # A digest of the prices that unpriced calls were last offered.
 
     class Meta:
         table = "store_state"

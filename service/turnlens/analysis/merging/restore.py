@@ -17,6 +17,7 @@ from turnlens.analysis.graph import (
     TurnRecord,
 )
 from turnlens.analysis.messages import KeptFields
+from turnlens.analysis.pricing.agent_cost import decode_agent_cost
 from turnlens.transcript import (
     Attempt,
     AttemptStatus,
@@ -72,6 +73,7 @@ def restore(graph: SessionGraph, bodies: Sequence[list[Part]], *, keep_previews:
         created_at=session.created_at,
         rewritten_at=session.rewritten_at,
         offered_skills=session.offered_skills,
+        agent_cost=decode_agent_cost(session.agent_cost),
         skipped_lines=session.skipped_lines,
         warnings=[Problem(**warning) for warning in session.warnings],
     )
@@ -166,6 +168,7 @@ class _Restorer:
             context_window=record.logged_context_window,
             speed=record.speed,
             region=record.region,
+            is_batch=record.is_batch,
             web_searches=record.web_search_count,
             corrected_output=record.corrected_output_tokens,
         )

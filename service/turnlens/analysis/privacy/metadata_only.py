@@ -31,6 +31,7 @@ KEPT: dict[type, set[str]] = {
         "project",
         "git_branch",
         "agent_version",
+        "agent_cost",
         "warnings",
         "model",
         "models",

@@ -1,0 +1,26 @@
+"""The dialog says what a deletion does beyond removing the session."""
+
+from playwright.async_api import expect
+
+from tests.browser.views import button
+from tests.builders.claude_code import SessionLog, usage
+from tests.support.processes import run, serving
+
+
+async def test_the_dialog_names_the_cost_that_passes_to_a_fork(store, open_page, tmp_path):
+    original = SessionLog("original", model="claude-haiku-4-5")
+    original.prompt("Add a discount.")
+    original.call("Done.", usage=usage(input=150_000))
+    fork = original.fork("fork")
+    fork.title("In decimals")
+    fork.call("Converted.")
+    assert run(store, "import", original.write(tmp_path / "logs"), fork.write(tmp_path / "logs")).status == 0
+
+    with serving(store) as server:
+        page = await open_page(server.url)
+        await button(page.get_by_role("row").filter(has_text="$0.15"), "Delete session").click()
+
+        dialog = page.get_by_role("dialog")
+        await expect(dialog).to_contain_text("It stays out of later imports until you choose it by name.")
+        await expect(dialog).to_contain_text("The fork In decimals has copies of 1 call")
+        await expect(dialog).to_contain_text("Their cost, $0.15, passes to it.")

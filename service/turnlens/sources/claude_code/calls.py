@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 
+from turnlens.sources.claude_code import answers
 from turnlens.sources.claude_code.content import answer_part_of, message_blocks, result_of, usage_of
 from turnlens.sources.claude_code.log import Row
 from turnlens.sources.claude_code.thread import Call, Index, Thread, ToolUse
-from turnlens.sources.fields import Json, count, mapping, mappings, text
+from turnlens.sources.fields import Json, count, mapping, text
 from turnlens.transcript import (
-    CallPurpose,
     Category,
-    ContentState,
     Message,
     MessageRole,
     ModelCall,
@@ -53,29 +52,26 @@ class CallReader:
         self.thread = thread
         self.index = index
         self.tools: dict[str, ToolUse] = {}
-        self.advice: dict[Call, list[Json]] = {}
+        self.last_turn_uses: dict[str, list[ToolUse]] = {}  # By logged id, which a gateway may repeat or leave out.
+        self.open_call: Call | None = None  # No prompt has come since it began.
 
     def add_answer(self, row: Row) -> Call | None:
         """Add one piece of an answer. Returns the call if this piece opens it."""
         message = mapping(row.record.get("message"))
-        response_id = text(message.get("id")) or None
-        name = response_id or text(row.record.get("requestId")) or row.uuid
-        # Some gateways number their answers, so that an id comes round again in this session or another.
-        unique = name.startswith(("msg_", "req_")) or len(name) >= 20
-        call = self.index.calls_by_id.get(name)
-        if call and not unique and not self._continues(call, usage_of(message.get("usage"))):
-            call = None
+        namesakes = self.index.calls_by_id.setdefault(answers.answer_id(row), {})
+        call = self._call_of(row, namesakes)
         opened = call is None
         if call is None:
-            call = new_call(name if unique else f"{name}:{row.uuid}", row, self.thread, self.index)
-            self.index.calls_by_id[name] = call
-            call.facts.response_id = response_id
+            key = answers.call_key(row, id_was_used=bool(namesakes))
+            call = self.open_call = new_call(key, row, self.thread, self.index)
+            namesakes.setdefault(self.thread, []).append(call)
+            call.facts.response_id = text(message.get("id")) or None
             row.turn = call.turn
         row.answer = call.turn
         if self.index.calls[call.turn][1] is not self.thread:
             return None  # A side conversation replays its parent's history.
         call.rows.append(row)
-        self._add_facts(call, message)
+        self._add_facts(call, row)
         if row.at is not None:
             call.turn.completed_at = max(row.at, call.turn.completed_at or 0)
         for block in message_blocks(row.record):
@@ -86,48 +82,56 @@ class CallReader:
         """A row that is written twice counts once, with the larger of its usages."""
         original = self.index.rows[row.uuid][0]
         if row.type == original.type == "assistant" and original.answer and not is_synthetic(row):
-            self._add_facts(self.index.calls[original.answer][0], mapping(row.record.get("message")))
+            self._add_facts(self.index.calls[original.answer][0], row)
 
-    def _continues(self, call: Call, usage: Usage | None) -> bool:
-        known = call.facts.usage
-        return self.thread.calls[-1:] == [call] and not (usage and known and usage.prompt != known.prompt)
+    def _call_of(self, row: Row, namesakes: dict[Thread, list[Call]]) -> Call | None:
+        if own := namesakes.get(self.thread):
+            return own[-1] if answers.continues(row, own[-1], is_open=own[-1] is self.open_call) else None
+        others = (call for calls in namesakes.values() for call in calls)
+        return next((call for call in others if answers.replays(row, call, self.thread)), None)
 
-    def _add_facts(self, call: Call, message: Json) -> None:
-        facts, logged = call.facts, mapping(message.get("usage"))
-        usage = usage_of(logged) if logged != call.logged_usage else None
+    def _add_facts(self, call: Call, row: Row) -> None:
+        facts, message = call.facts, mapping(row.record.get("message"))
+        logged, stop_reason = mapping(message.get("usage")), text(message.get("stop_reason"))
+        usage = usage_of(logged) or (Usage() if logged and row.record.get("forkedFrom") else None)
         if facts.model is None:
             facts.model = text(message.get("model"))
             facts.provider = provider_of(facts.model, facts.response_id)
-        facts.finish_reason = text(message.get("stop_reason")) or facts.finish_reason
-        if usage and (facts.usage is None or usage.total >= facts.usage.total):
-            facts.usage, call.logged_usage = usage, logged
+        facts.finish_reason = stop_reason or facts.finish_reason
+        # A gateway may open with an estimate that is too large, so a finished row's counts come before larger ones.
+        is_final = bool(stop_reason and usage and usage.total)
+        if usage and (facts.usage is None or (is_final, usage.total) >= (call.usage_is_final, facts.usage.total)):
+            facts.usage, call.logged_usage, call.usage_is_final = usage, logged, is_final
             facts.speed = text(logged.get("speed")) or facts.speed
             facts.region = "us" if logged.get("inference_geo") == "us" else facts.region
-            facts.web_searches = count(mapping(logged.get("server_tool_use")).get("web_search_requests")) or 0
-            if advice := [step for step in mappings(logged.get("iterations")) if step.get("type") == "advisor_message"]:
-                self.advice[call] = advice
+            searches = count(mapping(logged.get("server_tool_use")).get("web_search_requests")) or 0
+            facts.web_searches = max(searches, call.tool_searches)
         if facts.usage:
             facts.usage.output_is_lower_bound = facts.finish_reason is None
 
     def _add_block(self, turn: Turn, block: Json, row: Row) -> None:
         part = answer_part_of(block)
         if part.kind is PartKind.TOOL_USE:
-            name, call_id = part.name or "", text(block.get("id")) or f"{row.uuid}:{len(turn.tool_calls)}"
-            if (known := self.tools.get(call_id)) and known.turn is turn:
-                return
+            name, logged_id, arguments = part.name or "", text(block.get("id")) or "", mapping(block.get("input"))
+            namesakes = [use for use in self.last_turn_uses.get(logged_id, ()) if use.turn is turn]
+            if logged_id and any((use.call.name, use.arguments) == (name, arguments) for use in namesakes):
+                return  # The block is written twice.
+            call_id = logged_id or f"{row.uuid}:{len(turn.tool_calls)}"
             tool = ToolCall(call_id, name, started_at=self.thread.log.tool_starts.get(call_id) or row.at)
             if name.startswith("mcp__"):
                 tool.mcp_server = name.split("__")[1]
             turn.tool_calls.append(tool)
-            self.tools[call_id] = ToolUse(tool, mapping(block.get("input")), turn)
+            self.tools[call_id] = ToolUse(tool, arguments, turn)
+            self.last_turn_uses[logged_id] = [*namesakes, self.tools[call_id]]
             self.thread.tool_uses.append(self.tools[call_id])
         turn.message.parts.append(part)
 
-    def add_result(self, row: Row, block: Json) -> bool:
-        """Give a result to the tool call that waits for it, if one does."""
-        use = self.tools.get(text(block.get("tool_use_id")) or "")
-        if use is None or use.result_row:
-            return False
+    def add_result(self, row: Row, block: Json) -> ToolUse | None:
+        """Give a result to the tool call that waits for it, and return that call if there is one."""
+        namesakes = self.last_turn_uses.get(text(block.get("tool_use_id")) or "", ())
+        use = next((use for use in namesakes if use.result_row is None), None)
+        if use is None:
+            return None
         tool = use.call
         tool.result, tool.ended_at = result_of(block, tool.name), row.at
         tool.state = ToolCallState.ERROR if block.get("is_error") in (True, "true") else ToolCallState.OK
@@ -140,21 +144,11 @@ class CallReader:
             tool.ended_at = None  # The row's time is that of the resume which wrote it.
         use.result_row = row
         row.results += (tool.result,)
+        call = self.index.calls[use.turn][0]
         if row.answer is None:
             row.answer = use.turn
-            self.index.calls[use.turn][0].rows.append(row)
-        return True
-
-    def advisor_turns(self) -> list[tuple[int, Turn]]:
-        """Consultations of an advisor model: billed on top of the call that made them, at that model's rates."""
-        turns = []
-        for call, steps in self.advice.items():
-            for number, step in enumerate(steps):
-                model = text(step.get("model"))
-                facts = ModelCall(model, provider_of(model), CallPurpose.HOUSEKEEPING, usage=usage_of(step))
-                message = Message(MessageRole.ASSISTANT, Category.ASSISTANT, [], "advisor")
-                message.state = ContentState.NOT_CAPTURED
-                key = f"{call.turn.key}:advisor:{number}"
-                turn = Turn(key, TurnKind.MODEL_CALL, message, call.turn.completed_at, call=facts)
-                turns.append((call.first.position, turn))
-        return turns
+            call.rows.append(row)
+        if tool.name == "WebSearch":  # It searches in a request of its own, which is not logged.
+            call.tool_searches += count(row.record.get("searchCount")) or 0
+            call.facts.web_searches = max(call.facts.web_searches, call.tool_searches)
+        return use

@@ -52,14 +52,17 @@ def result_of(block: Json, tool: str | None) -> Message:
 
 
 def usage_of(value: object) -> Usage | None:
+    """None where nothing was counted: a gateway that reports no usage leaves zeros, and no answer is free."""
     logged = mapping(value)
     fresh, output = count(logged.get("input_tokens")), count(logged.get("output_tokens"))
     read, written = count(logged.get("cache_read_input_tokens")), count(logged.get("cache_creation_input_tokens"))
-    if fresh is None and output is None and read is None and written is None:
+    split = mapping(logged.get("cache_creation"))
+    is_zeroed_replay = any(map(count, split.values()))
+    if not (fresh or output or read or written or is_zeroed_replay):
         return None
     usage = Usage(input=fresh or 0, output=output or 0, cache_read=read or 0, cache_write=written or 0)
     if written:  # A replayed copy has its counters zeroed and this split left in, so the counter is the limit.
-        for_an_hour = count(mapping(logged.get("cache_creation")).get("ephemeral_1h_input_tokens"))
+        for_an_hour = count(split.get("ephemeral_1h_input_tokens"))
         usage.cache_write_1h = min(written, for_an_hour or 0)
     thinking = count(mapping(logged.get("output_tokens_details")).get("thinking_tokens"))
     if thinking is not None:

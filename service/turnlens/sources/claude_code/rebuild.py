@@ -115,7 +115,12 @@ class Rebuilder:
         for row in rows:
             if row.answer and row.answer not in answered:
                 answered.add(row.answer)
-                added += prompts + self._exchange(*self.index.calls[row.answer], on_path)
+                call, owner = self.index.calls[row.answer]
+                if owner is not thread and thread.is_fork:  # It has results of its own for its parent's tool calls.
+                    results = [result for each in rows if each.answer is row.answer for result in each.results]
+                    added += [*prompts, call.turn.message, *results]
+                else:
+                    added += prompts + self._exchange(call, owner, on_path)
                 prompts = []
             elif row.results and not row.answer:
                 added += [*prompts, *row.results]

@@ -79,7 +79,9 @@ def find_launches(threads: list[Thread]) -> list[Launch]:
                 or (text(use.arguments.get("resume")) if tool.state is not ToolCallState.ERROR else None)
                 or _agent_named_in(tool.result)
             )
-            trace = by_tool.get(tool.call_id) or by_agent.get(agent_id or "")
+            # A gateway may repeat a tool call's id, so the agent that the result names comes first.
+            named = by_agent.get(text(outcome.get("agentId")) or "")
+            trace = named or by_tool.get(tool.call_id) or by_agent.get(agent_id or "")
             agent_id = trace.execution.agent_id if trace else agent_id
             launches.append(Launch(use, thread, outcome, agent_id, trace if trace is not thread else None))
     return launches
@@ -214,7 +216,7 @@ def _shares(trace: Thread, launches: list[Launch]) -> list[tuple[Launch, list[Tu
 def _add_brief(trace: Thread, launch: Launch | None) -> None:
     """Version 2.0 leaves a subagent's prompt out of its trace. The turn is there even while no launch is known."""
     first = next((row for row in trace.rows if row.type in ("user", "assistant")), None)
-    if first is None or first.type != "assistant" or first.parent:
+    if first is None or first.type != "assistant" or first.parent or trace.is_fork:
         return
     prompt = launch.prompt if launch else None
     brief = Turn(f"brief:{first.uuid}", TurnKind.PROMPT, Message.of(MessageRole.USER, Category.USER, prompt or ""))

@@ -18,7 +18,9 @@ class Call:
     facts: ModelCall
     first: Row  # Its input is what lies above this row.
     rows: list[Row] = field(default_factory=list)  # The pieces of the answer, and the rows with its tools' results.
-    logged_usage: object = None  # What `facts.usage` was last read from. Most pieces repeat it.
+    logged_usage: Json = field(default_factory=dict)  # What `facts.usage` was read from.
+    usage_is_final: bool = False  # It comes from a row with a stop reason.
+    tool_searches: int = 0  # The web searches that its tools' results report.
     request: Row | None = None  # The `api-request` line of its last attempt.
 
 
@@ -42,13 +44,19 @@ class Thread:
     kept_by: dict[Row, tuple[Row, list[Row]]] = field(default_factory=dict)  # A compaction's anchor and kept rows.
     brief: Turn | None = None  # A subagent's prompt, where only its dispatch holds it.
 
+    @property
+    def is_fork(self) -> bool:
+        """Whether this subagent opens with a copy of the answer that started it. Known once that row is read."""
+        first = self.rows[0] if self.rows else None
+        return first is not None and first.type == "assistant" and first.answer is not None and first.turn is None
+
 
 @dataclass(slots=True)
 class Index:
     """What all the threads of a session know. One thread may continue or replay another."""
 
     rows: dict[str, tuple[Row, Thread]] = field(default_factory=dict)
-    calls_by_id: dict[str, Call] = field(default_factory=dict)
+    calls_by_id: dict[str, dict[Thread, list[Call]]] = field(default_factory=dict)
     calls: dict[Turn, tuple[Call, Thread]] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
     record_ids: dict[str, list[str]] = field(default_factory=dict)  # Of each file that was read.
@@ -80,6 +88,7 @@ def _above(row: Row) -> str | None:
 
 def link(thread: Thread, index: Index) -> list[Row]:
     """Give each row its parent. Repeated rows are taken out of the thread, and returned."""
+    _rename_reused_uuids(thread.rows)
     by_uuid: dict[str, Row] = {}
     repeats = []
     for row in thread.rows:
@@ -117,6 +126,34 @@ def link(thread: Thread, index: Index) -> list[Row]:
         message = f"{thread.log.path.name}: history is missing in {gaps} place(s), and counts as unlogged."
         index.warnings.append(Problem("MISSING_PARENT", message))
     return repeats
+
+
+def _rename_reused_uuids(rows: list[Row]) -> None:
+    """Give different rows that share a uuid one each. A child belongs to the last of them before it."""
+    if len({row.uuid for row in rows}) == len(rows):
+        return
+    namesakes: dict[str, list[Row]] = defaultdict(list)
+    current: dict[str | None, str] = {}
+    for row in rows:
+        logged, row.parent_id = row.uuid, current.get(row.parent_id, row.parent_id)
+        earlier = namesakes[logged]
+        if original := next((each for each in earlier if _is_repeat(row, each)), None):
+            row.uuid = original.uuid
+        else:
+            earlier.append(row)
+            row.uuid = logged if len(earlier) == 1 else f"{logged}#{len(earlier)}"
+        current[logged] = row.uuid
+
+
+def _is_repeat(row: Row, earlier: Row) -> bool:
+    if row.type != earlier.type:
+        return False
+    if row.parent_id == earlier.parent_id:
+        return True
+    # History that is written again may hang from another parent.
+    if row.type in ("user", "assistant"):
+        return row.at == earlier.at or row.record.get("message") == earlier.record.get("message")
+    return row.at == earlier.at and row.type != "saved_hook_context"
 
 
 def _break_cycles(rows: list[Row]) -> int:

@@ -5,7 +5,8 @@ Whether a row makes a turn never depends on the rows after it, so a log that gro
 
 from __future__ import annotations
 
-from turnlens.sources.claude_code import markup, skills
+from turnlens.sources.claude_code import markup, senders, skills
+from turnlens.sources.claude_code.advisor import split_off_extra_calls
 from turnlens.sources.claude_code.attachments import HOOK_FAILURES, rendered_parts, substance_of
 from turnlens.sources.claude_code.attempts import AttemptReader
 from turnlens.sources.claude_code.calls import CallReader, is_synthetic, new_call
@@ -29,7 +30,7 @@ _SUMMARY = "This session is being continued from a previous conversation"
 _COMMAND = ("<command-name>", "<command-message>")
 _CAVEAT = ("<local-command-caveat>", "Caveat: The messages below")
 _LOCAL_OUTPUT = ("<local-command-std", "<bash-stdout>", "<bash-stderr>", "<user-memory-input>")
-_NOTIFICATIONS = ("<task-notification>", "<bash-notification>", "<agent-notification>", "<teammate-message")
+_TOOL_LOADED = "Tool loaded."
 
 
 def read_turns(thread: Thread, index: Index) -> None:
@@ -64,8 +65,8 @@ class _TurnReader:
         for row in repeats:
             self.calls.add_repeat(row)
         self.attempts.finish()
-        placed = [(row.position, row.turn) for row in self.thread.rows if row.turn]
-        placed += self._stray_results() + self.calls.advisor_turns()
+        placed = self._stray_results() + [(row.position, row.turn) for row in self.thread.rows if row.turn]
+        placed += [(call.first.position, turn) for call in self.thread.calls for turn in split_off_extra_calls(call)]
         self.thread.execution.turns = [turn for _, turn in sorted(placed, key=lambda pair: pair[0])]
         for use in self.thread.tool_uses:
             if use.call.name == "Skill":
@@ -110,23 +111,22 @@ class _TurnReader:
         for number, block in enumerate(message_blocks(row.record)):
             if block.get("type") != "tool_result":
                 parts.append(part_of(block))
-            elif not self.calls.add_result(row, block):
+            elif not (use := self.calls.add_result(row, block)):
                 self.unmatched.append((row, number, block))
-            elif (use := self.calls.tools[block["tool_use_id"]]).call.name == "Skill":
+            elif use.call.name == "Skill":
                 self.launched += [use] if use.call.state is ToolCallState.OK else []
         if parts:
             self._user_text(row, Message(MessageRole.USER, Category.INJECTED, parts))
 
     def _user_text(self, row: Row, message: Message) -> None:
         record, said = row.record, message.text.lstrip()
-        origin = text(mapping(record.get("origin")).get("kind"))
         if record.get("isCompactSummary") or (said.startswith(_SUMMARY) and (self.compaction or not row.parent)):
             self._summary(row, message)
         elif said.startswith(INTERRUPTION):
             message.label = "interruption"
             self._add(row, TurnKind.INTERRUPTION, message)
             self._moved_on()
-        elif self._is_notification(said, origin):
+        elif self._is_notification(said, record):
             message.label = "notification"
             self._add(row, TurnKind.NOTIFICATION, message)
             self._moved_on()
@@ -134,17 +134,27 @@ class _TurnReader:
             self._injected(row, message, said)
         elif said.startswith((*_COMMAND, *_LOCAL_OUTPUT, "<bash-input>")):
             self._local(row, message, said)
+        elif senders.is_hook_output(said, record):
+            message.label = "hook"
+            self._add(row, TurnKind.CONTEXT, message)
+        elif self._is_tool_note(row, said):
+            message.label = "tool note"
+            self._add(row, TurnKind.CONTEXT, message)
         else:
             self._prompt(row, message, message.text)
 
-    def _is_notification(self, said: str, origin: str | None) -> bool:
-        if said.startswith("<teammate-message") and self.thread.execution.agent_id:
-            return False  # That is how a teammate is briefed.
-        return origin == "task-notification" or (origin != "human" and said.startswith(_NOTIFICATIONS))
+    def _is_notification(self, said: str, fields: Json) -> bool:
+        return senders.is_notification(said, fields, in_subagent=bool(self.thread.execution.agent_id))
+
+    def _is_tool_note(self, row: Row, said: str) -> bool:
+        """Whether this text came with a tool's result. A fork's brief does not count: that result is for its parent."""
+        follows_a_result = row.parent is not None and bool(row.parent.results)
+        is_note = bool(row.results) or (said.rstrip() == _TOOL_LOADED and follows_a_result)
+        return is_note and not senders.is_from_person(row.record)
 
     def _moved_on(self) -> None:
         self.attempts.move_on()
-        self.command, self.launched = None, []
+        self.command, self.launched, self.calls.open_call = None, [], None
 
     def _prompt(self, row: Row, message: Message, said: str) -> None:
         typed = markup.without_injections(said)
@@ -157,7 +167,7 @@ class _TurnReader:
         self._moved_on()
 
     def _summary(self, row: Row, message: Message) -> None:
-        message.category = Category.SUMMARY
+        message.category, self.calls.open_call = Category.SUMMARY, None
         if self.compaction:
             message.label = self.compaction.message.label
             self.compaction.message = row.sent = message
@@ -232,8 +242,7 @@ class _TurnReader:
 
     def _queued(self, row: Row, message: Message, attachment: Json) -> None:
         said = "\n".join(part.text for part in parts_of(attachment.get("prompt")) if part.kind is PartKind.TEXT)
-        origin = text(mapping(attachment.get("origin")).get("kind"))
-        if attachment.get("commandMode") == "task-notification" or self._is_notification(said.lstrip(), origin):
+        if attachment.get("commandMode") == "task-notification" or self._is_notification(said.lstrip(), attachment):
             message.label = "notification"
             self._add(row, TurnKind.NOTIFICATION, message)
         elif attachment.get("isMeta"):
@@ -277,8 +286,14 @@ class _TurnReader:
                 row.answer = row.answer or use.turn  # A second result for one call: the first stands.
             elif row.parent and row.parent.answer and self.index.calls[row.parent.answer][1] is not self.thread:
                 row.answer = row.parent.answer  # Replayed from another thread, with its call.
+                if self.thread.is_fork:  # It is sent a result of its own, not the one that its parent gets later.
+                    placed.append(_result_turn(row, number, block))
             elif not row.after_gap or self._was_answered(row):  # Until then, its call may yet be written.
-                result = result_of(block, None)
-                row.results += (result,)
-                placed.append((row.position, Turn(f"{row.uuid}:{number}", TurnKind.CONTEXT, result, row.at)))
+                placed.append(_result_turn(row, number, block))
         return placed
+
+
+def _result_turn(row: Row, number: int, block: Json) -> tuple[int, Turn]:
+    result = result_of(block, None)
+    row.results += (result,)
+    return row.position, Turn(f"{row.uuid}:{number}", TurnKind.CONTEXT, result, row.at)

@@ -18,7 +18,7 @@ from turnlens.transcript import Source, Transcript, TurnlensError
 
 class KunAdapter:
     source = Source.KUN
-    version = 1
+    version = 2
     expected = "a Kun data folder (usually ~/.kun/data), or a zip of its threads, child-runs and observability folders"
 
     def usual_places(self) -> list[Path]:
@@ -45,7 +45,7 @@ class KunAdapter:
             first_query=next(prompts, None),
             turn_count=len(timeline(thread)),
             model=text(thread.info.get("model")),
-            title=text(thread.info.get("title")),
+            title=thread.title,
             project=text(thread.info.get("workspace")),
         )
 

@@ -24,7 +24,7 @@ def build_transcript(root_id: str, family: dict[str, ThreadFiles]) -> Transcript
         if thread is not root:
             execution = readers[thread_id].execution
             execution.agent_id = thread_id
-            execution.name, execution.subagent_type = text(thread.info.get("title")), text(thread.info.get("agentId"))
+            execution.name, execution.subagent_type = thread.title, text(thread.info.get("agentId"))
             # What a missing thread started is still this session's.
             children[parent if parent and parent in linked else root_id].append((thread, execution))
             if thread.files.has_trace:
@@ -38,7 +38,7 @@ def build_transcript(root_id: str, family: dict[str, ThreadFiles]) -> Transcript
         Source.KUN,
         root_id,
         readers[root_id].execution,
-        title=text(root.info.get("title")),
+        title=root.title,
         project=text(root.info.get("workspace")),
         created_at=timestamp(root.info.get("createdAt")),
         skipped_lines=sum(thread.skipped_lines for thread in threads.values()),

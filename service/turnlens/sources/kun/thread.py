@@ -14,6 +14,8 @@ from turnlens.transcript import CallPurpose, Problem
 
 _CALL_EVENTS = ("usage", "context_snapshot", "model_request_retry")
 
+_PLACEHOLDER_TITLE = "New chat"
+
 
 @dataclass(slots=True)
 class Thread:
@@ -31,6 +33,12 @@ class Thread:
     warnings: list[Problem] = field(default_factory=list)
     skipped_lines: int = 0
     history_damaged: bool = False
+
+    @property
+    def title(self) -> str | None:
+        """None while the thread has the title that every new one gets."""
+        title = text(self.info.get("title"))
+        return None if title == _PLACEHOLDER_TITLE else title
 
     def purpose_of(self, attempt: Json) -> CallPurpose:
         exchange, purpose = exchange_id(attempt), text(attempt.get("purpose")) or ""

@@ -18,7 +18,7 @@ _OPENING_MESSAGES = 6
 
 class OpencodeAdapter:
     source = Source.OPENCODE_DB
-    version = 1
+    version = 2
     expected = "an opencode database (opencode.db, with its -wal file if it has one) or an opencode export (.json)"
 
     def usual_places(self) -> list[Path]:
@@ -47,7 +47,7 @@ class OpencodeAdapter:
             first_query=next((turn.typed or turn.message.text for turn in turns if turn.kind is TurnKind.PROMPT), None),
             turn_count=turn_count,
             model=next((turn.call.model for turn in turns if turn.call), None),
-            title=log.title,
+            title=log.given_title,
             project=log.directory,
         )
 

@@ -34,7 +34,7 @@ _TAIL_MISSING = "A compaction kept some earlier messages, and the log no longer 
 class Conversation:
     def __init__(self, log: SessionLog, lineages: set[str]) -> None:
         self.log = log
-        self.execution = Execution(log.id, log.id, log.title, log.agent)
+        self.execution = Execution(log.id, log.id, log.given_title, log.agent)
         self.child_ids: dict[Dispatch, str] = {}
         self.unknown_types: Counter[str] = Counter()
         self.at: int | None = None  # When the current message was created.

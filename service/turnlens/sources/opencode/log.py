@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from turnlens.sources.fields import Json, mapping, text, timestamp
+
+_PLACEHOLDER_TITLE = re.compile(r"(New|Child) session - \d{4}-\d\d-\d\dT[\d:.]+Z( \(fork #\d+\))*")
 
 
 @dataclass(slots=True)
@@ -25,6 +28,11 @@ class SessionLog:
     revert: Json = field(default_factory=dict)
     messages: list[Json] = field(default_factory=list)
     unreadable: int = 0
+
+    @property
+    def given_title(self) -> str | None:
+        """The title, unless it is the timestamp that stands in until one is made."""
+        return None if _PLACEHOLDER_TITLE.fullmatch(self.title or "") else self.title
 
 
 def is_v1(message: Json) -> bool:

@@ -28,7 +28,7 @@ def build_transcript(family: list[SessionLog]) -> Transcript:
         Source.OPENCODE_DB,
         root.id,
         conversations[root.id].execution,
-        title=root.title,
+        title=root.given_title,
         project=root.directory,
         agent_version=root.version,
         created_at=root.created_at,
@@ -60,12 +60,14 @@ def _read(log: SessionLog, lineages: set[str]) -> Conversation:
     conversation = Conversation(log, lineages)
     v1, v2 = V1Reader(conversation), V2Reader(conversation)
     revert_from, reverted = text(log.revert.get("messageID")), False
-    seen: set[str | None] = set()
+    seen: set[tuple[str | None, int | None, bool]] = set()
     for message in log.messages:
         key, at = message_id(message), time_of(header(message), "created")
-        if key and key in seen:
+        # A secret scanner may have replaced many ids with one word, so an id alone does not prove a repeat.
+        identity = (key, at, "user" in (header(message).get("role"), message.get("type")))
+        if key and identity in seen:
             continue
-        seen.add(key)
+        seen.add(identity)
         is_boundary = key is not None and key == revert_from
         # An undo that starts at one part of a message leaves the message itself standing.
         undone = reverted or (is_boundary and not log.revert.get("partID")) or message.get("undone") is True

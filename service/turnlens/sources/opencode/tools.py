@@ -20,11 +20,13 @@ from turnlens.transcript import (
     SkillTrigger,
     ToolCall,
     ToolCallState,
+    ToolErrorKind,
     Turn,
     TurnKind,
 )
 
 _STATES = {"completed": ToolCallState.OK, "error": ToolCallState.ERROR}
+_INVALID_CALL = "invalid"  # The tool that opencode runs, with success, when a name or its arguments are wrong.
 _INTERRUPTED = "[Tool execution was interrupted]"
 _DATA_URL = re.compile(r"data:[^,]*;base64,")
 
@@ -45,6 +47,8 @@ def add_tool_call(conversation: Conversation, turn: Turn, record: ToolRecord) ->
     turn.message.parts.append(Part(PartKind.TOOL_USE, json_text(record.arguments or {}), call.name))
     turn.tool_calls.append(call)
     call.state = _STATES.get(record.status or "", ToolCallState.UNFINISHED)
+    if call.name == _INVALID_CALL and call.state is not ToolCallState.UNFINISHED:
+        call.state, call.error_kind = ToolCallState.ERROR, ToolErrorKind.FORMAT
     code = record.metadata.get("exit")
     call.exit_code = code if type(code) is int and abs(code) < 2**31 else None
     if call.state is not ToolCallState.UNFINISHED:

@@ -1,0 +1,89 @@
+"""Which assistant rows make up one answer, and the key of its call.
+
+Anthropic gives each answer an id of its own. A gateway may number its answers, give all of them one id, or give none,
+so there the place of a row in the conversation has to decide.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+
+from turnlens.sources.claude_code.content import message_blocks, usage_of
+from turnlens.sources.claude_code.log import Row
+from turnlens.sources.claude_code.thread import Call, Thread
+from turnlens.sources.fields import json_text, mapping, text
+
+_ANTHROPIC_ID = re.compile(r"(msg|req)_(bdrk_|vrtx_)?01[0-9A-Za-z]{20,}")
+_FEWEST_DISTINCT_CHARACTERS = 10  # An id with fewer was blanked, as in `msg_01XXXX…`.
+_SHORTEST_RANDOM_ID = 20
+
+
+def answer_id(row: Row) -> str:
+    """Empty if the row has none."""
+    return text(mapping(row.record.get("message")).get("id")) or text(row.record.get("requestId")) or ""
+
+
+def call_key(first: Row, *, id_was_used: bool) -> str:
+    """A key that a fork's copy shares, and that another answer with the same id does not."""
+    name = answer_id(first)
+    if not name:
+        return first.uuid
+    if id_was_used or len(name) < _SHORTEST_RANDOM_ID:
+        return f"{name}:{first.uuid}"
+    if _is_from_anthropic(name):
+        return name
+    # Some forks give their copies new uuids, but they keep the time and the words.
+    opening = json_text([first.at, message_blocks(first.record)])
+    return f"{hashlib.sha256(opening.encode()).hexdigest()[:16]}:{name}"
+
+
+def replays(row: Row, call: Call, thread: Thread) -> bool:
+    """Whether a row of `thread` repeats a piece of another thread's call that has the same id."""
+    name = answer_id(row)
+    if _is_from_anthropic(name):
+        return True
+    # Two subagents can give one short answer by chance. A replay comes before any call of the thread's own.
+    may_replay = len(name) >= _SHORTEST_RANDOM_ID or thread.rows[0].type == "assistant"
+    return may_replay and not thread.calls and any(_same_words(row, piece) for piece in call.rows)
+
+
+def continues(row: Row, call: Call, *, is_open: bool) -> bool:
+    """Whether a row is one more piece of a call of its own thread that has the same id.
+
+    A call is open until a prompt or another call follows it.
+    """
+    name, message = answer_id(row), mapping(row.record.get("message"))
+    usage, known = usage_of(message.get("usage")), call.facts.usage
+    size, known_size = usage.prompt if usage else 0, known.prompt if known else 0
+    sizes_differ = bool(size and known_size and size != known_size)
+    was_finished = call.facts.finish_reason is not None
+    request, known_request = row.record.get("requestId"), call.first.record.get("requestId")
+    requests_differ = bool(request and known_request and request != known_request)
+    follows_a_piece = row.parent is not None and row.parent.type == "assistant" and row.parent.answer is call.turn
+
+    if _is_from_anthropic(name):
+        return follows_a_piece or not (was_finished and sizes_differ)
+    if requests_differ or (was_finished and sizes_differ):
+        return False
+    if follows_a_piece or any(row.at == piece.at and _same_words(row, piece) for piece in call.rows):
+        return True
+    if not is_open:
+        return False
+    tools = call.turn.tool_calls
+    if not tools or any(tool.result is None for tool in tools):
+        return True  # The next request cannot have been sent yet.
+    # Tools start while an answer is still arriving, so their results can lie between its pieces.
+    if size and size == known_size:
+        return True
+    has_grown = sizes_differ and size > known_size
+    asks_for_a_tool = any(block.get("type") == "tool_use" for block in message_blocks(row.record)[:1])
+    return asks_for_a_tool and not was_finished and not has_grown
+
+
+def _is_from_anthropic(name: str) -> bool:
+    return bool(_ANTHROPIC_ID.fullmatch(name)) and len(set(name)) >= _FEWEST_DISTINCT_CHARACTERS
+
+
+def _same_words(first: Row, second: Row) -> bool:
+    return message_blocks(first.record) == message_blocks(second.record)

@@ -19,6 +19,7 @@ from turnlens.analysis.graph import (
 from turnlens.analysis.identity import derive_id
 from turnlens.analysis.messages import KeptFields, MessageTable, set_fields
 from turnlens.analysis.pricing.agent_cost import encode_agent_cost
+from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH, SUMMARY_LENGTH, arguments_preview, storable
 from turnlens.analysis.tool_errors import error_kind
 from turnlens.transcript import (
@@ -259,7 +260,7 @@ def _session(transcript: Transcript) -> SessionRecord:
         task_id=task_id,
         source=transcript.source,
         title=storable(transcript.title),
-        project=storable(transcript.project, NOTE_LENGTH),
+        project=storable(project_name(transcript.project), NOTE_LENGTH),
         git_branch=storable(transcript.git_branch),
         agent_version=storable(transcript.agent_version),
         created_at=transcript.created_at,

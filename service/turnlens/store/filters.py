@@ -6,9 +6,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH, storable
 from turnlens.store.models import ROWS_PER_SESSION
 from turnlens.store.sql import Where, in_session, one_of, session_of
+
+# What `project_name` does, in SQL: earlier releases stored a drive letter in the case that was logged.
+PROJECT_NAME = (
+    "CASE WHEN substr(sessions.project, 2, 1) = ':' "
+    "THEN upper(substr(sessions.project, 1, 1)) || substr(sessions.project, 2) ELSE sessions.project END"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +44,7 @@ class SessionFilter:
             _any("task_id", self.task_ids and [storable(each) for each in self.task_ids]),
             *(Where("folded_text LIKE ? ESCAPE '!'", (f"%{like_literal(word)}%",)) for word in words),
             _equal("user_name", self.user),
-            _equal("project", self.project),
+            _equal(PROJECT_NAME, project_name(self.project)),
             _equal("source", self.source),
             _session_has("slices", "model", self.model),
             _session_has("slices", "subagent_type", self.subagent_type),

@@ -9,6 +9,7 @@ from turnlens.analysis.context import MessageSize, Sizes
 from turnlens.analysis.merging.contents import LogContents
 from turnlens.analysis.text import storable
 from turnlens.store.content import inline_images, read_bodies
+from turnlens.store.filters import PROJECT_NAME
 from turnlens.store.models import ROWS_PER_SESSION, ExecutionRow, MessageRow, NumberedRow, SessionRow, TurnRow, id_range
 from turnlens.store.prepared import StoredCopy
 from turnlens.store.rows import load_graph
@@ -120,5 +121,5 @@ async def facets(db: Db) -> Facets:
         rows = await db.fetch(f"SELECT DISTINCT {column} FROM {table} WHERE {column} IS NOT NULL")
         return sorted(value for (value,) in rows)
 
-    users, projects, sources = [await values("sessions", column) for column in ("user_name", "project", "source")]
+    users, projects, sources = [await values("sessions", column) for column in ("user_name", PROJECT_NAME, "source")]
     return Facets(users, projects, sources, await values("slices", "model"))

@@ -16,7 +16,7 @@ import orjson
 from turnlens.analysis.account import QUARTER_MS
 from turnlens.analysis.text import storable
 from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
-from turnlens.store.filters import SessionFilter
+from turnlens.store.filters import PROJECT_NAME, SessionFilter
 from turnlens.store.models import ROWS_PER_SESSION, SkillEventRow
 from turnlens.store.reads import in_sessions
 from turnlens.store.sql import Db, Where, session_of
@@ -38,7 +38,7 @@ class Grouping(StrEnum):
 
 _GROUP_COLUMNS = {
     Grouping.MODEL: "slices.model",
-    Grouping.PROJECT: "sessions.project",
+    Grouping.PROJECT: PROJECT_NAME,
     Grouping.USER: "sessions.user_name",
     Grouping.SOURCE: "sessions.source",
     Grouping.SUBAGENT_TYPE: "slices.subagent_type",

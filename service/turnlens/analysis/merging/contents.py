@@ -89,5 +89,5 @@ class Comparison:
 
 
 def _record_of(turn_key: str) -> int:
-    """A key is a record's id, perhaps after a `prefix:`, and perhaps before a `:number` or a `#number`."""
-    return _hash(re.sub(r"([:#]\d+)+$", "", turn_key).rpartition(":")[2])
+    """A key is a record's id, perhaps after a `prefix:`, and perhaps before `:advisor`, a `:number` or a `#number`."""
+    return _hash(re.sub(r"(:advisor|[:#]\d+)+$", "", turn_key).rpartition(":")[2])

@@ -110,6 +110,8 @@ def _merge_call(new: ModelCall, stored: ModelCall, new_is_behind: bool) -> None:
         return
     new.error = new.error or stored.error
     new.web_searches = max(new.web_searches, stored.web_searches)
+    if new.usage and stored.usage and new.usage.output_is_lower_bound and not stored.usage.output_is_lower_bound:
+        new.usage, new.logged_cost = stored.usage, stored.logged_cost  # A gateway's first counts may be an estimate.
     # An answer's usage is logged again as it grows, and only the last record has the whole output.
     if new.usage and stored.usage and new.usage.prompt == stored.usage.prompt and stored.usage.total >= new.usage.total:
         is_final = not (new.usage.output_is_lower_bound and stored.usage.output_is_lower_bound)

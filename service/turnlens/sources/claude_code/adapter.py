@@ -17,7 +17,7 @@ from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
 
 class ClaudeCodeAdapter:
     source = Source.CLAUDE_JSONL
-    version = 1
+    version = 2
     expected = "a Claude Code session log in UTF-8 (a .jsonl file, usually under ~/.claude/projects)"
 
     def usual_places(self) -> list[Path]:

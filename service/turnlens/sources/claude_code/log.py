@@ -21,6 +21,8 @@ KNOWN_TYPES = frozenset(
         *("summary", "queue-operation", "last-prompt", "cost-state", "tools-used", "tag", "pr-link"),
         *("file-history-snapshot", "file-history-delta", "attribution-snapshot"),
         *("mode", "permission-mode", "worktree-state", "atis-latch", "agent-color", "agent-setting"),
+        *("bridge-session", "relocated", "isolation-latch", "history-suppression", "speculation-accept"),
+        *("task-summary", "fork-context-ref", "saved_hook_context"),
     }
 )
 _LAUNCH_FIELDS = ("agentId", "agent_id", "agentType", "status", "content", "usage", "runId", "taskId")
@@ -109,6 +111,8 @@ def _drop_bulk(record: Json, kind: str, log: Log) -> None:
     """Let go of what the model never saw, which is about half of a log's bytes."""
     if kind == "user":
         outcome = mapping(record.pop("toolUseResult", None))
+        if "searchCount" in outcome:
+            record["searchCount"] = outcome["searchCount"]
         if "agentId" in outcome or "agent_id" in outcome or "runId" in outcome:
             record["launch"] = {name: outcome[name] for name in _LAUNCH_FIELDS if name in outcome}
         elif mapping(outcome.get("task")).get("task_type") == "local_agent":

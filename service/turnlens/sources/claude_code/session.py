@@ -99,11 +99,17 @@ def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list
                 execution = Execution(f"sidechain:{rows[0].uuid}", text(rows[0].record.get("agentId")))
                 traces.append(Thread(log, rows, execution))
     # An original comes before whatever replays it.
-    traces.sort(key=lambda trace: trace.execution.key.startswith(("agent:acompact-", "agent:aside_question-")))
+    traces.sort(key=_reading_order)
     if not root.log.rows:
         message = "The session's main log is missing or empty. This is what its subagent files hold."
         index.warnings.append(Problem("MISSING_MAIN_LOG", message))
     return [root, *traces], call_logs
+
+
+def _reading_order(trace: Thread) -> tuple[bool, int]:
+    is_side_conversation = trace.execution.key.startswith(("agent:acompact-", "agent:aside_question-"))
+    may_be_fork = bool(trace.rows) and trace.rows[0].type == "assistant"
+    return is_side_conversation, (trace.rows[0].at or 0) if may_be_fork else 0
 
 
 def _read_meta(file: Path, index: Index) -> Json:
@@ -162,6 +168,8 @@ def _mark_copies(threads: list[Thread], task_id: str) -> None:
                 session_id = row.record.get("sessionId", task_id)
                 row.turn.copied = (
                     bool(row.record.get("forkedFrom"))
+                    # A background copy does not mark where the rows that it took from its original end.
+                    or (row.record.get("sessionKind") == "bg" and thread.log is threads[0].log)
                     or row.record.get("requestSessionId", session_id) != session_id
                     or (named_here and session_id != task_id and thread.log is threads[0].log)
                 )

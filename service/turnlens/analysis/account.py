@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 
 from turnlens.analysis.carrying import charge_messages
+from turnlens.analysis.certainty import lacks_trace
 from turnlens.analysis.graph import BridgeRecord, Json, SessionGraph, SliceRecord, Status, TurnRecord
 from turnlens.analysis.rebuilds import find_rebuilds
 from turnlens.analysis.timing import time_executions
@@ -37,12 +38,33 @@ def account(graph: SessionGraph) -> None:
     for no in range(len(graph.executions)):
         _total_execution(graph, no, turn_nos[no])
     below: list[list[Json]] = [[] for _ in graph.executions]
+    for bridge in graph.bridges:
+        if _is_untraced(graph, bridge):
+            below[bridge.dispatch_execution_no].append(_untraced_totals())
+            graph.slices.append(_untraced_slice(graph, bridge))
     for no, execution in reversed(list(enumerate(graph.executions))):
         execution.subtree_totals = add_up([execution.totals, *below[no]])
         if execution.parent_no is not None:
             below[execution.parent_no].append(execution.subtree_totals)
     _total_bridges(graph, turn_nos)
     _total_session(graph)
+
+
+def _is_untraced(graph: SessionGraph, bridge: BridgeRecord) -> bool:
+    """An inherited dispatch belongs to another session, and so does its trace."""
+    inherited = bridge.dispatch_turn_no is not None and graph.turns[bridge.dispatch_turn_no].inherited
+    return not inherited and lacks_trace(bridge.status, bridge.background, bridge.response_execution_no)
+
+
+def _untraced_totals() -> Json:
+    return vars(Totals(missing_trace_count=1))
+
+
+def _untraced_slice(graph: SessionGraph, bridge: BridgeRecord) -> SliceRecord:
+    """Its time and type are known from the dispatch. Its model is not."""
+    moment = bridge.dispatched_at or graph.executions[bridge.dispatch_execution_no].end_time
+    subagent_type = bridge.subagent_type or UNTYPED_SUBAGENT
+    return SliceRecord(moment and moment // QUARTER_MS, None, subagent_type, _untraced_totals())
 
 
 def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int]) -> None:
@@ -67,7 +89,7 @@ def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int]) -> None:
             key = (moment and moment // QUARTER_MS, model)
             if key not in slices:
                 slices[key] = Totals()
-            slices[key].add_turn(turn)
+            slices[key].add_turn(turn, graph.messages[turn.message_no].token_count)
     subagent_type = None if execution.parent_no is None else execution.subagent_type or UNTYPED_SUBAGENT
     graph.slices += [SliceRecord(*key, subagent_type, vars(totals)) for key, totals in slices.items()]
     execution.totals = add_up(map(vars, slices.values()))
@@ -93,7 +115,8 @@ def _status(turns: list[TurnRecord]) -> Status:
                 return Status.INTERRUPTED
             if turn.error is not None:
                 return Status.FAILED
-            return Status.UNFINISHED if turn.tool_call_count or turn.prompt_tokens is None else Status.COMPLETED
+            answered = turn.prompt_tokens is not None or turn.finish_reason is not None
+            return Status.COMPLETED if answered and not turn.tool_call_count else Status.UNFINISHED
     return Status.COMPLETED
 
 
@@ -113,10 +136,12 @@ def _total_run(graph: SessionGraph, bridge: BridgeRecord, child_turn_nos: list[i
     """One dispatch's share of a subagent that was resumed."""
     run = {no for no in child_turn_nos if (bridge.first_turn_no or 0) <= no <= (bridge.last_turn_no or 0)}
     own = Totals()
-    for no in sorted(run):
-        if not graph.turns[no].inherited:
-            own.add_turn(graph.turns[no])
-    return add_up([vars(own), *(each.totals for each in graph.bridges if each.totals and each.dispatch_turn_no in run)])
+    for turn in (graph.turns[no] for no in sorted(run)):
+        if not turn.inherited:
+            own.add_turn(turn, graph.messages[turn.message_no].token_count)
+    dispatches = [each for each in graph.bridges if each.dispatch_turn_no in run]
+    own.missing_trace_count = sum(_is_untraced(graph, each) for each in dispatches)
+    return add_up([vars(own), *(each.totals for each in dispatches if each.totals)])
 
 
 def _total_session(graph: SessionGraph) -> None:

@@ -6,7 +6,7 @@ from turnlens.analysis import runs
 from turnlens.analysis.carrying import Tariff
 from turnlens.analysis.graph import MILLION, RebuildCause, SessionGraph, TurnRecord
 from turnlens.analysis.sizes import growth_of, token_sums, tokens_in
-from turnlens.transcript import CallPurpose, Category
+from turnlens.transcript import CallPurpose, Category, TurnKind
 
 _SMALLEST_REBUILD = 128  # Providers cache in blocks, so less than one is only rounding.
 _SHORT_LIFETIME_MS = 5 * 60_000
@@ -17,17 +17,19 @@ def find_rebuilds(graph: SessionGraph) -> None:
     sums = token_sums(graph.messages)
     for turn_nos in graph.turn_numbers():
         previous = None
+        compacted = False  # Since the previous call. A compaction writes the unlogged context afresh too.
         lifetime_ms = _SHORT_LIFETIME_MS
         for turn in (graph.turns[no] for no in turn_nos):
             turn.rebuild_tokens = turn.rebuild_extra_cost = turn.rebuild_cause = None
+            compacted |= turn.kind == TurnKind.COMPACTION
             if not turn.prompt_tokens or turn.purpose == CallPurpose.HOUSEKEEPING:
                 continue
             if previous and not turn.inherited and (tokens := _paid_again(previous, turn, sums)) >= _SMALLEST_REBUILD:
                 cause = _cause(previous, turn, lifetime_ms)
-                if cause is not RebuildCause.HISTORY_EDITED or not _is_compacted(graph, previous, turn):
+                if cause is not RebuildCause.HISTORY_EDITED or not (compacted or _adds_summary(graph, previous, turn)):
                     _note_rebuild(turn, tokens, cause)
             if turn.purpose == CallPurpose.CONVERSATION:
-                previous = turn
+                previous, compacted = turn, False
                 if turn.cache_write_tokens:
                     lifetime_ms = _LONG_LIFETIME_MS if turn.cache_write_1h_tokens else _SHORT_LIFETIME_MS
 
@@ -39,8 +41,7 @@ def _note_rebuild(turn: TurnRecord, tokens: int, cause: RebuildCause) -> None:
         turn.rebuild_extra_cost = paid - tokens * turn.rates.cache_read / MILLION
 
 
-def _is_compacted(graph: SessionGraph, previous: TurnRecord, turn: TurnRecord) -> bool:
-    """A compaction also writes the unlogged context afresh, so what was cached of it cannot be known."""
+def _adds_summary(graph: SessionGraph, previous: TurnRecord, turn: TurnRecord) -> bool:
     added = runs.numbers(runs.without(turn.runs or (), previous.runs or ()))
     return any(graph.messages[no].category == Category.SUMMARY for no in added)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from turnlens.analysis import runs
-from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.graph import SessionGraph, TurnRecord
 
 Spans = list[tuple[int, int]]
 
@@ -11,6 +11,7 @@ Spans = list[tuple[int, int]]
 def time_executions(graph: SessionGraph) -> None:
     """An instant counts once: for the model if a call was out, else for a tool, else for a subagent, else as idle.
 
+    What would be idle is unknown instead, if a call with no times of its own ran in that stretch.
     An execution lasts until its last subagent ends. Inherited turns happened in another session, and are left out.
     """
     moments: list[list[int]] = [[] for _ in graph.executions]
@@ -24,7 +25,9 @@ def time_executions(graph: SessionGraph) -> None:
             spans[execution_no].append((start, end))
 
     own = [turn for turn in graph.turns if not turn.inherited]
+    turns: list[list[TurnRecord]] = [[] for _ in graph.executions]
     for turn in own or graph.turns:
+        turns[turn.execution_no].append(turn)
         note(model, turn.execution_no, turn.created_at, turn.completed_at if turn.purpose else None)
     for call in graph.tool_calls:
         if not call.inherited:
@@ -41,12 +44,44 @@ def time_executions(graph: SessionGraph) -> None:
         working_ms = runs.length(runs.union(model[no] + tools[no]))
         busy = runs.union(model[no] + tools[no] + subagents[no])
         busy_ms = runs.length(busy)
+        untimed = _untimed_stretches(turns[no], execution.start_time, execution.end_time)
+        unknown_ms = runs.length(runs.union([*busy, *untimed])) - busy_ms
         execution.time = {
             "model_ms": model_ms,
             "tool_ms": working_ms - model_ms,
             "subagent_ms": busy_ms - working_ms,
-            "idle_ms": execution.duration_ms - busy_ms,
+            "idle_ms": execution.duration_ms - busy_ms - unknown_ms,
+            "unknown_ms": unknown_ms,
+            "untimed_call_count": sum(map(_is_untimed, turns[no])),
         }
         if execution.parent_no is not None:
             moments[execution.parent_no] += [execution.start_time, execution.end_time]
             subagents[execution.parent_no] += [(start, end) for start, end in busy]
+
+
+def _is_untimed(turn: TurnRecord) -> bool:
+    return turn.purpose is not None and turn.error is None and turn.latency_ms is None
+
+
+def _untimed_stretches(turns: list[TurnRecord], start: int, end: int) -> Spans:
+    """For each call with no duration, the stretch between the turns around it that do have times."""
+    stretches: Spans = []
+    waiting: list[TurnRecord] = []
+    since = start
+
+    def close(until: int) -> None:
+        for call in waiting:
+            # History that was written again has a later stamp than what follows it. Any other stamp ends the call.
+            ended = until if call.completed_at is None else min(call.completed_at, until)
+            if ended > since:
+                stretches.append((since, ended))
+        waiting.clear()
+
+    for turn in turns:
+        if _is_untimed(turn):
+            waiting.append(turn)
+        elif turn.created_at is not None:
+            close(turn.created_at)
+            since = turn.completed_at or turn.created_at
+    close(end)
+    return stretches

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from typing import Protocol
 
-from turnlens.analysis.graph import Json, TurnRecord
+from turnlens.analysis.certainty import Coverage, call_coverage
+from turnlens.analysis.graph import MILLION, Json, PriceSource, TurnRecord
 from turnlens.transcript import TurnKind
 
 
@@ -35,6 +37,13 @@ class Totals:
     first_token_count: int = 0
     generated_tokens: int = 0
     generating_ms: int = 0
+    estimated_call_count: int = 0
+    no_usage_call_count: int = 0
+    missing_trace_count: int = 0
+    long_context_call_count: int = 0
+    # An estimate of the output that placeholder counts leave out. It is in none of the figures above.
+    uncounted_output_tokens: int = 0
+    uncounted_output_cost: float | None = None
 
     @property
     def prompt_tokens(self) -> int:
@@ -48,7 +57,19 @@ class Totals:
     def output_is_lower_bound(self) -> bool:
         return self.lower_bound_call_count > 0
 
-    def add_turn(self, turn: TurnRecord) -> None:
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(
+            with_usage=self.llm_call_count,
+            unpriced=self.unpriced_call_count,
+            estimated=self.estimated_call_count,
+            placeholder_output=self.lower_bound_call_count,
+            without_usage=self.no_usage_call_count,
+            missing_traces=self.missing_trace_count,
+        )
+
+    def add_turn(self, turn: TurnRecord, message_tokens: int) -> None:
+        """`message_tokens` is the size of what the turn said."""
         self.turn_count += 1
         self.prompt_count += turn.kind == TurnKind.PROMPT
         self.tool_call_count += turn.tool_call_count
@@ -60,12 +81,30 @@ class Totals:
         if turn.time_to_first_token_ms is not None:
             self.first_token_ms += turn.time_to_first_token_ms
             self.first_token_count += 1
+        if turn.kind == TurnKind.MODEL_CALL:
+            self._add_coverage(coverage_of(turn))
         if turn.prompt_tokens is not None:
             self._add_usage(turn)
+        if turn.output_is_lower_bound:
+            self._add_uncounted_output(turn, message_tokens)
+
+    def _add_coverage(self, call: Coverage) -> None:
+        self.llm_call_count += call.with_usage
+        self.unpriced_call_count += call.unpriced
+        self.estimated_call_count += call.estimated
+        self.lower_bound_call_count += call.placeholder_output
+        self.no_usage_call_count += call.without_usage
+
+    def _add_uncounted_output(self, turn: TurnRecord, message_tokens: int) -> None:
+        likely = turn.corrected_output_tokens or message_tokens
+        uncounted = max(likely - turn.output_tokens - (turn.reasoning_tokens or 0), 0)
+        self.uncounted_output_tokens += uncounted
+        # A cost that comes from the agent does not follow from our count.
+        if turn.rates and turn.price_source not in (PriceSource.LOG, PriceSource.ESTIMATE):
+            self.uncounted_output_cost = add_known(self.uncounted_output_cost, uncounted * turn.rates[3] / MILLION)
 
     def _add_usage(self, turn: TurnRecord) -> None:
-        self.llm_call_count += 1
-        self.lower_bound_call_count += turn.output_is_lower_bound
+        self.long_context_call_count += turn.long_context
         self.input_tokens += turn.input_tokens
         self.output_tokens += turn.output_tokens
         self.cache_read_tokens += turn.cache_read_tokens
@@ -74,7 +113,6 @@ class Totals:
         if turn.reasoning_tokens is not None:
             self.reasoning_tokens = (self.reasoning_tokens or 0) + turn.reasoning_tokens
         self.cost = add_known(self.cost, turn.cost)
-        self.unpriced_call_count += turn.cost is None
         if turn.rebuild_tokens:
             self.rebuild_count += 1
             self.rebuild_tokens += turn.rebuild_tokens
@@ -90,6 +128,30 @@ class Totals:
 
 
 TOTALS_FIELDS = tuple(field.name for field in fields(Totals))
+
+
+class Call(Protocol):
+    """A turn's record, or its row."""
+
+    @property
+    def cost(self) -> float | None: ...
+
+    prompt_tokens: int | None
+    error: str | None
+    price_source: str | None
+
+    @property
+    def output_is_lower_bound(self) -> bool: ...
+
+
+def coverage_of(call: Call) -> Coverage:
+    return call_coverage(
+        has_usage=call.prompt_tokens is not None,
+        failed=call.error is not None,
+        has_cost=call.cost is not None,
+        price_source=call.price_source,
+        output_is_lower_bound=call.output_is_lower_bound,
+    )
 
 
 def add_known(first: float | None, second: float | None) -> float | None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
+from turnlens.analysis.certainty import Coverage
 from turnlens.analysis.totals import add_known
 
 
@@ -47,6 +48,7 @@ class Record:
     first_token_ms: int | None = None
     has_text: bool = False
     subagent_no: int | None = None  # The execution that a dispatch started.
+    coverage: Coverage | None = None  # Of a model call, or of a dispatched run.
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +76,13 @@ class Exchange:
     cost: float | None = None
     start: int | None = None
     end: int | None = None
+    coverage: Coverage = field(default_factory=Coverage)
 
     def add(self, record: Record) -> None:
-        if record.kind == RecordKind.MODEL_CALL and not record.inherited:
+        # The calls of a subagent with a trace are records of their own.
+        if record.coverage and record.subagent_no is None and not record.inherited:
             self.cost = add_known(self.cost, record.cost)
+            self.coverage = self.coverage.plus(record.coverage)
         if record.started_at is not None:
             end = record.started_at + (record.duration_ms or 0)
             self.start = record.started_at if self.start is None else min(self.start, record.started_at)

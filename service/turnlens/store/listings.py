@@ -28,9 +28,17 @@ def turns(scope: Scope, narrowed: TurnFilter, sort_column: str | None, descendin
 
 
 def tool_calls(
-    scope: Scope, tool_name: str | None, state: str | None, sort_column: str | None, descending: bool
+    scope: Scope,
+    tool_name: str | None,
+    state: str | None,
+    inherited: bool | None,
+    sort_column: str | None,
+    descending: bool,
 ) -> Listing:
-    return Listing(ToolCallRow, _within(scope) & tool_call_where(tool_name, state), sort_column, descending)
+    where = _within(scope) & tool_call_where(tool_name, state)
+    if inherited is not None:
+        where &= Where("inherited" if inherited else "NOT inherited")
+    return Listing(ToolCallRow, where, sort_column, descending)
 
 
 def context_items(

@@ -340,6 +340,12 @@ class SliceRow(NumberedRow):
     first_token_count = fields.IntField()
     generated_tokens: int = _big()
     generating_ms: int = _big()
+    estimated_call_count = fields.IntField(db_default=0)
+    no_usage_call_count = fields.IntField(db_default=0)
+    missing_trace_count = fields.IntField(null=True)  # Null: stored by 0.1.0, which did not count them.
+    long_context_call_count = fields.IntField(db_default=0)
+    uncounted_output_tokens: int = _big(db_default=0)
+    uncounted_output_cost = fields.FloatField(null=True)
 
     class Meta:
         table = "slices"

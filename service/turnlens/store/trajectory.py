@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from turnlens.analysis.certainty import MISSING_TRACE, Coverage, call_coverage, lacks_trace
 from turnlens.analysis.totals import Totals
 from turnlens.analysis.trajectory import Record, RecordKind
 from turnlens.store.content import read_bodies
@@ -25,7 +26,8 @@ RecordKey = tuple[int, int | None]
 
 _TURNS = """
     SELECT id, public_id, kind, execution_no, exchange_index, model, created_at, latency_ms, total_tokens, cost,
-        error IS NOT NULL, inherited, time_to_first_token_ms, ltrim(content_summary, ' \t\r\n') <> ''
+        error IS NOT NULL, inherited, time_to_first_token_ms, ltrim(content_summary, ' \t\r\n') <> '',
+        price_source, output_is_lower_bound
     FROM turns WHERE {} ORDER BY id"""
 _TOOL_CALLS = """
     SELECT id, turn_no, position, tool_name, started_at, duration_ms, result_tokens, state, bridge_no
@@ -38,6 +40,7 @@ class _Dispatch(NamedTuple):
     tokens: int | None
     cost: float | None
     subagent_no: int | None
+    coverage: Coverage
 
 
 async def read_records(db: Db, session_ids: Sequence[int]) -> list[list[Record]]:
@@ -63,7 +66,15 @@ async def read_records(db: Db, session_ids: Sequence[int]) -> list[list[Record]]
 
 
 def _turn(row: Any, skills: dict[int, str]) -> Record:
-    id_, public_id, kind, execution_no, exchange, model, at, latency, tokens, cost, failed, inherited, first, text = row
+    id_, public_id, kind, execution_no, exchange, model, at, latency, tokens, cost, *rest = row
+    failed, inherited, first, text, price_source, output_is_lower_bound = rest
+    coverage = call_coverage(
+        has_usage=tokens is not None,
+        failed=bool(failed),
+        has_cost=cost is not None,
+        price_source=price_source,
+        output_is_lower_bound=bool(output_is_lower_bound),
+    )
     return Record(
         row_id=id_,
         turn_public_id=public_id,
@@ -81,6 +92,7 @@ def _turn(row: Any, skills: dict[int, str]) -> Record:
         skill_name=skills.get(id_),
         first_token_ms=first,
         has_text=bool(text),
+        coverage=coverage if kind == TurnKind.MODEL_CALL else None,
     )
 
 
@@ -108,17 +120,19 @@ def _tool_call(row: Any, turn: Record, skills: dict[int, str], dispatches: dict[
         record.kind, record.tokens, record.cost = RecordKind.DISPATCH, dispatch.tokens, dispatch.cost
         record.duration_ms, record.subagent_no = dispatch.latency_ms, dispatch.subagent_no
         record.failed |= dispatch.failed
+        record.coverage = dispatch.coverage
     return record
 
 
 async def _dispatches(db: Db, where: Where) -> dict[int, _Dispatch]:
-    sql = f"SELECT id, status, latency_ms, totals, response_execution_no FROM bridges WHERE {where.sql}"
+    sql = f"SELECT id, status, background, latency_ms, totals, response_execution_no FROM bridges WHERE {where.sql}"
     found = {}
-    for id_, status, latency_ms, stored, subagent_no in await db.fetch(sql, where.params):
+    for id_, status, background, latency_ms, stored, subagent_no in await db.fetch(sql, where.params):
         failed = status in (BridgeStatus.FAILED, BridgeStatus.TIMEOUT)
         totals = Totals(**sums) if stored and (sums := orjson.loads(stored)) else None
         tokens = totals.total_tokens if totals and totals.llm_call_count else None
-        found[id_] = _Dispatch(failed, latency_ms, tokens, totals.cost if totals else None, subagent_no)
+        coverage = MISSING_TRACE if lacks_trace(status, background, subagent_no) else (totals or Totals()).coverage
+        found[id_] = _Dispatch(failed, latency_ms, tokens, totals.cost if totals else None, subagent_no, coverage)
     return found
 
 

@@ -22,8 +22,15 @@ from turnlens.store.reads import in_sessions
 from turnlens.store.sql import Db, Where, session_of
 from turnlens.transcript import ToolCallState
 
+# Slices from 0.1.0 have no count of missing traces. The first slice of a session that warns of them takes them all.
+_MISSING_TRACES = f"""COALESCE(slices.missing_trace_count, CASE WHEN slices.id % {ROWS_PER_SESSION} = 0 THEN (
+    SELECT COUNT(*) FROM bridges JOIN sessions AS owner ON owner.id = {session_of("slices.id")}
+    WHERE bridges.id >= slices.id AND bridges.id < slices.id + {ROWS_PER_SESSION}
+        AND bridges.response_execution_no IS NULL AND CAST(owner.warnings AS TEXT) LIKE '%MISSING_TRACE%'
+) ELSE 0 END)"""
+_COLUMNS = {name: f"slices.{name}" for name in TOTALS_FIELDS} | {"missing_trace_count": _MISSING_TRACES}
 _SUMS = ", ".join(
-    f"SUM(slices.{name})" if name.endswith("cost") else f"CAST(SUM(slices.{name}) AS BIGINT)" for name in TOTALS_FIELDS
+    f"SUM({column})" if name.endswith("cost") else f"CAST(SUM({column}) AS BIGINT)" for name, column in _COLUMNS.items()
 )
 
 
@@ -112,7 +119,7 @@ async def total(db: Db, selection: Selection) -> Totals:
 
 
 async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> list[Group]:
-    """Days come in order, and anything else dearest first."""
+    """Days come in order, and anything else dearest first, or largest first while any call is unpriced."""
     if by is Grouping.DAY:
         return await _by_day(db, selection, zone)
     where = selection.where("slices", "quarter")
@@ -122,12 +129,15 @@ async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> l
         where.params,
     )
     groups = [Group(row[0], row[1], _totals(row[2:])) for row in rows]
-    return sorted(groups, key=lambda group: (-(group.totals.cost or 0), -group.totals.total_tokens, group.key or ""))
+    groups.sort(key=lambda group: (-group.totals.total_tokens, group.key or ""))
+    if not any(group.totals.coverage.ranks_by_tokens for group in groups):
+        groups.sort(key=lambda group: -(group.totals.cost or 0))
+    return groups
 
 
 async def _by_day(db: Db, selection: Selection, zone: tzinfo) -> list[Group]:
     where = selection.where("slices", "quarter")
-    sql = f"SELECT quarter, {session_of('id')}, {', '.join(TOTALS_FIELDS)} FROM slices WHERE {where.sql}"
+    sql = f"SELECT quarter, {session_of('id')}, {', '.join(_COLUMNS.values())} FROM slices WHERE {where.sql}"
     rows = await db.fetch(sql, where.params)
     days = {
         quarter: None if quarter is None else datetime.fromtimestamp(quarter * QUARTER_MS / 1000, zone).date()

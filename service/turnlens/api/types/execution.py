@@ -3,12 +3,13 @@
 import strawberry
 
 from turnlens.analysis import totals
+from turnlens.analysis.certainty import Certainty
 from turnlens.analysis.graph import Status
 from turnlens.api.connections import Connection
 from turnlens.api.context import Info
 from turnlens.api.fields import edge, field, objects, public_id, session_edge
 from turnlens.api.scalars import BigInt, DateTime
-from turnlens.api.types import scope
+from turnlens.api.types import scope, stored_totals
 from turnlens.api.types.context_series import ContextSeries, context_series
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.skill_event import SkillEvent
@@ -60,8 +61,9 @@ class Execution:
     duration_ms: BigInt | None = field("Milliseconds from start to end, idle time included.")
     time_breakdown: TimeBreakdown | None = field("Where the time went. Null with no timestamps.", scope.time_breakdown)
     totals: Totals = field("Its own turns.", lambda root: totals.Totals(**root.totals))
-    subtree_totals: Totals = field(
-        "With all the subagents below it.", lambda root: totals.Totals(**root.subtree_totals)
+    subtree_totals: Totals = field("With all the subagents below it.", stored_totals.subtree_totals)
+    subagent_count_certainty: Certainty = field(
+        "Of the number of subagents below it.", stored_totals.subagent_count_certainty
     )
     largest_call: TurnRef | None = edge("Its own call with the most tokens. Null if none.", TurnRow, "largest_call_no")
     final_result: str | None = text_at("The last prose that its model wrote. Null if none is kept.", "result_no")

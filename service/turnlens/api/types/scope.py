@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from typing import Annotated
 
 from turnlens.analysis.graph import Status
+from turnlens.analysis.totals import Totals
 from turnlens.api.connections import After, Before, First, Last, Paged, page_of_rows
 from turnlens.api.context import Info
 from turnlens.api.fields import argument
@@ -16,6 +17,7 @@ from turnlens.api.types.inputs import (
     is_descending,
     turn_filter,
 )
+from turnlens.api.types.stored_totals import session_totals
 from turnlens.api.types.totals import Amount, by_category
 from turnlens.store import listings, usage
 from turnlens.store.database import now_ms
@@ -24,6 +26,7 @@ from turnlens.store.models import ExecutionRow, SkillEventRow
 from turnlens.transcript import Category, ToolCallState
 
 _RUNNING_FOR_MS = 10 * 60_000
+_ABSENT_FROM_OLD_TIMES = {"unknown_ms": 0, "untimed_call_count": 0}
 _ORDER = argument("What to sort by.")
 
 
@@ -33,7 +36,7 @@ def status(root: Scope) -> str:
 
 
 def time_breakdown(root: ExecutionRow) -> SimpleNamespace | None:
-    return SimpleNamespace(**root.time) if root.time else None
+    return SimpleNamespace(**_ABSENT_FROM_OLD_TIMES | root.time) if root.time else None
 
 
 async def turns(
@@ -60,10 +63,12 @@ async def tool_calls(
     before: Before = None,
     tool_name: Annotated[str | None, argument("Only this tool's.")] = None,
     state: Annotated[ToolCallState | None, argument("Only those that ended so.")] = None,
+    inherited: Annotated[bool | None, argument("Only those that another session made, or only the rest.")] = None,
     order_by: Annotated[ToolCallOrder, _ORDER] = ToolCallOrder.INDEX,
     direction: Direction = None,
 ) -> Paged:
-    listing = listings.tool_calls(root, tool_name, state, order_by.value or None, is_descending(order_by, direction))
+    descending = is_descending(order_by, direction)
+    listing = listings.tool_calls(root, tool_name, state, inherited, order_by.value or None, descending)
     return await page_of_rows(info, listing, first, after, last, before)
 
 
@@ -86,6 +91,12 @@ async def context_items(
 async def cost_breakdown(root: Scope, info: Info) -> list[Amount]:
     own = [root] if isinstance(root, ExecutionRow) else await info.context.loaders.of_session(ExecutionRow, root.id)
     shares = by_category(share for execution in own for share in execution.costs)
+    totals = Totals(**root.totals) if isinstance(root, ExecutionRow) else await session_totals(root, info)
+    for share in shares:
+        is_output = share.name == Category.OUTPUT
+        share.certainty = totals.coverage.cost if is_output else totals.coverage.prompt_cost
+        if is_output and totals.uncounted_output_cost:
+            share.estimate = share.amount + totals.uncounted_output_cost
     return sorted(shares, key=lambda share: -share.amount)
 
 

@@ -5,14 +5,14 @@ from typing import Any
 import strawberry
 
 from turnlens import transcript
-from turnlens.analysis import totals
+from turnlens.analysis.certainty import Certainty
 from turnlens.analysis.graph import Status
 from turnlens.analysis.text import NOTE_LENGTH
 from turnlens.api.connections import Connection
 from turnlens.api.context import Info
 from turnlens.api.fields import field, objects, public_id
 from turnlens.api.scalars import BigInt, DateTime
-from turnlens.api.types import scope
+from turnlens.api.types import scope, stored_totals
 from turnlens.api.types.heir import Heir, heirs
 from turnlens.api.types.problem import Problem
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCallRef, TurnRef
@@ -70,8 +70,9 @@ class Session:
     end_time: DateTime | None = field("Its last timestamp. Null if it has none.")
     duration_ms: BigInt | None = field("Milliseconds from start to end, idle time included.")
     time_breakdown: TimeBreakdown | None = field("Where the time went. Null with no timestamps.", _time_breakdown)
-    totals: Totals = field("Subagents included: the root's `subtreeTotals`.", lambda root: totals.Totals(**root.totals))
+    totals: Totals = field("Subagents included: the root's `subtreeTotals`.", stored_totals.session_totals)
     subagent_count: int = field("Executions other than the root.")
+    subagent_count_certainty: Certainty = field("Of `subagentCount`.", stored_totals.subagent_count_certainty)
     inherited_turn_count: int = field("Turns that another session paid for, which `totals` leaves out.")
     heirs: list[Heir] = objects("The forks that would take over its calls if it were deleted.", heirs)
     root_execution: ExecutionRef = field("The main agent.", _root_execution)

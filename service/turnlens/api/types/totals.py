@@ -7,8 +7,10 @@ from dataclasses import field as dataclass_field
 import strawberry
 
 from turnlens.analysis import totals
+from turnlens.analysis.certainty import Certainty
 from turnlens.api.fields import field
 from turnlens.api.scalars import BigInt
+from turnlens.api.types.certainty import Certainties
 from turnlens.transcript import Category
 
 
@@ -39,6 +41,14 @@ def _output_speed(root: totals.Totals) -> float | None:
     return 1000 * root.generated_tokens / root.generating_ms if root.generating_ms else None
 
 
+def _estimated_output(root: totals.Totals) -> int | None:
+    return root.output_tokens + root.uncounted_output_tokens if root.uncounted_output_tokens else None
+
+
+def _estimated_cost(root: totals.Totals) -> float | None:
+    return (root.cost or 0) + root.uncounted_output_cost if root.uncounted_output_cost else None
+
+
 @strawberry.type(description="Calls that paid again for a prefix that had been cached.")
 class CacheRebuildTotals:
     rebuild_count: int = field("How many calls did.", name="count")
@@ -53,6 +63,26 @@ class CacheRebuildTotals:
 class Totals:
     usage: Usage = field("Tokens.", lambda root: root)
     cost: float | None = field("US dollars at list prices, over the calls that have a price. Null if none has.")
+    coverage: Certainties = field("How far `usage` and `cost` can be trusted.", name="certainty")
+    ranks_by_tokens: bool = field(
+        "Some call has no price, so rank what these totals cover by tokens, not by cost.",
+        lambda root: root.coverage.ranks_by_tokens,
+    )
+    estimated_output_tokens: BigInt | None = field(
+        "`usage.output`, with the measured size of each answer in place of a placeholder count. An estimate. "
+        "Null if that adds nothing.",
+        _estimated_output,
+    )
+    estimated_cost: float | None = field(
+        "`cost`, with `estimatedOutputTokens` priced. An estimate. Null if that adds nothing.", _estimated_cost
+    )
+    model_call_count: int = field(
+        "llmCallCount + noUsageCallCount.", lambda root: root.llm_call_count + root.no_usage_call_count
+    )
+    no_usage_call_count: int = field("Calls that did not fail and logged no usage. Their tokens and cost are unknown.")
+    estimated_call_count: int = field("Calls whose price is an estimate.")
+    long_context_call_count: int = field("Calls that paid the higher rates for a long prompt.")
+    missing_trace_count: int = field("Dispatches whose subagent's log is absent. Always 0 in an agent's own totals.")
     unpriced_call_count: int = field("Calls with usage and no price.")
     lower_bound_call_count: int = field("Calls whose output count is a lower bound.")
     llm_call_count: int = field("ASSISTANT turns with usage.")
@@ -75,11 +105,13 @@ class Totals:
     )
 
 
-@strawberry.type(description="Wall time by what the agent waited for. The four add up to its duration.")
+@strawberry.type(description="Wall time by what the agent waited for. The five spans add up to its duration.")
 class TimeBreakdown:
     model_ms: BigInt = field("Milliseconds with one of its own model calls out.")
     tool_ms: BigInt = field("Other milliseconds with one of its own tools running or awaiting permission.")
     subagent_ms: BigInt = field("Other milliseconds with a subagent at work.")
+    unknown_ms: BigInt = field("Other milliseconds in stretches where calls with no logged duration ran.")
+    untimed_call_count: int = field("Its own calls that did not fail and have no logged duration.")
     idle_ms: BigInt = field("The rest: mostly waiting for the person.")
 
 
@@ -90,6 +122,8 @@ class Amount:
     name: str
     amount: float = 0
     parts: list["Amount"] = dataclass_field(default_factory=list)
+    certainty: Certainty = Certainty.EXACT
+    estimate: float | None = None
 
 
 def by_category(shares: Iterable[tuple[str, str | None, float]]) -> list[Amount]:
@@ -134,4 +168,8 @@ class CostPart:
 class CostShare:
     name: Category = field("The category.", name="category")
     amount: float = field("US dollars. Only UNLOGGED can be negative.", name="cost")
+    certainty: Certainty = field("Of `cost`, and of its parts.")
+    estimate: float | None = field(
+        "On OUTPUT: `cost` with `Totals.estimatedOutputTokens` priced. Null if that adds nothing.", name="estimatedCost"
+    )
     parts: list[CostPart] = field(_PARTS)

@@ -69,6 +69,13 @@ def _column(description: str, value: Callable[[Record], object]) -> Any:
     return field(description, lambda root: list(map(value, root.ledger.records)))
 
 
+def _certainty_column(figure: str) -> Any:
+    return _column(
+        f"The name of the `Certainty` of its {figure}. Null unless it is a model call or a dispatch.",
+        lambda record: getattr(record.coverage, figure).name if record.coverage else None,
+    )
+
+
 def _execution_column(description: str, attribute: str) -> Any:
     def resolve(root: _Trajectory) -> list[int | None]:
         indexes = {execution.no: index for index, execution in enumerate(root.executions)}
@@ -111,6 +118,8 @@ class TrajectorySeries:
     costs: NumberSeries = _column(
         "US dollars of a model call or of a dispatched run. Null on other records, and if unpriced.", attrgetter("cost")
     )
+    token_certainties: TextSeries = _certainty_column("tokens")
+    cost_certainties: TextSeries = _certainty_column("cost")
     failed: NumberSeries = _column("1 if it failed, else 0.", lambda record: int(record.failed))
     inherited: NumberSeries = _column("1 if another session paid for it, else 0.", lambda record: int(record.inherited))
     has_text: NumberSeries = _column(
@@ -123,6 +132,9 @@ class ExchangeSeries:
     costs: NumberSeries = field(
         "US dollars, subagents included and inherited calls left out. Null with no priced call.",
         lambda root: [exchange.cost for exchange in root],
+    )
+    cost_certainties: TextSeries = field(
+        "The name of the `Certainty` of its cost.", lambda root: [exchange.coverage.cost.name for exchange in root]
     )
     durations_ms: NumberSeries = field(
         "Milliseconds from its first record's start to its last one's end. Null with no timestamps.",

@@ -7,11 +7,13 @@ from turnlens.analysis import graph, runs
 from turnlens.analysis.build import elapsed
 from turnlens.analysis.graph import PriceSource, RebuildCause
 from turnlens.analysis.text import SUMMARY_LENGTH
+from turnlens.analysis.totals import coverage_of
 from turnlens.api.connections import Connection
 from turnlens.api.context import Info
 from turnlens.api.fields import edge, field, objects, public_id, session_edge
 from turnlens.api.scalars import JSON, BigInt, DateTime
 from turnlens.api.types import request
+from turnlens.api.types.certainty import Certainties
 from turnlens.api.types.message import TurnContent
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.skill_event import SkillEvent
@@ -137,6 +139,10 @@ class Turn:
         lambda root: None if root.prompt_tokens is None else root.web_search_count,
     )
     cost: float | None = field("US dollars, frozen once a price is known. Null with no usage, or no known price.")
+    certainty: Certainties | None = field(
+        "How far `usage` and `cost` can be trusted.",
+        lambda root: coverage_of(root) if root.kind == TurnKind.MODEL_CALL else None,
+    )
     price_source: PriceSource | None = field("Where the price came from.")
     rates: Rates | None = field("The rates behind `cost`. For a logged cost they are scaled to add up to it.", _rates)
     cache_rebuild: CacheRebuild | None = field(

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -31,7 +32,8 @@ def execute(path, statement, *arguments):
 
 @pytest.fixture
 def database(tmp_path):
-    return tmp_path / "-我的 data?#%" / "opencode.db"
+    awkward = "-我的 data#%" if os.name == "nt" else "-我的 data?#%"  # Windows allows no `?` in a name.
+    return tmp_path / awkward / "opencode.db"
 
 
 @pytest.fixture

@@ -184,3 +184,10 @@ def test_the_example_reads_without_gaps():
     transcript = read_one(Path(__file__).parents[3] / "examples" / "kun")
     assert_well_formed(transcript)
     assert (len(transcript.root.children), transcript.warnings) == (1, [])
+
+
+def test_the_title_that_every_new_thread_gets_is_no_title(thread, read):
+    thread.user("go")
+    assert read(thread).title == "A thread"
+    thread.info["title"] = "New chat"
+    assert read(thread).title is None

@@ -59,6 +59,7 @@ def continues(row: Row, call: Call, *, is_open: bool) -> bool:
     sizes_differ = bool(size and known_size and size != known_size)
     was_finished = call.facts.finish_reason is not None
     request, known_request = row.record.get("requestId"), call.first.record.get("requestId")
+    same_request = bool(request) and request == known_request
     requests_differ = bool(request and known_request and request != known_request)
     follows_a_piece = row.parent is not None and row.parent.type == "assistant" and row.parent.answer is call.turn
 
@@ -68,13 +69,17 @@ def continues(row: Row, call: Call, *, is_open: bool) -> bool:
         return False
     if follows_a_piece or any(row.at == piece.at and _same_words(row, piece) for piece in call.rows):
         return True
+    # Each request is larger than the last, so one size means one request, whatever the log has between the rows.
+    same_size = usage is not None and known is not None and size == known_size
+    if same_size and (same_request or (size > 0 and call.facts.finish_reason == "tool_use")):
+        return True
     if not is_open:
         return False
     tools = call.turn.tool_calls
     if not tools or any(tool.result is None for tool in tools):
         return True  # The next request cannot have been sent yet.
     # Tools start while an answer is still arriving, so their results can lie between its pieces.
-    if size and size == known_size:
+    if same_size and size > 0:
         return True
     has_grown = sizes_differ and size > known_size
     asks_for_a_tool = any(block.get("type") == "tool_use" for block in message_blocks(row.record)[:1])

@@ -29,9 +29,9 @@ def _turn(turn: Json) -> Iterator[str]:
     number = f" {turn['callNumber']}" if turn["callNumber"] else ""
     facts = [units.words(turn["kind"]).capitalize() + number, turn["model"]]
     if usage := turn["usage"]:
-        output = units.tokens(usage["output"], at_least=usage["outputIsLowerBound"])
+        output = units.tokens(usage["output"], turn["certainty"]["tokens"])
         facts += [f"{units.tokens(usage['prompt'])} in", f"{output} out"]
-        facts.append("price unknown" if turn["cost"] is None else units.dollars(turn["cost"]))
+        facts.append("price unknown" if turn["cost"] is None else units.cost(turn))
     facts += [flag for flag in ("inherited", "undone") if turn[flag]]
     yield f"### {_inline(' · '.join(filter(None, facts)))}"
     content = turn["content"]

@@ -52,8 +52,8 @@ async def command(words: tuple[str, ...], sort: str, limit: int | None, as_json:
                 units.moment(session["startTime"]),
                 session["model"],
                 units.duration(session["durationMs"]),
-                session["totals"]["llmCallCount"],
-                units.total_tokens(session["totals"]["usage"]),
+                session["totals"]["modelCallCount"],
+                units.total_tokens(session["totals"]),
                 units.cost(session["totals"]),
                 _described(session),
             )

@@ -45,7 +45,7 @@ async def command(name: str, limit: int | None, as_json: bool) -> None:
         (">#", "~AGENT", "~MODEL", ">TIME", ">CALLS", ">TOOLS", ">TOKENS", ">COST"),
         [_agent_row(number, execution) for number, execution in enumerate(session["executions"])],
     )
-    if missing := sum(bridge["responseExecution"] is None for bridge in session["bridges"]):
+    if missing := session["totals"]["missingTraceCount"]:
         say(f"Dispatches with no trace in the log, whose spend is unknown: {missing}", "yellow")
     heading("Turns")
     table(
@@ -64,9 +64,9 @@ def _agent_row(number: int, execution: Json) -> tuple[object, ...]:
         "  " * execution["depth"] + ": ".join(filter(None, [agent_name(execution), execution["name"]])),
         execution["model"],
         units.duration(execution["durationMs"]),
-        totals["llmCallCount"],
+        totals["modelCallCount"],
         totals["toolCallCount"],
-        units.total_tokens(totals["usage"]),
+        units.total_tokens(totals),
         units.cost(totals),
     )
 
@@ -84,13 +84,13 @@ def _turn_row(agent: int, turn: Json) -> tuple[object, ...]:
     if turn["role"] != "ASSISTANT":
         return agent, turn["turnIndex"], units.words(turn["kind"]), None, None, None, None, content
     usage = turn["usage"] or {}
-    output = units.tokens(usage.get("output"), at_least=usage.get("outputIsLowerBound", False))
+    output = units.tokens(usage.get("output"), turn["certainty"]["tokens"])
     kind = "call" if turn["purpose"] == "CONVERSATION" else f"{units.words(turn['purpose'])} call"
     kind += f" #{turn['callNumber']}" if turn["callNumber"] else ""
     figures = (
         units.tokens(usage.get("prompt")),
         output,
-        units.dollars(turn["cost"]),
+        units.cost(turn),
         units.duration(turn["latencyMs"]),
     )
     return agent, turn["turnIndex"], kind, *figures, content

@@ -16,26 +16,52 @@ def summary_lines(session: Json) -> Iterator[str]:
     yield " · ".join([*filter(None, facts), units.words(session["status"])])
     yield " · ".join(
         [
-            "price unknown" if totals["cost"] is None else f"{units.dollars(totals['cost'])} at list prices",
+            "price unknown" if totals["cost"] is None else f"{units.cost(totals)} at list prices",
             units.duration(session["durationMs"]),
-            units.counted(totals["llmCallCount"], "model call") + _failed(totals["failedCallCount"]),
+            units.counted(totals["modelCallCount"], "model call") + _failed(totals["failedCallCount"]),
             units.counted(totals["toolCallCount"], "tool call") + _failed(totals["toolErrorCount"]),
-            units.counted(session["subagentCount"], "subagent"),
+            subagents(session),
         ]
     )
-    buckets = {"cacheRead": "cache read", "cacheWrite": "cache write", "input": "input", "output": "output"}
-    parts = [f"{units.tokens(usage[key])} {name}" for key, name in buckets.items()]
+    certainty = totals["certainty"]
+    if certainty["tokens"] == "UNKNOWN":
+        yield "tokens unknown"
+        return
+    buckets = {"cacheRead": "cache read", "cacheWrite": "cache write", "input": "input"}
+    parts = [f"{units.tokens(usage[key], certainty['promptTokens'])} {name}" for key, name in buckets.items()]
+    parts.append(f"{units.tokens(usage['output'], certainty['tokens'])} output")
     if usage["reasoning"]:
-        parts.append(f"{units.tokens(usage['reasoning'])} reasoning")
-    yield f"{units.total_tokens(usage)} tokens: {', '.join(parts)}"
+        parts.append(f"{units.tokens(usage['reasoning'], certainty['tokens'])} reasoning")
+    yield f"{units.total_tokens(totals)} tokens: {', '.join(parts)}"
 
 
-def gap_lines(session: Json) -> Iterator[str]:
-    totals = session["totals"]
+def subagents(session: Json) -> str:
+    count, certainty = session["subagentCount"], session["subagentCountCertainty"]
+    return "subagents unknown" if certainty == "UNKNOWN" else units.marked(units.counted(count, "subagent"), certainty)
+
+
+def totals_notes(totals: Json) -> Iterator[str]:
+    """Why some totals are not exact, and what else explains their cost."""
     if count := totals["unpricedCallCount"]:
         yield f"The cost leaves out {units.counted(count, 'call')} with no known price."
     if count := totals["lowerBoundCallCount"]:
         yield f"The log lacks the final output count of {units.counted(count, 'call')}, so output is a lower bound."
+    if output := totals["estimatedOutputTokens"]:
+        estimate = f"By the size of the answers, output is {units.tokens(output, 'ESTIMATED')} tokens"
+        cost = totals["estimatedCost"]
+        yield f"{estimate}, which makes the cost {units.dollars(cost, 'ESTIMATED')}." if cost else f"{estimate}."
+    if count := totals["estimatedCallCount"]:
+        yield f"The price of {units.counted(count, 'call')} is an estimate, from the agent's own total."
+    if count := totals["noUsageCallCount"]:
+        yield f"Tokens and cost leave out {units.counted(count, 'call')} with no logged usage."
+    if count := totals["missingTraceCount"]:
+        yield f"Tokens and cost leave out {units.counted(count, 'subagent run')} with no trace."
+    if count := totals["longContextCallCount"]:
+        yield f"{count:,} of {units.counted(totals['modelCallCount'], 'call')} paid the higher long-context rates."
+
+
+def gap_lines(session: Json) -> Iterator[str]:
+    yield from totals_notes(session["totals"])
     if count := session["inheritedTurnCount"]:
         yield f"The totals leave out {units.counted(count, 'turn')} inherited from another session."
     if session["hasEvictedContent"]:

@@ -6,33 +6,37 @@ from datetime import datetime
 from typing import Any
 
 UNKNOWN = "-"
+_MARKS = {"EXACT": "", "AT_LEAST": "≥", "ESTIMATED": "~"}
 
 
-def tokens(count: float | None, *, at_least: bool = False) -> str:
+def marked(figure: str, certainty: str) -> str:
+    """A figure with the mark of its `Certainty`, which comes from the API."""
+    return UNKNOWN if figure == UNKNOWN or certainty == "UNKNOWN" else _MARKS[certainty] + figure
+
+
+def tokens(count: float | None, certainty: str = "EXACT") -> str:
     if count is None:
         return UNKNOWN
-    mark = "≥" if at_least else ""
     for size, suffix in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
         if abs(count) >= size * 0.99995:
-            return f"{mark}{count / size:.1f}{suffix}"
-    return f"{mark}{count:.0f}"
+            return marked(f"{count / size:.1f}{suffix}", certainty)
+    return marked(f"{count:.0f}", certainty)
 
 
-def total_tokens(usage: dict[str, Any]) -> str:
-    return tokens(usage["total"], at_least=usage["outputIsLowerBound"])
+def total_tokens(totals: dict[str, Any]) -> str:
+    return tokens(totals["usage"]["total"], totals["certainty"]["tokens"])
 
 
-def dollars(amount: float | None) -> str:
+def dollars(amount: float | None, certainty: str = "EXACT") -> str:
     if amount is None:
         return UNKNOWN
     places = 6 if 0 < abs(amount) < 0.0001 else 4 if 0 < abs(amount) < 0.01 else 2
-    return f"{'-' if amount < 0 else ''}${abs(amount):,.{places}f}"
+    return marked(f"{'-' if amount < 0 else ''}${abs(amount):,.{places}f}", certainty)
 
 
 def cost(totals: dict[str, Any]) -> str:
-    """A cost that leaves out calls with no known price is marked as a floor."""
-    is_floor = totals["cost"] is not None and totals["unpricedCallCount"]
-    return f"{'≥' if is_floor else ''}{dollars(totals['cost'])}"
+    """Of some totals, or of one model call."""
+    return dollars(totals["cost"], totals["certainty"]["cost"])
 
 
 def duration(milliseconds: float | None) -> str:

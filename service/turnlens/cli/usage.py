@@ -9,6 +9,7 @@ import click
 from turnlens.cli import units
 from turnlens.cli.filters import filter_options, nothing_matches, session_filter
 from turnlens.cli.running import json_option, print_json, runs_async
+from turnlens.cli.summary import totals_notes
 from turnlens.transcript import Source
 
 Json = dict[str, Any]
@@ -31,34 +32,40 @@ async def command(by: str, time_zone: str | None, as_json: bool, **options: Any)
     --since and --until count only what happened in that period, and --model only the calls to that model (by tool or
     skill, the sessions that called it). The other options choose whole sessions.
     """
-    from tzlocal import get_localzone_name
-
+    from turnlens.cli.local_zone import local_zone_name
     from turnlens.cli.reports import open_reports
     from turnlens.cli.terminal import say, table
 
-    zone = time_zone or get_localzone_name() or "UTC"
+    zone = time_zone or (local_zone_name() if by == "day" else "UTC")
+    if zone is None:
+        raise click.UsageError("This computer's time zone has no IANA name. Give one, as in --time-zone Asia/Tokyo.")
     chosen = session_filter(options, time_zone)
     variables: Json = {"period": {name: chosen.pop(name, None) for name in ("since", "until")}, "filter": chosen}
     if by in _GROUPS:
         variables |= {"by": by.upper().replace("-", "_"), "timeZone": zone, "model": chosen.pop("model", None)}
     async with open_reports() as reports:
         answer = await reports.run(_OPERATIONS.get(by, "CliBreakdown"), **variables)
+    total = answer["total"]
+    of_prompts = total["certainty"]["promptCost"]
+    if by in _OPERATIONS and by != "skill" and total["ranksByTokens"]:
+        answer["rows"].sort(key=lambda tool: -tool["resultTokens"])
     name = f"~{by.upper().replace('-', ' ')}"
     if as_json:
         print_json(answer)
     elif not answer["rows"]:
         say(nothing_matches(options))
     elif by == "skill":
-        table((name, ">USES", ">FAILED", ">SESSIONS", ">BODY", ">CARRYING COST"), map(_skill_row, answer["rows"]))
+        rows = [_skill_row(skill, of_prompts) for skill in answer["rows"]]
+        table((name, ">USES", ">FAILED", ">SESSIONS", ">BODY", ">CARRYING COST"), rows)
     elif by in _OPERATIONS:
         columns = (name, ">CALLS", ">FAILED", ">MEDIAN", ">P95", ">RESULT TOKENS", ">CARRYING COST")
-        table(columns, map(_tool_row, answer["rows"]))
+        table(columns, [_tool_row(tool, of_prompts) for tool in answer["rows"]])
     else:
         rows = [_totals_row(_group_name(by, row["key"]), row["sessionCount"], row["totals"]) for row in answer["rows"]]
         columns = (name, ">SESSIONS", ">CALLS", ">INPUT", ">CACHE READ", ">CACHE WRITE", ">OUTPUT")
-        table((*columns, ">COST"), [*rows, _totals_row("Total", None, answer["total"])])
-        if unpriced := answer["total"]["unpricedCallCount"]:
-            say(f"The cost leaves out {units.counted(unpriced, 'call')} with no known price.", "yellow")
+        table((*columns, ">COST"), [*rows, _totals_row("Total", None, total)])
+        for note in totals_notes(total):
+            say(note, "yellow")
 
 
 def _group_name(by: str, key: str | None) -> str:
@@ -69,18 +76,18 @@ def _group_name(by: str, key: str | None) -> str:
 
 
 def _totals_row(name: str, session_count: int | None, totals: Json) -> tuple[object, ...]:
-    usage = totals["usage"]
-    prompt = [units.tokens(usage[bucket]) for bucket in ("input", "cacheRead", "cacheWrite")]
-    output = units.tokens(usage["output"] + (usage["reasoning"] or 0), at_least=usage["outputIsLowerBound"])
-    return name, session_count, totals["llmCallCount"], *prompt, output, units.cost(totals)
+    usage, certainty = totals["usage"], totals["certainty"]
+    prompt = [units.tokens(usage[bucket], certainty["promptTokens"]) for bucket in ("input", "cacheRead", "cacheWrite")]
+    output = units.tokens(usage["output"] + (usage["reasoning"] or 0), certainty["tokens"])
+    return name, session_count, totals["modelCallCount"], *prompt, output, units.cost(totals)
 
 
-def _tool_row(tool: Json) -> tuple[object, ...]:
+def _tool_row(tool: Json, certainty: str) -> tuple[object, ...]:
     times = (units.duration(tool["medianDurationMs"]), units.duration(tool["p95DurationMs"]))
-    carried = (units.tokens(tool["resultTokens"]), units.dollars(tool["carryingCost"]))
+    carried = (units.tokens(tool["resultTokens"]), units.dollars(tool["carryingCost"], certainty))
     return tool["name"], tool["callCount"], units.percent(tool["failureRate"]), *times, *carried
 
 
-def _skill_row(skill: Json) -> tuple[object, ...]:
-    carried = (units.tokens(skill["tokenCount"]), units.dollars(skill["carryingCost"]))
+def _skill_row(skill: Json, certainty: str) -> tuple[object, ...]:
+    carried = (units.tokens(skill["tokenCount"]), units.dollars(skill["carryingCost"], certainty))
     return skill["name"], skill["useCount"], skill["failureCount"], skill["sessionCount"], *carried

@@ -62,6 +62,7 @@ class Execution:
     time_breakdown: TimeBreakdown | None = field("Where the time went. Null with no timestamps.", scope.time_breakdown)
     totals: Totals = field("Its own turns.", lambda root: totals.Totals(**root.totals))
     subtree_totals: Totals = field("With all the subagents below it.", stored_totals.subtree_totals)
+    subagent_totals: Totals = field("Of the subagents below it, without its own turns.", stored_totals.subagent_totals)
     subagent_count_certainty: Certainty = field(
         "Of the number of subagents below it.", stored_totals.subagent_count_certainty
     )

@@ -36,6 +36,7 @@ class TurnOrder(Enum):
     TOKENS = "total_tokens"
     LATENCY = "latency_ms"
     CACHE_REBUILD_COST = "rebuild_extra_cost"
+    CACHE_REBUILD_TOKENS = "rebuild_tokens"
 
 
 class ToolCallOrder(Enum):

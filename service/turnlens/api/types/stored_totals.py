@@ -6,7 +6,7 @@ Those from 0.1.0 have no count of missing traces. The session's warnings and dis
 from collections.abc import Collection
 
 from turnlens.analysis.certainty import Certainty, lacks_trace
-from turnlens.analysis.totals import Totals
+from turnlens.analysis.totals import Totals, add_up
 from turnlens.analysis.trajectory import subtree
 from turnlens.api.context import Info
 from turnlens.store.models import BridgeRow, ExecutionRow, SessionRow
@@ -24,6 +24,13 @@ async def subtree_totals(root: ExecutionRow, info: Info) -> Totals:
     if "missing_trace_count" not in root.subtree_totals:
         session = await info.context.loaders.row(SessionRow, root.session_id)
         totals.missing_trace_count = await _count_missing_traces(session, info, await _subtree_nos(root, info))
+    return totals
+
+
+async def subagent_totals(root: ExecutionRow, info: Info) -> Totals:
+    executions = await info.context.loaders.of_session(ExecutionRow, root.session_id)
+    totals = Totals(**add_up(each.subtree_totals for each in executions if each.parent_no == root.no))
+    totals.missing_trace_count = (await subtree_totals(root, info)).missing_trace_count
     return totals
 
 

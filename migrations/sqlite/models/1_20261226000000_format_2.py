@@ -14,130 +14,135 @@ BEGIN IMMEDIATE;
     "id" INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
     "data" BLOB NOT NULL
 ) /* Which records of its log a session was made from, as an encoded `LogContents`. */;
-        ALTER TABLE "sessions" ADD "offered_skills" JSON;
         ALTER TABLE "sessions" ADD "agent_cost" JSON;
+        ALTER TABLE "sessions" ADD "offered_skills" JSON;
+        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
         ALTER TABLE "skill_events" ADD "body_share" REAL;
-        ALTER TABLE "slices" ADD "missing_trace_count" INT;
+        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
         ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
-        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "missing_trace_count" INT;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
-        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
+        CREATE INDEX "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
 -- Earlier releases did not notice text that was edited out of a log.
 UPDATE store_state SET needs_scrub = TRUE WHERE EXISTS (SELECT 1 FROM sessions);"""
 
 
 async def downgrade(db: BaseDBAsyncClient) -> str:
     return """
-        ALTER TABLE "sessions" DROP COLUMN "offered_skills";
+        DROP INDEX IF EXISTS "idx_sessions_log_id_ab98fe";
         ALTER TABLE "sessions" DROP COLUMN "agent_cost";
+        ALTER TABLE "sessions" DROP COLUMN "offered_skills";
+        ALTER TABLE "sessions" DROP COLUMN "log_id";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
-        ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
+        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
         ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
         ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
-        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
+        ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
-        ALTER TABLE "turns" DROP COLUMN "is_batch";
         ALTER TABLE "turns" DROP COLUMN "long_context";
-        DROP TABLE IF EXISTS "deletions";
-        DROP TABLE IF EXISTS "log_contents";"""
+        ALTER TABLE "turns" DROP COLUMN "is_batch";
+        DROP TABLE IF EXISTS "log_contents";
+        DROP TABLE IF EXISTS "deletions";"""
 
 
 MODELS_STATE = (
-    "eJztnVtz2zYWx78Kxy/bnVEzqXPdvNmp26aTxp043W1np8NCJCxhTREsAFpRL999AUqUeA"
+    "eJztnVtz2zYWx78Kxy/bnVEzqXPdvNmp26aTxp043W1np8NCJCxhTREsAFpRL999AUqieA"
     "FgApIoiT5PiUn8KeoH6OByDg7+PJvRGCf8yWVCxx/p/OxN8OdZimZY/qd5axScoSzb3FAX"
     "BBonRdmxLFRcQWMuGIqEvHiLEo7lpRjziJFMEJqqohfBmMaLQEyRCBiOcsYDFDHKecAx57"
     "IQHwWUBSgNyAxN5APucCYCmkY4yNMYs4AIHtx8d/Hl+YuXT9RHxjSSn0nSyV6enqfk9xyH"
-    "gk6wmGImP+O/v8rLRBb+jHn5Z3YX3hKcxDWAMZlgLtRDinuhWGTF9bdTxL4pSqu3H4cRTf"
-    "JZWldkCzGl6Voiv6C6OsEpZkjguII3zZNkVQ3lpeU7ywuC5Xj9svHmQoxvUZ6oSlLq5Vts"
-    "rp2F4YfrT+HN1acwPGtVYKmoUF9diiRdWfkkFbzgMEOfwwSnEzGVf758/vfyczYslqXUB/"
-    "774uPb7y4+fvHy+T/VB1LZgpbt6sPqznlx6+/iEUig5UMK+hvckWyWkQvttWA3sMsLG9qb"
-    "X0DvuJ+dd8D97NyIW91SuCvmAMcELRm1GH/Cn4WecV3lBXrVZo+Fs4Xrp6ufP6knzzj/Pa"
-    "ny/OKHi58L1LPF6s776w/flsUr/N++v75scOfkDw3xSzJ5lxqYl4oGbfkFTrFZT9RLfPmv"
-    "8/Nnz16dP3328vWL569evXj99LUsW7xx+9YrSx1dvvv23YcGdnWhDl0ZGR30FLGFwXSvFA"
-    "3o44XA/ASx2wiqNlpt5bKRX777cPHxF30zL8tnlIsJKx50dvnLp6sLyVz1nbd3FXOuLoxR"
-    "dDdHLA5bd+g5NZVt35qdz5pXUCr7/Hj1pdVXrIxxfuLYMgJa3X1wEBTmHHcbCJmrYoshB4"
-    "ndTMWy/MOGYmWDj3es0aOVMI9ADj/ga1uNUx/xHYuFYCSeGA3E+qbdPhTFwDo8UuuQ5eOE"
-    "RKFrJdRkMKTzHtJxgUTOXYzzRgETxA4TRGVoJ4zmqa6BU5pglOo514XNAbRUniBsW3O9vn"
-    "5fGz9fvmtOA3/64fLq4xdfFfBlISJM0xTCMySiaSi/YpSrdwxT2qZvtC1G/ZDszPlXz189"
-    "f/3s5fO1eVlfsVkVC22RM1/QFakX4yNbDNk1YiF/7WGEksQNb1MGaC2t16/hAtiHwOI4RJ"
-    "rJn21s15IOiG/PwzuGeSbfA/t2hUb9gKpkZ03+ljAuPLrBlg7gtuEmyIttUwZoLUbCzzQA"
-    "WDvY2KMLbCoHRLfnHjCRfNJoEc40ixy2GqjrgL8vf5TyOWZupqWmGRD6HRqWCJN7+YkePa"
-    "JWC5A1S6P5GEkCwjm6oyWEAA/3AI/qazqwb8iAvAf5cnEjY/ie4LkTfo0W6sC9DtaDa486"
-    "0GmhDtzrQFCBEs2o8fub6w+mBddS0eAdk0gEfwUJ4SfYr1q4KxR27k3Eo3rEk3rA5fHEM3"
-    "yNE6zwGCIaqrdHtpiGeFWwc/D3Kgx7GaGNggwzLv8qHoPjUTCfkmgacIEWPKC5CPJUkCQg"
-    "IiA8ILOMMlkqGC8C9b666O9dP36LaAuB+J3W22/2OFckgwsAf/H0aQePsyxldDkX9x6IwF"
-    "pWtPtCfE03JO9nD5PgIzFpV/dyJmKwZ+t7VmOGVamOluyjnFymIkjxnAe3lAVyKrS+z0tD"
-    "I63KlM6lHeKY3WMWTDFi0vDcBiilypwEGaORtFj/4MGcsru2Qdvbp0AU2RH/oGwW7o7o4m"
-    "vMXUpZHkKYOoQwZWiRUKThax4JVyRbDYWPDfUjGgtflR5fU+dRvW/vQMqSEOT7SM3zMQf5"
-    "DrU2Kp0jXrisH62KD6Jr7HvNKENMLfw7OWRqGnDEaELJcCZHNt2BrssPaca6M5pL15TOFJ"
-    "tNQlUDS8nuZqH414F3WR5Ye+wMB7ftAekvYxlnmHPJ0icMsi4FC66x4DiN/Qi3hcD36OJ4"
-    "h05XNUJ3tg0VkNWHm8r3c47i3Whg8tGGWqxnuQwj1gIYPngM3mA78n7X8iUuJvsoopuPWL"
-    "Mn1XQDMhQ9r8UV/Zgz/aoK2Puyj3NJSG1hc90L0BBCDfhvxmAqs4/HXmaNckDVsMOd4geK"
-    "WTy2frQPR21j1UkwrHyTrhXQVkJFbFERkbzvxH8tAOxbYNePaSxmRz+agUDp0wgOeU8nb2"
-    "kqVGCgITykUWJkCxBJ6EQ2jWXhouSDcYb/KUL8GI4oi4ugPpWgWj6mCPdbxjrPEQ9mKMbB"
-    "LaOzUSD/QmmAU5XeOA5+q7zeb+0Aw90/HkJXjnqIaomdhpy3ZqLDy3n7w9I9YjBqlbtWg7"
-    "ZyskC82yM1Gp7ZdiDfXBcvB000I03zAnFZHpaHOywPRxLFhDJNvKDlwIiKBiB3W4MXTk14"
-    "LQC8XTKuyoGWhJenjrvd6roh2d6eV3mLM4RMNWAegdRVQ+K/w+XdO5z6tO2GcEhwe8+oiD"
-    "hNi/Q5iqmjJ0mnhsrwroyZxJkz7JpauyqDxNrdE2u7h21BiilI7HwYtHLMnMY8vKWOueda"
-    "OoCri6TIEqLmfSG9dcyc3VYCYFMIsrtlaOkAbhtugcd1elIXDWnMtkOujC3U2Fa51Ntov0"
-    "koMsJtKBt8b5X09Bquhd7X1z9dvr8Kfvx49fbdzbuVc7j0lSxv1kdjH68u3rcS9ekPVrPn"
-    "1jccrXbSTbjnaUeGojvXPb5rBVhkA9AixNiV6VoEWA1YsS4zjh0q1ibHAaRvNl+jbXRtCw"
-    "4VFaw3dF9vUEfHuvhJyvJD2Hmzn3Piq6HYY7d9TWvBEOj2nhfEPY3vttl7T8hk7Az5kQQR"
-    "/SifYoggKm+NbOFDqhPuGAh5Q2dYBSjSFJehif/gwSr+KBjTmGA+CiI6k82JcxwHZTBRO+"
-    "hxu0dBrNJRT17MsUoqYjVy6WXXgkGYpb0He5A/XLdarhQwQfeeoEPQroXg8IJ2b5a9laHL"
-    "rdy19rqrPg+Cdh9pR3jMSSofgc2GgwH2dTBAZTBCcxa5hZ6uFTDa6xjaC/lL9gh4iniYMT"
-    "kH1fm9bEuwdSGswnZfhY0YRj6nh9R1A3Im9B5xOmdECJx6nCJbV0Id+NYBpE2CtEmPlT2k"
-    "TTp0DbjHU0EY1ZvOYVRF4h2v3RxNJcz+/Wf/aqOAa0xmXTQk+juMV5liOQbEq+y5zpvyDH"
-    "JgbTsw3JVyWwh8dXzvSJKEOXffW6pRAmHdMJsxypzpNlRAVt92s0ya0YSk2HGU0ZIOCXDP"
-    "wwxpAljoehpLTQTRb+7Rb3mmDoOUTXjsdBBZQwbkfY5jSSeYZYzoDLqZfEM2CM9E3+hNu3"
-    "PM1I17cwB4F+DlSfXOy+QNIXSv3t1rgrhQw2z3OmgqoRK8K2GGBSqCXGiaaPrbBzJjNLTg"
-    "KO3uKJ0hficbMMcRw+6LAAb1gFbNd7fReJlaN1xHZzo4pZtSMDT+Trl7EgnnvXAVFRgXB+"
-    "MC51D1ul+L/g9HTqP3igSIuxOfEGmUGUojzUnPZuh1FXB35750PNxjpmLfXdC3hEDfnb4g"
-    "InFai1wLgLbHahhN1HKikHSdVsPqMlic8UAvv7Quq7QZ+loADd2d9mZ3Ux23+TyejQKOQd"
-    "riGCR6e4uZmsUrh7NTBbSVcDTSFsdRwTl4hwFfxrHoPB9m+HUVNHx//nPEVHppp6Zf1UDj"
-    "P80D2W5Ut3F1L39Gpl3QtQIj60boIloK33c+js1cIbAZ+qjXcs2boftP9X1sxmPnsXVwJt"
-    "T+2CpbtWTSImveeltXDWJav+/tt4QrJ73GMFuzH65F4PBxOGyBkckEM5cGXZEMYdVk75v1"
-    "8yjCXOdAtrXmisqvOR8Z5X5aM42inDGPwKCGcEDhELCN85HVAJz2srcB4JjGCzeqFQUANQ"
-    "DlcqShGexZNh7XZbD9uMP24/UWS9dRdVUHA2uHgfUhD1E8srZ9oHwGcFBMryZmuaDruu2t"
-    "rhrE8kjffniPsCoIqNounI1N8lnpuOgcylYVAfWTyrV/k5AIm3xe5b2R1d2lSoGj65E6un"
-    "7PERO6ZVZbFVREMAr03qcGOxp67BjXOWb0XjLLMLApBPoee5PTLBdeOcaayiH5f3s2ODQX"
-    "vrXQkkI1eFcDw4hTFXDmVRM6NfTB/isx0RSHkmnsVRlaOfw0tqwOlbQZb1EfTT1UyE4q5K"
-    "vp1nVSewRUi3+1QELcPS4XQy7WPR3HXBw/4Uy2KQO2usxDyWwZI+FKty0Evjq+dI5ZOJaM"
-    "Yk/OxgcAb12iyjRjJMKesA1qIK0hfYtI4stZqwXK2km/YAtnvg0VkLVGFToP2dpKIGwi7J"
-    "caWycFxpDb/SAWeJwTWc7dBjd0QNdC129Ju6kdEuLevQtLmPizfBX3AEO9HJaNOiwb3RLG"
-    "Vy4y5z0mbS38BLx/AlWYzjManXZIdbEzi7/++l42X6ceEuaem/wKknILu5qelhSqwbsaMB"
-    "dkVrRqrwmpSX7YGnl6PDYnpXKigybYD69BDXTLgETCeRFYIlu4+zzUoB5QbMoOnQnFDp5U"
-    "ZdT09SYYnwDNee1CKJhIa7pF4JvlIacOuu+jx5okneemxifA9NQwPT2WPSpCVoJpj0p5b2"
-    "TdoyIowyFXZYuCD21UObtOccDo/ElwdY/ZIijCj4IxnpCUB+NFkGdxMeQNiBgF8ymJpsEM"
-    "3WG+LMh4IORfgYrp4AFNA0zUppZAbaIYI46fnDUqtIeP2/EGm8eyu2bL3sS8b4bhe6Lf22"
-    "hf6tyoYJ7l3ZekGMc8lC+cjzX8bVkDGkrIG9A9b8AqpGIujVMbuu1ckJoMds+c1PbST/IX"
-    "8VbOLwy9d/W2tQNf+9pho+kj3WgKGVV3Hpeh+GT5OCFR6Nq229ohIe55OJJRToR2LGgOaq"
-    "5IhkQe0gWfANv1PLoO1ZxYdS0YRBacfedVXca73clv58K4rhrCMHnvnD8TtQYYa5qyxT5U"
-    "NOCb0MUPcfl+bka3pgGommySjMQT7Jigs6oBqNpezOu4+7puQGT7DnZIYw/6VRWw92UPya"
-    "wPXQOQtrbn5efVIMMvwLwhhWbv2+whdW3PuQjUurlr5tqaaBBT9r7zlc2iLOSY3esSI1oS"
-    "9NVUQ5jC9819syVTt6D9QIuv6KDR++UO5mGmQhTw3AV+UwfwPeCvxige+NtKsDyn5WPPWW"
-    "ryr69ujay+dRU3VhQBt/qjc6t7+n97cf0OtTY29O/wwo37SgDEvVcdwS+834CS4rs4kK2L"
-    "gKu2zUZTlE6wM9u2EPjqlgZp4hTOUJYfxERl31521ziGrSIYHhvcGebFjlSnvqwuAougW6"
-    "ZmGPn4hus6cBN4uwnoLEuwVw00lFAH/nWQEWf35EYEvsnuvsk8jWmqGYJYUW9EgLo7avC7"
-    "9wy8zIjkdXa3XgxDFshjCnlMB8kY8pju/RSFnGWUO613VCRDcA3ue1KeSBJptHCOrazrYO"
-    "LiO3ERZKY8keE2CTXNz4B68Q95hUMcD14JcIjjUVQDHOJ4PHUBhzgeYXXAIY5HWSFwiOPR"
-    "VMvqXDuf6mhJofPwnmxQgRKvSmgqoQ62HNMSHlZOyXNc3zc+A9b6u6/1R5QxHG2ZMtfyEP"
-    "iJeM+9eThGItJk3rN7vSqyA/8QXCPSD/IDmONxyDFi0dS0fm1r+To1DJC823xCJxN1FoLr"
-    "TtOGDvaZdthnCieK75NukQM15DRnkZvjpqED700H703laATH3rIphR7z4R5zbWyXZ1HM5Z"
-    "ekmu2LVr+Z6REwXPSP/fOvDqiH3ddDxug9TlHqZv71augEHu4EIpSJvHpiRGfkTSHQfpi2"
-    "io7ijrmdK5IBmZfdxVEtuMAzN6Y1DUDVrDMWb+DYUusiwKpzZOB7QnPuER+skwJi3QaD1S"
-    "DZ7wyzlnhAjA90vvYBDzqHengD55wfbjGrRBeh3C0MuSWEsXWHsTWeZQqHnJQ4NfCGDlp2"
-    "h5atqtLHrtd1YNN9bXqR26qN3pJwsRQMwZL0nXFOrSqR2C3DZVUDzN2Z8wzrdq6aga8FQN"
-    "snp+JEeyqTLZdiqQDe7rxvSUr4NFxGt7tgbwmBvk9rjyiLHRPn1kSDSNlzgMStmXwD7Ay+"
-    "JoMG706+2I/twnwtANrutEtnZEp1HjUz9KYO2HuyT0XI89kMMU3K0Qfw16Vg5n0y08uPkB"
-    "+kDSqy5KWvqaDpe3SvkoxmOeb7m+sPho61FDRoxyQSwV9BQvgJrsdYqCsSdupNwKPi+Fkx"
-    "YcVTige0qOe6NTAL9Fy79gXMHZgjodZshRP3qgbYu7H/dXQU2f8vMCPRtPh6jeT/qzsjW+"
-    "5/tClzNMn/zWkghpX5f0vvvjmn/z1mXLtwZfatVSSDGN7V3WrnL1508KvJUkbHWnGvYW/l"
-    "j8qB8Kr4AOl+9fRpB7qylJFucU87ZXHpzCqSrfqyY6M9+M7s7/8D/FDXiA=="
+    "gk6wmGImP+O/v8rLRBb+jPn6z+wuvCU4iWsAYzLBXKiHFPdCsciK62+niH1TlFZvPw4jmu"
+    "SztK7IFmJK01Iiv6C6OsEpZkjguII3zZNkVQ3rS8t3lhcEy3H5svHmQoxvUZ6oSlLq5Vts"
+    "rp2F4YfrT+HN1acwPGtV4FpRob66FEm6svJJKnjBYYY+hwlOJ2Iq/3z5/O/l52xYLEupD/"
+    "z3xce33118/OLl83+qD6SyBS3b1YfVnfPi1t/FI5BAy4cU9De4I9ksIxfapWA3sNcXNrQ3"
+    "v4DecT8774D72bkRt7qlcFfMAY4JWjJqMf6EPws947rKC/SqzR4LZwvXT1c/f1JPnnH+e1"
+    "Ll+cUPFz8XqGeL1Z331x++XRev8H/7/vqywZ2TPzTEL8nkXWpgvlY0aMsvcIrNeqJe4st/"
+    "nZ8/e/bq/Omzl69fPH/16sXrp69l2eKN27deWero8t237z40sKsLdejKyOigp4gtDKZ7pW"
+    "hAHy8E5ieI3UZQtdFqK5eN/PLdh4uPv+ib+bp8RrmYsOJBZ5e/fLq6kMxV33l7VzHn6sIY"
+    "RXdzxOKwdYeeU1PZ9q3Z+ax5BaWyz49XX1p9xcoY5yeOLSOg1d0HB0FhznG3gZC5KrYYcp"
+    "DYzVQsyz9sKFY2+HjHGj1aCfMI5PADvrbVOPUR37FYCEbiidFAlDft9qEoBtbhkVqHLB8n"
+    "JApdK6EmgyGd95COCyRy7mKcNwqYIHaYICpDO2E0T3UNnNIEo1TPuS5sDqCl8gRh25rr9f"
+    "X72vj58l1zGvjTD5dXH7/4qoAvCxFhmqYQniERTUP5FaNcvWOY0jZ9o20x6odkZ86/ev7q"
+    "+etnL5+X5qW8YrMqFtoiZ76gK1Ivxke2GLJrxEL+2sMIJYkb3qYM0Fpar1/DBbAPgcVxiD"
+    "STP9vYriUdEN+eh3cM80y+B/btCo36AVXJzpr8LWFceHSDLR3AbcNNkBfbpgzQWoyEn2kA"
+    "sHawsUcX2FQOiG7PPWAi+aTRIpxpFjlsNVDXAX9f/ijlc8zcTEtNMyD0OzQsESb38hM9ek"
+    "StFiBrlkbzMZIEhHN0R0sIAR7uAR7V13Rg35ABeQ/y68WNjOF7gudO+DVaqAP3OigH1x51"
+    "oNNCHbjXgaACJZpR4/c31x9MC65rRYN3TCIR/BUkhJ9gv2rhrlDYuTcRj+oRT+oBl8cTz/"
+    "A1TrDCY4hoqN4e2WIa4lXBzsHfqzDsZYQ2CjLMuPyreAyOR8F8SqJpwAVa8IDmIshTQZKA"
+    "iIDwgMwyymSpYLwI1Pvqor93/fgtoi0E4ndab7/Z41yRDC4A/MXTpx08zrKU0eVc3HsgAm"
+    "tZ0e4L8TXdkLyfPUyCj8SkXd3LmYjBnpX3rMYMq1IdLdlHOblMRZDiOQ9uKQvkVKi8z9eG"
+    "RlqVKZ1LO8Qxu8csmGLEpOG5DVBKlTkJMkYjabH+wYM5ZXdtg7a3T4EosiP+Qdks3B3Rxd"
+    "eYu5R1eQhh6hDClKFFQpGGr3kkXJFsNRQ+NtSPaCx8tfb4mjqP6n17B7IuCUG+j9Q8H3OQ"
+    "71Bro9I54oXL+tGq+CC6xr7XjDLE1MK/k0OmpgFHjCaUDGdyZNMdaFl+SDPWndFcuqZ0pt"
+    "hsEqoaWEp2NwvFvw681+WBtcfOcHDbHpD+MpZxhjmXLH3CIOtSsOAaC47T2I9wWwh8jy6O"
+    "d+h0VSN0Z9tQAVl9uKl8P+co3o0GJh9tqMV6lsswohTA8MFj8Abbkfe7li9xMdlHEd18xJ"
+    "o9qaYbkKHoeS2u6Mec6VdVwN6XfZxLQmoLm+tegIYQasB/MwZTmX089jJrlAOqhh3uFD9Q"
+    "zOKx9aN9OGobq06CYeWbdK2AthIqYouKiOR9J/6lALBvgV0/prGYHf1oBgKlTyM45D2dvK"
+    "WpUIGBhvCQRomRLUAkoRPZNJaFi5IPxhn+pwjxYziiLC6C+lSCavmYItxvGes8RzyYoRgH"
+    "t4zORoH8C6UBTlV64zj4rfJ6v7UDDHf/eAhdOeohqiV2GnLemokOL+ftD0v3iMGoVe5aDd"
+    "rKyQLxbo/UaHhm24F8c128HDTRjDTNC8Tr8rA83GF5OJIoJpRp4gUtB0ZUNAC52xq8cGrC"
+    "pQDwdsm4KgdaEl6eOu52q+uGZHt7XuUtzhAy1YB5BFJXDYn/Dpd373Dq07YbwiHB7T2jIu"
+    "I0LdLnKKaOniSdGirDuzJmEmfOsGtq7aoMEmt3T6ztHrYFKaYgsfNh0Moxcxrz8JY65p5r"
+    "6QCuLpIiS4ia94X01jFzdlsJgE0hyO6WoaUDuG24BR7X6UldNKQx2w65MrZQY1vlUm+j/S"
+    "ahyAi3oWzwvVXS02u4FnpfX/90+f4q+PHj1dt3N+9WzuG1r2R5sz4a+3h18b6VqE9/sJo9"
+    "t77haLWTbsI9TzsyFN257vEtFWCRDUCLEGNXpqUIsBqwYl1mHDtUrE2OA0jfbL5G2+jaFh"
+    "wqKlhv6L7eoI6OdfGTrMsPYefNfs6Jr4Zij932NZWCIdDtPS+IexrfbbP3npDJ2BnyIwki"
+    "+lE+xRBBtL41soUPqU64YyDkDZ1hFaBIU7wOTfwHD1bxR8GYxgTzURDRmWxOnOM4WAcTtY"
+    "Met3sUxCod9eTFHKukIlYjl162FAzCLO092IP84brVcqWACbr3BB2Cdi0Ehxe0e7PsrQxd"
+    "buWutddd9XkQtPtIO8JjTlL5CGw2HAywr4MBKoMRmrPILfS0VMBor2NoL+Qv2SPgKeJhxu"
+    "QcVOf3si3B1oWwCtt9FTZiGPmcHlLXDciZ0HvE6ZwRIXDqcYpsXQl14FsHkDYJ0iY9VvaQ"
+    "NunQNeAeTwVhVG86h1EViXe8dnM0lTD795/9q40CrjGZddGQ6O8wXmWK5RgQr7LnOm/KM8"
+    "iBte3AcFfKbSHw1fG9I0kS5tx9b6lGCYR1w2zGKHOm21ABWX3bzTJpRhOSYsdRRks6JMB9"
+    "JyClE0cfw0axp7i3gbkYpJFloet5NzURxBe6xxfmmTpuUxqJsdNRbw0ZkPc58CadYJYxou"
+    "syzeQbskH4fvpGb9r/ZKZu3P0EwLsAJ7OMMh9XUEMIAxj/AQziQk1k3OugqYRK8K6EGRao"
+    "CCOiaaLpbx/IPdLQgiu6uyt6hvidbMAcRwy7L7MY1APyS+xuK/cyeXFYxr86uP2bUjA0/m"
+    "7PexIJ592GFRUYFwfjAid99bojjv4PR06j94oEiLsTnxBplBlKI81Z2mbodRVwd+e+dO3c"
+    "Y6Z2F7igbwmBvjt9QUTitBZZCoC2x2oYTdRyopB0nVbD6jJYnPFAL7+0Lm+3GXopgIbuTn"
+    "uzf6yO23zi0UYBB01tcdAUvb3FTM3ilUvfqQLaSjh8aosDv+CkwcOAX0cK6TwfZvh1FTR8"
+    "f/5zxFQCb6emX9VA4z/NI+9uVLdxdS9/RqZ95rUCI+tW8yIeDd93PvDOXCGw3fyo13LN28"
+    "37T6Z+bMZj59GLcOrW/tgqW7Vk0iJrDp6rqwYxrd/3BmfClZNeY5it+SVLETh8HI6zYGQy"
+    "wcylQVckQ1g12Xs6hDyKMNc5kG2tuaLya85HRrmf1kyjKGfMIzCoIRxQOARslH1kNQDn6e"
+    "xtADim8cKNakUBQA1AuRxpaAZ7lq3ddRls8O6wwbvcxOo6qq7qYGDtMLA+5DGVR9a2D5Qx"
+    "Ao7i6dXELBd0Xbe91VWDWB7p2w/vEVYFAVXbhbOxST5bOy46h7JVRUD9pE4zuElIhE0+r/"
+    "W9kdXdpUqBo+uROrp+zxETumVWWxVURDAK9N6nBjsaeuwYyyw+ei+ZZRjYFAJ9j73JaZYL"
+    "ryxuTeWQ/L89GxyaC99aaEmhGryrgWHEqQo486oJnRr6YP+VmGiKQ8k09qoMrRx+GltWh0"
+    "qLjbeoj6YeKmQnFfLVdOs6qT0CqsW/WiDl8B6XiyHb7Z4OvC4O+HAm25QBW13moWS2jJFw"
+    "pdsWAl9taso5ZuFYMoo9ORsfALw1vPM0YyTCnrANaiCtIX2LSOLLWasFytpJv2ALZ74NFZ"
+    "C1RhU6D9naSiBsIuyXfFwnBcaQPf8gFnicE1nO3QY3dEDXQtdvSbupHRLi3r0LS5j4s3wV"
+    "9wBDvRyWjTosG90SxlcuMuc9Jm0t/AS8fwJVmM4zGp12SHWxM4tffn0vm69TDwlzz01+BU"
+    "m5hV1NT0sK1eBdDZgLMitatdeE1CQ/bI08PR6bk1I50UET7IfXoAa664BEwnkRWCJbuPs8"
+    "1KAeUGzKDp0JxQ6eVGXU9PUmGJ8Azbl0IRRMpDXdIvDN8pBTB91z39gi6Tw3NT4BpqeG6e"
+    "mx7FERshJMe1TW90bWPSqCMhxyVbYo+NBGlbPrFAeMzp8EV/eYLYIi/CgY4wlJeTBeBHkW"
+    "F0PegIhRMJ+SaBrM0B3my4KMB0L+FaiYDh7QNMBEbWoJ1CaKMeL4yVmjQnv4uB1vsHksu2"
+    "u27E3M+2YYvif6vY32pc6NCuZZ3n1JinHMQ/nC+VjD35Y1oKGEvAHd8wasQirm0ji1odvO"
+    "BanJYPfMSW0v/SR/EW/l/MLQe1dvWzvw0tcOG00f6UZTyKi687gMxSfLxwmJtMdmW3O5tL"
+    "RDQtzzcCSjnAjtWNAc1FyRDIk8pAs+AbblPLoO1ZxYtRQMIgvOvvOqLuPd7uS3c2FcVw1h"
+    "mLx3zp+JWgOMNU3ZYh8qGvBN6OKHuHw/N6Nb0wBUTTZJRuIJdkzQWdUAVG0v5nXcfV03IL"
+    "J9BzuksQf9qgrY+7KHZNaHrgFIW9vz8vNqkOEXYN6QQrP3bfaQurbnXARq3dw1c21NNIgp"
+    "e9/5ymZRFnLM7nWJES0J+mqqIUzh++a+2ZKpW9B+oMVXdNDo/XIH8zBTIQp47gK/qQP4Hv"
+    "BXYxQP/G0lWJ7T8rHnLDX511e3RlbfuoobK4qAW/3RudU9/b+9uH6HWhsb+nd44cZ9JQDi"
+    "3quO4Bfeb0BJ8V0cyNZFwFXbZqMpSifYmW1bCHx1S4M0cQpnWJcfxERl31521ziGrSIYHh"
+    "vcGebFjlSnvqwuAougW6ZmGPn4hus6cBN4uwnoLEuwVw00lFAH/nWQEWf35EYEvsnuvsk8"
+    "jWmqGYJYUW9EgLo7avC79wx8nRHJ6+xuvRiGLJDHFPKYDpIx5DHd+ykKOcsod1rvqEiG4B"
+    "rc96Q8kSTSaOEcW1nXwcTFd+IiyEx5IsNtEmqanwH14h/yCoc4HrwS4BDHo6gGOMTxeOoC"
+    "DnE8wuqAQxyPskLgEMejqZbVuXY+1dGSQufhPdmgAiVeldBUQh1sOaYlPKyckue4vm98Bq"
+    "z1d1/rjyhjONoyZa7lIfAT8Z5783CMRKTJvGf3elVkB/4huEakH+QHMMfjkGPEoqlp/drW"
+    "8nVqGCB5t/mETibqLATXnaYNHewz7bDPFE4U3yfdIgdqyGnOIjfHTUMH3psO3pvK0QiOvW"
+    "VTCj3mwz1maWyXZ1HM5Zekmu2LVr+Z6REwXPSP/fOvDqiH3ddDxug9TlHqZv71augEHu4E"
+    "IpSJvHpiRGfkTSHQfpi2io7ijrmdK5IBmZfdxVEtuMAzN6Y1DUDVrDMWb+DYUusiwKpzZO"
+    "B7QnPuER+skwJi3QaD1SDZ7wyzlnhAjA90vvYBDzqHengD55wfbjFrjS5CuVsYcksIY+sO"
+    "Y2s8yxQOOSlxauANHbTsDi1bVaWPXa/rwKb72vQit1UbvSXh4lowBEvSd8Y5tapEYrcMl1"
+    "UNMHdnzjOs27lqBl4KgLZPTsWJ9lQmWy7FtQJ4u/O+JSnh03AZ3e6CvSUE+j6tPaIsdkyc"
+    "WxMNImXPARK3ZvINsDP4mgwavDv5Yj+2C/NSALTdaa+dkSnVedTM0Js6YO/JPhUhz2czxD"
+    "QpRx/AX5eCmffJTC8/Qn6QNqjIkpe+poKm79G9SjKa5Zjvb64/GDrWtaBBOyaRCP4KEsJP"
+    "cD3GQl2RsFNvAh4Vx8+KCSueUjygRT3XrYFZoOfatS9g7sAcCbVmK5y4VzXA3o39r6OjyP"
+    "5/gRmJpsXXayT/X90Z2XL/o02Zo0n+b04DMazM/1t69805/e8x49qFK7NvrSIZxPCu7lY7"
+    "f/Gig19NljI61op7DXsrf1QOhFfFB0j3q6dPO9CVpYx0i3vaKYtLZ1aRbNWXHRvtwXdmf/"
+    "8fsvRHdg=="
 )

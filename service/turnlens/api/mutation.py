@@ -15,10 +15,10 @@ from turnlens.api.types.imports import ImportReceipt, SessionListing, log_places
 from turnlens.api.types.versions import LogVersion, named_in, with_versions
 from turnlens.ingest.importer import ImportOptions
 from turnlens.ingest.job import Retention
+from turnlens.ingest.listing import Listed, list_sessions
 from turnlens.ingest.receipt import Receipt, write_receipt
-from turnlens.ingest.survey import Survey, describe
+from turnlens.ingest.survey import Survey
 from turnlens.ingest.uploads import UploadedFile, survey_uploads
-from turnlens.sources import adapter
 from turnlens.store.deleting import delete
 from turnlens.store.scrub import scrub
 from turnlens.transcript import Source, TurnlensError
@@ -68,12 +68,12 @@ def _sent_singly(survey: Survey) -> set[str]:
     }
 
 
-async def _preview_files(info: Info, files: Files, source: Format = None) -> list[adapter.SessionListing]:
+async def _preview_files(info: Info, files: Files, source: Format = None) -> list[Listed]:
     async with survey_uploads(info.context.service.store.settings, _uploaded(files), source) as survey:
         if not survey.sessions:
             errors = write_receipt(survey, []).errors
             raise TurnlensError(errors[0].code, " ".join(error.message for error in errors[:3]))
-        return await asyncio.to_thread(describe, survey.sessions)
+        return await list_sessions(info.context.service.store, survey.sessions)
 
 
 async def _import_files(

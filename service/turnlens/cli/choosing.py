@@ -14,12 +14,16 @@ from typing import Any
 import click
 
 from turnlens.cli import units
+from turnlens.cli.opening import open_default_store
 from turnlens.cli.running import ask, print_json
 from turnlens.cli.terminal import say, table
+from turnlens.ingest.listing import Listed, list_sessions
 from turnlens.ingest.receipt import write_receipt
 from turnlens.ingest.survey import Survey, describe
+from turnlens.settings import Settings
 from turnlens.sources.adapter import SessionListing, SessionRef
 from turnlens.sources.registry import usual_places
+from turnlens.store.location import Location
 from turnlens.transcript import Problem, Source, TurnlensError
 
 
@@ -92,18 +96,27 @@ def _pick(listings: list[SessionListing]) -> list[SessionListing]:
 
 
 def print_sessions(listings: Sequence[SessionListing], *, numbered: bool = False) -> None:
+    any_stored = any(map(_stored_state, listings))
     rows = [
         (
             number if numbered else each.task_id,
             units.moment(each.created_at),
             each.turn_count,
+            *([_stored_state(each)] if any_stored else []),
             each.model,
             each.first_query or each.title,
         )
         for number, each in enumerate(listings, 1)
     ]
     # In a picker the newest come last, next to the question.
-    table((">#" if numbered else "SESSION", "STARTED", ">TURNS", "~MODEL", "~PROMPT"), rows[:: -1 if numbered else 1])
+    headings = (">#" if numbered else "SESSION", "STARTED", ">TURNS", *(["STORED"] if any_stored else []))
+    table((*headings, "~MODEL", "~PROMPT"), rows[:: -1 if numbered else 1])
+
+
+def _stored_state(listing: SessionListing) -> str:
+    if not (isinstance(listing, Listed) and listing.is_stored):
+        return ""
+    return {True: "has more", False: "up to date", None: "yes"}[listing.has_more]
 
 
 def listing_json(listing: SessionListing) -> dict[str, Any]:
@@ -120,11 +133,20 @@ def listing_json(listing: SessionListing) -> dict[str, Any]:
     }
 
 
-def print_listing(survey: Survey, names: Sequence[str], as_json: bool) -> int:
-    listings = describe(survey.choose(names) if names else survey.sessions)
+async def _compared_with_store(sessions: Sequence[SessionRef]) -> list[Listed]:
+    file = Location.of(Settings.from_environment()).sqlite_file
+    if file and not file.exists():  # A listing makes no store.
+        return await list_sessions(None, sessions)
+    async with open_default_store() as store:
+        return await list_sessions(store, sessions)
+
+
+async def print_listing(survey: Survey, names: Sequence[str], as_json: bool) -> int:
+    listings = await _compared_with_store(survey.choose(names) if names else survey.sessions)
     errors = write_receipt(survey, []).errors
     if as_json:
-        print_json({"sessions": list(map(listing_json, listings)), "errors": list(map(asdict, errors))})
+        sessions = [listing_json(each) | {"isStored": each.is_stored, "hasMore": each.has_more} for each in listings]
+        print_json({"sessions": sessions, "errors": list(map(asdict, errors))})
     elif listings:
         print_sessions(listings)
     for error in errors:

@@ -67,8 +67,9 @@ async def command(
     with ExitStack() as stack:
         with interruptible():
             survey = stack.enter_context(survey_paths(Settings.from_environment(), roots, source))
-            if only_list:
-                return print_listing(survey, names, as_json)
+        if only_list:
+            return await print_listing(survey, names, as_json)
+        with interruptible():
             choice = choose(survey, names, everything, may_ask=not as_json)
         async with _open_destination(server) as destination:
             with progress_bar(enabled=not as_json) as show_progress:

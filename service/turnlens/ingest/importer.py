@@ -24,10 +24,10 @@ from turnlens.store.events import EventKind, announce, forget_old_events
 from turnlens.store.failures import StoreError
 from turnlens.store.prepared import PreparedSession
 from turnlens.store.pruning import prune, restorable
-from turnlens.store.reads import Stored, stored_copy, stored_sessions
+from turnlens.store.reads import Stored, stored_by_log_id, stored_copy
 from turnlens.store.scrub import scrub
 from turnlens.store.sql import Db
-from turnlens.store.writer import Author, Change, NeedsMerge, Saved, SaveOptions, save_session
+from turnlens.store.writer import Author, Change, NeedsMerge, Saved, SaveOptions, StoredUnder, save_session
 from turnlens.transcript import Problem, TurnlensError
 
 _SMALL_IMPORT_BYTES = 8 * 2**20  # Read on a thread in less time than a worker takes to start.
@@ -116,10 +116,11 @@ class Importer:
         self, db: Db, sessions: Sequence[SessionRef], options: ImportOptions
     ) -> dict[SessionRef, Outcome]:
         """Those that an import would not even read: the unchanged, and the deleted, which it ignores."""
-        stored = await stored_sessions(db)
+        stored = await stored_by_log_id(db)
         if options.restore:
-            for task_id in await restorable(db, self.store.settings.budgets, {each.task_id for each in sessions}):
-                del stored[task_id]
+            task_ids = {stored[each.task_id].task_id for each in sessions if each.task_id in stored}
+            evicted = set(await restorable(db, self.store.settings.budgets, task_ids))
+            stored = {log_id: each for log_id, each in stored.items() if each.task_id not in evicted}
         deleted = await deleted_task_ids(db) - options.named
         return {
             each: Outcome.IGNORED if each.task_id in deleted else Outcome.UNCHANGED
@@ -193,12 +194,14 @@ class _Run:
         except StoreError as error:
             self.store_error = error
             return [_failed(job, error.problem) for job, _ in ready]
-        except (TurnlensError, NeedsMerge) as error:
+        except (TurnlensError, NeedsMerge, StoredUnder) as error:
             if len(ready) > 1:
                 return [result for each in ready for result in await self._store([each])]
             [(job, prepared)] = ready
             if isinstance(error, TurnlensError):
                 return [_failed(job, error.problem)]
+            if isinstance(error, StoredUnder):
+                return await self._import([replace(job, stored_under=error.task_id)])
             async with self.store.read() as db:
                 stored = await stored_copy(db, prepared.task_id)
             return await self._import([replace(job, stored=stored)])
@@ -207,7 +210,14 @@ class _Run:
         results = []
         for job, prepared in ready:
             options = self.options
-            saving = SaveOptions(options.user, options.author, options.force, job.session.task_id in options.named)
+            saving = SaveOptions(
+                options.user,
+                options.author,
+                options.force,
+                named=job.session.task_id in options.named,
+                log_id=job.session.task_id if job.stored_under else None,
+                file_stem=job.session.files[0].stem,
+            )
             results.append(_stored(job, prepared, await save_session(db, prepared, saving)))
         if time.monotonic() - self.announced_at > _PROGRESS_INTERVAL_S:
             await self._announce(db)

@@ -35,6 +35,7 @@ class Job:
     retention: Retention
     price_rules: PriceRules
     stored: StoredCopy | None = None  # Given if the log lacks some of it.
+    stored_under: str | None = None  # The id that the store has it under, if that is not its log's.
 
 
 def fingerprint(session: SessionRef, retention: Retention) -> str:
@@ -63,6 +64,7 @@ def run_job(job: Job) -> PreparedSession | Problem:
 
 def _prepare(job: Job) -> PreparedSession:
     transcript = adapter_for(job.session.source).read(job.session)
+    transcript.task_id = job.stored_under or transcript.task_id
     contents = LogContents.of(transcript)
     transcript.record_ids = {}
     masked_count = None if job.retention.keep_secrets else mask_secrets(transcript)

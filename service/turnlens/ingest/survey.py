@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -57,7 +57,8 @@ class Survey:
         return shown
 
     def finish(self, where: str, source: Source | None) -> None:
-        """Of several copies of a session, the one with the largest main log stands for it."""
+        """Make one session of those that share an id. Unless they can be joined, the largest stands for it."""
+        self._join_parts()
         largest: dict[tuple[Source, str], SessionRef] = {}
         copies = Counter((each.source, each.task_id) for each in self.sessions)
 
@@ -77,6 +78,27 @@ class Survey:
             reasons = "; ".join(f"{file.name}: {reason}" for file, reason in list(self.ignored.items())[:3])
             message = f"No session was found in {where}{reasons and f' ({reasons})'}."
             self.errors.append(Problem("NOTHING_FOUND", f"{message} Expected {registry.expected_formats(source)}."))
+
+    def _join_parts(self) -> None:
+        """A Claude Code session can lie partly under one path and partly under another."""
+        by_id: defaultdict[str, list[SessionRef]] = defaultdict(list)
+        for session in dict.fromkeys(self.sessions):
+            if session.source is Source.CLAUDE_JSONL:
+                by_id[session.task_id].append(session)
+        joined: dict[SessionRef, SessionRef] = {}
+        for task_id, parts in by_id.items():
+            if len(parts) == 1:
+                continue
+            files = list(dict.fromkeys(file for part in parts for file in part.files))
+            found = registry.adapter_for(Source.CLAUDE_JSONL).discover(files[0].parent, files)
+            if [session.task_id for session in found.sessions] != [task_id]:
+                continue
+            joined |= dict.fromkeys(parts, found.sessions[0])
+            self.ignored |= found.ignored
+            self.failed |= found.failed
+            for file in dict.fromkeys(part.files[0] for part in parts if part.files[0] in found.ignored):
+                self.warnings.append(Problem("DUPLICATE_SESSION", f"{file} was left out: {found.ignored[file]}."))
+        self.sessions = list(dict.fromkeys(joined.get(session, session) for session in self.sessions))
 
     def choose(self, names: Sequence[str]) -> list[SessionRef]:
         """The sessions that have these ids, or ids that begin so. A name that fits none, or many, is an error."""

@@ -40,13 +40,8 @@ async def find_losses(db: Db, session_id: int, new: PreparedSession) -> Losses:
     if records_are_known and not stored_contents.files_with_more_than(new_contents):
         return Losses()  # The log has every record that was ever read, so it alone decides what they mean.
 
-    async def stored(table: str, columns: tuple[str, ...]) -> Sequence[Any]:
-        where, selected = in_session(session_id), ", ".join(f'"{column}"' for column in columns)
-        return await db.fetch(f"SELECT {selected} FROM {table} WHERE {where.sql}", where.params)
-
-    stored_turns = await stored("turns", _TURN_COLUMNS)
-    held = _facts(stored_turns, await stored("tool_calls", _TOOL_COLUMNS))
-    offered = _facts(pick(new.rows, "turns", *_TURN_COLUMNS), pick(new.rows, "tool_calls", *_TOOL_COLUMNS))
+    stored_turns = await _stored(db, session_id, "turns", _TURN_COLUMNS)
+    held, offered = _facts(stored_turns, await _stored(db, session_id, "tool_calls", _TOOL_COLUMNS)), _facts_of(new)
     lost = held - offered
     turn_count = sum(kind == "turn" for kind, _ in lost)
     has_news = bool(new_contents.files_with_more_than(stored_contents) if records_are_known else offered - held)
@@ -55,6 +50,43 @@ async def find_losses(db: Db, session_id: int, new: PreparedSession) -> Losses:
         for key, execution_no, purpose, *_ in stored_turns
     )
     return Losses(records_are_known or bool(lost), turn_count, len(lost) - turn_count, lacks_main_turn and not has_news)
+
+
+async def adds_anything(db: Db, old: SessionRow, new: PreparedSession) -> bool:
+    """Whether the log has records that the store has not read."""
+    if _is_stream(new.columns["warnings"]) != _is_stream(old.warnings):
+        return _is_stream(old.warnings)
+    stored_contents, new_contents = await log_contents(db, old.id), LogContents.decode(new.log_contents)
+    if stored_contents and new_contents:
+        return bool(new_contents.files_with_more_than(stored_contents))
+    turns = await _stored(db, old.id, "turns", _TURN_COLUMNS)
+    return bool(_facts_of(new) - _facts(turns, await _stored(db, old.id, "tool_calls", _TOOL_COLUMNS)))
+
+
+def is_lesser_record(old: SessionRow, new: PreparedSession) -> bool:
+    """Whether this is only what the agent printed, while the store has read its own log."""
+    return _is_stream(new.columns["warnings"]) and not _is_stream(old.warnings)
+
+
+async def supersedes_stream(db: Db, old: SessionRow, new: PreparedSession) -> bool:
+    """Whether the store has only what the agent printed, and this is its own log, with every one of those calls."""
+    if not _is_stream(old.warnings) or _is_stream(new.columns["warnings"]):
+        return False
+    calls = {key for key, purpose in await _stored(db, old.id, "turns", ("key", "purpose")) if purpose}
+    return calls <= {key for (key,) in pick(new.rows, "turns", "key")}
+
+
+def _is_stream(warnings: Iterable[dict[str, Any]]) -> bool:
+    return any(warning["code"] == "OUTPUT_STREAM" for warning in warnings)
+
+
+async def _stored(db: Db, session_id: int, table: str, columns: tuple[str, ...]) -> Sequence[Any]:
+    where, selected = in_session(session_id), ", ".join(f'"{column}"' for column in columns)
+    return await db.fetch(f"SELECT {selected} FROM {table} WHERE {where.sql}", where.params)
+
+
+def _facts_of(new: PreparedSession) -> set[Fact]:
+    return _facts(pick(new.rows, "turns", *_TURN_COLUMNS), pick(new.rows, "tool_calls", *_TOOL_COLUMNS))
 
 
 def _facts(turns: Iterable[Any], tool_calls: Iterable[Any]) -> set[Fact]:

@@ -62,6 +62,8 @@ class SessionRow(Model, metaclass=_Uncommented):
     error_count = fields.IntField()
     skipped_lines: int = _big()
     # What the store knows of it, beyond the log.
+    # The id that its log gives it. Release 0.1.0 left it null, and could take a file's name for the `task_id`.
+    log_id = fields.CharField(max_length=500, null=True, db_index=True)
     user_name: str | None = _optional_text()
     uploaded_by: str | None = _optional_text()
     fingerprint = fields.TextField()  # Of the files, the adapter and the options it was imported with.

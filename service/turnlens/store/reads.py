@@ -24,8 +24,16 @@ MAX_RANGES = 400  # SQLite nests conditions 1,000 deep.
 
 async def by_column(db: Db, model: type[Row], column: str, keys: Sequence[Any]) -> list[Row | None]:
     where = one_of(column, keys) if isinstance(keys[0], str) else db.among(column, keys)
-    found = {getattr(row, column): row for row in await db.rows(model, where)}
+    found: dict[Any, Row | None] = {getattr(row, column): row for row in await db.rows(model, where)}
+    # A session that is stored under its file's name also answers to the id in its log.
+    if model is SessionRow and column == "task_id" and (missing := [key for key in keys if key not in found]):
+        found |= dict(zip(missing, await by_column(db, model, "log_id", missing), strict=True))
     return [found.get(key) for key in keys]
+
+
+async def session_named(db: Db, task_id: str) -> SessionRow | None:
+    [session] = await by_column(db, SessionRow, "task_id", [task_id])
+    return session
 
 
 async def by_ids(db: Db, model: type[Row], row_ids: Collection[int]) -> dict[int, Row]:
@@ -65,6 +73,9 @@ async def find_task_id(db: Db, name: str) -> str:
     name = storable(name)
     sql = "SELECT task_id FROM sessions WHERE substr(task_id, 1, ?) = ? ORDER BY length(task_id), 1 LIMIT 6"
     found: list[str] = [task_id for (task_id,) in await db.fetch(sql, (len(name), name))] if name else []
+    if name and not found:
+        sql = "SELECT task_id FROM sessions WHERE substr(log_id, 1, ?) = ? ORDER BY 1 LIMIT 6"
+        found = [task_id for (task_id,) in await db.fetch(sql, (len(name), name))]
     if not found:
         raise TurnlensError("SESSION_NOT_FOUND", f"No session's id begins with {name!r}. See `turnlens sessions`.")
     if len(found) > 1 and found[0] != name:
@@ -74,13 +85,19 @@ async def find_task_id(db: Db, name: str) -> str:
 
 
 class Stored(NamedTuple):
+    task_id: str
+    log_id: str  # The id that its log gives it.
     fingerprint: str
     user_name: str | None
 
 
 async def stored_sessions(db: Db) -> dict[str, Stored]:
-    rows = await db.fetch("SELECT task_id, fingerprint, user_name FROM sessions")
-    return {task_id: Stored(fingerprint, user) for task_id, fingerprint, user in rows}
+    rows = await db.fetch("SELECT task_id, COALESCE(log_id, task_id), fingerprint, user_name FROM sessions")
+    return {row[0]: Stored(*row) for row in rows}
+
+
+async def stored_by_log_id(db: Db) -> dict[str, Stored]:
+    return {each.log_id: each for each in (await stored_sessions(db)).values()}
 
 
 async def log_contents(db: Db, session_id: int) -> LogContents:

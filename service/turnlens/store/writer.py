@@ -19,11 +19,12 @@ from turnlens.store.deletions import forget_deletion, remember_deletion, was_del
 from turnlens.store.events import EventKind, announce
 from turnlens.store.flat import pick
 from turnlens.store.frozen_prices import StoredPrices, keep_prices, stored_prices
-from turnlens.store.losses import find_losses, removes_text
+from turnlens.store.losses import find_losses, is_lesser_record, removes_text, supersedes_stream
 from turnlens.store.models import LogContentsRow, SessionRow, id_range
 from turnlens.store.ownership import settle, shared_keys
 from turnlens.store.prepared import PreparedSession
 from turnlens.store.reads import log_contents
+from turnlens.store.recognising import stored_under_other_id
 from turnlens.store.rows import delete_rows, insert_rows
 from turnlens.store.scrub import request_scrub
 from turnlens.store.sql import Db, Where, in_session, table
@@ -65,21 +66,40 @@ class SaveOptions:
     author: Author = Author()
     force: bool = False  # Replace even if that loses something.
     named: bool = False  # The person asked for this very session, so it comes back if it was deleted.
+    log_id: str | None = None  # The id that its log gives it, if it is stored under another.
+    file_stem: str = ""  # Of its main log.
 
 
 class NeedsMerge(Exception):
     """The log lacks things that are stored. Prepare the session again, together with its stored copy."""
 
 
+class StoredUnder(Exception):
+    """The store has this session under its file's name. Prepare it again with that as its id."""
+
+    def __init__(self, task_id: str) -> None:
+        super().__init__(task_id)
+        self.task_id = task_id
+
+
 async def save_session(db: Db, new: PreparedSession, options: SaveOptions) -> Saved:
     old = next(iter(await db.rows(SessionRow, Where("task_id = ?", (new.task_id,)))), None)
     now = now_ms()
     columns = new.columns | {"imported_at": now, "last_used_at": now, "evicted": False}
+    columns["log_id"] = options.log_id or new.task_id
     if old is None:
+        if renamed := await stored_under_other_id(db, new, options.file_stem):
+            raise StoredUnder(renamed.task_id)
         return await _add(db, new, columns, options)
     if old.source != new.columns["source"]:
         message = f"A session from {old.source} already has the id {new.task_id}. Delete it to import this one."
         raise TurnlensError("TASK_ID_CLASH", message)
+
+    if is_lesser_record(old, new) and not options.force:
+        return Saved(Change.UNCHANGED)
+    if options.log_id and options.author.may_change(old):
+        await db.select(SessionRow).filter(id=old.id).update(log_id=options.log_id)
+        await forget_deletion(db, options.log_id)
 
     same = old.digest == new.columns["digest"] and not old.evicted and options.user in (None, old.user_name)
     if same and not options.force:
@@ -121,7 +141,7 @@ async def delete_session(db: Db, task_id: str, author: Author) -> bool:
     await _write_log_contents(db, session.id, b"")
     await session.delete(using_db=db.client)
     await settle(db, keys, session.id, session.uploaded_by)
-    await remember_deletion(db, task_id)
+    await remember_deletion(db, session.log_id or task_id)
     await request_scrub(db)
     await announce(db, EventKind.SESSION_DELETED, task_id=task_id)
     return True
@@ -139,6 +159,8 @@ async def _check_losses(db: Db, old: SessionRow, new: PreparedSession, force: bo
     if new.merged_with == old.digest:
         message = "The log lacks some of what is stored. That was kept, and what is new was added."
         return [] if rewritten else [Problem("KEPT_FROM_STORE", message)]
+    if await supersedes_stream(db, old, new):
+        return []
     losses = await find_losses(db, old.id, new)
     if not losses.any:
         return []

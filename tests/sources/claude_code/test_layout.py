@@ -109,7 +109,7 @@ def test_a_file_removed_after_discovery_is_a_clear_error(main):
 
 def test_the_usual_place_follows_the_configured_folder(monkeypatch, tmp_path):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path))
-    assert ADAPTER.usual_places() == [tmp_path / "projects"]
+    assert ADAPTER.usual_places()[0] == tmp_path / "projects"
 
 
 def test_the_examples_are_what_their_script_writes_and_read_without_a_warning(tmp_path):

@@ -36,11 +36,11 @@ export function Picker({ sessions, onBack, onImport }: Props) {
     {
       label: "First prompt",
       main: true,
-      cell: ({ id, firstQuery, title, isStored, wasDeleted }) => (
+      cell: ({ id, firstQuery, title, isStored, hasMore, wasDeleted }) => (
         <label class="line" title={id}>
           <input type="checkbox" checked={picked.has(id)} onChange={() => pick([id], !picked.has(id))} />
           <span class="clip">{oneLine(firstQuery ?? title) || <span class="muted">No prompt</span>}</span>
-          {isStored && <Badge outline>stored</Badge>}
+          {isStored && <Badge outline>{hasMore ? "has more" : "stored"}</Badge>}
           {wasDeleted && <Badge outline>deleted</Badge>}
         </label>
       ),

@@ -84,7 +84,7 @@ class _Merge:
         twins = {storable(turn.key): turn for turn in new.turns}
         pairs: list[tuple[Turn, Turn]] = []  # Each stored turn that stays, after its form in the merged session.
         lost_after: defaultdict[Turn | None, list[Turn]] = defaultdict(list)
-        previous = None
+        previous = new.turns[-1] if _comes_after(stored, new) else None
         for turn in stored.turns:
             if twin := twins.get(turn.key):
                 previous = twin
@@ -174,6 +174,14 @@ class _Merge:
         if all(each.child for each in dispatches if each.background or each.status is BridgeStatus.COMPLETED):
             mended.add("MISSING_TRACE")
         new.warnings = [warning for warning in new.warnings if warning.code not in mended]
+
+
+def _comes_after(stored: Execution, new: Execution) -> bool:
+    """Whether all that is stored is later than the new reading, as when a log's second half was imported first."""
+    if not (stored.turns and new.turns):
+        return False
+    start, end = stored.turns[0].created_at, new.turns[-1].created_at
+    return start is not None and end is not None and start > end
 
 
 def _is_same_dispatch(new: Dispatch, stored: Dispatch) -> bool:

@@ -13,16 +13,13 @@ from turnlens.api.fields import field, objects
 from turnlens.api.scalars import BigInt, DateTime
 from turnlens.api.types.problem import Problem
 from turnlens.api.types.refs import SessionRef
+from turnlens.ingest.listing import Listed, list_sessions
 from turnlens.ingest.receipt import Outcome, Receipt
-from turnlens.ingest.survey import Survey, describe
+from turnlens.ingest.survey import Survey
 from turnlens.sources import adapter
 from turnlens.sources.registry import usual_places
 from turnlens.store.models import DeletionRow, SessionRow
 from turnlens.transcript import Source
-
-
-async def _is_stored(root: adapter.SessionListing, info: Info) -> bool:
-    return await info.context.loaders.find(SessionRow, "task_id", storable(root.task_id)) is not None
 
 
 async def _was_deleted(root: adapter.SessionListing, info: Info) -> bool:
@@ -39,7 +36,10 @@ class SessionListing:
     project: str | None = field("The folder that the agent worked in. Null if the log does not say.")
     turn_count: int | None = field("A quick count, which can leave out subagents. Null if the log cannot be read.")
     model: str | None = field("Null if it called none.")
-    is_stored: bool = field("Whether the store already has a session with this id.", _is_stored)
+    is_stored: bool = field("Whether the store already has a session with this id.")
+    has_more: bool | None = field(
+        "Whether these logs have records that the store lacks. Null if it is not stored, or they cannot be read."
+    )
     was_deleted: bool = field("It was deleted from the store. Choosing it brings it back.", _was_deleted)
 
 
@@ -102,8 +102,9 @@ async def log_places(info: Info) -> list[Place]:
     return [Place(*place) for place in usual_places()] if info.context.service.offers_local_logs else []
 
 
-async def _place_sessions(root: Place, info: Info) -> list[adapter.SessionListing]:
-    return await asyncio.to_thread(lambda: describe(root.survey().sessions))
+async def _place_sessions(root: Place, info: Info) -> list[Listed]:
+    survey = await asyncio.to_thread(root.survey)
+    return await list_sessions(info.context.service.store, survey.sessions)
 
 
 @strawberry.type(description="A place where an agent has left logs on the server's computer.")

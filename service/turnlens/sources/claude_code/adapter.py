@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import gc
-import os
 import shutil
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
-from turnlens.sources.claude_code import layout
+from turnlens.sources.claude_code import layout, places
 from turnlens.sources.claude_code.session import read_session
 from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
 
@@ -21,8 +20,7 @@ class ClaudeCodeAdapter:
     expected = "a Claude Code session log in UTF-8 (a .jsonl file, usually under ~/.claude/projects)"
 
     def usual_places(self) -> list[Path]:
-        configured = os.environ.get("CLAUDE_CONFIG_DIR")
-        return [(Path(configured).expanduser() if configured else Path.home() / ".claude") / "projects"]
+        return places.usual_places()
 
     def discover(self, root: Path, files: Sequence[Path]) -> Discovery:
         return layout.discover(root, files)
@@ -58,8 +56,10 @@ class ClaudeCodeAdapter:
 
     def write_copy(self, session: SessionRef, folder: Path) -> None:
         try:
-            for file in session.files:
+            for number, file in enumerate(session.files):
                 target = folder / layout.usual_path(file, session.task_id)
+                if target.exists():  # One more part of the same conversation.
+                    target = folder / f"part-{number}" / target.relative_to(folder).with_name(file.name)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, target)
         except OSError as error:

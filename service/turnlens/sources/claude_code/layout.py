@@ -1,77 +1,18 @@
-"""Which files make up which session, judged by their names and first records."""
+"""Which files make up which session."""
 
 from __future__ import annotations
 
-import os
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from enum import Enum, auto
-from functools import lru_cache
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, printable, size_of
-from turnlens.sources.claude_code.log import KNOWN_TYPES
-from turnlens.sources.fields import text
-from turnlens.sources.jsonl import JsonLines
+from turnlens.sources.claude_code.heads import CALL_LOG_AGENT, UUID, Head, Kind, head_of
+from turnlens.sources.claude_code.joining import is_start_of
 from turnlens.sources.listing import entries_under, matching, openable
 from turnlens.transcript import Problem, Source
 
 META_SUFFIX = ".meta.json"
-_CALL_LOG_AGENT = "model-calls"
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_SAFE_NAME = re.compile(r"\w[\w.-]{0,199}")
-_MAX_FOREIGN_RECORDS = 200
-_TAIL_BYTES = 2**17
-
-
-class Kind(Enum):
-    MAIN = auto()
-    AGENT = auto()
-    CALL_LOG = auto()  # Model calls made outside the conversation, such as compactions.
-    NO_CONVERSATION = auto()
-    DAMAGED = auto()
-    FOREIGN = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Head:
-    """What the first records of a file say of it."""
-
-    kind: Kind
-    session_id: str | None = None
-    agent_id: str | None = None
-
-
-def head_of(file: Path) -> Head:
-    status = file.stat()
-    return _read_head(file, status.st_size, status.st_mtime_ns)
-
-
-@lru_cache(maxsize=2**15)  # A watcher asks again about every file whenever one changes.
-def _read_head(file: Path, size: int, modified: int) -> Head:
-    lines, recognised, foreign = JsonLines(file, peek=True), False, 0
-    named_agent = printable(file.stem).removeprefix("agent-") if file.name.startswith("agent-") else None
-    for record in lines:
-        kind, agent_id, session_id = text(record.get("type")), text(record.get("agentId")), record.get("sessionId")
-        session_id = session_id if isinstance(session_id, str) and _SAFE_NAME.fullmatch(session_id) else None
-        if agent_id == _CALL_LOG_AGENT:
-            return Head(Kind.CALL_LOG, session_id)
-        if kind in ("user", "assistant") and "message" in record and ("uuid" in record or session_id):
-            inline = _UUID.fullmatch(file.stem) or not record.get("isSidechain")
-            agent_id = (agent_id or named_agent) if named_agent or not inline else None
-            return Head(Kind.AGENT if agent_id else Kind.MAIN, session_id, agent_id)
-        if kind in KNOWN_TYPES and kind not in ("user", "assistant"):
-            recognised = True
-        elif not recognised and (foreign := foreign + 1) >= _MAX_FOREIGN_RECORDS:
-            break
-    if recognised or not (foreign or lines.skipped or lines.unfinished):
-        return Head(Kind.NO_CONVERSATION)
-    if foreign or not (named_agent or _UUID.fullmatch(file.stem)):
-        return Head(Kind.FOREIGN)
-    return Head(Kind.DAMAGED if lines.skipped else Kind.NO_CONVERSATION)
 
 
 def discover(root: Path, files: Sequence[Path]) -> Discovery:
@@ -94,14 +35,14 @@ def _companions(file: Path) -> list[Path]:
     """The files around one log that may belong to its session."""
     try:
         head = head_of(file)
-        if head.kind in (Kind.FOREIGN, Kind.DAMAGED):
+        if head.kind in (Kind.FOREIGN, Kind.DAMAGED, Kind.LOOK_ALIKE):
             return []
         folder = _session_folder(file)
         project = folder.parent if folder else file.parent
         if head.kind in (Kind.AGENT, Kind.CALL_LOG):
             names = [folder.name if folder else head.session_id]
         else:
-            names = [file.stem, head.session_id if not _UUID.fullmatch(file.stem) else None]
+            names = [file.stem, head.task_id, head.session_id if not UUID.match(file.stem) else None]
         found = set(matching(project, "agent-*"))
         for name in filter(None, names):
             found.update(entries_under(project / name / "subagents"))
@@ -141,13 +82,21 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
         elif head.kind is Kind.DAMAGED:
             message = f"{file.name} is named like a Claude Code log, but its lines are not JSON in UTF-8."
             found.failed[file] = Problem("DAMAGED_FILE", f"{message} Import the file as Claude Code wrote it.")
+        elif head.kind is Kind.LOOK_ALIKE:
+            message = f"{file.name} is a log of {head.written_by}, which turnlens cannot read."
+            found.failed[file] = Problem("UNRECOGNISED", f"{message} It only looks like a Claude Code log.")
         elif head.kind is Kind.NO_CONVERSATION and (file != named or file.suffix == ".jsonl"):
             found.ignored[file] = "holds no conversation"
         elif file.name == "journal.jsonl" and _session_folder(file):
             found.ignored[file] = "a workflow's journal, not a conversation"
 
-    sessions = {task_id: [file] for task_id, file in _name_sessions(mains, found).items()}
-    renamed = {mains[own[0]].session_id: task_id for task_id, own in sessions.items()}
+    sessions = _main_logs(mains, found)
+    renamed = {
+        name: head.task_id
+        for file, head in mains.items()
+        for name in (head.session_id, printable(file.stem))
+        if head.task_id in sessions
+    }
     copies: dict[tuple[str, str | None], list[Path]] = defaultdict(list)
     for file, head in companions.items():
         folder = _session_folder(file)
@@ -155,10 +104,10 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
         owners = [name for name in names if name in sessions] or [renamed[name] for name in names if name in renamed]
         copies[owners[0] if owners else names[-1] if names else printable(file.stem), head.agent_id].append(file)
     for (task_id, agent_id), same in copies.items():
-        file = _longest(same, found)
-        sessions.setdefault(task_id, []).append(file)
+        parts = _without_copies(sorted(same, key=size_of, reverse=True), found)
+        sessions.setdefault(task_id, []).extend(parts)
         if described := metas.get(agent_id or ""):
-            meta = next((each for each in described if each.parent == file.parent), described[0])
+            meta = next((each for each in described if each.parent == parts[0].parent), described[0])
             sessions[task_id].append(meta)
             found.ignored.pop(meta, None)
 
@@ -168,23 +117,36 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
     return found
 
 
-def _name_sessions(mains: dict[Path, Head], found: Discovery) -> dict[str, Path]:
-    """A session is named by its file, since a resumed log's records carry the id of the log that they came from."""
-    ids_by_name: dict[str, set[str | None]] = defaultdict(set)
+def _main_logs(mains: dict[Path, Head], found: Discovery) -> dict[str, list[Path]]:
+    """Each session's main logs: first those that are named as Claude Code names them, and the longest first."""
+    logs = {file: head for file, head in mains.items() if not head.is_stream}
+    by_session: dict[str, list[Path]] = defaultdict(list)
+    for file, head in logs.items():
+        by_session[head.task_id].append(file)
+    logged = {head.task_id: file for file, head in logs.items()}
     for file, head in mains.items():
-        ids_by_name[file.stem].add(head.session_id)
-    copies: dict[str, list[Path]] = defaultdict(list)
-    for file, head in mains.items():
-        ambiguous = len(ids_by_name[file.stem]) > 1 and not _UUID.fullmatch(file.stem)
-        copies[head.session_id if ambiguous and head.session_id else printable(file.stem)].append(file)
-    return {task_id: _longest(same, found) for task_id, same in copies.items()}
+        if not head.is_stream:
+            continue
+        # Claude Desktop keeps its audit.jsonl beside the folder that holds the logs, and may give it another id.
+        beside = (log for log in logs if log.is_relative_to(file.parent / ".claude"))
+        if log := logged.get(head.task_id) or (file.name == "audit.jsonl" and next(beside, None)):
+            found.ignored[file] = f"a second record of the session in {log}, which says more"
+        else:
+            by_session[head.task_id].append(file)
+    for task_id, files in by_session.items():
+        if len(files) > 1:
+            files.sort(key=lambda file: (file.stem != task_id, -size_of(file)))
+    return {task_id: _without_copies(files, found) for task_id, files in by_session.items()}
 
 
-def _longest(copies: list[Path], found: Discovery) -> Path:
-    if len(copies) == 1:
-        return copies[0]
-    kept = max(copies, key=size_of)
-    found.ignored |= {file: f"a copy of {kept}, which is at least as long" for file in copies if file != kept}
+def _without_copies(files: list[Path], found: Discovery) -> list[Path]:
+    """Leave out each file that is only the start of an earlier one. The others are read together."""
+    kept: list[Path] = []
+    for file in files:
+        if whole := next((each for each in kept if is_start_of(file, each)), None):
+            found.ignored[file] = f"a copy of {whole}, which is at least as long"
+        else:
+            kept.append(file)
     return kept
 
 
@@ -203,22 +165,9 @@ def usual_path(file: Path, task_id: str) -> Path:
         return Path(f"{task_id}.jsonl")
     folder = Path(task_id if task_id.strip(".") else "session", "subagents")
     if kind is Kind.CALL_LOG:
-        return folder / _CALL_LOG_AGENT / "calls.jsonl.record"
+        return folder / CALL_LOG_AGENT / "calls.jsonl.record"
     workflow = workflow_of(file)
     return (folder / "workflows" / workflow if workflow else folder) / file.name
-
-
-def sibling_ending_with(file: Path, uuid: str) -> Path | None:
-    """The project's other session log that has this record near its end."""
-    needle = f'"uuid":"{uuid}"'.encode()
-    for sibling in openable(each for each in matching(file.parent, "*.jsonl") if _UUID.fullmatch(each.stem)):
-        if sibling == file:
-            continue
-        with suppress(OSError), sibling.open("rb", buffering=0) as opened:
-            opened.seek(max(opened.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-            if needle in opened.read(_TAIL_BYTES):
-                return sibling
-    return None
 
 
 def unreadable(error: OSError) -> Problem:

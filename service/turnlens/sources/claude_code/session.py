@@ -7,9 +7,11 @@ from pathlib import Path
 
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.claude_code import layout, side_calls, skills, subagents
-from turnlens.sources.claude_code.layout import Kind
+from turnlens.sources.claude_code.heads import Kind, head_of
+from turnlens.sources.claude_code.joining import read_joined
 from turnlens.sources.claude_code.log import Log, read_log
 from turnlens.sources.claude_code.rebuild import Rebuilder
+from turnlens.sources.claude_code.siblings import sibling_ending_with
 from turnlens.sources.claude_code.thread import Index, Thread, split_sidechains
 from turnlens.sources.claude_code.turns import read_turns
 from turnlens.sources.fields import Json, mapping, text
@@ -78,10 +80,11 @@ def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list
     metas = {layout.agent_of_meta(file): file for file in session.files if file.name.endswith(layout.META_SUFFIX)}
     root = Thread(Log(session.files[0]), [], Execution("root"))
     traces, call_logs = [], []
-    for file in session.files:
-        if file.name.endswith(layout.META_SUFFIX):
-            continue
-        head, log = layout.head_of(file), read_log(file)
+    for files in _by_conversation(session.files):
+        head, log = head_of(files[0]), read_joined(files)
+        if head.is_stream:
+            message = f"{files[0].name} is what Claude Code printed, so times and output tokens may be missing."
+            index.warnings.append(Problem("OUTPUT_STREAM", f"{message} Import the session's own log to replace it."))
         index.record_ids[head.agent_id or head.kind.name] = log.record_ids
         if head.kind is Kind.CALL_LOG:
             call_logs.append(log)
@@ -112,6 +115,15 @@ def _reading_order(trace: Thread) -> tuple[bool, int]:
     return is_side_conversation, (trace.rows[0].at or 0) if may_be_fork else 0
 
 
+def _by_conversation(files: tuple[Path, ...]) -> list[list[Path]]:
+    parts = defaultdict(list)
+    for file in files:
+        if not file.name.endswith(layout.META_SUFFIX):
+            head = head_of(file)
+            parts[head.kind, head.agent_id].append(file)
+    return list(parts.values())
+
+
 def _read_meta(file: Path, index: Index) -> Json:
     try:
         return mapping(parse_json(file.read_bytes()))
@@ -125,7 +137,7 @@ def _read_predecessor(root: Thread, index: Index) -> None:
     first = next((row for row in root.rows if row.type != "api-request"), None)
     if first is None or not first.parent_id or any(row.uuid == first.parent_id for row in root.rows):
         return
-    file = layout.sibling_ending_with(root.log.path, first.parent_id)
+    file = sibling_ending_with(root.log.path, first.parent_id)
     if file is None:
         return
     log, own = read_log(file), {row.uuid for row in root.log.rows}

@@ -32,6 +32,11 @@ def time_executions(graph: SessionGraph) -> None:
     for call in graph.tool_calls:
         if not call.inherited:
             note(tools if call.bridge_no is None else subagents, call.execution_no, call.started_at, call.ended_at)
+    for bridge in graph.bridges:
+        # A subagent with no trace is still known to be at work from its dispatch to its answer.
+        is_own = bridge.dispatch_turn_no is not None and not graph.turns[bridge.dispatch_turn_no].inherited
+        if is_own and bridge.response_execution_no is None and bridge.latency_ms:
+            note(subagents, bridge.dispatch_execution_no, bridge.dispatched_at, bridge.responded_at)
 
     for no in reversed(range(len(graph.executions))):
         execution = graph.executions[no]

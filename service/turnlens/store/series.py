@@ -25,6 +25,8 @@ class Call(NamedTuple):
     unlogged_tokens: int
     context_window: int | None
     cost: float | None
+    price_source: str | None
+    output_is_lower_bound: bool
     rebuild_tokens: int | None
     tools_no: int | None
     system_no: int | None

@@ -4,6 +4,7 @@ import { ContextChart, ContextCosts, type Rebuild } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
 import { plural } from "../lib/format";
 import { keysOf, setParams, useUrl } from "../lib/url";
+import { CarryingCost } from "../session/CarryingCost";
 import { AgentBadge, agentName, select, selectionHref, subtreeOf, usePage, useScope } from "../session/page";
 import { Sheet } from "../session/Sheet";
 import { Badge } from "../ui/Badge";
@@ -101,7 +102,7 @@ function Costs() {
       ),
     },
     figures("Tokens", ({ cacheRebuild }) => cacheRebuild?.tokens, Tokens),
-    figures("Extra cost", ({ cacheRebuild }) => cacheRebuild?.extraCost, Cost),
+    figures("Extra cost", ({ cacheRebuild }) => cacheRebuild?.extraCost, CarryingCost),
   ];
   return (
     <Loaded query={useOperation(ContextCosts, useScope(), { session: place.taskId })}>
@@ -109,18 +110,31 @@ function Costs() {
         const found = session ?? subagent;
         if (!found) return null;
         const { count, tokens, extraCost } = found.totals.cacheRebuilds;
-        const shares = found.costBreakdown.map(({ category, cost, parts }) => ({
+        const shares = found.costBreakdown.map(({ category, cost, certainty, estimatedCost, parts }) => ({
           ...CATEGORIES[category],
           value: cost,
-          shown: <Cost value={cost} />,
-          parts: parts.map(({ label, cost }) => ({ label, value: cost, shown: <Cost value={cost} /> })),
+          shown: (
+            <>
+              {estimatedCost !== null && (
+                <span class="muted">
+                  (<Cost value={estimatedCost} certainty="ESTIMATED" />){" "}
+                </span>
+              )}
+              <Cost value={cost} certainty={certainty} />
+            </>
+          ),
+          parts: parts.map(({ label, cost }) => ({
+            label,
+            value: cost,
+            shown: <Cost value={cost} certainty={certainty} />,
+          })),
         }));
         const rebuilt = count > 0 && (
           <span class="muted">
             {plural(count, "call")} paid again for <Tokens value={tokens} /> cached tokens
             {extraCost !== null && (
               <>
-                : <Cost value={extraCost} /> extra
+                : <CarryingCost value={extraCost} /> extra
               </>
             )}
           </span>

@@ -2,6 +2,7 @@ import { usePages } from "../api/client";
 import { type ContextItemOrder, type ContextItemPage, ContextItems } from "../api/generated";
 import { plural } from "../lib/format";
 import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
+import { CarryingCost } from "../session/CarryingCost";
 import { AgentBadge, selectionHref, useBrief, usePage, useScope } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { Segments, Select, Toggle } from "../ui/Controls";
@@ -11,7 +12,7 @@ import { Meter } from "../ui/Shares";
 import { Empty, More, Pending } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
 import { CARRYING_COST, figures } from "../ui/totals";
-import { Cost, Count, Tokens } from "../ui/Values";
+import { Count, Size } from "../ui/Values";
 
 type Item = ContextItemPage["nodes"][number];
 
@@ -36,7 +37,8 @@ export function Items() {
   const brief = useBrief();
   const params = useUrl().searchParams;
   const category = oneOf(params.get("category"), OF_MESSAGES) ?? null;
-  const order = oneOf(params.get("by"), keysOf(ORDERS)) ?? "cost";
+  const usualOrder = agent.subtreeTotals.ranksByTokens ? "tokens" : "cost";
+  const order = oneOf(params.get("by"), keysOf(ORDERS)) ?? usualOrder;
   const pages = usePages(
     ContextItems,
     { ...useScope(), category, isDuplicate: params.has("repeats") || null, orderBy: ORDERS[order] },
@@ -79,10 +81,10 @@ export function Items() {
       label: "Tokens",
       from: "medium",
       numeric: true,
-      cell: (item) => <Tokens value={item.tokenCount} estimated={!item.tokenCountIsMeasured} terse />,
+      cell: (item) => <Size value={item.tokenCount} measured={item.tokenCountIsMeasured} terse />,
     },
     figures("Calls", (item) => item.callCount, Count, { from: "medium", hint: "How many calls carried it" }),
-    figures("Carrying cost", (item) => item.carryingCost, Cost, { hint: CARRYING_COST }),
+    figures("Carrying cost", (item) => item.carryingCost, CarryingCost, { hint: CARRYING_COST }),
     {
       label: "Cost compared",
       unlabelled: true,
@@ -97,7 +99,7 @@ export function Items() {
         label="Order"
         options={{ cost: "Dearest", tokens: "Largest", calls: "Longest carried" }}
         value={order}
-        onChange={(by) => setParams({ by: by !== "cost" && by })}
+        onChange={(by) => setParams({ by: by !== usualOrder && by })}
       />
       <Select
         label="Category"

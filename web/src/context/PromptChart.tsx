@@ -143,7 +143,7 @@ function CallTip({ series, layers, index }: { series: PromptSeries; layers: Laye
       <Facts
         of={{
           Prompt: <Tokens value={series.promptTokens[index]} />,
-          Cost: <Cost value={series.costs[index]} unpriced={Number(series.costs[index] === null)} />,
+          Cost: <Cost value={series.costs[index]} certainty={series.costCertainties[index]} />,
           "Cache rebuild": Boolean(rebuilt) && <Tokens value={rebuilt} />,
         }}
       />

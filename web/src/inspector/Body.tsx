@@ -3,6 +3,7 @@ import { SETTLED, useOperation } from "../api/client";
 import { type Message, MessageParts } from "../api/generated";
 import { plural } from "../lib/format";
 import { useUrl } from "../lib/url";
+import { CarryingCost } from "../session/CarryingCost";
 import { selectionHref } from "../session/page";
 import { Images } from "../text/Images";
 import { Markdown, PlainText } from "../text/Text";
@@ -11,7 +12,7 @@ import { CopyButton, Segments } from "../ui/Controls";
 import { Fold, Section } from "../ui/Layout";
 import { ContentNote, isGone } from "../ui/labels";
 import { Pending } from "../ui/States";
-import { Cost, Tokens } from "../ui/Values";
+import { Tokens } from "../ui/Values";
 import { parsed, Value } from "./Value";
 
 type Part = NonNullable<MessageParts["inputMessage"]>["parts"][number];
@@ -126,6 +127,6 @@ export function carriedFacts(message: Message & { firstCall: { id: string; callN
     ) : (
       "no call"
     ),
-    "Carrying cost": callCount > 0 && <Cost value={carryingCost} unpriced={Number(carryingCost === null)} />,
+    "Carrying cost": callCount > 0 && <CarryingCost value={carryingCost} />,
   };
 }

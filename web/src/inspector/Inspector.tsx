@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import { useOperation } from "../api/client";
-import { Inspected } from "../api/generated";
+import { type CertaintyFields, Inspected } from "../api/generated";
 import { clock, exactTime } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { useUrl } from "../lib/url";
@@ -18,10 +18,26 @@ import { TurnView } from "./TurnView";
 type Record = Inspected["records"][number];
 type Summary = Pick<
   Entry,
-  "kind" | "name" | "skill" | "callNumber" | "agentId" | "start" | "duration" | "tokens" | "cost" | "failed"
+  | "kind"
+  | "name"
+  | "skill"
+  | "callNumber"
+  | "agentId"
+  | "start"
+  | "duration"
+  | "tokens"
+  | "cost"
+  | "tokenCertainty"
+  | "costCertainty"
+  | "failed"
 >;
 
 const timeOf = (at: string | null) => (at ? Date.parse(at) : null);
+
+const certaintiesOf = (certainty?: CertaintyFields | null) => ({
+  tokenCertainty: certainty?.tokens ?? null,
+  costCertainty: certainty?.cost ?? null,
+});
 
 /** For a record that is not in an outline on screen. */
 function summaryOf(record: Record | undefined): Summary | undefined {
@@ -29,7 +45,19 @@ function summaryOf(record: Record | undefined): Summary | undefined {
   if (turn) {
     const { kind, model: name, callNumber, cost, latencyMs: duration } = turn;
     const [agentId, start, tokens] = [turn.execution.id, timeOf(turn.createdAt), turn.usage?.total ?? null];
-    return { kind, name, skill: null, callNumber, agentId, start, duration, tokens, cost, failed: turn.error !== null };
+    return {
+      kind,
+      name,
+      skill: null,
+      callNumber,
+      agentId,
+      start,
+      duration,
+      tokens,
+      cost,
+      ...certaintiesOf(turn.certainty),
+      failed: turn.error !== null,
+    };
   }
   return call
     ? {
@@ -42,6 +70,7 @@ function summaryOf(record: Record | undefined): Summary | undefined {
         duration: call.bridge ? call.bridge.latencyMs : call.durationMs,
         tokens: (call.bridge ? call.bridge.totals?.usage.total : call.resultMessage?.tokenCount) ?? null,
         cost: call.bridge?.totals?.cost ?? null,
+        ...certaintiesOf(call.bridge?.totals?.certainty),
         failed: call.state === "ERROR",
       }
     : undefined;
@@ -74,10 +103,10 @@ export function Inspector({ id, entry }: { id: string; entry: Entry | undefined 
             {(isCall || isToolCall(summary)) && summary.duration !== null && <Duration value={summary.duration} />}
             {summary.tokens !== null && (
               <span>
-                <Tokens value={summary.tokens} atLeast={record?.turn?.usage?.outputIsLowerBound} /> tokens
+                <Tokens value={summary.tokens} certainty={summary.tokenCertainty} /> tokens
               </span>
             )}
-            {summary.cost !== null && <Cost value={summary.cost} />}
+            {summary.cost !== null && <Cost value={summary.cost} certainty={summary.costCertainty} />}
             {!(entry && url.pathname.endsWith("/turns")) && (
               <a class="link" href={recordHref(place, id)}>
                 Show in the trajectory

@@ -7,7 +7,7 @@ import { Badge } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
 import { CategoryBadge, ContentNote } from "../ui/labels";
 import { More, type Pages, Pending } from "../ui/States";
-import { Tokens } from "../ui/Values";
+import { Size } from "../ui/Values";
 import { Body } from "./Body";
 
 const OPENING_LENGTH = 200; // As in the MessageOpening fragment.
@@ -33,7 +33,7 @@ function MessageView({ message, number }: { message: MessageOpening; number?: nu
             Go to it
           </a>
         )}
-        <Tokens value={message.tokenCount} estimated={!message.tokenCountIsMeasured} />
+        <Size value={message.tokenCount} measured={message.tokenCountIsMeasured} />
       </p>
       {open ? (
         <Body message={message} raw />

@@ -77,6 +77,7 @@ function Part({ name, forced, ...fold }: PartProps) {
 export function ModelCallView({ call }: Props) {
   const { usage, contextBreakdown, cacheRebuild } = call;
   const tokens = (value: number) => ({ value, shown: <Tokens value={value} /> });
+  const answerTokens = call.message.tokenCount ?? 0;
   return (
     <>
       {call.error && <Note tone="failure">{withoutAnsi(call.error)}</Note>}
@@ -86,7 +87,7 @@ export function ModelCallView({ call }: Props) {
           Cache rebuild: it paid again for <Tokens value={cacheRebuild.tokens} /> cached tokens
           {cacheRebuild.extraCost !== null && (
             <>
-              , <Cost value={cacheRebuild.extraCost} /> extra
+              , <Cost value={cacheRebuild.extraCost} certainty={call.certainty?.promptCost} /> extra
             </>
           )}
           . Likely cause: {REBUILD_CAUSES[cacheRebuild.cause]}.
@@ -97,11 +98,12 @@ export function ModelCallView({ call }: Props) {
         <Output call={call} />
       </div>
       <Section title="Tokens">
-        {usage ? <TokenShares usage={usage} /> : <Unknown />}
+        {usage ? <TokenShares usage={usage} certainty={call.certainty} /> : <Unknown />}
         {usage?.outputIsLowerBound && (
           <Note>
             The output count is a lower bound: the log has no final figure.
             {call.correctedOutputTokens !== null && ` Another record puts it at ${count(call.correctedOutputTokens)}.`}
+            {answerTokens > usage.output && ` By its size, the answer is about ${count(answerTokens)} tokens.`}
           </Note>
         )}
       </Section>
@@ -195,7 +197,7 @@ function Input({ call }: Props) {
   );
 }
 
-function Output({ call: { usage, message, contentSummary, toolCalls } }: Props) {
+function Output({ call: { usage, certainty, message, contentSummary, toolCalls } }: Props) {
   // Opened while finding, since the match may lie past the first characters.
   const finding = /^[^#]/.test(useUrl().searchParams.get("find") ?? "");
   const brief = useBrief();
@@ -218,7 +220,7 @@ function Output({ call: { usage, message, contentSummary, toolCalls } }: Props) 
           <strong>Output</strong>
           {usage && (
             <span class="muted">
-              <Tokens value={usage.output} atLeast={usage.outputIsLowerBound} /> tokens
+              <Tokens value={usage.output} certainty={certainty?.tokens} /> tokens
               {Boolean(usage.reasoning) && `, and ${compact(usage.reasoning ?? 0)} of reasoning`}
             </span>
           )}
@@ -294,7 +296,7 @@ function Details({ call }: Props) {
             "Web searches": call.webSearchCount || null,
             Cost: (
               <>
-                <Cost value={call.cost} unpriced={Number(call.cost === null && call.usage !== null)} />
+                <Cost value={call.cost} certainty={call.certainty?.cost} />
                 {priceSource && `, from ${PRICES[priceSource]}`}
               </>
             ),

@@ -65,7 +65,7 @@ export function Header() {
           <span title={agent.number ? agent.model : session.models.join(", ")}>{modelName(agent.model)}</span>
         )}
         {agent.durationMs !== null && <Duration value={agent.durationMs} />}
-        {agent.subtreeTotals.llmCallCount > 0 && (
+        {agent.subtreeTotals.modelCallCount > 0 && (
           <>
             <span>
               <TotalTokens totals={agent.subtreeTotals} /> tokens

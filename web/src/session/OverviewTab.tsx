@@ -11,8 +11,8 @@ import { SOURCES } from "../ui/labels";
 import { Shares } from "../ui/Shares";
 import { Empty, Pending } from "../ui/States";
 import { FramedTable, sortRows, useOrder } from "../ui/Table";
-import { nameColumn, SKILL_COLUMNS, TOOL_COLUMNS, TokenShares, TotalTiles } from "../ui/totals";
-import { Cost, Count, Duration, Unknown } from "../ui/Values";
+import { nameColumn, skillColumns, TokenShares, TotalNotes, TotalTiles, toolColumns, toolOrder } from "../ui/totals";
+import { Cost, Count, Duration, Tokens, Unknown } from "../ui/Values";
 import { AgentFigures, AgentTitle } from "./agents";
 import { gapsOf } from "./Header";
 import { AgentBadge, agentHref, subtreeOf, useBrief, usePage, useScope } from "./page";
@@ -47,12 +47,13 @@ export function OverviewTab() {
         ))}
         <TotalTiles totals={totals}>
           <Tile label="Subagents" note={agents.length > 1 && "in these totals"}>
-            <Count value={agents.length - 1} />
+            <Count value={agents.length - 1} certainty={figures.subagentCountCertainty} />
           </Tile>
           <Tile label="Duration">
             <Duration value={agent.durationMs} />
           </Tile>
         </TotalTiles>
+        <TotalNotes totals={totals} />
       </div>
       <div class="overview-row">
         <Section title="Prompt size per call" aside={tabLink("context", "What is in it")}>
@@ -63,7 +64,9 @@ export function OverviewTab() {
           )}
         </Section>
         <div class="overview-column">
-          <Section title="Tokens">{totals.llmCallCount ? <TokenShares usage={totals.usage} /> : <Unknown />}</Section>
+          <Section title="Tokens">
+            {totals.llmCallCount ? <TokenShares usage={totals.usage} certainty={totals.certainty} /> : <Unknown />}
+          </Section>
           <Section title="Time" aside={tabLink("timeline", "Timeline")}>
             {timeBreakdown ? <Shares shares={timeShares(timeBreakdown)} whole={agent.durationMs} /> : <Unknown />}
           </Section>
@@ -120,8 +123,8 @@ function Ranking<Item extends RankedCall | RankedToolCall>({ title, aside, items
   );
 }
 
-function Rankings({ slowest, dearest, slowestTools, failedTools }: Lists) {
-  const { place } = usePage();
+function Rankings({ slowest, dearest, largest, slowestTools, failedTools }: Lists) {
+  const { place, agent } = usePage();
   const brief = useBrief();
   const callLine = ({ callNumber, contentSummary, error, toolCalls }: RankedCall, figure: ComponentChildren) => {
     const tools = toolCalls.map(({ toolName, argsPreview }) => `${toolName} ${argsPreview}`).join(", ");
@@ -146,12 +149,21 @@ function Rankings({ slowest, dearest, slowestTools, failedTools }: Lists) {
         none="No call's duration is logged."
         line={(call) => callLine(call, <Duration value={call.latencyMs} />)}
       />
-      <Ranking
-        title="Dearest calls"
-        items={dearest.nodes.filter(({ cost }) => cost !== null)}
-        none="No call has a known price."
-        line={(call) => callLine(call, <Cost value={call.cost} />)}
-      />
+      {agent.subtreeTotals.ranksByTokens ? (
+        <Ranking
+          title="Largest calls"
+          items={largest.nodes.filter(({ usage }) => usage !== null)}
+          none="No call logged its usage."
+          line={(call) => callLine(call, <Tokens value={call.usage?.total} certainty={call.certainty?.tokens} />)}
+        />
+      ) : (
+        <Ranking
+          title="Dearest calls"
+          items={dearest.nodes.filter(({ cost }) => cost !== null)}
+          none="No call has a known price."
+          line={(call) => callLine(call, <Cost value={call.cost} certainty={call.certainty?.cost} />)}
+        />
+      )}
       <Ranking
         title="Slowest tool calls"
         items={slowestTools.nodes.filter(({ durationMs }) => durationMs !== null)}
@@ -183,16 +195,17 @@ function Rankings({ slowest, dearest, slowestTools, failedTools }: Lists) {
 }
 
 function Uses({ tools, skills }: Lists) {
-  const { place } = usePage();
-  const order = useOrder("carrying-cost");
-  const toolColumns = [nameColumn<Lists["tools"][number]>("Tool"), ...TOOL_COLUMNS];
+  const { place, agent } = usePage();
+  const totals = agent.number ? agent.totals : agent.subtreeTotals;
+  const order = useOrder(toolOrder(totals));
+  const columns = [nameColumn<Lists["tools"][number]>("Tool"), ...toolColumns(totals)];
   return (
     <>
       {skills.length > 0 && (
         <Section title="Skills">
           <FramedTable
             label="Skills"
-            columns={[nameColumn("Skill"), ...SKILL_COLUMNS]}
+            columns={[nameColumn("Skill"), ...skillColumns(totals)]}
             rows={skills}
             href={({ name }) => placeHref(place, "skills", { skill: name })}
           />
@@ -202,8 +215,8 @@ function Uses({ tools, skills }: Lists) {
         {tools.length ? (
           <FramedTable
             label="Tools"
-            columns={toolColumns}
-            rows={sortRows(tools, toolColumns, order)}
+            columns={columns}
+            rows={sortRows(tools, columns, order)}
             order={order}
             href={({ name }) => placeHref(place, "turns", { tool: name })}
           />

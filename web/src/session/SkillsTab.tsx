@@ -10,7 +10,8 @@ import { TRIGGERS } from "../ui/labels";
 import { Empty, Pending } from "../ui/States";
 import { type Column, Table } from "../ui/Table";
 import { CARRYING_COST, figures } from "../ui/totals";
-import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
+import { Duration, Tokens, Unknown } from "../ui/Values";
+import { CarryingCost } from "./CarryingCost";
 import { AgentBadge, selectionHref, subtreeOf, usePage } from "./page";
 import { Sheet } from "./Sheet";
 
@@ -56,7 +57,7 @@ const COLUMNS: Column<Event>[] = [
   },
   figures("Duration", (event) => event.durationMs, Duration, wide),
   figures("Body tokens", (event) => event.tokenCount, Tokens, wide),
-  figures("Carrying cost", (event) => event.carryingCost, Cost, { ...wide, hint: CARRYING_COST }),
+  figures("Carrying cost", (event) => event.carryingCost, CarryingCost, { ...wide, hint: CARRYING_COST }),
 ];
 
 const recordOf = ({ eventType, toolCall, turn }: Event) => (eventType === "INVOKE" && toolCall?.id) || turn.id;

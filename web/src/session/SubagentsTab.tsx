@@ -51,8 +51,10 @@ const untraced = ({ bridges }: Tree, parent: Agent) =>
 
 function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] }) {
   const { place } = usePage();
-  const order = useOrder("cost");
-  const dearest = Math.max(...agents.map(({ totals }) => totals.cost ?? 0));
+  const byTokens = agents.some(({ totals }) => totals.ranksByTokens);
+  const order = useOrder(byTokens ? "tokens" : "cost");
+  const weightOf = ({ totals }: Agent) => (byTokens ? totals.usage.total : totals.cost);
+  const heaviest = Math.max(...agents.map((agent) => weightOf(agent) ?? 0));
   const taskOf = ({ id, name }: Agent) => {
     const bridge = bridges.find(({ responseExecution }) => responseExecution?.id === id);
     return oneLine(bridge?.description === name ? bridge?.dispatchPreview : bridge?.description);
@@ -79,7 +81,7 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
       cell: ({ model }) => (model ? modelName(model) : <Unknown terse />),
     },
     figures("Turns", ({ totals }) => totals.turnCount, Count, wide),
-    figures("Model calls", ({ totals }) => totals.llmCallCount, Count, wide),
+    figures("Model calls", ({ totals }) => totals.modelCallCount, Count, wide),
     figures("Tool calls", ({ totals }) => totals.toolCallCount, Count, wide),
     figures("Failed", ({ totals }) => totals.toolErrorCount, Failures, wide),
     figures("Duration", (agent) => agent.durationMs, Duration),
@@ -89,11 +91,11 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
     }),
     figures("Cost", ({ totals }) => totals.cost, Cost, { cell: ({ totals }) => <TotalCost totals={totals} terse /> }),
     {
-      label: "Cost compared",
+      label: byTokens ? "Tokens compared" : "Cost compared",
       unlabelled: true,
       from: "wide",
       width: "140px",
-      cell: ({ totals }) => <Meter value={totals.cost} of={dearest} tone="dispatch" />,
+      cell: (agent) => <Meter value={weightOf(agent)} of={heaviest} tone="dispatch" />,
     },
   ];
   return (

@@ -18,7 +18,7 @@ export function AgentTitle({ agent }: { agent: Agent }) {
 export function AgentFigures({ agent: { totals, subtreeTotals, durationMs, model, children } }: { agent: Agent }) {
   return (
     <span class="figures">
-      {totals.llmCallCount > 0 && (
+      {totals.modelCallCount > 0 && (
         <>
           <span>
             <TotalCost totals={totals} />
@@ -36,7 +36,7 @@ export function AgentFigures({ agent: { totals, subtreeTotals, durationMs, model
       )}
       {durationMs !== null && <Duration value={durationMs} />}
       {model && <span title={model}>{modelName(model)}</span>}
-      <span>{plural(totals.llmCallCount, "call")}</span>
+      <span>{plural(totals.modelCallCount, "call")}</span>
       <span>{plural(totals.toolCallCount, "tool call")}</span>
       {totals.toolErrorCount > 0 && <span class="failed">{count(totals.toolErrorCount)} failed</span>}
     </span>

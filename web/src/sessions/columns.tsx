@@ -101,7 +101,10 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
       cell: ({ totals }) => <TotalTokens totals={totals} terse />,
     },
     { label: "Cost", sort: "cost", numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
-    figures("Subagents", (session) => session.subagentCount, Count, { from: "wide" }),
+    figures("Subagents", (session) => session.subagentCount, Count, {
+      from: "wide",
+      cell: (session) => <Count value={session.subagentCount} certainty={session.subagentCountCertainty} terse />,
+    }),
     figures("Skills", (session) => session.totals.skillUseCount, Count, { from: "wide" }),
     {
       label: "Delete",

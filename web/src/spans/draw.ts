@@ -25,6 +25,8 @@ export interface Scene {
   /** What lies outside it is dimmed. */
   range?: Interval | null;
   labelGaps?: boolean;
+  /** What a stretch with no spans is called. It is not known to be idle if some calls have no times. */
+  gapName?: string;
 }
 
 const PADDING = 4;
@@ -79,7 +81,7 @@ export function draw(canvas: HTMLCanvasElement, width: number, scene: Scene): vo
     const [left, right] = [Math.max(at(from), 0), Math.min(at(to), width)];
     if (left >= right) continue;
     fill("system", 0.11, left, 0, right - left, height);
-    const label = [`idle ${duration(ms)}`, duration(ms).split(" ")[0] ?? ""].find(
+    const label = [`${scene.gapName ?? "idle"} ${duration(ms)}`, duration(ms).split(" ")[0] ?? ""].find(
       (text) => pen.measureText(text).width + 4 < right - left,
     );
     if (!scene.labelGaps || !label) continue;

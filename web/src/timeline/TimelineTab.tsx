@@ -37,11 +37,18 @@ export function TimelineTab() {
   return <Loaded query={useOutline()}>{(outline) => <Timeline outline={outline} />}</Loaded>;
 }
 
-function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
+function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
   const { place, agent, agents } = usePage();
   const params = useUrl().searchParams;
   const collapse = !params.has("idle");
   const selected = byId.get(params.get("record") ?? "");
+  const hasInherited = all.some((entry) => entry.inherited);
+  const showInherited = params.has("inherited") || all.every((entry) => entry.inherited);
+  // An entry with no start is not drawn, and the others keep their indexes.
+  const entries = useMemo(
+    () => all.map((entry) => (entry.inherited && !showInherited ? { ...entry, start: null } : entry)),
+    [all, showInherited],
+  );
   const axis = useMemo(() => timeAxis(entries, collapse), [entries, collapse]);
   const groups = useMemo(() => groupsOf(entries, axis, agents), [entries, axis, agents]);
   const spent = useOperation(TimeSpent, { agentId: agent.id }, { session: place.taskId }).data?.execution
@@ -55,7 +62,7 @@ function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
   const step = (by: 1 | -1) => () => {
     const drawn = entries.filter((entry) => entry.start !== null && kindOf(entry));
     const next = selected
-      ? drawn[drawn.indexOf(selected) + by]
+      ? drawn[drawn.findIndex(({ id }) => id === selected.id) + by]
       : drawn.find(({ index }) => overlaps(axis, index, view));
     if (!next) return;
     select(next.id, { replace: true });
@@ -79,6 +86,11 @@ function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
         <Toggle value={collapse} onChange={(on) => setParams({ idle: !on, view: null })}>
           Collapse idle time
         </Toggle>
+        {hasInherited && (
+          <Toggle value={showInherited} onChange={(on) => setParams({ inherited: on, view: null })}>
+            Show inherited work, in grey
+          </Toggle>
+        )}
         <IconButton icon="minus" label="Zoom out" disabled={!zoom} onClick={zoomBy(2)} />
         <IconButton icon="plus" label="Zoom in" onClick={zoomBy(0.5)} />
         <Button disabled={!zoom} onClick={() => setZoom(null)}>
@@ -128,6 +140,7 @@ function Timeline({ outline: { entries, byId } }: { outline: Outline }) {
                       laneHeight: LANE_HEIGHT,
                       selected: selected?.index,
                       labelGaps: each === agent,
+                      gapName: spent?.unknownMs ? "gap" : "idle",
                     }}
                     wheelScrolls
                     onView={setZoom}

@@ -27,6 +27,7 @@ function labelsOf(entry: Entry, agents: Map<string, Agent>): string[] {
   let name = entry.callNumber ? `#${entry.callNumber}` : entryName(entry);
   if (entry.subagentId) name = agentName(agents.get(entry.subagentId));
   if (entry.failed) name += " failed";
+  if (entry.inherited) name += " inherited";
   return entry.duration === null ? [name] : [`${name}  ${duration(entry.duration)}`, name];
 }
 
@@ -40,7 +41,9 @@ function groupOf(entries: Entry[], axis: Axis, agents: Map<string, Agent>): Grou
       if (lane < 0) lane = Math.min(busyUntil.length, MAX_LANES[kind] - 1);
       busyUntil[lane] = Math.max(busyUntil[lane] ?? 0, axis.ends[entry.index] ?? 0);
       const span = { ...spanOf(entry, group.laneLabels.length + lane), labels: labelsOf(entry, agents) };
-      group.spans.push(kind === "skill" ? { ...span, tone: "skill" } : span);
+      if (kind === "skill") span.tone = "skill";
+      if (entry.inherited) Object.assign(span, { tone: "system", failed: false });
+      group.spans.push(span);
     }
     group.laneLabels.push(...busyUntil.map((_, lane) => (lane ? "" : kind)));
   }

@@ -126,7 +126,7 @@ function Said({ entry, turn }: { entry: Entry; turn: Turn | null | undefined }) 
         {entry.kind === "MODEL_CALL" && <span>{entryName(entry)}</span>}
         {entry.start !== null && <span>{clock(entry.start)}</span>}
         {entry.duration !== null && <Duration value={entry.duration} />}
-        {entry.cost !== null && <Cost value={entry.cost} />}
+        {entry.cost !== null && <Cost value={entry.cost} certainty={entry.costCertainty} />}
         {entry.inherited && <Badge outline>inherited</Badge>}
         {turn?.undone && <Badge outline>undone</Badge>}
         {isEvent && <span class="clip grow">{oneLine(turn?.contentSummary)}</span>}

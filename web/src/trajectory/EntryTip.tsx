@@ -25,8 +25,8 @@ export function EntryTip({ entry }: { entry: Entry | undefined }) {
           Start: entry.start !== null && clock(entry.start),
           Duration: lasts && <Duration value={entry.duration} />,
           "First token": entry.firstToken !== null && <Duration value={entry.firstToken} />,
-          Tokens: lasts && <Tokens value={entry.tokens} />,
-          Cost: entry.cost !== null && <Cost value={entry.cost} />,
+          Tokens: lasts && <Tokens value={entry.tokens} certainty={entry.tokenCertainty} />,
+          Cost: entry.cost !== null && <Cost value={entry.cost} certainty={entry.costCertainty} />,
         }}
       />
     </>

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import type { LedgerRecord } from "../api/generated";
+import type { Certainty, LedgerRecord } from "../api/generated";
 import { clock, count, exactTime, plural, words } from "../lib/format";
 import { AgentBadge, select, useBrief, usePage } from "../session/page";
 import { oneLine } from "../text/ansi";
 import { Badge, toned } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
 import { isGone, REBUILD_CAUSES, StatusBadge, TraceMissing } from "../ui/labels";
-import { Cost, Duration, Tokens } from "../ui/Values";
+import { Cost, Duration, Size, Tokens } from "../ui/Values";
 import type { Row } from "./folds";
 import { type Entry, isToolCall, KINDS, type Outline } from "./outline";
 
@@ -107,6 +107,7 @@ function Line({ row, place, rowCount, record, exchanges, opensExchange, selected
   const lasts = isCall || isToolCall(entry);
   const summed = heads === "exchanges" && folded;
   const cost = summed ? exchanges.costs[entry.exchange] : entry.cost;
+  const costCertainty = summed ? (exchanges.costCertainties[entry.exchange] as Certainty) : entry.costCertainty;
   const message = record?.turn?.message;
   const states = {
     selected,
@@ -172,18 +173,14 @@ function Line({ row, place, rowCount, record, exchanges, opensExchange, selected
       </span>
       <span class="record-tokens">
         {lasts ? (
-          <Tokens value={entry.tokens} atLeast={record?.turn?.usage?.outputIsLowerBound} terse />
+          <Tokens value={entry.tokens} certainty={entry.tokenCertainty} terse />
         ) : (
           !summed &&
-          Boolean(message?.tokenCount) && (
-            <Tokens value={message?.tokenCount} estimated={!message?.tokenCountIsMeasured} />
-          )
+          Boolean(message?.tokenCount) && <Size value={message?.tokenCount} measured={message?.tokenCountIsMeasured} />
         )}
       </span>
       <span class="record-cost">
-        {(isCall || cost != null) && (
-          <Cost value={cost} unpriced={Number(cost === null && entry.tokens !== null)} terse />
-        )}
+        {(isCall || cost != null) && <Cost value={cost} certainty={costCertainty} terse />}
       </span>
       <span class="record-duration">
         {(lasts || summed) && (

@@ -1,7 +1,7 @@
 // Every record of a trajectory in outline. Their text is fetched as they come into view.
 import { useMemo } from "preact/hooks";
 import { useOperation } from "../api/client";
-import { type RecordKind, Trajectory, type TrajectoryFilter } from "../api/generated";
+import { type Certainty, type RecordKind, Trajectory, type TrajectoryFilter } from "../api/generated";
 import { modelName } from "../lib/format";
 import { usePage } from "../session/page";
 import type { Span } from "../spans/draw";
@@ -23,6 +23,8 @@ export interface Entry {
   firstToken: number | null;
   tokens: number | null;
   cost: number | null;
+  tokenCertainty: Certainty | null;
+  costCertainty: Certainty | null;
   failed: boolean;
   inherited: boolean;
   hasText: boolean;
@@ -83,6 +85,8 @@ function outlineOf(answer: Answer): Outline {
       firstToken: series.timesToFirstTokenMs[index] ?? null,
       tokens: series.tokens[index] ?? null,
       cost: series.costs[index] ?? null,
+      tokenCertainty: series.tokenCertainties[index] as Certainty | null,
+      costCertainty: series.costCertainties[index] as Certainty | null,
       failed: Boolean(series.failed[index]),
       inherited: Boolean(series.inherited[index]),
       hasText: Boolean(series.hasText[index]),

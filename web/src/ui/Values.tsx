@@ -1,4 +1,5 @@
 // Figures in short units, with the exact value on hover. An unknown one is never shown as 0.
+import type { Certainty } from "../api/generated";
 import { compact, count, dateTime, dollars, duration, exactDollars, exactTime, UNKNOWN } from "../lib/format";
 
 type Maybe<Value> = Value | null | undefined;
@@ -25,26 +26,45 @@ function Figure({ exact, children }: { exact: string; children: string }) {
   );
 }
 
-export function Count({ value }: { value: number }) {
+const MARKS = {
+  EXACT: { sign: "", words: "" },
+  AT_LEAST: { sign: "≥", words: "At least " },
+  ESTIMATED: { sign: "~", words: "An estimate: about " },
+};
+
+/** The API says how far a figure can be trusted. With no word from it, the figure is exact. */
+interface MarkedProps extends Props {
+  certainty?: Maybe<Certainty>;
+}
+
+interface Wording {
+  short(value: number): string;
+  exact(value: number): string;
+  unknown?: string;
+}
+
+function Marked({ value, certainty, terse, short, exact, unknown }: MarkedProps & Wording) {
+  if (value == null || certainty === "UNKNOWN") return <Unknown terse={terse} text={unknown} />;
+  const { sign, words } = MARKS[certainty ?? "EXACT"];
+  return <Figure exact={words + exact(value)}>{sign + short(value)}</Figure>;
+}
+
+export function Count({ value, certainty = "EXACT", terse }: MarkedProps & { value: number }) {
+  if (certainty !== "EXACT") return <Marked {...{ value, certainty, terse }} short={count} exact={count} />;
   return <span class={value ? "figure" : "figure muted"}>{count(value)}</span>;
 }
 
-export function Tokens({ value, terse, atLeast, estimated }: Props & { atLeast?: boolean; estimated?: boolean }) {
-  if (value == null) return <Unknown terse={terse} />;
-  const exact = `${count(value)} tokens`;
-  if (atLeast) {
-    return <Figure exact={`At least ${exact}: the log has no final output count`}>{`≥${compact(value)}`}</Figure>;
-  }
-  if (estimated) return <Figure exact={`About ${exact}, estimated from its length`}>{`~${compact(value)}`}</Figure>;
-  return <Figure exact={exact}>{compact(value)}</Figure>;
+export function Tokens(props: MarkedProps) {
+  return <Marked {...props} short={compact} exact={(value) => `${count(value)} tokens`} />;
 }
 
-/** `unpriced` counts the calls that used tokens and have no known price. */
-export function Cost({ value, terse, unpriced = 0 }: Props & { unpriced?: number }) {
-  if (value == null) return <Unknown terse={terse} text={unpriced ? "price unknown" : UNKNOWN} />;
-  if (!unpriced) return <Figure exact={exactDollars(value)}>{dollars(value)}</Figure>;
-  const exact = `At least ${exactDollars(value)}: price unknown for ${count(unpriced)} of the calls`;
-  return <Figure exact={exact}>{`≥${dollars(value)}`}</Figure>;
+/** The size of a message, which is estimated from its length unless it was measured. */
+export function Size({ value, measured, terse }: Props & { measured: Maybe<boolean> }) {
+  return <Tokens value={value} certainty={measured ? "EXACT" : "ESTIMATED"} terse={terse} />;
+}
+
+export function Cost(props: MarkedProps) {
+  return <Marked {...props} short={dollars} exact={exactDollars} unknown="price unknown" />;
 }
 
 export function Duration({ value, terse }: Props) {

@@ -1,6 +1,7 @@
 import { useOperation } from "../api/client";
 import {
   type BreakdownBy,
+  type BriefTotals,
   type Period,
   type SessionFilter,
   type SkillFigures,
@@ -24,11 +25,13 @@ import {
   figures,
   nameColumn,
   Rate,
-  SKILL_COLUMNS,
-  TOOL_COLUMNS,
+  skillColumns,
   TotalCost,
+  TotalNotes,
   TotalTiles,
   TotalTokens,
+  toolColumns,
+  toolOrder,
 } from "../ui/totals";
 import { Cost, Count, Tokens } from "../ui/Values";
 
@@ -95,7 +98,14 @@ export function UsagePage() {
         </Filters>
       </div>
       <div class="scroll sheet">
-        <Loaded query={totals}>{({ stats }) => <TotalTiles totals={stats} />}</Loaded>
+        <Loaded query={totals}>
+          {({ stats }) => (
+            <div class="stack">
+              <TotalTiles totals={stats} />
+              <TotalNotes totals={stats} />
+            </div>
+          )}
+        </Loaded>
         <div class="stack">
           <div>
             <Segments
@@ -106,9 +116,9 @@ export function UsagePage() {
             />
           </div>
           {view === "skill" ? (
-            <Skills {...selection} />
+            <Skills totals={totals.data?.stats} {...selection} />
           ) : view === "tool" || view === "server" ? (
-            <Tools key={view} view={view} {...selection} />
+            <Tools key={view} view={view} totals={totals.data?.stats} {...selection} />
           ) : (
             <Groups key={view} view={view} {...selection} />
           )}
@@ -148,8 +158,13 @@ function groupName(view: keyof typeof GROUPINGS, key: string | null): string {
 function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPINGS }) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const query = useOperation(UsageBreakdown, { ...selection, by: GROUPINGS[view], timeZone }, { keepPrevious: true });
-  const groups = query.data?.breakdown.filter(({ key, totals }) => key !== null || totals.llmCallCount) ?? [];
-  const dearest = Math.max(...groups.map(({ totals }) => totals.cost ?? 0));
+  const groups =
+    query.data?.breakdown.filter(
+      ({ key, totals }) => key !== null || totals.modelCallCount || totals.missingTraceCount,
+    ) ?? [];
+  const byTokens = groups.some(({ totals }) => totals.ranksByTokens);
+  const weightOf = ({ totals }: Group) => (byTokens ? totals.usage.total : totals.cost);
+  const heaviest = Math.max(...groups.map((group) => weightOf(group) ?? 0));
   const wide = { from: "medium" } as const;
   const columns: Column<Group>[] = [
     {
@@ -164,20 +179,21 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
       ),
     },
     {
-      label: "Cost compared",
+      label: byTokens ? "Tokens compared" : "Cost compared",
       width: "26vw",
       ...wide,
-      cell: ({ totals }) => <Meter value={totals.cost} of={dearest} tone="assistant" />,
+      cell: (group) => <Meter value={weightOf(group)} of={heaviest} tone="assistant" />,
     },
     figures("Sessions", (group) => group.sessionCount, Count),
-    figures("Model calls", ({ totals }) => totals.llmCallCount, Count, wide),
+    figures("Model calls", ({ totals }) => totals.modelCallCount, Count, wide),
     figures("Tool calls", ({ totals }) => totals.toolCallCount, Count, { from: "wide" }),
-    figures("Prompt", ({ totals }) => (totals.llmCallCount ? totals.usage.prompt : null), Tokens, { from: "wide" }),
+    figures("Prompt", ({ totals }) => totals.usage.prompt, Tokens, {
+      from: "wide",
+      cell: ({ totals }) => <Tokens value={totals.usage.prompt} certainty={totals.certainty.promptTokens} terse />,
+    }),
     figures("Output", ({ totals }) => totals.usage.output, Tokens, {
       from: "wide",
-      cell: ({ totals: { usage, llmCallCount } }) => (
-        <Tokens value={llmCallCount ? usage.output : null} atLeast={usage.outputIsLowerBound} terse />
-      ),
+      cell: ({ totals: { usage, certainty } }) => <Tokens value={usage.output} certainty={certainty.tokens} terse />,
     }),
     figures("Tokens", ({ totals }) => totals.usage.total, Tokens, {
       cell: ({ totals }) => <TotalTokens totals={totals} terse />,
@@ -186,9 +202,9 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
     figures("Rebuild cost", ({ totals }) => totals.cacheRebuilds.extraCost, Cost, {
       ...wide,
       hint: "The extra cost of paying again for what was cached",
-      cell: ({ totals: { cacheRebuilds } }) =>
+      cell: ({ totals: { cacheRebuilds, certainty } }) =>
         cacheRebuilds.count ? (
-          <Cost value={cacheRebuilds.extraCost} unpriced={cacheRebuilds.extraCost === null ? 1 : 0} terse />
+          <Cost value={cacheRebuilds.extraCost} certainty={certainty.promptCost} terse />
         ) : (
           <span class="muted">none</span>
         ),
@@ -199,7 +215,13 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
     key === null ? undefined : sessionsHref(view === "day" ? { from: key, to: key } : { [view]: key });
   return (
     <Loaded query={query}>
-      {() => <Rows {...{ view, columns, href }} rows={groups} sortedBy={view === "day" ? "name" : "cost"} />}
+      {() => (
+        <Rows
+          {...{ view, columns, href }}
+          rows={groups}
+          sortedBy={view === "day" ? "name" : byTokens ? "tokens" : "cost"}
+        />
+      )}
     </Loaded>
   );
 }
@@ -207,7 +229,7 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
 const sessionCount = <Row extends { sessionCount: number }>() =>
   figures<Row, number>("Sessions", (row) => row.sessionCount, Count, { from: "medium" });
 
-function Tools({ view, ...selection }: Selection & { view: "tool" | "server" }) {
+function Tools({ view, totals, ...selection }: Selection & { view: "tool" | "server"; totals?: BriefTotals }) {
   const query = useOperation(UsageOfTools, { ...selection, byServer: view === "server" }, { keepPrevious: true });
   return (
     <Loaded query={query}>
@@ -215,8 +237,8 @@ function Tools({ view, ...selection }: Selection & { view: "tool" | "server" }) 
         <Rows<ToolFigures>
           view={view}
           rows={toolStats ?? mcpServerStats ?? []}
-          columns={[nameColumn(VIEWS[view]), sessionCount(), ...TOOL_COLUMNS]}
-          sortedBy="carrying-cost"
+          columns={[nameColumn(VIEWS[view]), sessionCount(), ...toolColumns(totals)]}
+          sortedBy={toolOrder(totals)}
           href={({ name }) => sessionsHref({ [view]: name })}
         />
       )}
@@ -224,14 +246,14 @@ function Tools({ view, ...selection }: Selection & { view: "tool" | "server" }) 
   );
 }
 
-function Skills(selection: Selection) {
+function Skills({ totals, ...selection }: Selection & { totals?: BriefTotals }) {
   return (
     <Loaded query={useOperation(UsageOfSkills, { ...selection }, { keepPrevious: true })}>
       {({ skillStats }) => (
         <Rows<SkillFigures>
           view="skill"
           rows={skillStats}
-          columns={[nameColumn("Skill"), ...SKILL_COLUMNS, sessionCount()]}
+          columns={[nameColumn("Skill"), ...skillColumns(totals), sessionCount()]}
           sortedBy="uses"
           href={({ name }) => sessionsHref({ skill: name })}
         />

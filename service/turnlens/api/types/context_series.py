@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import strawberry
 
 from turnlens.analysis import runs
+from turnlens.analysis.certainty import Certainty, call_coverage
 from turnlens.analysis.identity import format_id
 from turnlens.api.context import Info
 from turnlens.api.fields import field
@@ -38,6 +39,16 @@ async def context_series(root: ExecutionRow, info: Info) -> _Series:
     return _Series(calls, [layer for layer in layers if any(layer.tokens)])
 
 
+def _cost_certainty(call: series.Call) -> Certainty:
+    return call_coverage(
+        has_usage=True,
+        failed=False,
+        has_cost=call.cost is not None,
+        price_source=call.price_source,
+        output_is_lower_bound=bool(call.output_is_lower_bound),
+    ).cost
+
+
 @strawberry.type(description="One category's tokens in each call.")
 class ContextLayer:
     category: Category = field("The category.")
@@ -56,6 +67,7 @@ class ContextSeries:
         "`contextWindow`.", lambda root: [call.context_window for call in root.calls]
     )
     costs: list[float | None] = field("`cost`.", lambda root: [call.cost for call in root.calls])
+    cost_certainties: list[Certainty] = field("`certainty.cost`.", lambda root: list(map(_cost_certainty, root.calls)))
     cache_rebuild_tokens: list[BigInt | None] = field(
         "`cacheRebuild.tokens`.", lambda root: [call.rebuild_tokens for call in root.calls]
     )

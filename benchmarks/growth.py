@@ -14,6 +14,7 @@ from tests.builders.opencode import write_database
 from turnlens.analysis.account import account
 from turnlens.analysis.analyse import analyse
 from turnlens.analysis.build import build
+from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.sizes import measure
 from turnlens.sources import registry
@@ -43,7 +44,7 @@ def _attribution_seconds(transcript: Transcript) -> float:
     gc.disable()
     started = time.process_time()
     measure(graph)
-    price_calls(graph, ())
+    price_calls(graph, PriceBook())
     account(graph)
     seconds = time.process_time() - started
     gc.enable()

@@ -35,6 +35,7 @@ class Settings:
     database_url: str | None = None  # None is SQLite, in `data_dir`.
     price_file: Path | None = None  # None is prices.toml in `data_dir`, if there is one.
     budgets: Budgets = Budgets()
+    price_list_url: str | None = None  # None is where genai-prices publishes its data.
 
     @classmethod
     def from_environment(cls) -> Settings:
@@ -47,6 +48,7 @@ class Settings:
             data_dir=Path(data_dir).expanduser().absolute(),
             database_url=setting("DATABASE_URL"),
             price_file=Path(price_file).expanduser() if price_file else None,
+            price_list_url=setting("PRICE_LIST_URL"),
             budgets=Budgets(
                 parse_size(setting("MAX_TOTAL"), "TURNLENS_MAX_TOTAL"),
                 parse_size(setting("MAX_SESSION"), "TURNLENS_MAX_SESSION"),

@@ -6,9 +6,11 @@ import genai_prices
 import pytest
 
 from tests.analysis.transcripts import START, Script, calls
-from turnlens.analysis.pricing.calls import assign_windows
+from turnlens.analysis.analyse import analyse
+from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.price_file import parse_price_file
-from turnlens.transcript import TurnlensError, Usage
+from turnlens.analysis.pricing.windows import assign_windows
+from turnlens.transcript import Source, TurnlensError, Usage
 
 MILLION = 1_000_000
 
@@ -101,8 +103,12 @@ def test_a_prompt_over_the_listed_window_proves_a_larger_one_for_the_whole_run()
 
 @pytest.mark.parametrize(("month", "window"), [(2, 200_000), (4, MILLION)])
 def test_a_window_is_the_one_that_the_model_had_at_the_time(month, window):
-    at = int(datetime(2026, month, 12, tzinfo=UTC).timestamp() * 1000)
-    assert priced("claude-opus-4-6", Usage(input=1000), at=at).context_window == window
+    script = Script()
+    script.now = int(datetime(2026, month, 12, tzinfo=UTC).timestamp() * 1000)
+    script.call("", Usage(input=1000), model="claude-opus-4-6")
+    transcript = script.transcript()
+    transcript.source = Source.OPENCODE_DB
+    assert calls(analyse(transcript)[0])[0].context_window == window
 
 
 def test_a_window_from_the_price_file_goes_with_its_rule():
@@ -110,7 +116,7 @@ def test_a_window_from_the_price_file_goes_with_its_rule():
     script.call("", Usage(input=1000), model="claude-haiku-4-5")
     graph = script.graph('[models."*"]\ncontext_window = 5000')
     assert calls(graph)[0].context_window == 5000
-    assign_windows(graph, ())
+    assign_windows(graph, PriceBook())
     assert calls(graph)[0].context_window == 200_000
 
 

@@ -1,6 +1,7 @@
 """Transcripts written directly, so that every size and every count is chosen by the test."""
 
 from turnlens.analysis.analyse import analyse
+from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.price_file import parse_price_file
 from turnlens.transcript import (
     Category,
@@ -69,7 +70,7 @@ class Script:
         return Transcript(Source.CLAUDE_JSONL, "task", self.execution)
 
     def graph(self, prices=ROUND_PRICES):
-        return analyse(self.transcript(), parse_price_file(prices, "prices.toml"))[0]
+        return analyse(self.transcript(), PriceBook(parse_price_file(prices, "prices.toml")))[0]
 
 
 def calls(graph):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from strawberry.exceptions import MissingQueryError
@@ -13,9 +13,11 @@ from strawberry.types.graphql import OperationType
 from turnlens.api.context import Context, Service
 from turnlens.api.schema import schema
 from turnlens.ingest.importer import Importer
+from turnlens.ingest.prices import load_prices
 from turnlens.ingest.staging import sweep_staging
 from turnlens.settings import Settings
 from turnlens.store.database import open_store
+from turnlens.store.unpriced import offer_prices
 from turnlens.store.writer import Author
 from turnlens.transcript import TurnlensError
 
@@ -26,6 +28,10 @@ Json = dict[str, Any]
 async def open_service(settings: Settings) -> AsyncIterator[Service]:
     async with open_store(settings) as store:
         sweep_staging(settings)
+        # What is stored can be read whatever is wrong with the prices. An import, or `turnlens prices`, says what.
+        with suppress(TurnlensError):
+            prices = load_prices(settings)
+            await offer_prices(store, prices.book, prices.digest)
         importer = Importer(store)
         try:
             yield Service(store, importer)

@@ -11,6 +11,7 @@ from turnlens.cli import (
     delete,
     export,
     import_,
+    prices,
     profile,
     prune,
     query,
@@ -27,7 +28,7 @@ from turnlens.cli.streams import prepare_streams
 from turnlens.cli.wildcards import with_paths_expanded
 
 _MODULES = (import_, serve, sessions, show, profile, usage, search, export, query)
-_UPKEEP_MODULES = (delete, prune, reprice, reindex, backup, status)
+_UPKEEP_MODULES = (delete, prune, prices, reprice, reindex, backup, status)
 
 
 class _Program(click.Group):

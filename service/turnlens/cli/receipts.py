@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from turnlens.analysis.pricing.advice import HOW_TO_PRICE
 from turnlens.cli import units
 from turnlens.cli.choosing import listing_json, print_sessions
 from turnlens.cli.running import print_json
@@ -54,6 +55,7 @@ def receipt_json(receipt: Receipt) -> dict[str, Any]:
         "skippedLineCount": receipt.skipped_line_count,
         "maskedSecretCount": receipt.masked_secret_count,
         "evictedBytes": receipt.evicted_bytes,
+        "unpricedModels": [{"model": model, "callCount": count} for model, count in receipt.unpriced_models.items()],
         "results": list(map(_result_json, receipt.results)),
         "files": [{"name": file.name, "outcome": file.outcome.name, "reason": file.reason} for file in receipt.files],
         "errors": [asdict(error) for error in receipt.errors],
@@ -122,3 +124,8 @@ def _summary(receipt: Receipt) -> Iterator[str]:
         yield f"Masked {units.counted(receipt.masked_secret_count, 'credential')}."
     if receipt.evicted_bytes:
         yield f"Evicted {units.size(receipt.evicted_bytes)} of text to fit the store's budgets."
+    if unpriced := receipt.unpriced_models:
+        names = [one_line(model or "a model that is not logged") for model in unpriced]
+        listed = ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
+        yield f"The store has {units.counted(sum(unpriced.values()), 'call')} with no price: {listed}."
+        yield HOW_TO_PRICE

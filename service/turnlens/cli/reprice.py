@@ -22,12 +22,12 @@ async def command(names: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """
     from turnlens.cli.opening import open_default_store
     from turnlens.cli.terminal import say, table
-    from turnlens.ingest.prices import load_price_rules
+    from turnlens.ingest.prices import load_prices
     from turnlens.store.reads import find_task_id, stored_sessions
     from turnlens.store.repricing import reprice_session
 
     async with open_default_store() as store:
-        reprice = partial(reprice_session, rules=load_price_rules(store.settings), dry_run=dry_run)
+        reprice = partial(reprice_session, book=load_prices(store.settings).book, dry_run=dry_run)
         async with store.read() as db:
             task_ids = [await find_task_id(db, name) for name in names] or list(await stored_sessions(db))
         changes = [change for each in task_ids if (change := await store.write(partial(reprice, task_id=each)))]

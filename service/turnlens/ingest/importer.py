@@ -9,12 +9,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Protocol
 
-from turnlens.analysis.pricing.price_file import PriceRules
 from turnlens.analysis.text import storable
 from turnlens.ingest.batches import in_batches
 from turnlens.ingest.job import Job, Retention, fingerprint, run_job
 from turnlens.ingest.pool import WORKER_COUNT, Pool
-from turnlens.ingest.prices import load_price_rules
+from turnlens.ingest.prices import PriceInputs, load_prices
 from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_receipt
 from turnlens.ingest.survey import Survey
 from turnlens.sources.adapter import SessionRef
@@ -27,6 +26,7 @@ from turnlens.store.pruning import prune, restorable
 from turnlens.store.reads import Stored, stored_by_log_id, stored_copy
 from turnlens.store.scrub import scrub
 from turnlens.store.sql import Db
+from turnlens.store.unpriced import offer_prices, unpriced_models
 from turnlens.store.writer import Author, Change, NeedsMerge, Saved, SaveOptions, StoredUnder, save_session
 from turnlens.transcript import Problem, TurnlensError
 
@@ -96,19 +96,22 @@ class Importer:
         on_progress: Callable[[Progress], None] = lambda _: None,
     ) -> Receipt:
         options = replace(options, user=storable(options.user))
-        rules = load_price_rules(self.store.settings)
+        prices = load_prices(self.store.settings)
         async with self.store.read() as db:
             skipped = await self.skipped(db, chosen, options)
         results = [SessionResult(each, outcome) for each, outcome in skipped.items()]
         if pending := [each for each in chosen if each not in skipped]:
-            results += await _Run(self, pending, options, rules, on_progress).run()
+            results += await _Run(self, pending, options, prices, on_progress).run()
         receipt = write_receipt(survey, results)
         try:
             if self.store.settings.budgets:
                 pruning = await prune(self.store, self.store.settings.budgets)
                 receipt.evicted_bytes = pruning.bytes_before - pruning.bytes_after
             await scrub(self.store)
-        except StoreError as error:
+            await offer_prices(self.store, prices.book, prices.digest)
+            async with self.store.read() as db:
+                receipt.unpriced_models = await unpriced_models(db)
+        except TurnlensError as error:
             receipt.errors.append(error.problem)
         return receipt
 
@@ -141,12 +144,12 @@ class _Run:
         importer: Importer,
         sessions: list[SessionRef],
         options: ImportOptions,
-        rules: PriceRules,
+        prices: PriceInputs,
         on_progress: Callable[[Progress], None],
     ) -> None:
         self.store = importer.store
         self.options = options
-        self.rules = rules
+        self.prices = prices
         self.on_progress = on_progress
         self.progress = Progress(uuid.uuid4().hex, len(sessions), sum(each.size for each in sessions))
         self.pool = importer.pool if self.progress.byte_count > _SMALL_IMPORT_BYTES else None
@@ -170,7 +173,7 @@ class _Run:
 
     async def _lane(self) -> None:
         for batch in self.batches:
-            jobs = [Job(session, self.options.retention, self.rules) for session in batch]
+            jobs = [Job(session, self.options.retention, self.prices) for session in batch]
             self.results += await self._import(jobs)
             self.progress.done_session_count += len(batch)
             self.progress.done_byte_count += sum(session.size for session in batch)

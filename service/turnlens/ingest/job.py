@@ -10,9 +10,9 @@ from turnlens.analysis.merging.contents import Comparison, LogContents
 from turnlens.analysis.merging.restore import restore
 from turnlens.analysis.merging.sessions import merge
 from turnlens.analysis.messages import KeptFields
-from turnlens.analysis.pricing.price_file import PriceRules
 from turnlens.analysis.privacy.masking import mask_secrets
 from turnlens.analysis.privacy.metadata_only import drop_text
+from turnlens.ingest.prices import PriceInputs
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.registry import adapter_for
 from turnlens.store.prepared import PreparedSession, StoredCopy, prepare
@@ -33,7 +33,7 @@ class Retention:
 class Job:
     session: SessionRef
     retention: Retention
-    price_rules: PriceRules
+    prices: PriceInputs
     stored: StoredCopy | None = None  # Given if the log lacks some of it.
     stored_under: str | None = None  # The id that the store has it under, if that is not its log's.
 
@@ -75,7 +75,7 @@ def _prepare(job: Job) -> PreparedSession:
         if masked_count is not None:
             masked_count += mask_secrets(transcript)  # The stored copy may have been imported with its secrets.
 
-    graph, bodies = analyse(transcript, job.price_rules, kept)
+    graph, bodies = analyse(transcript, job.prices.book, kept)
     del transcript  # So that each body is freed once it is packed.
     if job.retention.metadata_only:
         drop_text(graph)

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 
 from turnlens.analysis.text import storable
 from turnlens.ingest.job import Job, Retention, run_job
-from turnlens.ingest.prices import load_price_rules
+from turnlens.ingest.prices import load_prices
 from turnlens.ingest.survey import describe
 from turnlens.sources.adapter import SessionListing, SessionRef
 from turnlens.store.database import Store
@@ -34,7 +34,7 @@ async def list_sessions(store: Store | None, sessions: Sequence[SessionRef]) -> 
     async with store.read() as db:
         stored, start_times = await stored_by_log_id(db), await unrecognised_start_times(db)
     by_id = {(session.source, session.task_id): session for session in sessions}
-    rules = load_price_rules(store.settings)
+    prices = load_prices(store.settings)
     listed = []
     for listing in listings:
         session, known = by_id[listing.source, listing.task_id], stored.get(storable(listing.task_id))
@@ -42,7 +42,7 @@ async def list_sessions(store: Store | None, sessions: Sequence[SessionRef]) -> 
         if known and known.fingerprint.endswith(f":{session.fingerprint}"):
             has_more = False
         elif known or listing.created_at in start_times:
-            has_more = await _has_more(store, Job(session, Retention(metadata_only=True), rules))
+            has_more = await _has_more(store, Job(session, Retention(metadata_only=True), prices))
         listed.append(Listed(**asdict(listing), is_stored=bool(known) or has_more is not None, has_more=has_more))
     return listed
 

@@ -1,14 +1,56 @@
-"""Load the user's price file."""
+"""Gather today's prices: the user's price file, and any price list that was fetched."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+
+from xxhash import xxh3_128_hexdigest
+
+from turnlens.analysis.pricing.book import PriceBook, corrections_text
 from turnlens.analysis.pricing.price_file import PriceRules, parse_price_file
+from turnlens.analysis.pricing.price_list import installed_version
+from turnlens.ingest.fetched_prices import FetchedList, find_fetched_list, load_price_lists
 from turnlens.settings import Settings
 from turnlens.transcript import TurnlensError
 
+PRICING_VERSION = 1  # Raise it when the same prices would now reach more calls.
 
-def load_price_rules(settings: Settings) -> PriceRules:
-    file = settings.price_file or settings.data_dir / "prices.toml"
+
+@dataclass(frozen=True, slots=True)
+class PriceInputs:
+    """What a price book is made from. It is small, so that each job can take it to a worker."""
+
+    user_rules: PriceRules = ()
+    fetched_list: FetchedList | None = None
+
+    @property
+    def book(self) -> PriceBook:
+        return _open_book(self)
+
+    @property
+    def digest(self) -> str:
+        """It changes whenever a model may have gained a price, and loads no price list."""
+        parts = (PRICING_VERSION, installed_version(), corrections_text(), self.user_rules, self.fetched_list)
+        return xxh3_128_hexdigest(repr(parts).encode())
+
+
+def load_prices(settings: Settings) -> PriceInputs:
+    return PriceInputs(_load_user_rules(settings), find_fetched_list(settings))
+
+
+def price_file_of(settings: Settings) -> Path:
+    return settings.price_file or settings.data_dir / "prices.toml"
+
+
+@lru_cache(maxsize=2)
+def _open_book(inputs: PriceInputs) -> PriceBook:
+    return PriceBook(inputs.user_rules, partial(load_price_lists, inputs.fetched_list))
+
+
+def _load_user_rules(settings: Settings) -> PriceRules:
+    file = price_file_of(settings)
     if settings.price_file is None and not file.exists():
         return ()
     try:

@@ -52,6 +52,7 @@ class Receipt:
     errors: list[Problem]
     warnings: list[Problem]
     evicted_bytes: int = 0
+    unpriced_models: dict[str | None, int] = field(default_factory=dict)  # Calls in the whole store, by model.
 
     @property
     def imported_count(self) -> int:

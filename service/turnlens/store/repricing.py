@@ -1,16 +1,20 @@
-"""Apply today's prices to stored calls. Nothing else changes the price of a call whose usage has not changed."""
+"""Apply today's prices to stored calls. Nothing else changes a known price while its call's usage stays the same."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from turnlens.analysis.account import account
-from turnlens.analysis.pricing.calls import assign_windows, price_calls
-from turnlens.analysis.pricing.price_file import PriceRules
+from turnlens.analysis.pricing.book import PriceBook
+from turnlens.analysis.pricing.calls import price_calls
+from turnlens.analysis.pricing.windows import assign_windows
 from turnlens.store.events import EventKind, announce
 from turnlens.store.models import SessionRow
 from turnlens.store.rows import load_graph, replace_graph
 from turnlens.store.sql import Db
+
+_pricing_of = attrgetter("cost", "price_source", "long_context", "context_window")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,16 +25,16 @@ class Repricing:
     cost_after: float | None
 
 
-async def reprice_session(db: Db, task_id: str, rules: PriceRules, dry_run: bool) -> Repricing | None:
+async def reprice_session(db: Db, task_id: str, book: PriceBook, dry_run: bool) -> Repricing | None:
     """None if nothing changes."""
     session = await db.select(SessionRow).get_or_none(task_id=task_id)
     if session is None:
         return None
     graph = await load_graph(db, session)
-    before = [(turn.cost, turn.price_source, turn.context_window) for turn in graph.turns]
-    price_calls(graph, rules)
-    assign_windows(graph, rules)
-    after = [(turn.cost, turn.price_source, turn.context_window) for turn in graph.turns]
+    before = list(map(_pricing_of, graph.turns))
+    price_calls(graph, book)
+    assign_windows(graph, book)
+    after = list(map(_pricing_of, graph.turns))
     changed = sum(old != new for old, new in zip(before, after, strict=True))
     if not changed:
         return None

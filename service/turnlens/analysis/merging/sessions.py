@@ -167,6 +167,8 @@ class _Merge:
         new, stored = self.new, self.stored
         fill_blanks(new, stored)
         new.created_at = min(filter(None, (new.created_at, stored.created_at)), default=None)
+        totals = filter(None, (new.agent_cost, stored.agent_cost))
+        new.agent_cost = max(totals, key=lambda total: total.as_of or 0, default=None)
         new.rewritten_at = max(filter(None, (new.rewritten_at, stored.rewritten_at)), default=None)
 
         dispatches = [dispatch for execution in new.root.walk() for dispatch in execution.dispatches]

@@ -31,6 +31,7 @@ class PriceRule:
     context_window: float | None = None
     fast_multiplier: float | None = None
     us_multiplier: float | None = None
+    batch_multiplier: float | None = None
     long_context: LongContext | None = None
     same_as: str | None = None
 

@@ -1,22 +1,22 @@
-"""Published prices and context windows, from the data that genai-prices ships with. It is never updated online."""
+"""Published prices and context windows, from genai-prices: the data that it ships with, or data fetched for it."""
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache
+from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
+from turnlens.analysis.pricing.names import bare_name, is_local, matches_whole_name
+
+if TYPE_CHECKING:  # genai-prices is slow to load, and most commands need no price.
+    from genai_prices.data_snapshot import DataSnapshot
     from genai_prices.types import ModelInfo
 
 _QUARTER_MS = 15 * 60_000
-# genai-prices dates its prices and not its windows. These models' long context was an extra until it lost its premium.
-_OPT_IN_BEFORE = re.compile(r"claude-(opus|sonnet)-4[-.]6")
-_MILLION_WINDOW_SINCE_MS = datetime(2026, 3, 13, tzinfo=UTC).timestamp() * 1000
 # Models that genai-prices finds only when it is told who sells them.
 _SELLERS = {"anthropic.": "aws", "glm-": "zai"}
 
@@ -32,38 +32,97 @@ class Prices:
     cache_write_1h: float
     web_search: float
     tiered: bool = False  # They already depend on the size of the prompt.
+    long_context: bool = False  # They are those of a tier above the first.
     fast: bool = False  # They are already those of fast mode.
 
 
-def list_window(model: str, provider: str | None, at: int | None) -> int | None:
-    info = _find(model, provider)
-    if info and at is not None and at < _MILLION_WINDOW_SINCE_MS and _OPT_IN_BEFORE.search(info.id):
-        return 200_000
-    return info.context_window if info else None
+class ListedModel:
+    """One model's entry in a price list."""
+
+    def __init__(self, info: ModelInfo) -> None:
+        self._info = info
+        self._tiers_by_time: dict[tuple[int, bool], list[tuple[int, Prices]]] = {}
+        self.context_window = info.context_window
+
+    def prices(self, at: int | None, prompt_tokens: int = 0, fast: bool = False) -> Prices | None:
+        # No price changes within a quarter of an hour.
+        key = ((time.time_ns() // 10**6 if at is None else at) // _QUARTER_MS, fast)
+        if key not in self._tiers_by_time:
+            self._tiers_by_time[key] = self._tiers(*key)
+        return next((prices for above, prices in self._tiers_by_time[key] if prompt_tokens > above), None)
+
+    def _tiers(self, quarter: int, fast: bool) -> list[tuple[int, Prices]]:
+        """The prices for a prompt above each size, largest first."""
+        moment = datetime.fromtimestamp(quarter * _QUARTER_MS / 1000, UTC)
+        standard = vars(self._info.get_prices(moment))
+        listed = vars(self._info.get_prices(moment, {"speed": "fast"})) if fast else standard
+        if listed.get("input_mtok") is None and listed.get("output_mtok") is None:
+            return []
+        sizes = {-1, *(tier.start for value in listed.values() for tier in getattr(value, "tiers", ()))}
+        return [
+            (size, replace(_prices(listed, size + 1), fast=listed != standard, long_context=size > 0))
+            for size in sorted(sizes, reverse=True)
+        ]
 
 
-def list_prices(model: str, provider: str | None, at: int | None, prompt_tokens: int, fast: bool) -> Prices | None:
-    quarter = (time.time_ns() // 10**6 if at is None else at) // _QUARTER_MS
-    tiers = _tiers(model, provider, quarter, fast)
-    return next((prices for above, prices in tiers if prompt_tokens > above), None)
+@dataclass(frozen=True, slots=True)
+class PriceList:
+    snapshot: DataSnapshot
+    fetched_at: int | None = None  # None for the list that is installed.
+
+    def find(self, model: str, provider: str | None) -> ListedModel | None:
+        if is_local(model, provider):
+            return None
+        for name, seller in _candidates(bare_name(model), provider):
+            for info in self._models_of(name, seller):
+                if matches_whole_name(info.match, name):
+                    return ListedModel(info)
+        return None
+
+    def sold_by(self, seller: str) -> list[ListedModel]:
+        return [ListedModel(info) for each in self.snapshot.providers if each.id == seller for info in each.models]
+
+    def _models_of(self, name: str, seller: str | None) -> list[ModelInfo]:
+        """The models of the seller, or else of the name's maker, and then those that it resells."""
+        try:
+            provider = self.snapshot.find_provider(name, seller, None)
+        except LookupError:
+            return []
+        resold = [each for each in self.snapshot.providers if each.id in (provider.fallback_model_providers or ())]
+        return [info for each in (provider, *resold) for info in each.models]
 
 
-@lru_cache(maxsize=1024)
-def _tiers(model: str, provider: str | None, quarter: int, fast: bool) -> list[tuple[int, Prices]]:
-    """The prices for a prompt above each size, largest first. No price changes within a quarter of an hour."""
-    info = _find(model, provider)
-    if info is None:
-        return []
-    moment = datetime.fromtimestamp(quarter * _QUARTER_MS / 1000, UTC)
-    standard = vars(info.get_prices(moment))
-    listed = vars(info.get_prices(moment, {"speed": "fast"})) if fast else standard
-    if listed.get("input_mtok") is None and listed.get("output_mtok") is None:
-        return []
-    sizes = {-1, *(tier.start for value in listed.values() for tier in getattr(value, "tiers", ()))}
-    return [(size, _prices(listed, size + 1, listed != standard)) for size in sorted(sizes, reverse=True)]
+@cache
+def installed_version() -> str:
+    return version("genai-prices")
 
 
-def _prices(listed: dict[str, Any], prompt_tokens: int, fast: bool) -> Prices:
+@cache
+def installed_list() -> PriceList:
+    from genai_prices.data_snapshot import get_snapshot
+
+    return PriceList(get_snapshot())
+
+
+def parse_price_list(published: Any, fetched_at: int) -> PriceList:
+    """Read the JSON that genai-prices publishes. Raises ValueError for anything else."""
+    from genai_prices.data_snapshot import DataSnapshot
+    from genai_prices.types import _providers_from_raw  # Its only public way in downloads the data each time.
+    from genai_prices.units import UnitRegistry
+
+    try:
+        if isinstance(published, dict):
+            providers = _providers_from_raw(published["providers"], UnitRegistry(published["units"]))
+        else:
+            providers = _providers_from_raw(published)
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError("it is not a price list") from error
+    if not any(provider.models for provider in providers):
+        raise ValueError("it has no models")
+    return PriceList(DataSnapshot(providers, from_auto_update=True), fetched_at)
+
+
+def _prices(listed: dict[str, Any], prompt_tokens: int) -> Prices:
     def price(name: str, otherwise: float) -> float:
         value: Any = listed.get(name)
         if hasattr(value, "tiers"):
@@ -80,26 +139,11 @@ def _prices(listed: dict[str, Any], prompt_tokens: int, fast: bool) -> Prices:
         cache_write_1h=price("cache_write_1h_mtok", write),
         web_search=price("web_searches_kcount", 0),
         tiered=hasattr(listed.get("input_mtok"), "tiers"),
-        fast=fast,
     )
-
-
-@lru_cache(maxsize=1024)
-def _find(model: str, provider: str | None) -> ModelInfo | None:
-    from genai_prices.data_snapshot import get_snapshot  # Slow to load, and most commands need no price.
-
-    for name, seller in _candidates(model.lower().removesuffix("[1m]"), provider):
-        try:
-            return get_snapshot().find_provider_model(name, None, seller, None)[1]
-        except LookupError:
-            continue
-    return None
 
 
 def _candidates(model: str, provider: str | None) -> Iterator[tuple[str, str | None]]:
     """The seller that the log names, then the model's maker, then a reseller."""
-    if provider in ("ollama", "lmstudio", "llama.cpp"):
-        return  # It ran on the person's own hardware, where no list price applies.
     if provider:
         yield model, provider
     for mark, seller in _SELLERS.items():

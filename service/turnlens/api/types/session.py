@@ -13,6 +13,7 @@ from turnlens.api.context import Info
 from turnlens.api.fields import field, objects, public_id
 from turnlens.api.scalars import BigInt, DateTime
 from turnlens.api.types import scope, stored_totals
+from turnlens.api.types.agent_cost import AgentCost, agent_cost, price_advice
 from turnlens.api.types.heir import Heir, heirs
 from turnlens.api.types.problem import Problem
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCallRef, TurnRef
@@ -71,6 +72,8 @@ class Session:
     duration_ms: BigInt | None = field("Milliseconds from start to end, idle time included.")
     time_breakdown: TimeBreakdown | None = field("Where the time went. Null with no timestamps.", _time_breakdown)
     totals: Totals = field("Subagents included: the root's `subtreeTotals`.", stored_totals.session_totals)
+    agent_cost: AgentCost | None = field("The agent's own total. Null if its log has none.", agent_cost)
+    price_advice: str | None = field("How to give its unpriced calls a price. Null if it has none.", price_advice)
     subagent_count: int = field("Executions other than the root.")
     subagent_count_certainty: Certainty = field("Of `subagentCount`.", stored_totals.subagent_count_certainty)
     inherited_turn_count: int = field("Turns that another session paid for, which `totals` leaves out.")

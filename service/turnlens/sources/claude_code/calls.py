@@ -104,6 +104,7 @@ class CallReader:
             facts.usage, call.logged_usage, call.usage_is_final = usage, logged, is_final
             facts.speed = text(logged.get("speed")) or facts.speed
             facts.region = "us" if logged.get("inference_geo") == "us" else facts.region
+            facts.is_batch = logged.get("service_tier") == "batch"
             searches = count(mapping(logged.get("server_tool_use")).get("web_search_requests")) or 0
             facts.web_searches = max(searches, call.tool_searches)
         if facts.usage:

@@ -7,9 +7,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from turnlens.sources.claude_code.cost_state import read_cost_state
 from turnlens.sources.fields import Json, json_text, mapping, text, timestamp
 from turnlens.sources.jsonl import JsonLines
-from turnlens.transcript import Message, Problem, Turn
+from turnlens.transcript import AgentCost, Message, Problem, Turn
 
 _CHAINED = frozenset({"user", "assistant", "attachment", "system", "progress"})
 _TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle", "agent-name": "agentName"}
@@ -60,6 +61,7 @@ class Log:
     agent_of_tool: dict[str, str] = field(default_factory=dict)
     queued: list[tuple[str, int | None]] = field(default_factory=list)  # Notifications, delivered or not.
     record_ids: list[str] = field(default_factory=list)
+    agent_cost: AgentCost | None = None
     skipped_lines: int = 0
     warnings: list[Problem] = field(default_factory=list)
 
@@ -135,6 +137,9 @@ def _note(record: Json, kind: str, log: Log) -> None:
         log.shapes.setdefault(text(record.get("shapeHash")) or "", record["shape"])
     elif kind == "api-request-blob" and isinstance(mapping(record.get("message")).get("content"), str | list):
         log.blobs.setdefault(text(record.get("hash")) or "", record["message"])
+    elif kind == "cost-state":
+        last_row_at = next((row.at for row in reversed(log.rows) if row.at), None)
+        log.agent_cost = read_cost_state(record, last_row_at) or log.agent_cost  # A running total: the last wins.
     elif kind == "call-started":
         log.tool_starts[text(record.get("toolUseId")) or ""] = timestamp(record.get("timestamp"))
     elif kind == "queue-operation" and (content := text(record.get("content")) or "").startswith("<task-notification>"):

@@ -166,6 +166,7 @@ def _describe(task_id: str, root: Thread, logs: list[Log]) -> Transcript:
         git_branch=branch if branch != "HEAD" else None,
         agent_version=first("version", records[::-1]),
         created_at=root.log.began_at or min((log.began_at for log in logs if log.began_at), default=None),
+        agent_cost=root.log.agent_cost,
         skipped_lines=sum(log.skipped_lines for log in logs),
         warnings=[warning for log in logs for warning in log.warnings],
     )

@@ -1,0 +1,52 @@
+"""Give each call the context window that its model ran with."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+
+from turnlens.analysis.graph import MILLION, SessionGraph, TurnRecord
+from turnlens.analysis.pricing.agent_cost import decode_agent_cost
+from turnlens.analysis.pricing.book import ModelPricing, PriceBook
+from turnlens.analysis.pricing.names import LONG_WINDOW_MARK, plain_name
+from turnlens.transcript import Source
+
+_STANDARD_WINDOW = 200_000
+_LARGER_WINDOWS = (_STANDARD_WINDOW, MILLION, 2 * MILLION, 10 * MILLION)
+# Listed at a million tokens. That was an extra in the API until the date below, and still is one in Claude Code.
+_OPT_IN_MODELS = ("claude-opus-4-6", "claude-sonnet-4-6")
+_MILLION_IN_API_SINCE_MS = datetime(2026, 3, 13, tzinfo=UTC).timestamp() * 1000
+
+
+def assign_windows(graph: SessionGraph, book: PriceBook) -> None:
+    """A prompt over the usual window proves that the whole execution ran with a larger one."""
+    largest: dict[tuple[int, str | None], int] = {}
+    for turn in graph.turns:
+        key = (turn.execution_no, turn.model)
+        largest[key] = max(largest.get(key, 0), turn.prompt_tokens or 0)
+    opted_in = _models_with_long_window(graph)
+    for turn in graph.turns:
+        known = book.look_up(turn.model, turn.provider)
+        turn.context_window = int(known.rule.context_window or 0) or turn.logged_context_window
+        if turn.context_window is None and turn.model:
+            window = MILLION if turn.model in opted_in else _usual_window(graph, turn, known)
+            prompt = largest[turn.execution_no, turn.model]
+            larger = (size for size in _LARGER_WINDOWS if size >= prompt)
+            turn.context_window = window if window is None or prompt <= window else next(larger, None)
+
+
+def _models_with_long_window(graph: SessionGraph) -> set[str]:
+    """Those that are marked `[1m]`, in their own name or wherever the agent's total names them."""
+    total = decode_agent_cost(graph.session.agent_cost)
+    totalled = [part.model for part in total.models] if total else []
+    marked = {plain_name(name) for name in totalled if name.endswith(LONG_WINDOW_MARK)}
+    marked -= {plain_name(name) for name in totalled if not name.endswith(LONG_WINDOW_MARK)}
+    models = {turn.model for turn in graph.turns if turn.model}
+    return {model for model in models if model.endswith(LONG_WINDOW_MARK) or plain_name(model) in marked}
+
+
+def _usual_window(graph: SessionGraph, turn: TurnRecord, known: ModelPricing) -> int | None:
+    if known.list_window and plain_name(known.rule.same_as or turn.model or "") in _OPT_IN_MODELS:
+        is_early = turn.created_at is not None and turn.created_at < _MILLION_IN_API_SINCE_MS
+        if is_early or graph.session.source == Source.CLAUDE_JSONL:
+            return _STANDARD_WINDOW
+    return known.list_window

@@ -116,7 +116,7 @@ async def test_names_that_are_not_utf8_are_imported(lens, tmp_path):
     (folder / "kun/threads/thr_other").rename(folder / f"kun/threads/thr_{NOT_UTF8}")
     receipt = await lens.import_paths(folder)
     assert receipt.errors == []
-    assert set(await lens.everything()) >= {*sessions, "caf?", "thr_caf?"}
+    assert set(await lens.everything()) >= {*sessions, claude_log("other").id, "thr_caf?"}
 
 
 @contextmanager

@@ -89,6 +89,18 @@ def test_a_failed_update_keeps_the_last_list(turnlens, server, tmp_path, status,
     assert costs(turnlens) == {("claude-opus-9", 3)}
 
 
+@pytest.mark.parametrize("report", ["show", "profile"])
+def test_a_report_gives_the_agents_total_and_says_how_to_give_a_price(turnlens, tmp_path, report):
+    log = SessionLog(model="claude-opus-9")
+    log.prompt("Go.")
+    log.call("Done.")
+    log.line("cost-state", totalCostUSD=2.5, hasUnknownModelCost=True)
+    turnlens("import", log.write(tmp_path / "logs"))
+    printed = turnlens(report, log.id).out
+    assert "own total is $2.50. It guessed" in printed
+    assert "turnlens prices --update" in printed
+
+
 def test_a_damaged_list_is_named_and_an_update_mends_it(turnlens, settings, tmp_path):
     turnlens("import", write_log(tmp_path / "logs", "first", "claude-opus-9"))
     (settings.data_dir / "price-list.json").write_text("{")

@@ -62,6 +62,10 @@ def totals_notes(totals: Json) -> Iterator[str]:
 
 def gap_lines(session: Json) -> Iterator[str]:
     yield from totals_notes(session["totals"])
+    if advice := session["priceAdvice"]:
+        yield advice
+    if session["agentCost"] and session["agentCost"]["note"]:
+        yield session["agentCost"]["note"]
     if count := session["inheritedTurnCount"]:
         yield f"The totals leave out {units.counted(count, 'turn')} inherited from another session."
     if session["hasEvictedContent"]:

@@ -14,9 +14,11 @@ import { type Agent, AgentBadge, agentHref, agentName, type Session, usePage } f
 
 /** What the reader should know is missing, or is not this session's own. */
 export function gapsOf(session: Session): string[] {
-  const { inheritedTurnCount, metadataOnly, hasEvictedContent, warnings } = session;
+  const { inheritedTurnCount, metadataOnly, hasEvictedContent, warnings, priceAdvice, agentCost } = session;
   return [
+    priceAdvice !== null && `Some calls have no price. ${priceAdvice}`,
     ...warnings.map(({ message }) => message),
+    agentCost?.note ?? false,
     inheritedTurnCount > 0 &&
       `${plural(inheritedTurnCount, "turn")} inherited from another session: shown here, and counted there.`,
     metadataOnly && "Imported as metadata only: no text was kept.",

@@ -18,12 +18,12 @@ export function gapsOf(session: Session): string[] {
   return [
     priceAdvice !== null && `Some calls have no price. ${priceAdvice}`,
     ...warnings.map(({ message }) => message),
-    agentCost?.note ?? false,
+    agentCost?.note,
     inheritedTurnCount > 0 &&
       `${plural(inheritedTurnCount, "turn")} inherited from another session: shown here, and counted there.`,
     metadataOnly && "Imported as metadata only: no text was kept.",
     hasEvictedContent && "Its text was pruned from the store. Import the log again to restore it.",
-  ].filter((gap) => gap !== false);
+  ].filter((gap) => typeof gap === "string");
 }
 
 export function Header() {

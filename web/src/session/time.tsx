@@ -6,7 +6,7 @@ type Breakdown = NonNullable<NonNullable<TimeSpent["execution"]>["timeBreakdown"
 
 export function timeShares({ modelMs, toolMs, subagentMs, unknownMs, idleMs }: Breakdown): Share[] {
   const spent = (value: number) => ({ value, shown: <Duration value={value} /> });
-  const unknown: Share = { label: "Unknown: calls with no times", tone: "context", ...spent(unknownMs) };
+  const unknown: Share = { label: "Unknown: calls with no times", tone: "system", ...spent(unknownMs) };
   return [
     { label: "Model", tone: "assistant", ...spent(modelMs) },
     { label: "Tools", tone: "tool", ...spent(toolMs) },

@@ -46,7 +46,9 @@ def _estimated_output(root: totals.Totals) -> int | None:
 
 
 def _estimated_cost(root: totals.Totals) -> float | None:
-    return (root.cost or 0) + root.uncounted_output_cost if root.uncounted_output_cost else None
+    if not root.uncounted_output_cost or root.coverage.prompt_cost is Certainty.AT_LEAST:
+        return None
+    return (root.cost or 0) + root.uncounted_output_cost
 
 
 @strawberry.type(description="Calls that paid again for a prefix that had been cached.")
@@ -74,7 +76,9 @@ class Totals:
         _estimated_output,
     )
     estimated_cost: float | None = field(
-        "`cost`, with `estimatedOutputTokens` priced. An estimate. Null if that adds nothing.", _estimated_cost
+        "`cost`, with `estimatedOutputTokens` priced. An estimate. "
+        "Null if that adds nothing, or if `cost` leaves out whole calls.",
+        _estimated_cost,
     )
     model_call_count: int = field(
         "llmCallCount + noUsageCallCount.", lambda root: root.llm_call_count + root.no_usage_call_count

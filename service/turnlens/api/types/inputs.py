@@ -73,6 +73,7 @@ describe_enum(
     TOKENS="`usage.total`.",
     LATENCY="`latencyMs`.",
     CACHE_REBUILD_COST="`cacheRebuild.extraCost`.",
+    CACHE_REBUILD_TOKENS="`cacheRebuild.tokens`.",
 )
 describe_enum(
     ToolCallOrder,

@@ -56,6 +56,7 @@ def test_a_current_model_has_its_list_price_and_window(model, fresh, read, fast)
         ("us.anthropic.claude-opus-5-6-v1:0", None, 4.4),
         ("claude-3-5-sonnet-v2@20241022", "google-vertex", 3),
         ("claude-opus-4-5-thinking", None, 5),
+        ("gemini-3.1-pro-preview-customtools", "google", 2),
     ],
 )
 def test_a_seller_date_or_release_around_a_name_does_not_hide_it(model, provider, fresh):

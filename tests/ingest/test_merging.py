@@ -22,7 +22,7 @@ def test_every_field_of_every_record_survives(found):
     transcript = registry.adapter_for(found.source).read(found)
     stored, bodies = analyse(transcript)
     restored = restore(stored, bodies)
-    again, same_bodies = analyse(restored.transcript, (), restored.kept)
+    again, same_bodies = analyse(restored.transcript, kept=restored.kept)
     assert (asdict(again), same_bodies) == (asdict(stored), bodies)
 
 

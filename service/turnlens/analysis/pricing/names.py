@@ -11,7 +11,8 @@ LONG_WINDOW_MARK = "[1m]"
 _LOCAL_PROVIDERS = frozenset({"ollama", "ollama_chat", "lmstudio", "lm-studio", "lm_studio", "llama.cpp", "llamacpp"})
 # A date, a release or an effort leaves the price as it is. Any other ending, such as `-free` or `:14b`, may not.
 _HARMLESS_ENDING = re.compile(
-    r"(\d{4,8})?([-@]\d{2,8}|-v\d+|:\d|[-@:](beta|default)|-(latest|preview|exp|thinking|low|medium|high))*"
+    r"(\d{4,8})?([-@]\d{2,8}|-v\d+|:\d|[-@:](beta|default)"
+    r"|-(latest|preview|exp|customtools|thinking|minimal|low|medium|high|xhigh))*"
 )
 _CLAUDE_NAME = re.compile(r"(?:.*/)?(?:(?:[a-z-]+\.)?anthropic\.)?(claude-[a-z]+-\d(?:[-.]\d(?!\d))?)(.*)")
 _FINE_TUNED = re.compile(r"^ft:|\.ft-")

@@ -175,7 +175,8 @@ async def test_a_store_that_could_not_be_opened_for_a_while_is_used_again(local,
     def refuse(*_, **__):
         raise OSError(errno.EMFILE, "Too many open files")
 
-    async with open_lens(local) as lens, asyncio.timeout(30):
+    # The one connection that is already open is kept busy, so that the query needs a new one.
+    async with open_lens(local) as lens, lens.store.read(), asyncio.timeout(30):
         with monkeypatch.context() as patch:
             patch.setattr(sqlite3, "connect", refuse)
             assert await lens.error_code("{ stats { cost } }") == "STORE_UNAVAILABLE"

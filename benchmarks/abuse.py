@@ -22,7 +22,7 @@ from tests.builders.claude_code import SessionLog, tool
 from tests.server.test_query_limits import TOO_MUCH, around
 from tests.support.zips import zipped
 from turnlens import limits
-from turnlens.sources.jsonl import MAX_LINE_BYTES
+from turnlens.sources.common.jsonl import MAX_LINE_BYTES
 
 MEMORY_CAP = 1024 * MB  # On each process's data segment.
 TIME_CAP_S = 5

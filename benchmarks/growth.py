@@ -16,7 +16,7 @@ from turnlens.analysis.analyse import analyse
 from turnlens.analysis.build import build
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
-from turnlens.analysis.sizes import measure
+from turnlens.analysis.profile.sizes import measure
 from turnlens.sources import registry
 from turnlens.transcript import Transcript
 

@@ -7,7 +7,7 @@ import pytest
 from tests.analysis.transcripts import Script, calls, sized
 from turnlens.analysis import runs
 from turnlens.analysis.account import account
-from turnlens.analysis.context import MessageSize, Sizes
+from turnlens.analysis.views.prompts import MessageSize, Sizes
 from turnlens.transcript import (
     CallPurpose,
     Category,

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.builders.claude_code import SessionLog, agent, image, skill, tool, usage
-from turnlens.store.packing import MAX_BODY_BYTES
+from turnlens.store.encode.packing import MAX_BODY_BYTES
 
 
 def delegating():

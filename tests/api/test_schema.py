@@ -6,7 +6,7 @@ import graphql
 import pytest
 
 from turnlens.api.schema import schema
-from turnlens.store import usage
+from turnlens.store.read import usage
 
 FOLDER = Path(__file__).parents[2] / "graphql"
 CURRENT = graphql.build_schema(str(schema))

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.builders.claude_code import SessionLog, skill, tool
-from turnlens.store import search_index
+from turnlens.store.tables import search_index
 
 LONG_WORD = "a1b2c3d4e5" * 7
 

@@ -6,8 +6,8 @@ from playwright.async_api import expect
 from tests.browser.views import address, button, ledger, records, rows, scroll_top, section
 from tests.builders.claude_code import SessionLog, lines, tool
 from tests.support.processes import started
-from turnlens.store.database import open_store
-from turnlens.store.events import EventKind, announce
+from turnlens.store.db.database import open_store
+from turnlens.store.tables.events import EventKind, announce
 
 
 class Live:

@@ -4,7 +4,7 @@ import pytest
 
 from tests.builders.claude_code import SessionLog, tool, usage
 from turnlens.sources.claude_code import ADAPTER, answers
-from turnlens.store.models import SessionRow
+from turnlens.store.db.models import SessionRow
 
 
 def answered(name="session", **options):

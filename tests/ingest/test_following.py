@@ -18,7 +18,7 @@ from turnlens.api.schema import schema
 from turnlens.ingest import changes, watch
 from turnlens.ingest.importer import ImportOptions
 from turnlens.ingest.watch import Watcher
-from turnlens.store.writer import Author
+from turnlens.store.write.writer import Author
 from turnlens.transcript import Problem
 
 PATIENCE_S = 60

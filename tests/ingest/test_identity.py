@@ -4,8 +4,9 @@ import pytest
 
 from tests.builders.claude_code import SessionLog, agent, lines, usage
 from turnlens.ingest.survey import survey_paths
-from turnlens.sources.claude_code import ADAPTER, heads
-from turnlens.store.models import SessionRow
+from turnlens.sources.claude_code import ADAPTER
+from turnlens.sources.claude_code.files import heads
+from turnlens.store.db.models import SessionRow
 
 SESSIONS = "{ sessions { nodes { taskId totals { llmCallCount usage { output } } } } }"
 PREVIEW = "mutation($files: [Upload!]!) { previewFiles(files: $files) { isStored hasMore } }"

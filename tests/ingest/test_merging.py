@@ -13,8 +13,8 @@ from turnlens.analysis.identity import derive_id, format_id
 from turnlens.analysis.merging.restore import restore
 from turnlens.settings import Budgets
 from turnlens.sources import registry
-from turnlens.store.models import StateRow
-from turnlens.store.pruning import prune
+from turnlens.store.db.models import StateRow
+from turnlens.store.upkeep.pruning import prune
 
 
 @pytest.mark.parametrize("found", registry.discover(EXAMPLES).sessions, ids=lambda found: found.task_id[:8])

@@ -11,7 +11,7 @@ from tests.resilience.logs import working_session
 from tests.support.lens import open_lens
 from tests.support.processes import run
 from turnlens.settings import Settings
-from turnlens.store.location import WRITER, Location
+from turnlens.store.db.location import WRITER, Location
 
 NEWER = "INSERT INTO aerich (version, app, content) VALUES ('99_later.py', 'models', '{}')"
 CATALOGUES = {

@@ -13,7 +13,7 @@ from tests.resilience.logs import family, working_session
 from tests.support.lens import open_lens
 from tests.support.processes import PATIENCE_S, run, serving
 from turnlens.settings import Settings
-from turnlens.store.location import READER_COUNT
+from turnlens.store.db.location import READER_COUNT
 
 COUNT = "{ sessions { totalCount } }"
 

@@ -1,7 +1,7 @@
 import pytest
 
-from turnlens.sources import jsonl
-from turnlens.sources.jsonl import JsonLines, parse_json
+from turnlens.sources.common import jsonl
+from turnlens.sources.common.jsonl import JsonLines, parse_json
 
 
 def read(tmp_path, data, **options):

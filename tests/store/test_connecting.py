@@ -13,9 +13,9 @@ from tests.support.lens import EXAMPLES, open_lens
 from tests.support.processes import run
 from tests.support.proxies import make_certificate, pgbouncer
 from turnlens.settings import Settings
-from turnlens.store.database import open_store
-from turnlens.store.location import path_in_url, sqlite_uri
-from turnlens.store.postgres_client import connect
+from turnlens.store.db.database import open_store
+from turnlens.store.db.location import path_in_url, sqlite_uri
+from turnlens.store.db.postgres_client import connect
 from turnlens.transcript import TurnlensError
 
 

@@ -9,8 +9,8 @@ import zstandard
 from tests.builders.claude_code import SessionLog, agent, image, skill, tool
 from tests.support.lens import open_lens
 from turnlens.settings import Budgets
-from turnlens.store.inventory import take_inventory
-from turnlens.store.pruning import prune
+from turnlens.store.upkeep.inventory import take_inventory
+from turnlens.store.upkeep.pruning import prune
 
 DELETE = "mutation($id: String!) { deleteSession(taskId: $id) }"
 KEY = "sk-ant-" + "api03-q7Zk2Lw9Xc4Vb8Nm1As5Df3Gh6Jp0TyU"

@@ -13,12 +13,12 @@ from tests.store.test_retention import DELETE, saying, states, traces
 from tests.support.lens import open_lens
 from tests.support.processes import run
 from turnlens.settings import Budgets, Settings
-from turnlens.store import deleting, postgres_scrub, space
-from turnlens.store import scrub as scrubbing
-from turnlens.store.backup import back_up
-from turnlens.store.inventory import take_inventory
-from turnlens.store.pruning import prune
-from turnlens.store.writer import Author
+from turnlens.store.upkeep import deleting, postgres_scrub, space
+from turnlens.store.upkeep import scrub as scrubbing
+from turnlens.store.upkeep.backup import back_up
+from turnlens.store.upkeep.inventory import take_inventory
+from turnlens.store.upkeep.pruning import prune
+from turnlens.store.write.writer import Author
 from turnlens.transcript import TurnlensError
 
 REMOVE_TRACES = "mutation { removeTraces }"

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections import Counter
 
-from turnlens.analysis.carrying import charge_messages
 from turnlens.analysis.certainty import lacks_trace
 from turnlens.analysis.graph import BridgeRecord, Json, SessionGraph, SliceRecord, Status, TurnRecord
-from turnlens.analysis.rebuilds import find_rebuilds
+from turnlens.analysis.profile.carrying import charge_messages
+from turnlens.analysis.profile.rebuilds import find_rebuilds
 from turnlens.analysis.timing import time_executions
 from turnlens.analysis.totals import Totals, add_up
 from turnlens.transcript import BridgeStatus, CallPurpose, TurnKind

@@ -9,7 +9,7 @@ from turnlens.analysis.messages import KeptFields
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.pricing.windows import assign_windows
-from turnlens.analysis.sizes import measure
+from turnlens.analysis.profile.sizes import measure
 from turnlens.analysis.skills import follow_skills
 from turnlens.transcript import Part, Transcript
 

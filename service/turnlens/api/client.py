@@ -16,9 +16,9 @@ from turnlens.ingest.importer import Importer
 from turnlens.ingest.prices import load_prices
 from turnlens.ingest.staging import sweep_staging
 from turnlens.settings import Settings
-from turnlens.store.database import open_store
-from turnlens.store.unpriced import offer_prices
-from turnlens.store.writer import Author
+from turnlens.store.db.database import open_store
+from turnlens.store.write.unpriced import offer_prices
+from turnlens.store.write.writer import Author
 from turnlens.transcript import TurnlensError
 
 Json = dict[str, Any]

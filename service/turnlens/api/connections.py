@@ -12,7 +12,7 @@ import strawberry
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.limits import MAX_PAGE_SIZE, LimitExceeded
-from turnlens.store.paging import Listing, Page, Position, Window
+from turnlens.store.read.paging import Listing, Page, Position, Window
 from turnlens.transcript import TurnlensError
 
 DEFAULT_PAGE_SIZE = 50

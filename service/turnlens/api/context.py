@@ -12,9 +12,9 @@ from turnlens.api.loaders import Loaders
 from turnlens.ingest.importer import Importer
 from turnlens.ingest.survey import protect_store
 from turnlens.ingest.watch_status import WatchStatus
-from turnlens.store.database import Store
-from turnlens.store.pruning import mark_used
-from turnlens.store.writer import Author
+from turnlens.store.db.database import Store
+from turnlens.store.upkeep.pruning import mark_used
+from turnlens.store.write.writer import Author
 
 _USE_NOTED_EVERY_S = 60
 

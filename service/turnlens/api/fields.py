@@ -9,7 +9,7 @@ import strawberry
 
 from turnlens.analysis.identity import format_id
 from turnlens.api.context import Info
-from turnlens.store.models import NumberedRow, SessionRow
+from turnlens.store.db.models import NumberedRow, SessionRow
 
 E = TypeVar("E", bound=type[Enum])
 

@@ -7,17 +7,17 @@ from typing import Any, TypeVar
 
 from strawberry.dataloader import DataLoader
 
-from turnlens.analysis.context import Sizes
+from turnlens.analysis.views.prompts import Sizes
 from turnlens.api.budget import Budget
-from turnlens.store import paging, reads, usage
-from turnlens.store.content import read_bodies
-from turnlens.store.database import Snapshot, Store
-from turnlens.store.failures import explained
-from turnlens.store.models import ExecutionRow, MessageRow
-from turnlens.store.packing import MAX_BODY_BYTES
-from turnlens.store.paging import Listing, Page, Window
-from turnlens.store.reads import Numbered
-from turnlens.store.sql import Db, Row
+from turnlens.store.db.database import Snapshot, Store
+from turnlens.store.db.failures import explained
+from turnlens.store.db.models import ExecutionRow, MessageRow
+from turnlens.store.db.sql import Db, Row
+from turnlens.store.encode.packing import MAX_BODY_BYTES
+from turnlens.store.read import lookups, paging, usage
+from turnlens.store.read.lookups import Numbered
+from turnlens.store.read.paging import Listing, Page, Window
+from turnlens.store.tables.content import read_bodies
 from turnlens.transcript import Part
 
 Key = TypeVar("Key")
@@ -46,7 +46,7 @@ class Loaders:
         self,
         name: Hashable,
         load: Callable[[Db, list[Key]], Awaitable[Sequence[Value]]],
-        batch_size: int = reads.MAX_KEYS,
+        batch_size: int = lookups.MAX_KEYS,
     ) -> DataLoader[Key, Value]:
         if name not in self._loaders:
 
@@ -67,7 +67,7 @@ class Loaders:
         """Several rows that exist. A list is one key, since a future for each row would cost more than reading it."""
 
         async def load(db: Db, lists: list[tuple[int, ...]]) -> list[list[Row]]:
-            found = await reads.by_ids(db, model, {row_id for ids in lists for row_id in ids})
+            found = await lookups.by_ids(db, model, {row_id for ids in lists for row_id in ids})
             return [[found[row_id] for row_id in ids] for ids in lists]
 
         return await self.loader((model, "lists"), load).load(tuple(row_ids)) if row_ids else []
@@ -76,9 +76,9 @@ class Loaders:
         """For the short tables: executions, bridges and skill events."""
 
         async def load(db: Db, session_ids: list[int]) -> list[list[Numbered]]:
-            return await reads.of_sessions(db, model, session_ids)
+            return await lookups.of_sessions(db, model, session_ids)
 
-        return self.loader((model, "session"), load, reads.MAX_RANGES).load(session_id)
+        return self.loader((model, "session"), load, lookups.MAX_RANGES).load(session_id)
 
     def page(self, listing: Listing, window: Window) -> Awaitable[tuple[Page, list[Any]]]:
         async def load(db: Db, requests: list[tuple[Listing, Window]]) -> list[tuple[Page, list[Any]]]:
@@ -86,7 +86,7 @@ class Loaders:
             pages = await paging.fetch_pages(db, requests)
             ids = [row_id for page in pages for _, row_id in page.positions]
             self.budget.take_rows(len(ids))
-            found = await reads.by_ids(db, listing.model, ids) if ids else {}
+            found = await lookups.by_ids(db, listing.model, ids) if ids else {}
             return [(page, [found[row_id] for _, row_id in page.positions]) for page in pages]
 
         return self.loader((listing.model, "page"), load, paging.MAX_BATCH).load((listing, window))
@@ -101,19 +101,19 @@ class Loaders:
         return self.loader("body", read_bodies).load(message)
 
     def sizes(self, execution: ExecutionRow) -> Awaitable[Sizes]:
-        return self.loader("sizes", reads.message_sizes, reads.MAX_RANGES).load(execution)
+        return self.loader("sizes", lookups.message_sizes, lookups.MAX_RANGES).load(execution)
 
     def session_tools(self, session_id: int) -> Awaitable[list[usage.ToolUse]]:
-        return self.loader("session tools", usage.tool_uses_of_sessions, reads.MAX_RANGES).load(session_id)
+        return self.loader("session tools", usage.tool_uses_of_sessions, lookups.MAX_RANGES).load(session_id)
 
     def execution_tools(self, execution_id: int) -> Awaitable[list[usage.ToolUse]]:
-        return self.loader("execution tools", usage.tool_uses_of_executions, reads.MAX_RANGES).load(execution_id)
+        return self.loader("execution tools", usage.tool_uses_of_executions, lookups.MAX_RANGES).load(execution_id)
 
     def _by_column(self, model: type[Row], column: str) -> DataLoader[Any, Any]:
         if loader := self._loaders.get((model, column)):
             return loader
 
         async def load(db: Db, keys: list[Any]) -> list[Row | None]:
-            return await reads.by_column(db, model, column, keys)
+            return await lookups.by_column(db, model, column, keys)
 
         return self.loader((model, column), load)

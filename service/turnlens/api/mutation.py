@@ -19,8 +19,8 @@ from turnlens.ingest.listing import Listed, list_sessions
 from turnlens.ingest.receipt import Receipt, write_receipt
 from turnlens.ingest.survey import Survey
 from turnlens.ingest.uploads import UploadedFile, survey_uploads
-from turnlens.store.deleting import delete
-from turnlens.store.scrub import scrub
+from turnlens.store.upkeep.deleting import delete
+from turnlens.store.upkeep.scrub import scrub
 from turnlens.transcript import Source, TurnlensError
 
 Files = Annotated[

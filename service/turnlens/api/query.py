@@ -24,9 +24,9 @@ from turnlens.api.types.tool_call import find_tool_call
 from turnlens.api.types.totals import Totals
 from turnlens.api.types.trajectory import Trajectory, TrajectoryRecord, trajectory, trajectory_records
 from turnlens.api.types.versions import unchanged_logs
-from turnlens.store import listings, reads, usage
-from turnlens.store.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
-from turnlens.store.usage import Grouping
+from turnlens.store.db.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
+from turnlens.store.read import listings, lookups, usage
+from turnlens.store.read.usage import Grouping
 from turnlens.transcript import Source, TurnlensError
 
 Id = Annotated[strawberry.ID, argument("Its `id`.")]
@@ -115,8 +115,8 @@ async def _skill_stats(info: Info, filter: Sessions = None, period: During = Non
     return usage.skill_uses(await info.context.loaders.read(lambda db: usage.selected_skill_events(db, selection)))
 
 
-async def _facets(info: Info) -> reads.Facets:
-    return await info.context.loaders.read(reads.facets)
+async def _facets(info: Info) -> lookups.Facets:
+    return await info.context.loaders.read(lookups.facets)
 
 
 def _watch_problems(info: Info) -> list[transcript.Problem]:

@@ -14,9 +14,9 @@ from turnlens.api.fields import argument, describe_enum, field
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.refs import SessionRef
 from turnlens.ingest.importer import Progress
-from turnlens.store import events
-from turnlens.store.database import Store
-from turnlens.store.models import SessionRow
+from turnlens.store.db.database import Store
+from turnlens.store.db.models import SessionRow
+from turnlens.store.tables import events
 
 
 class StoreEventKind(StrEnum):

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import click
 
-from turnlens.cli.running import source_option
+from turnlens.cli.command_helpers import source_option
 from turnlens.transcript import Source
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from turnlens.cli import (
+from turnlens.cli.commands import (
     backup,
     delete,
     export,
@@ -24,7 +24,7 @@ from turnlens.cli import (
     status,
     usage,
 )
-from turnlens.cli.streams import prepare_streams
+from turnlens.cli.output.streams import prepare_streams
 from turnlens.cli.wildcards import with_paths_expanded
 
 _MODULES = (import_, serve, sessions, show, profile, usage, search, export, query)

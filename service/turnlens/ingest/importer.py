@@ -12,22 +12,22 @@ from typing import Protocol
 from turnlens.analysis.text import storable
 from turnlens.ingest.batches import in_batches
 from turnlens.ingest.job import Job, Retention, fingerprint, run_job
-from turnlens.ingest.pool import WORKER_COUNT, Pool
 from turnlens.ingest.prices import PriceInputs, load_prices
 from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_receipt
 from turnlens.ingest.survey import Survey
+from turnlens.ingest.worker_pool import WORKER_COUNT, Pool
 from turnlens.sources.adapter import SessionRef
-from turnlens.store.database import Store
-from turnlens.store.deletions import deleted_task_ids
-from turnlens.store.events import EventKind, announce, forget_old_events
-from turnlens.store.failures import StoreError
-from turnlens.store.prepared import PreparedSession
-from turnlens.store.pruning import prune, restorable
-from turnlens.store.reads import Stored, stored_by_log_id, stored_copy
-from turnlens.store.scrub import scrub
-from turnlens.store.sql import Db
-from turnlens.store.unpriced import offer_prices, unpriced_models
-from turnlens.store.writer import Author, Change, NeedsMerge, Saved, SaveOptions, StoredUnder, save_session
+from turnlens.store.db.database import Store
+from turnlens.store.db.failures import StoreError
+from turnlens.store.db.sql import Db
+from turnlens.store.encode.prepared import PreparedSession
+from turnlens.store.read.lookups import Stored, stored_by_log_id, stored_copy
+from turnlens.store.tables.deletions import deleted_task_ids
+from turnlens.store.tables.events import EventKind, announce, forget_old_events
+from turnlens.store.upkeep.pruning import prune, restorable
+from turnlens.store.upkeep.scrub import scrub
+from turnlens.store.write.unpriced import offer_prices, unpriced_models
+from turnlens.store.write.writer import Author, Change, NeedsMerge, Saved, SaveOptions, StoredUnder, save_session
 from turnlens.transcript import Problem, TurnlensError
 
 _SMALL_IMPORT_BYTES = 8 * 2**20  # Read on a thread in less time than a worker takes to start.

@@ -15,7 +15,7 @@ from turnlens.analysis.privacy.metadata_only import drop_text
 from turnlens.ingest.prices import PriceInputs
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.registry import adapter_for
-from turnlens.store.prepared import PreparedSession, StoredCopy, prepare
+from turnlens.store.encode.prepared import PreparedSession, StoredCopy, prepare
 from turnlens.transcript import Problem, Transcript, TurnlensError
 
 ANALYSIS_VERSION = 2  # Raise it when the same transcript would now be stored differently.

@@ -11,10 +11,10 @@ from turnlens.ingest.job import Job, Retention, run_job
 from turnlens.ingest.prices import load_prices
 from turnlens.ingest.survey import describe
 from turnlens.sources.adapter import SessionListing, SessionRef
-from turnlens.store.database import Store
-from turnlens.store.losses import adds_anything
-from turnlens.store.reads import session_named, stored_by_log_id
-from turnlens.store.recognising import stored_under_other_id, unrecognised_start_times
+from turnlens.store.db.database import Store
+from turnlens.store.read.lookups import session_named, stored_by_log_id
+from turnlens.store.write.losses import adds_anything
+from turnlens.store.write.old_names import stored_under_other_id, unrecognised_start_times
 from turnlens.transcript import Problem
 
 

@@ -14,7 +14,7 @@ from turnlens.ingest.staging import staging_folder
 from turnlens.settings import Settings
 from turnlens.sources import off_limits, registry
 from turnlens.sources.adapter import SessionListing, SessionRef, size_of
-from turnlens.store.location import Location
+from turnlens.store.db.location import Location
 from turnlens.transcript import Problem, Source, TurnlensError
 
 

@@ -20,9 +20,9 @@ from turnlens.server.guards import Guards
 from turnlens.server.login import Login
 from turnlens.server.refusals import Refused, refusal
 from turnlens.server.tokens import Tokens
-from turnlens.store.content import read_image
-from turnlens.store.events import latest_event_id
-from turnlens.store.failures import StoreError
+from turnlens.store.db.failures import StoreError
+from turnlens.store.tables.content import read_image
+from turnlens.store.tables.events import latest_event_id
 
 # A log can claim any type, and SVG or HTML would run scripts.
 _SAFE_IMAGE_TYPES = {"image/png", "image/jpeg", "image/gif", "image/webp"}

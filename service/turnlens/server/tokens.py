@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from turnlens.store.writer import Author
+from turnlens.store.write.writer import Author
 from turnlens.transcript import TurnlensError
 
 SETTING, FILE_SETTING = "TURNLENS_ACCESS_TOKENS", "TURNLENS_ACCESS_TOKENS_FILE"

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.builders.claude_code import SessionLog
-from turnlens.sources.claude_code import ADAPTER, siblings
+from turnlens.sources.claude_code import ADAPTER
+from turnlens.sources.claude_code.files import siblings
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import strawberry
 from turnlens.analysis.graph import Json
 from turnlens.analysis.pricing.advice import HOW_TO_PRICE
 from turnlens.api.fields import field
-from turnlens.store.models import SessionRow
+from turnlens.store.db.models import SessionRow
 
 
 def agent_cost(root: SessionRow) -> SessionRow | None:

@@ -8,7 +8,7 @@ from turnlens.api.scalars import BigInt, DateTime
 from turnlens.api.types.refs import ExecutionRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.text import text_at
 from turnlens.api.types.totals import Totals
-from turnlens.store.models import ExecutionRow, ToolCallRow, TurnRow
+from turnlens.store.db.models import ExecutionRow, ToolCallRow, TurnRow
 from turnlens.transcript import BridgeStatus
 
 

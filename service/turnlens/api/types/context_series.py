@@ -11,9 +11,9 @@ from turnlens.analysis.identity import format_id
 from turnlens.api.context import Info
 from turnlens.api.fields import field
 from turnlens.api.scalars import BigInt
-from turnlens.store import series
-from turnlens.store.models import ExecutionRow
-from turnlens.store.reads import MAX_RANGES
+from turnlens.store.db.models import ExecutionRow
+from turnlens.store.read import series
+from turnlens.store.read.lookups import MAX_RANGES
 from turnlens.transcript import Category
 
 

@@ -4,7 +4,7 @@ from turnlens import transcript
 from turnlens.analysis import graph
 from turnlens.api.fields import describe_enum
 from turnlens.ingest.receipt import Outcome
-from turnlens.store.usage import Grouping
+from turnlens.store.read.usage import Grouping
 
 describe_enum(
     transcript.Source,

@@ -16,7 +16,7 @@ from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.stats import SkillStats, ToolStats
 from turnlens.api.types.text import text_at
 from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
-from turnlens.store.models import BridgeRow, ExecutionRow, TurnRow
+from turnlens.store.db.models import BridgeRow, ExecutionRow, TurnRow
 
 
 async def _children(root: ExecutionRow, info: Info) -> list[ExecutionRow]:

@@ -5,9 +5,9 @@ import strawberry
 from turnlens.api.context import Info
 from turnlens.api.fields import field
 from turnlens.api.types.refs import SessionRef
-from turnlens.store import ownership
-from turnlens.store.models import SessionRow
-from turnlens.store.sql import Db
+from turnlens.store.db.models import SessionRow
+from turnlens.store.db.sql import Db
+from turnlens.store.write import ownership
 
 
 async def heirs(root: SessionRow, info: Info) -> list[ownership.Heir]:

@@ -18,7 +18,7 @@ from turnlens.ingest.receipt import Outcome, Receipt
 from turnlens.ingest.survey import Survey
 from turnlens.sources import adapter
 from turnlens.sources.registry import usual_places
-from turnlens.store.models import DeletionRow, SessionRow
+from turnlens.store.db.models import DeletionRow, SessionRow
 from turnlens.transcript import Source
 
 

@@ -9,7 +9,7 @@ from turnlens.analysis.identity import parse_id
 from turnlens.api.fields import argument, describe_enum, optional
 from turnlens.api.scalars import DateTime
 from turnlens.limits import MAX_FILTER_ITEMS, MAX_SEARCH_LENGTH, LimitExceeded
-from turnlens.store import filters
+from turnlens.store.read import filters
 from turnlens.transcript import Source, TurnKind, TurnRole
 
 

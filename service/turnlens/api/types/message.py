@@ -8,7 +8,7 @@ from turnlens.api.fields import edge, field, objects
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.refs import ExecutionRef, MessageRef, ToolCallRef, TurnRef
 from turnlens.api.types.text import Length, Offset, sliced
-from turnlens.store.models import ExecutionRow, MessageRow, ToolCallRow, TurnRow
+from turnlens.store.db.models import ExecutionRow, MessageRow, ToolCallRow, TurnRow
 from turnlens.transcript import Category, ContentState, MessageRole, Part, PartKind
 
 

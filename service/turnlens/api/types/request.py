@@ -10,11 +10,11 @@ import orjson
 import strawberry
 
 from turnlens.analysis import runs
-from turnlens.analysis.context import Changes, Sizes, compare
 from turnlens.analysis.identity import parse_id
 from turnlens.analysis.messages import byte_count
-from turnlens.analysis.sizes import share
+from turnlens.analysis.profile.sizes import share
 from turnlens.analysis.text import all_text, parse_arguments
+from turnlens.analysis.views.prompts import Changes, Sizes, compare
 from turnlens.api.connections import After, Before, Connection, First, Last, Paged, page_of_positions, parse_window
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field, objects
@@ -22,7 +22,7 @@ from turnlens.api.scalars import JSON, BigInt
 from turnlens.api.types.refs import MessageRef, TurnRef
 from turnlens.api.types.text import body_at
 from turnlens.api.types.totals import Amount, by_category
-from turnlens.store.models import ExecutionRow, MessageRow, TurnRow
+from turnlens.store.db.models import ExecutionRow, MessageRow, TurnRow
 from turnlens.transcript import Category, Part, PartKind, TurnlensError
 
 _LONGEST_DIFF_LINES = 20_000  # difflib can take quadratic time.

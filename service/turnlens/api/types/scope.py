@@ -19,10 +19,10 @@ from turnlens.api.types.inputs import (
 )
 from turnlens.api.types.stored_totals import session_totals
 from turnlens.api.types.totals import Amount, by_category
-from turnlens.store import listings, usage
-from turnlens.store.database import now_ms
-from turnlens.store.listings import Scope, session_id_of
-from turnlens.store.models import ExecutionRow, SkillEventRow
+from turnlens.store.db.database import now_ms
+from turnlens.store.db.models import ExecutionRow, SkillEventRow
+from turnlens.store.read import listings, usage
+from turnlens.store.read.listings import Scope, session_id_of
 from turnlens.transcript import Category, ToolCallState
 
 _RUNNING_FOR_MS = 10 * 60_000

@@ -11,9 +11,9 @@ from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.api.types.inputs import check_search_length
 from turnlens.api.types.refs import MessageRef, SessionRef, ToolCallRef, TurnRef
-from turnlens.store import search as index
-from turnlens.store.models import SessionRow, ToolCallRow, TurnRow
-from turnlens.store.paging import Page
+from turnlens.store.db.models import SessionRow, ToolCallRow, TurnRow
+from turnlens.store.read import search as index
+from turnlens.store.read.paging import Page
 
 
 def _session(root: index.Hit, info: Info) -> Awaitable[SessionRow]:

@@ -20,7 +20,7 @@ from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCal
 from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.stats import SkillStats, ToolStats
 from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
-from turnlens.store.models import BridgeRow, ExecutionRow, SessionRow, SkillEventRow, id_range
+from turnlens.store.db.models import BridgeRow, ExecutionRow, SessionRow, SkillEventRow, id_range
 from turnlens.transcript import Source
 
 _LABEL_LENGTH = 120

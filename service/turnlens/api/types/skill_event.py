@@ -5,7 +5,7 @@ import strawberry
 from turnlens.api.fields import edge, field
 from turnlens.api.scalars import BigInt, DateTime
 from turnlens.api.types.refs import ExecutionRef, MessageRef, ToolCallRef, TurnRef
-from turnlens.store.models import ExecutionRow, MessageRow, ToolCallRow, TurnRow
+from turnlens.store.db.models import ExecutionRow, MessageRow, ToolCallRow, TurnRow
 from turnlens.transcript import SkillEventType, SkillTrigger
 
 

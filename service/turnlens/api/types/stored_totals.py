@@ -7,9 +7,9 @@ from collections.abc import Collection
 
 from turnlens.analysis.certainty import Certainty, lacks_trace
 from turnlens.analysis.totals import Totals, add_up
-from turnlens.analysis.trajectory import subtree
+from turnlens.analysis.views.trajectory import subtree
 from turnlens.api.context import Info
-from turnlens.store.models import BridgeRow, ExecutionRow, SessionRow
+from turnlens.store.db.models import BridgeRow, ExecutionRow, SessionRow
 
 
 async def session_totals(root: SessionRow, info: Info) -> Totals:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from turnlens.analysis.text import text_of
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
-from turnlens.store.models import MessageRow, NumberedRow
+from turnlens.store.db.models import MessageRow, NumberedRow
 from turnlens.transcript import Part, PartKind, TurnlensError
 
 Offset = Annotated[int, argument("Where to start, in Unicode characters.")]

@@ -12,7 +12,7 @@ from turnlens.api.scalars import JSON, BigInt, DateTime
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, TurnRef
 from turnlens.api.types.request import ToolSchema, tool_schemas
 from turnlens.api.types.text import body_at, text_at
-from turnlens.store.models import BridgeRow, ExecutionRow, MessageRow, ToolCallRow, TurnRow
+from turnlens.store.db.models import BridgeRow, ExecutionRow, MessageRow, ToolCallRow, TurnRow
 from turnlens.transcript import PartKind, ToolCallState, ToolErrorKind
 
 

@@ -11,7 +11,7 @@ import strawberry
 
 from turnlens.analysis.identity import format_id, parse_id
 from turnlens.analysis.text import NOTE_LENGTH, storable
-from turnlens.analysis.trajectory import Ledger, Record, RecordFilter, RecordKind, subtree
+from turnlens.analysis.views.trajectory import Ledger, Record, RecordFilter, RecordKind, subtree
 from turnlens.api.connections import After, Before, Connection, First, Last, Paged, page_of_positions, parse_window
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field, objects, optional
@@ -20,9 +20,9 @@ from turnlens.api.types.inputs import check_search_length
 from turnlens.api.types.refs import ExecutionRef, ToolCallRef, TurnRef
 from turnlens.api.types.tool_call import find_tool_call, tool_call_id
 from turnlens.limits import MAX_PAGE_SIZE, LimitExceeded
-from turnlens.store.models import ExecutionRow, SessionRow, ToolCallRow, TurnRow
-from turnlens.store.reads import MAX_RANGES
-from turnlens.store.trajectory import find_records, model_call_ids, read_records
+from turnlens.store.db.models import ExecutionRow, SessionRow, ToolCallRow, TurnRow
+from turnlens.store.read.lookups import MAX_RANGES
+from turnlens.store.read.trajectory import find_records, model_call_ids, read_records
 from turnlens.transcript import TurnKind
 
 _RECORDS_PER_VALUE = 2  # Against the request's budget: a record in outline costs far less than a field.

@@ -19,8 +19,8 @@ from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, Session
 from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.totals import TokenShare, Usage
 from turnlens.api.types.trajectory import call_number
-from turnlens.store import reads
-from turnlens.store.models import BridgeRow, ExecutionRow, MessageRow, SkillEventRow, ToolCallRow, TurnRow
+from turnlens.store.db.models import BridgeRow, ExecutionRow, MessageRow, SkillEventRow, ToolCallRow, TurnRow
+from turnlens.store.read import lookups
 from turnlens.transcript import AttemptStatus, CallPurpose, ContentState, Provenance, TurnKind, TurnRole
 
 
@@ -86,7 +86,7 @@ async def _received(root: TurnRow, info: Info) -> list[BridgeRow]:
 
 
 async def _inherited_from(root: TurnRow, info: Info) -> TurnRow | None:
-    return await info.context.loaders.loader("owner", reads.owning_turns).load(root.key) if root.inherited else None
+    return await info.context.loaders.loader("owner", lookups.owning_turns).load(root.key) if root.inherited else None
 
 
 @strawberry.type(

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
-from turnlens.sources.claude_code import layout, places
+from turnlens.sources.claude_code.files import layout, places
 from turnlens.sources.claude_code.session import read_session
 from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from turnlens.sources.claude_code.calls import provider_of
 from turnlens.sources.claude_code.content import usage_of
 from turnlens.sources.claude_code.thread import Call
-from turnlens.sources.fields import Json, mappings, text
+from turnlens.sources.common.fields import Json, mappings, text
 from turnlens.transcript import (
     CallPurpose,
     Category,

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from turnlens.sources.claude_code.calls import new_call, provider_of
-from turnlens.sources.claude_code.log import Row
+from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.thread import Call, Index, Thread
-from turnlens.sources.fields import count, json_text, mapping, text
+from turnlens.sources.common.fields import count, json_text, mapping, text
 from turnlens.transcript import Attempt, AttemptStatus, Problem
 
 

@@ -6,9 +6,9 @@ import re
 
 from turnlens.sources.claude_code import answers
 from turnlens.sources.claude_code.content import answer_part_of, message_blocks, result_of, usage_of
-from turnlens.sources.claude_code.log import Row
+from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.thread import Call, Index, Thread, ToolUse
-from turnlens.sources.fields import Json, count, mapping, text
+from turnlens.sources.common.fields import Json, count, mapping, text
 from turnlens.transcript import (
     Category,
     Message,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from turnlens.sources.fields import Json, count, json_text, mapping, text
+from turnlens.sources.common.fields import Json, count, json_text, mapping, text
 from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, Usage
 
 

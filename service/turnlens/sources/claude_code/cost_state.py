@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from turnlens.sources.fields import Json, count, mapping, number, timestamp
+from turnlens.sources.common.fields import Json, count, mapping, number, timestamp
 from turnlens.transcript import AgentCost, ModelCost, Usage
 
 _MAX_DOLLARS = 1e9  # Sums and estimates made from it must stay finite.

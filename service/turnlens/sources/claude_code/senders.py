@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from turnlens.sources.fields import Json, mapping, text
+from turnlens.sources.common.fields import Json, mapping, text
 
 _JOB_TAGS = ("<task-notification>", "<bash-notification>", "<agent-notification>")
 _WAKE_UPS = ("[Cross-session idle notice]", "Your claude.ai usage limit has reset.")

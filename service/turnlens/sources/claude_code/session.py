@@ -6,16 +6,17 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from turnlens.sources.adapter import SessionRef
-from turnlens.sources.claude_code import layout, side_calls, skills, subagents
-from turnlens.sources.claude_code.heads import Kind, head_of
-from turnlens.sources.claude_code.joining import read_joined
-from turnlens.sources.claude_code.log import Log, read_log
-from turnlens.sources.claude_code.rebuild import Rebuilder
-from turnlens.sources.claude_code.siblings import sibling_ending_with
+from turnlens.sources.claude_code import side_calls, skills, subagents
+from turnlens.sources.claude_code.files import layout
+from turnlens.sources.claude_code.files.heads import Kind, head_of
+from turnlens.sources.claude_code.files.joining import read_joined
+from turnlens.sources.claude_code.files.log import Log, read_log
+from turnlens.sources.claude_code.files.siblings import sibling_ending_with
+from turnlens.sources.claude_code.requests.rebuild import Rebuilder
 from turnlens.sources.claude_code.thread import Index, Thread, split_sidechains
 from turnlens.sources.claude_code.turns import read_turns
-from turnlens.sources.fields import Json, mapping, text
-from turnlens.sources.jsonl import parse_json
+from turnlens.sources.common.fields import Json, mapping, text
+from turnlens.sources.common.jsonl import parse_json
 from turnlens.transcript import (
     BridgeStatus,
     CallPurpose,

@@ -6,8 +6,8 @@ import re
 
 from turnlens.sources.claude_code.markup import command_of
 from turnlens.sources.claude_code.thread import ToolUse
-from turnlens.sources.fields import Json, text
-from turnlens.sources.skill_versions import version_of_body
+from turnlens.sources.common.fields import Json, text
+from turnlens.sources.common.skill_versions import version_of_body
 from turnlens.transcript import Category, Execution, SkillEvent, SkillEventType, SkillTrigger, ToolCallState, Turn
 
 BODY_OPENING = "Base directory for this skill"

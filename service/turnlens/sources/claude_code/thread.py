@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from turnlens.sources.claude_code.log import Log, Row
-from turnlens.sources.fields import Json, mapping, text, texts
+from turnlens.sources.claude_code.files.log import Log, Row
+from turnlens.sources.common.fields import Json, mapping, text, texts
 from turnlens.transcript import Execution, ModelCall, Problem, ToolCall, Turn, TurnKind
 
 

@@ -11,9 +11,9 @@ from turnlens.sources.claude_code.attachments import HOOK_FAILURES, rendered_par
 from turnlens.sources.claude_code.attempts import AttemptReader
 from turnlens.sources.claude_code.calls import CallReader, is_synthetic, new_call
 from turnlens.sources.claude_code.content import message_blocks, part_of, parts_of, result_of
-from turnlens.sources.claude_code.log import Row
+from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.thread import Call, Index, Thread, ToolUse, link, mark_rewinds
-from turnlens.sources.fields import Json, mapping, mappings, text
+from turnlens.sources.common.fields import Json, mapping, mappings, text
 from turnlens.transcript import (
     Category,
     Message,

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
-from turnlens.sources.fields import mappings, text, timestamp
+from turnlens.sources.common.fields import mappings, text, timestamp
 from turnlens.sources.kun.discovery import discover, threads_of
 from turnlens.sources.kun.layout import read_object
 from turnlens.sources.kun.reader import build_transcript

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from turnlens.sources.fields import Json, mapping, mappings, text
+from turnlens.sources.common.fields import Json, mapping, mappings, text
 from turnlens.sources.kun.layout import read_object
 from turnlens.sources.kun.thread import Thread
 from turnlens.sources.kun.wire import Capture, Piece, json_or_text

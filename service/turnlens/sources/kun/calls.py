@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from turnlens.sources.fields import Json, count, mapping, text, timestamp
+from turnlens.sources.common.fields import Json, count, mapping, text, timestamp
 from turnlens.sources.kun.thread import Thread
 from turnlens.sources.kun.timeline import Round
 from turnlens.sources.kun.usage import Spend, spend_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
-from turnlens.sources.fields import json_text
+from turnlens.sources.common.fields import json_text
 from turnlens.sources.kun.wire import Capture, Piece
 from turnlens.transcript import (
     Category,

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionRef
-from turnlens.sources.family import families
-from turnlens.sources.fields import text
+from turnlens.sources.common.family import families
+from turnlens.sources.common.fields import text
 from turnlens.sources.kun.layout import (
     BLOBS,
     THREAD_FILES,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import dropwhile
 
-from turnlens.sources.fields import Json, count, json_text, mapping, number, text, texts, timestamp
+from turnlens.sources.common.fields import Json, count, json_text, mapping, number, text, texts, timestamp
 from turnlens.sources.kun.blobs import BlobReader
 from turnlens.sources.kun.calls import describe_call
 from turnlens.sources.kun.context import Context

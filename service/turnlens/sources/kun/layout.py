@@ -11,8 +11,8 @@ from functools import cached_property
 from pathlib import Path
 
 from turnlens.sources.adapter import printable
-from turnlens.sources.fields import Json, mapping
-from turnlens.sources.jsonl import MAX_LINE_BYTES, parse_json
+from turnlens.sources.common.fields import Json, mapping
+from turnlens.sources.common.jsonl import MAX_LINE_BYTES, parse_json
 from turnlens.sources.listing import matching, openable
 from turnlens.sources.off_limits import OffLimits
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from turnlens.sources.fields import text, timestamp
+from turnlens.sources.common.fields import text, timestamp
 from turnlens.sources.kun.discovery import parent_of
 from turnlens.sources.kun.execution import ExecutionReader
 from turnlens.sources.kun.layout import ThreadFiles

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from turnlens.sources.fields import Json, mapping, mappings, text, texts
+from turnlens.sources.common.fields import Json, mapping, mappings, text, texts
 from turnlens.sources.kun.thread import Thread, exchange_id
 from turnlens.transcript import Category, SkillEvent, SkillEventType, SkillTrigger, ToolCall, ToolCallState, Turn
 

@@ -6,8 +6,8 @@ import re
 from collections import defaultdict
 from html import unescape
 
-from turnlens.sources.family import share_out
-from turnlens.sources.fields import Json, mappings, text, timestamp
+from turnlens.sources.common.family import share_out
+from turnlens.sources.common.fields import Json, mappings, text, timestamp
 from turnlens.sources.kun.thread import Thread
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, ToolCall, ToolCallState, Turn
 

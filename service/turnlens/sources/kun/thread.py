@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from turnlens.sources.fields import Json, count, mapping, mappings, text, timestamp
-from turnlens.sources.jsonl import JsonLines
+from turnlens.sources.common.fields import Json, count, mapping, mappings, text, timestamp
+from turnlens.sources.common.jsonl import JsonLines
 from turnlens.sources.kun.layout import ThreadFiles, read_object
 from turnlens.sources.kun.wire import Capture, WireReader
 from turnlens.transcript import CallPurpose, Problem

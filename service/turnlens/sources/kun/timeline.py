@@ -10,7 +10,7 @@ from collections import Counter, deque
 from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
 
-from turnlens.sources.fields import Json, count, text, timestamp
+from turnlens.sources.common.fields import Json, count, text, timestamp
 from turnlens.sources.kun.thread import Thread, exchange_id
 from turnlens.sources.kun.usage import Spend, spend_of, unrecorded_spend
 from turnlens.transcript import CallPurpose

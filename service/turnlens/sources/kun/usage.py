@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turnlens.sources.fields import Json, count, mapping, number, timestamp
+from turnlens.sources.common.fields import Json, count, mapping, number, timestamp
 from turnlens.sources.kun.thread import Thread
 from turnlens.transcript import CallPurpose, Usage
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from turnlens.sources.fields import Json, json_text, mapping, mappings, text
-from turnlens.sources.jsonl import parse_json
+from turnlens.sources.common.fields import Json, json_text, mapping, mappings, text
+from turnlens.sources.common.jsonl import parse_json
 from turnlens.transcript import MessageRole, PartKind
 
 WirePart = tuple[PartKind, str, str | None]

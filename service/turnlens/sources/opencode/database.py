@@ -7,8 +7,8 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass
 
-from turnlens.sources.fields import Json, mapping, mappings, text, timestamp
-from turnlens.sources.jsonl import parse_json
+from turnlens.sources.common.fields import Json, mapping, mappings, text, timestamp
+from turnlens.sources.common.jsonl import parse_json
 from turnlens.sources.opencode.log import SessionLog, header, message_id, time_of
 from turnlens.transcript import TurnlensError
 

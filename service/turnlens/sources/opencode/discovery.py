@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionRef
-from turnlens.sources.family import families
+from turnlens.sources.common.family import families
 from turnlens.sources.listing import matching, openable
 from turnlens.sources.off_limits import OffLimits
 from turnlens.sources.opencode.connection import SQLITE_MAGIC, lacks_wal, sidecar, with_snapshot

@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from turnlens.limits import LimitExceeded
-from turnlens.sources.fields import json_text, mapping, mappings, text
-from turnlens.sources.jsonl import parse_json
+from turnlens.sources.common.fields import json_text, mapping, mappings, text
+from turnlens.sources.common.jsonl import parse_json
 from turnlens.sources.opencode.log import SessionLog, time_of
 from turnlens.transcript import TurnlensError
 

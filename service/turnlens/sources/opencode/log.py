@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from turnlens.sources.fields import Json, mapping, text, timestamp
+from turnlens.sources.common.fields import Json, mapping, text, timestamp
 
 _PLACEHOLDER_TITLE = re.compile(r"(New|Child) session - \d{4}-\d\d-\d\dT[\d:.]+Z( \(fork #\d+\))*")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 
-from turnlens.sources.fields import text
+from turnlens.sources.common.fields import text
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.sources.opencode.log import SessionLog, header, is_v1, message_id, time_of
 from turnlens.sources.opencode.subagents import link

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from turnlens.sources.family import share_out
-from turnlens.sources.fields import Json, text
+from turnlens.sources.common.family import share_out
+from turnlens.sources.common.fields import Json, text
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, Problem, ToolCall, ToolCallState, Turn, TurnKind
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from turnlens.sources.fields import Json, json_text, text
+from turnlens.sources.common.fields import Json, json_text, text
+from turnlens.sources.common.skill_versions import version_of_body
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.sources.opencode.subagents import DISPATCH_TOOLS, record_dispatch
-from turnlens.sources.skill_versions import version_of_body
 from turnlens.transcript import (
     Category,
     Message,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from turnlens.sources.fields import Json, count, mapping, number
+from turnlens.sources.common.fields import Json, count, mapping, number
 from turnlens.transcript import ModelCall, Part, PartKind, Usage
 
 _REASONING_SPLIT_FROM = (1, 3, 16)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 
-from turnlens.sources.fields import Json, count, mapping, mappings, text
+from turnlens.sources.common.fields import Json, count, mapping, mappings, text
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.sources.opencode.log import time_of
 from turnlens.sources.opencode.subagents import add_injected

@@ -1,0 +1,1 @@
+"""Work on stored records that is done when they are read."""

@@ -1,0 +1,54 @@
+"""`turnlens prune`"""
+
+from __future__ import annotations
+
+import click
+
+from turnlens.cli.command_helpers import json_option, print_json, runs_async
+from turnlens.cli.output import units
+from turnlens.transcript import TurnlensError
+
+
+@click.command("prune")
+@click.option("--max-total", metavar="SIZE", help="Keep at most this much text in all, such as 512MiB.")
+@click.option("--max-session", metavar="SIZE", help="Keep at most this much for any one session, such as 64MiB.")
+@click.option("--max-age", metavar="AGE", help="Keep none for sessions that ended longer ago than this, such as 90d.")
+@click.option("--dry-run", is_flag=True, help="Only say what would be evicted.")
+@json_option
+@runs_async
+async def command(
+    max_total: str | None, max_session: str | None, max_age: str | None, dry_run: bool, as_json: bool
+) -> None:
+    """Evict stored text to fit a budget, least recently used first.
+
+    Sizes are as stored, compressed. Tokens, costs, timing, structure and previews always stay, and importing a log
+    again restores its text. With no option, the budgets are TURNLENS_MAX_TOTAL, TURNLENS_MAX_SESSION and
+    TURNLENS_MAX_AGE.
+    """
+    from turnlens.cli.default_store import open_default_store
+    from turnlens.cli.output.terminal import say, table
+    from turnlens.settings import Budgets, parse_age, parse_size
+    from turnlens.store.upkeep.pruning import prune
+
+    try:
+        sizes = (parse_size(max_total, "--max-total"), parse_size(max_session, "--max-session"))
+        budgets = Budgets(*sizes, parse_age(max_age, "--max-age"))
+    except TurnlensError as error:
+        raise click.UsageError(error.message) from None
+    async with open_default_store() as store:
+        if not (budgets := budgets or store.settings.budgets):
+            raise click.UsageError("Give --max-total, --max-session or --max-age. No budget is set by default.")
+        pruning = await prune(store, budgets, dry_run, exact=True)
+    if pruning.traces:
+        say(pruning.traces, stderr=True)
+    evictions = pruning.evictions.values()
+    if as_json:
+        sessions = [{"taskId": each.task_id, "freedBytes": each.freed_bytes} for each in evictions]
+        sizes_of_text = {"bytesBefore": pruning.bytes_before, "bytesAfter": pruning.bytes_after}
+        traces = {"tracesRemain": pruning.traces} if pruning.traces else {}
+        return print_json({"dryRun": dry_run, **sizes_of_text, "sessions": sessions, **traces})
+    if not evictions:
+        return say(f"Nothing to evict: the store's {units.size(pruning.bytes_before)} of text fits.")
+    table(("SESSION", ">FREED"), [(each.task_id, units.size(each.freed_bytes)) for each in evictions])
+    freed = f"{units.size(pruning.bytes_before - pruning.bytes_after)} from {units.counted(len(evictions), 'session')}"
+    return say(f"{'Would evict' if dry_run else 'Evicted'} {freed}, leaving {units.size(pruning.bytes_after)} of text.")

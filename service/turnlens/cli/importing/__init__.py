@@ -1,0 +1,1 @@
+"""What `import` and `serve --watch` share: choosing sessions, uploading, receipts."""

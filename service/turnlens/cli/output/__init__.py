@@ -1,0 +1,1 @@
+"""Print lines, tables and figures."""

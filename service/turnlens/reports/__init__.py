@@ -1,0 +1,1 @@
+"""Run the GraphQL operations that reports are made of, for any front end."""

@@ -1,0 +1,50 @@
+"""The commands that report run the same GraphQL operations as every other client."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from turnlens.api.client import fetch, open_service
+from turnlens.api.context import Service
+from turnlens.settings import Settings, bundled
+from turnlens.store.read.lookups import find_task_id
+
+Json = dict[str, Any]
+
+_PAGE_SIZE = 100
+
+
+class Reports:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.document = bundled("graphql/operations/cli_reports.graphql").read_text("utf-8")
+
+    async def run(self, operation: str, **variables: Any) -> Json:
+        return await fetch(self.service, self.document, operation, **variables)
+
+    async def nodes(self, operation: str, path: str, limit: int | None, **variables: Any) -> list[Json]:
+        """Up to `limit` nodes of the connection at a dotted path."""
+        found: list[Json] = []
+        after = None
+        while limit is None or len(found) < limit:
+            first = _PAGE_SIZE if limit is None else min(limit - len(found), _PAGE_SIZE)
+            page = await self.run(operation, first=first, after=after, **variables)
+            for key in path.split("."):
+                page = page[key]
+            found += page["nodes"]
+            after = page["pageInfo"]["endCursor"]
+            if not page["pageInfo"]["hasNextPage"]:
+                break
+        return found
+
+    async def task_id(self, prefix: str) -> str:
+        async with self.service.store.read() as db:
+            return await find_task_id(db, prefix)
+
+
+@asynccontextmanager
+async def open_reports() -> AsyncIterator[Reports]:
+    async with open_service(Settings.from_environment()) as service:
+        yield Reports(service)

@@ -1,0 +1,1 @@
+"""Find a session's files, and read their lines."""

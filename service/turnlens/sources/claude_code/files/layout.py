@@ -1,0 +1,174 @@
+"""Which files make up which session."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from turnlens.sources.adapter import Discovery, printable, size_of
+from turnlens.sources.claude_code.files.heads import CALL_LOG_AGENT, UUID, Head, Kind, head_of
+from turnlens.sources.claude_code.files.joining import is_start_of
+from turnlens.sources.listing import entries_under, matching, openable
+from turnlens.transcript import Problem, Source
+
+META_SUFFIX = ".meta.json"
+
+
+def discover(root: Path, files: Sequence[Path]) -> Discovery:
+    if list(files) != [root]:
+        return _group([file for file in files if _may_be_ours(file)])
+    whole = _group([root, *_companions(root)], named=root)
+    return Discovery(
+        sessions=[session for session in whole.sessions if root in session.files],
+        ignored={file: why for file, why in whole.ignored.items() if file == root},
+        failed={file: problem for file, problem in whole.failed.items() if file == root},
+    )
+
+
+def _may_be_ours(file: Path) -> bool:
+    name = file.name.lower()
+    return name.endswith((".jsonl", ".record", META_SUFFIX)) and not name.startswith("._")
+
+
+def _companions(file: Path) -> list[Path]:
+    """The files around one log that may belong to its session."""
+    try:
+        head = head_of(file)
+        if head.kind in (Kind.FOREIGN, Kind.DAMAGED, Kind.LOOK_ALIKE):
+            return []
+        folder = _session_folder(file)
+        project = folder.parent if folder else file.parent
+        if head.kind in (Kind.AGENT, Kind.CALL_LOG):
+            names = [folder.name if folder else head.session_id]
+        else:
+            names = [file.stem, head.task_id, head.session_id if not UUID.match(file.stem) else None]
+        found = set(matching(project, "agent-*"))
+        for name in filter(None, names):
+            found.update(entries_under(project / name / "subagents"))
+        if head.kind is not Kind.MAIN and names[0]:
+            found.add(project / f"{names[0]}.jsonl")
+        return openable(sorted(each for each in found if each != file and _may_be_ours(each)))
+    except OSError:
+        return []  # Grouping reports the file that cannot be read.
+
+
+def _session_folder(file: Path) -> Path | None:
+    """The `<session>` of `<session>/subagents/…/file`."""
+    folders = file.parts[:-1]
+    depth = next((up for up in range(1, min(len(folders), 5)) if folders[-up] == "subagents"), None)
+    return file.parents[depth] if depth else None
+
+
+def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
+    found = Discovery()
+    mains: dict[Path, Head] = {}
+    companions: dict[Path, Head] = {}
+    metas: dict[str, list[Path]] = defaultdict(list)
+    for file in files:
+        if file.name.startswith("agent-") and file.name.endswith(META_SUFFIX):
+            metas[agent_of_meta(file)].append(file)
+            found.ignored[file] = "describes a subagent whose log is not here"
+            continue
+        try:
+            head = head_of(file)
+        except OSError as error:
+            found.cannot_read(file, error)
+            continue
+        if head.kind is Kind.MAIN:
+            mains[file] = head
+        elif head.kind in (Kind.AGENT, Kind.CALL_LOG):
+            companions[file] = head
+        elif head.kind is Kind.DAMAGED:
+            message = f"{file.name} is named like a Claude Code log, but its lines are not JSON in UTF-8."
+            found.failed[file] = Problem("DAMAGED_FILE", f"{message} Import the file as Claude Code wrote it.")
+        elif head.kind is Kind.LOOK_ALIKE:
+            message = f"{file.name} is a log of {head.written_by}, which turnlens cannot read."
+            found.failed[file] = Problem("UNRECOGNISED", f"{message} It only looks like a Claude Code log.")
+        elif head.kind is Kind.NO_CONVERSATION and (file != named or file.suffix == ".jsonl"):
+            found.ignored[file] = "holds no conversation"
+        elif file.name == "journal.jsonl" and _session_folder(file):
+            found.ignored[file] = "a workflow's journal, not a conversation"
+
+    sessions = _main_logs(mains, found)
+    renamed = {
+        name: head.task_id
+        for file, head in mains.items()
+        for name in (head.session_id, printable(file.stem))
+        if head.task_id in sessions
+    }
+    copies: dict[tuple[str, str | None], list[Path]] = defaultdict(list)
+    for file, head in companions.items():
+        folder = _session_folder(file)
+        names = [printable(name) for name in (folder and folder.name, head.session_id) if name]
+        owners = [name for name in names if name in sessions] or [renamed[name] for name in names if name in renamed]
+        copies[owners[0] if owners else names[-1] if names else printable(file.stem), head.agent_id].append(file)
+    for (task_id, agent_id), same in copies.items():
+        parts = _without_copies(sorted(same, key=size_of, reverse=True), found)
+        sessions.setdefault(task_id, []).extend(parts)
+        if described := metas.get(agent_id or ""):
+            meta = next((each for each in described if each.parent == parts[0].parent), described[0])
+            sessions[task_id].append(meta)
+            found.ignored.pop(meta, None)
+
+    for task_id, own in sessions.items():
+        if session := found.session_of(Source.CLAUDE_JSONL, task_id, own):
+            found.sessions.append(session)
+    return found
+
+
+def _main_logs(mains: dict[Path, Head], found: Discovery) -> dict[str, list[Path]]:
+    """Each session's main logs: first those that are named as Claude Code names them, and the longest first."""
+    logs = {file: head for file, head in mains.items() if not head.is_stream}
+    by_session: dict[str, list[Path]] = defaultdict(list)
+    for file, head in logs.items():
+        by_session[head.task_id].append(file)
+    logged = {head.task_id: file for file, head in logs.items()}
+    for file, head in mains.items():
+        if not head.is_stream:
+            continue
+        # Claude Desktop keeps its audit.jsonl beside the folder that holds the logs, and may give it another id.
+        beside = (log for log in logs if log.is_relative_to(file.parent / ".claude"))
+        if log := logged.get(head.task_id) or (file.name == "audit.jsonl" and next(beside, None)):
+            found.ignored[file] = f"a second record of the session in {log}, which says more"
+        else:
+            by_session[head.task_id].append(file)
+    for task_id, files in by_session.items():
+        if len(files) > 1:
+            files.sort(key=lambda file: (file.stem != task_id, -size_of(file)))
+    return {task_id: _without_copies(files, found) for task_id, files in by_session.items()}
+
+
+def _without_copies(files: list[Path], found: Discovery) -> list[Path]:
+    """Leave out each file that is only the start of an earlier one. The others are read together."""
+    kept: list[Path] = []
+    for file in files:
+        if whole := next((each for each in kept if is_start_of(file, each)), None):
+            found.ignored[file] = f"a copy of {whole}, which is at least as long"
+        else:
+            kept.append(file)
+    return kept
+
+
+def agent_of_meta(file: Path) -> str:
+    return printable(file.name).removeprefix("agent-").removesuffix(META_SUFFIX)
+
+
+def workflow_of(file: Path) -> str | None:
+    return printable(file.parent.name) if file.parent.parent.name == "workflows" else None
+
+
+def usual_path(file: Path, task_id: str) -> Path:
+    """Where Claude Code would keep one of a session's files, from the project folder."""
+    kind = None if file.name.endswith(META_SUFFIX) else head_of(file).kind
+    if kind is Kind.MAIN:
+        return Path(f"{task_id}.jsonl")
+    folder = Path(task_id if task_id.strip(".") else "session", "subagents")
+    if kind is Kind.CALL_LOG:
+        return folder / CALL_LOG_AGENT / "calls.jsonl.record"
+    workflow = workflow_of(file)
+    return (folder / "workflows" / workflow if workflow else folder) / file.name
+
+
+def unreadable(error: OSError) -> Problem:
+    return Problem("UNREADABLE", f"Cannot read {error.filename}: {error.strerror}. Check it, and import again.")

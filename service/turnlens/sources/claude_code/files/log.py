@@ -1,0 +1,146 @@
+"""One log file in memory: its conversation rows, and the facts on its other lines."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from turnlens.sources.claude_code.cost_state import read_cost_state
+from turnlens.sources.common.fields import Json, json_text, mapping, text, timestamp
+from turnlens.sources.common.jsonl import JsonLines
+from turnlens.transcript import AgentCost, Message, Problem, Turn
+
+_CHAINED = frozenset({"user", "assistant", "attachment", "system", "progress"})
+_TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle", "agent-name": "agentName"}
+KNOWN_TYPES = frozenset(
+    {
+        *_CHAINED,
+        *_TITLES,
+        *("api-request", "api-request-blob", "api-request-route", "api-request-shape", "call-started"),
+        *("summary", "queue-operation", "last-prompt", "cost-state", "tools-used", "tag", "pr-link"),
+        *("file-history-snapshot", "file-history-delta", "attribution-snapshot"),
+        *("mode", "permission-mode", "worktree-state", "atis-latch", "agent-color", "agent-setting"),
+        *("bridge-session", "relocated", "isolation-latch", "history-suppression", "speculation-accept"),
+        *("task-summary", "fork-context-ref", "saved_hook_context"),
+    }
+)
+_LAUNCH_FIELDS = ("agentId", "agent_id", "agentType", "status", "content", "usage", "runId", "taskId")
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """A record with a place in a conversation. The fields after `subtype` are filled in as its thread is read."""
+
+    record: Json
+    type: str
+    uuid: str
+    parent_id: str | None
+    at: int | None
+    position: int
+    subtype: str | None  # Of a `system` row.
+    parent: Row | None = None
+    after_gap: bool = False  # Its parent is lost, and `parent` is only the row before it.
+    turn: Turn | None = None
+    sent: Message | None = None  # What later calls receive of it, answers and tool results apart.
+    answer: Turn | None = None  # The call that it is a piece of, or that it holds a tool result for.
+    results: tuple[Message, ...] = ()
+
+
+@dataclass(slots=True)
+class Log:
+    path: Path
+    rows: list[Row] = field(default_factory=list)
+    began_at: int | None = None
+    titles: dict[str, str] = field(default_factory=dict)
+    summaries: dict[str, str] = field(default_factory=dict)  # By the uuid of the row that each is a title for.
+    shapes: dict[str, Json] = field(default_factory=dict)
+    blobs: dict[str, Json] = field(default_factory=dict)
+    tool_starts: dict[str, int | None] = field(default_factory=dict)
+    agent_of_tool: dict[str, str] = field(default_factory=dict)
+    queued: list[tuple[str, int | None]] = field(default_factory=list)  # Notifications, delivered or not.
+    record_ids: list[str] = field(default_factory=list)
+    agent_cost: AgentCost | None = None
+    skipped_lines: int = 0
+    warnings: list[Problem] = field(default_factory=list)
+
+    @property
+    def title(self) -> str | None:
+        named = next((self.titles[kind] for kind in _TITLES if kind in self.titles), None)
+        return named or next((self.summaries[row.uuid] for row in self.rows[::-1] if row.uuid in self.summaries), None)
+
+
+def read_log(path: Path) -> Log:
+    log, lines, unknown = Log(path), JsonLines(path), Counter[str]()
+    rows, lines_of_kind = log.rows, Counter[str]()
+    for record in lines:
+        kind = text(record.get("type")) or ""
+        if log.began_at is None:
+            log.began_at = timestamp(record.get("timestamp"))
+        if kind in _CHAINED:
+            uuid = text(record.get("uuid")) or hashlib.sha256(json_text(record).encode()).hexdigest()[:32]
+            if kind != "assistant":
+                _drop_bulk(record, kind, log)
+        elif kind == "api-request":
+            uuid = text(record.get("id")) or ""
+        else:
+            _note(record, kind, log)
+            if kind not in KNOWN_TYPES:
+                unknown[kind[:40] or "no type"] += 1
+            uuid = (text(record.get("uuid")) or "") if "parentUuid" in record else ""  # Others may hang from it.
+        lines_of_kind[kind] += 1
+        log.record_ids += _ids_of(record, uuid or f"{kind} {lines_of_kind[kind]}")
+        if uuid:
+            at, subtype = timestamp(record.get("timestamp")), text(record.get("subtype")) if kind == "system" else None
+            rows.append(Row(record, kind, uuid, text(record.get("parentUuid")), at, len(rows), subtype))
+    log.skipped_lines, log.warnings = len(lines.skipped), lines.warnings()
+    if unknown:
+        listed = ", ".join(f"{kind} ({number})" for kind, number in unknown.most_common(10))
+        log.warnings.append(Problem("UNKNOWN_RECORDS", f"{path.name}: passed over records of unknown type: {listed}."))
+    return log
+
+
+def _ids_of(record: Json, own_id: str) -> list[str]:
+    """A call's turn is named by its answer, so an assistant row also stands for that."""
+    if record.get("type") != "assistant":
+        return [own_id]
+    answer_id = text(mapping(record.get("message")).get("id")) or text(record.get("requestId"))
+    return [own_id, answer_id] if answer_id else [own_id]
+
+
+def _drop_bulk(record: Json, kind: str, log: Log) -> None:
+    """Let go of what the model never saw, which is about half of a log's bytes."""
+    if kind == "user":
+        outcome = mapping(record.pop("toolUseResult", None))
+        if "searchCount" in outcome:
+            record["searchCount"] = outcome["searchCount"]
+        if "agentId" in outcome or "agent_id" in outcome or "runId" in outcome:
+            record["launch"] = {name: outcome[name] for name in _LAUNCH_FIELDS if name in outcome}
+        elif mapping(outcome.get("task")).get("task_type") == "local_agent":
+            record["fetched"] = outcome["task"]
+    elif kind == "progress":
+        agent_id, tool_id = text(mapping(record.pop("data", None)).get("agentId")), text(record.get("parentToolUseID"))
+        if agent_id and tool_id:
+            log.agent_of_tool[tool_id] = agent_id
+    elif kind == "attachment" and mapping(record.get("attachment")).get("type") == "prompt_snapshot":
+        record["attachment"] = {"type": "prompt_snapshot"}
+
+
+def _note(record: Json, kind: str, log: Log) -> None:
+    if kind in _TITLES:
+        if title := text(record.get(_TITLES[kind])):
+            log.titles[kind] = title
+    elif kind == "summary":
+        log.summaries[text(record.get("leafUuid")) or ""] = text(record.get("summary")) or ""
+    elif kind == "api-request-shape" and isinstance(record.get("shape"), dict):
+        log.shapes.setdefault(text(record.get("shapeHash")) or "", record["shape"])
+    elif kind == "api-request-blob" and isinstance(mapping(record.get("message")).get("content"), str | list):
+        log.blobs.setdefault(text(record.get("hash")) or "", record["message"])
+    elif kind == "cost-state":
+        last_row_at = next((row.at for row in reversed(log.rows) if row.at), None)
+        log.agent_cost = read_cost_state(record, last_row_at) or log.agent_cost  # A running total: the last wins.
+    elif kind == "call-started":
+        log.tool_starts[text(record.get("toolUseId")) or ""] = timestamp(record.get("timestamp"))
+    elif kind == "queue-operation" and (content := text(record.get("content")) or "").startswith("<task-notification>"):
+        log.queued.append((content, timestamp(record.get("timestamp"))))

@@ -1,0 +1,1 @@
+"""Work out what each call was sent."""

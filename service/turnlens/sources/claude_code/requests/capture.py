@@ -1,0 +1,189 @@
+"""The exact requests that recent versions log.
+
+An `api-request` line lists its messages by hash: some of an earlier request's, then a tail. A hash names either a
+blob line or a message that is made of rows, which is found by hashing the candidates.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import orjson
+
+from turnlens.sources.claude_code.content import blocks_of, message_blocks, parts_of
+from turnlens.sources.claude_code.files.log import Row
+from turnlens.sources.claude_code.requests.matching import Matcher
+from turnlens.sources.claude_code.thread import Call, Thread
+from turnlens.sources.common.fields import Json, count, json_text, mapping, mappings, number, text, texts
+from turnlens.transcript import (
+    Category,
+    ContentState,
+    Message,
+    MessageRole,
+    Part,
+    PartKind,
+    Provenance,
+    Ranges,
+    Request,
+)
+
+_MAX_JOINED_ROWS = 4
+
+
+@dataclass(slots=True, eq=False)
+class _Prefix:
+    """A list of messages, as its last hash and the list before that. Requests share their common prefixes."""
+
+    before: _Prefix | None
+    digest: str
+    length: int
+    ranges: Ranges | None = None
+    undone: bool = False  # `ranges` holds messages of undone turns. The same words, typed again, are new messages.
+    unresolved: bool = False
+
+
+class Captures:
+    def __init__(self, thread: Thread) -> None:
+        self.thread = thread
+        self.matcher = Matcher(thread)
+        self.prefixes = _chain_requests(thread.rows)
+        self.wire: dict[str, Json] = dict(thread.log.blobs)
+        self.candidates = self._candidates()
+        self.shapes: dict[str, tuple[Message | None, Message | None]] = {}
+        self.interned: dict[tuple[Category, tuple[str, ...]], Message] = {}
+
+    def request(self, call: Call) -> Request:
+        """A call's request. If that is not CAPTURED, its messages are left to the rebuild, and its note says why."""
+        request = Request((), Provenance.RECONSTRUCTED, capture_state=ContentState.NOT_CAPTURED)
+        if call.request is None:
+            request.note = "The exact request is not in this log. A fork copies the answers, and not the requests."
+            return request
+        record = call.request.record
+        if options := mapping(record.get("params")):
+            request.options = json_text(options)
+            call.facts.max_tokens = count(options.get("max_tokens"))
+            call.facts.temperature = number(options.get("temperature"))
+            if any(beta.startswith("context-1m") for beta in texts(options.get("betas"))):
+                call.facts.context_window = 1_000_000
+        shape = self._shape(text(record.get("shapeHash")) or "")
+        prefix = self.prefixes.get(call.request.uuid)
+        request.system, request.tools = shape or (None, None)
+        if shape is None:
+            request.note = "Rebuilt, because the log lacks the system prompt and tools that the request names."
+        elif prefix is None:
+            request.note = "Rebuilt, because the log lacks the earlier request that this one builds on."
+        elif (ranges := self._ranges(prefix, call)) is None:
+            request.note = "Rebuilt, because the request names a message that is not in the log."
+        else:
+            request.messages, request.provenance = ranges, Provenance.CAPTURED
+            request.capture_state = ContentState.AVAILABLE
+        return request
+
+    def _shape(self, digest: str) -> tuple[Message | None, Message | None] | None:
+        if digest not in self.shapes and (shape := self.thread.log.shapes.get(digest)) is not None:
+            tools = [
+                Part(PartKind.TOOL_SCHEMA, json_text(tool), text(tool.get("name")) or text(tool.get("type")))
+                for tool in mappings(shape.get("tools"))
+            ]
+            system = self._intern(Category.SYSTEM, parts_of(shape.get("system")))
+            self.shapes[digest] = system, self._intern(Category.TOOL_SCHEMAS, tools)
+        return self.shapes.get(digest)
+
+    def _intern(self, category: Category, parts: list[Part]) -> Message | None:
+        key = category, tuple(part.text for part in parts)
+        return self.interned.setdefault(key, Message(MessageRole.SYSTEM, category, parts)) if parts else None
+
+    def _ranges(self, last: _Prefix, call: Call) -> Ranges | None:
+        tail, prefix = [], last
+        while prefix.before and not prefix.unresolved and (prefix.ranges is None or prefix.undone > call.turn.undone):
+            tail.append(prefix)
+            prefix = prefix.before
+        if prefix.unresolved:
+            last.unresolved = True
+            return None
+        for each in tail:
+            if not self._find(each.digest):
+                each.unresolved = last.unresolved = True
+                return None
+        ranges, undone = prefix.ranges or (), prefix.undone
+        tail.reverse()
+        matched = self.matcher.match([self.wire[each.digest] for each in tail], call.first.position, ranges)
+        for each, messages in zip(tail, matched, strict=True):
+            ranges = each.ranges = self.thread.execution.pool.extend(ranges, messages)
+            undone = each.undone = undone or any(message in self.matcher.undone for message in messages)
+        return ranges
+
+    def _find(self, digest: str) -> bool:
+        while digest not in self.wire and (candidate := next(self.candidates, None)):
+            self.wire.setdefault(_hash(candidate), candidate)
+        return digest in self.wire
+
+    def _candidates(self) -> Iterator[Json]:
+        """The messages that rows can make, the likeliest first: hashing stops when every hash is found."""
+        answers: dict[object, list[Json]] = defaultdict(list)
+        runs: list[list[list[Json]]] = [[]]
+        for row in self.thread.rows:
+            if row.type == "assistant" and (row.answer or row.sent):
+                if (row.answer or row) not in answers and runs[-1]:
+                    runs.append([])
+                answers[row.answer or row] += message_blocks(row.record)
+            elif row.type == "user":
+                runs[-1].append(message_blocks(row.record))
+            elif row.subtype == "local_command":
+                runs[-1].append(blocks_of(row.record.get("content")))
+        for blocks in answers.values():
+            yield {"role": "assistant", "content": blocks}
+        for run in runs:
+            yield from _joined(run)
+        for run in runs:
+            results = [blocks for blocks in run if blocks and blocks[0].get("type") == "tool_result"]
+            if _MAX_JOINED_ROWS < len(results) < len(run):
+                yield from _joined(results)
+            for size in range(1, min(len(run) - 1, _MAX_JOINED_ROWS) + 1):
+                for start in range(len(run) - size + 1):
+                    yield from _joined(run[start : start + size])
+
+
+def _joined(rows: list[list[Json]]) -> Iterator[Json]:
+    """Consecutive user rows as one message. Where text meets text, a line break may have been put between."""
+    blocks = [block for row in rows for block in row]
+    yield {"role": "user", "content": blocks}
+    results = [block for block in blocks if block.get("type") == "tool_result"]
+    others = [block for block in blocks if block.get("type") != "tool_result"]
+    if len(rows) > 1 and others:
+        spaced = [{**block, "text": f"{block['text']}\n"} if "text" in block else block for block in others[:-1]]
+        yield {"role": "user", "content": results + spaced + others[-1:]}
+
+
+def _hash(message: Json) -> str:
+    blocks = [
+        {name: value for name, value in block.items() if name != "cache_control"} if "cache_control" in block else block
+        for block in message["content"]
+    ]
+    try:
+        return hashlib.sha256(orjson.dumps({**message, "content": blocks}, option=orjson.OPT_SORT_KEYS)).hexdigest()
+    except orjson.JSONEncodeError:
+        return ""
+
+
+def _chain_requests(rows: list[Row]) -> dict[str, _Prefix]:
+    """The messages of each request, by its id. One whose base is lost is left out."""
+    empty = _Prefix(None, "", 0, ())
+    longer: dict[tuple[_Prefix, str], _Prefix] = {}
+    requests: dict[str, _Prefix] = {}
+    for row in rows:
+        if row.type != "api-request":
+            continue
+        keep, tail = count(row.record.get("keep", 0)), row.record.get("tail")
+        prefix = requests.get(text(row.record.get("base")) or "") if keep else empty
+        if prefix is None or keep is None or prefix.length < keep or texts(tail) != tail:
+            continue
+        while prefix.before and prefix.length > keep:
+            prefix = prefix.before
+        for digest in texts(tail):
+            prefix = longer.setdefault((prefix, digest), _Prefix(prefix, digest, prefix.length + 1))
+        requests[row.uuid] = prefix
+    return requests

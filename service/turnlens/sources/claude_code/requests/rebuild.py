@@ -1,0 +1,207 @@
+"""What each call was sent, worked out from the chain of rows.
+
+A call's input is that of the call above it, plus what lies between the two. So each row is passed about once.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from turnlens.sources.claude_code.files.log import Row
+from turnlens.sources.claude_code.requests.capture import Captures
+from turnlens.sources.claude_code.thread import Call, Index, Thread
+from turnlens.sources.common.fields import mapping, texts
+from turnlens.transcript import (
+    AttemptStatus,
+    Message,
+    MessageRole,
+    Provenance,
+    Ranges,
+    Request,
+    Turn,
+    TurnKind,
+)
+
+_RESUMED = "No response requested."
+_CLEARED = "[Old tool result content cleared]"
+_PARTIAL = "Some of the history before this call is not in the log."
+
+
+@dataclass(slots=True)
+class _Step:
+    """The way from one call up to the call before it, or to where its context starts."""
+
+    previous: Call | None = None
+    rows: list[Row] = field(default_factory=list)  # Oldest first.
+    partial: bool = False
+
+
+class Rebuilder:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.captures: dict[Thread, Captures] = {}
+        self.off_path: dict[Message, None] = {}  # Sent although the chain passes them by. A resume forgets them.
+
+    def fill(self, thread: Thread) -> None:
+        """Give every call of a thread its request, and the time at which that was sent."""
+        for call in thread.calls:
+            waiting: dict[Call, _Step] = {}
+            above: Call | None = call
+            while above and above.facts.request is None and above not in waiting:
+                waiting[above] = self._step(above)
+                above = waiting[above].previous
+            for each, step in reversed(waiting.items()):
+                each.facts.request = self._request(each, step)
+                _time(each, step, thread.brief)
+
+    def _step(self, call: Call) -> _Step:
+        step = _Step(partial=call.first.after_gap)
+        among: list[Row] = []  # Rows above a piece of the previous call count only if another piece is above them.
+        row = call.first.parent
+        while row:
+            owner = self.index.calls[row.answer][0] if row.answer and row.answer is not call.turn else None
+            if owner and step.previous not in (None, owner):
+                break
+            among.append(row)
+            if owner or step.previous is None:
+                step.previous = owner
+                step.rows += among
+                step.partial |= any(each.after_gap for each in among)
+                among.clear()
+            if owner and row is owner.first:
+                break
+            row = row.parent
+        step.rows.reverse()
+        return step
+
+    def _request(self, call: Call, step: _Step) -> Request:
+        thread = self.index.calls[call.turn][1]
+        request = Request((), Provenance.RECONSTRUCTED)
+        if call.request or "requestRef" in call.first.record:
+            if thread not in self.captures:
+                self.captures[thread] = Captures(thread)
+            request = self.captures[thread].request(call)
+            if request.provenance is Provenance.CAPTURED:
+                return request
+
+        pool, before = thread.execution.pool, step.previous and step.previous.facts.request
+        ranges: Ranges = ()
+        if step.previous and before:
+            source = self.index.calls[step.previous.turn][1].execution.pool
+            ranges = before.messages if source is pool else pool.extend((), source.resolve(before.messages))
+            step.partial |= before.provenance is Provenance.PARTIAL
+        elif step.previous:
+            step.partial = True  # The calls form a cycle.
+        elif not step.rows or step.rows[0].subtype != "compact_boundary":
+            ranges = pool.extend((), [thread.brief.message] if thread.brief else [])
+            step.partial |= not ranges and not any(row.sent for row in step.rows)
+        request.messages = pool.extend(ranges, self._added(step, thread))
+        if changes := self._changes(step, thread):
+            request.messages = pool.substitute(request.messages, changes)
+        if step.partial:
+            request.provenance, request.note = Provenance.PARTIAL, f"{request.note or ''} {_PARTIAL}".lstrip()
+        return request
+
+    def _added(self, step: _Step, thread: Thread) -> list[Message]:
+        rows = step.rows
+        if rows and rows[0] in thread.kept_by:
+            anchor, kept = thread.kept_by[rows[0]]
+            after = rows.index(anchor) + 1 if anchor in rows else 1
+            rows = rows[:after] + kept + rows[after:]
+        on_path = set(rows)
+        added: list[Message] = []
+        prompts: list[Message] = []  # They wait, because attachments are sent ahead of the prompt that they follow.
+        answered = set()
+        for row in rows:
+            if row.answer and row.answer not in answered:
+                answered.add(row.answer)
+                call, owner = self.index.calls[row.answer]
+                if owner is not thread and thread.is_fork:  # It has results of its own for its parent's tool calls.
+                    results = [result for each in rows if each.answer is row.answer for result in each.results]
+                    added += [*prompts, call.turn.message, *results]
+                else:
+                    added += prompts + self._exchange(call, owner, on_path)
+                prompts = []
+            elif row.results and not row.answer:
+                added += [*prompts, *row.results]
+                prompts = []
+            if row.sent is None:
+                continue
+            if row.sent.role is MessageRole.ASSISTANT:
+                added += [*prompts, row.sent]
+                prompts = []
+            elif row.type == "attachment" and row.record.get("renderedRole") != "system":
+                added.append(row.sent)
+            else:
+                prompts.append(row.sent)
+        return list(dict.fromkeys(added + prompts))
+
+    def _exchange(self, call: Call, thread: Thread, on_path: set[Row]) -> list[Message]:
+        """An answer, all its tools' results, and what hangs from them. Parallel results look like branches."""
+        messages = [call.turn.message] if call.turn.message.parts else []
+        results = sorted((row for row in call.rows if row.results), key=lambda row: row.position)
+        if not results:
+            return messages
+        messages += [result for row in results for result in row.results]
+        hanging, pending, seen = list(results), list(call.rows), set(call.rows)
+        while pending:
+            for row in thread.children.get(pending.pop(), ()):
+                if row not in seen and _is_incidental(row):
+                    seen.add(row)
+                    pending.append(row)
+                    hanging.append(row)
+        if all(row in on_path for row in hanging if row.sent):
+            return messages
+        last_on_path = max(row.position for row in on_path)
+        for row in sorted(hanging, key=lambda row: row.position):
+            if row.sent and (row in on_path or row.position < last_on_path):
+                messages.append(row.sent)
+                if row not in on_path:
+                    self.off_path[row.sent] = None
+        return messages
+
+    def _changes(self, step: _Step, thread: Thread) -> dict[Message, Message | None]:
+        changes: dict[Message, Message | None] = {}
+        for row in step.rows:
+            if row.type == "assistant" and row.sent and row.sent.text == _RESUMED:
+                changes |= self.off_path
+                self.off_path = {}
+            elif row.subtype == "microcompact_boundary":
+                metadata = mapping(row.record.get("microcompactMetadata"))
+                cleared = set(texts(metadata.get("compactedToolIds")))
+                for use in thread.tool_uses:
+                    if use.call.call_id in cleared and (result := use.call.result):
+                        changes[result] = stub = Message.of(result.role, result.category, _CLEARED, result.label)
+                        stub.stands_for = result
+                for uuid in texts(metadata.get("clearedAttachmentUUIDs")):
+                    if uuid in self.index.rows and (attachment := self.index.rows[uuid][0].sent):
+                        changes[attachment] = None
+        return changes
+
+
+def _is_incidental(row: Row) -> bool:
+    """Whether a row comes along with a tool's result, rather than carrying the conversation on."""
+    if row.answer or row.type == "assistant":
+        return False
+    return row.turn is None or row.type == "attachment" or row.turn.kind in (TurnKind.CONTEXT, TurnKind.NOTICE)
+
+
+def _time(call: Call, step: _Step, brief: Turn | None) -> None:
+    """Where no line says when a request was sent, it was when the last of its input was ready."""
+    turn, answered_at = call.turn, call.first.at
+    if turn.created_at is None and answered_at is not None:
+        attempts = call.facts.attempts
+        if attempts and attempts[0].status is AttemptStatus.FAILED:
+            answered_at = min(answered_at, attempts[0].ended_at or answered_at)
+        rows = step.rows + step.previous.rows if step.previous else step.rows
+        ready = [row.at for row in rows if row.at and row.at <= answered_at and row.subtype != "api_error"]
+        if not ready and brief and brief.created_at and brief.created_at <= answered_at:
+            ready = [brief.created_at]
+        if ready:
+            turn.created_at = max(ready)
+            if attempts:
+                attempts[0].started_at = turn.created_at
+        else:
+            turn.created_at, turn.completed_at = answered_at, None  # How long it took is unknown.
+    if turn.created_at and turn.completed_at and turn.completed_at < turn.created_at:
+        turn.completed_at = None

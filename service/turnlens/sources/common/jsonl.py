@@ -1,0 +1,127 @@
+"""JSON and JSON Lines as agents really leave them: appended to, cut short and sometimes damaged."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from turnlens.sources.common.fields import Json
+from turnlens.transcript import Problem
+
+MAX_LINE_BYTES = 128 * 2**20
+MAX_NESTING = 1024  # The parser's own limit.
+
+_LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)  # NaN and Infinity read as unknown.
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_PADDING = re.compile(r"[\s\x00\ufeff]*")
+_MAX_RESTARTS = 64
+_PEEK_BAD_LINES = 200
+
+
+def parse_json(data: bytes | str) -> Any:
+    """One JSON value, with what is not valid Unicode replaced. Raises `ValueError`."""
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        source = data.decode("utf-8-sig", "replace") if isinstance(data, bytes) else data
+        try:
+            return _valid_unicode(_LENIENT.decode(source))
+        except RecursionError:
+            raise ValueError(f"nested over {MAX_NESTING} levels deep") from None
+
+
+def _valid_unicode(value: object) -> Any:
+    return orjson.loads(_LONE_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+
+
+class JsonLines:
+    """The objects in a file, in order. Once they are read, it can say what had to be skipped."""
+
+    def __init__(self, path: Path, *, peek: bool = False) -> None:
+        """`peek` is for a look at the start of a file: it reads little ahead, and gives up on what is not JSON."""
+        self.path = path
+        self.peek = peek
+        self.skipped: list[int] = []
+        self.too_long = False
+        self.unfinished = False
+
+    def __iter__(self) -> Iterator[Json]:
+        with self.path.open("rb", buffering=2**14 if self.peek else 2**18) as file:
+            line_number = 0
+            while line := file.readline(MAX_LINE_BYTES):
+                line_number += 1
+                if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
+                    while (rest := file.readline(2**20)) and not rest.endswith(b"\n"):
+                        pass
+                    self.too_long = True
+                    self.skipped.append(line_number)
+                    continue
+                try:
+                    record = orjson.loads(line)
+                except orjson.JSONDecodeError:
+                    record = None
+                if type(record) is dict:
+                    yield record
+                    continue
+                records, whole = _salvage(line.decode("utf-8", "replace"))
+                yield from records
+                if not whole and line.endswith(b"\n"):
+                    self.skipped.append(line_number)
+                elif not whole:
+                    self.unfinished = True
+                if self.peek and len(self.skipped) >= _PEEK_BAD_LINES:
+                    return
+
+    def warnings(self) -> list[Problem]:
+        found = []
+        if self.skipped:
+            listed = ", ".join(map(str, self.skipped[:10])) + (", …" if len(self.skipped) > 10 else "")
+            why = f"not JSON objects of at most {MAX_NESTING} levels"
+            if self.too_long:
+                why += f", or over the limit of {MAX_LINE_BYTES // 2**20} MiB a line"
+            found.append(
+                Problem("SKIPPED_LINES", f"{self.path.name}: skipped {len(self.skipped)} line(s) ({listed}): {why}.")
+            )
+        if self.unfinished:
+            message = f"{self.path.name}: the last line is unfinished. It is read once the agent completes it."
+            found.append(Problem("UNFINISHED_LINE", message))
+        return found
+
+
+def _salvage(line: str) -> tuple[list[Json], bool]:
+    """The records of a line that is padded, joined to another or torn, and whether nothing was lost."""
+    records, position = _decode_run(line, 0)
+    if position == len(line):
+        return records, True
+    # A write that was torn is followed, on the same line, by the next whole record. Only a run of objects
+    # that reaches the end of a finished line can be that record, rather than a piece of the torn one.
+    if line.endswith("\n"):
+        for _ in range(_MAX_RESTARTS):
+            position = line.find('{"', position + 1)
+            if position < 0:
+                break
+            rest, end = _decode_run(line, position)
+            if end == len(line):
+                return records + rest, False
+            position = max(position, end - 1)
+    return records, False
+
+
+def _decode_run(line: str, position: int) -> tuple[list[Json], int]:
+    records: list[Json] = []
+    while True:
+        padding = _PADDING.match(line, position)
+        position = padding.end() if padding else position
+        if not line.startswith("{", position):
+            return records, position
+        try:
+            record, end = _LENIENT.raw_decode(line, position)
+            records.append(_valid_unicode(record))
+        except (ValueError, RecursionError):
+            return records, position
+        position = end

@@ -1,0 +1,1 @@
+"""Connections, dialects, migrating, the models and SQL helpers."""

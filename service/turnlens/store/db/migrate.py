@@ -1,0 +1,103 @@
+"""Bring a database up to this release's tables, safely when several processes start at once."""
+
+from __future__ import annotations
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+from tortoise.context import TortoiseContext
+
+from turnlens.settings import bundled
+from turnlens.store.db.location import APP, LOCK_TIMEOUT_S, Location, sqlite_uri
+from turnlens.transcript import TurnlensError
+
+_ADVISORY_LOCK = int.from_bytes(b"turnlens")
+
+
+def known_versions(location: Location) -> list[str]:
+    folder = _folder(location) / APP
+    versions = sorted((file.name for file in folder.glob("[0-9]*.py")), key=lambda name: int(name.partition("_")[0]))
+    if not versions:  # aerich would report success.
+        raise TurnlensError("BROKEN_INSTALL", f"No migrations were found in {folder}. Reinstall turnlens.")
+    return versions
+
+
+async def migrate(location: Location) -> None:
+    if await _is_current(location):
+        return
+    from aerich import Command
+
+    async with _exclusive(location):
+        if not await _is_current(location):
+            config = location.tortoise_config(migrating=True)
+            # Without a context to use, aerich would make one and leave it behind.
+            async with TortoiseContext(), Command(config, app=APP, location=str(_folder(location))) as command:
+                await command.upgrade()
+
+
+def _folder(location: Location) -> Path:
+    return bundled("migrations") / location.dialect
+
+
+async def _is_current(location: Location) -> bool:
+    known = known_versions(location)
+    tables, applied = await _inspect(location)
+    if set(applied) - set(known):
+        raise TurnlensError(
+            "STORE_TOO_NEW",
+            f"The store at {location} was made by a newer release of turnlens, and was left untouched. "
+            "Upgrade turnlens to open it.",
+        )
+    if not applied and tables & {"sessions", "session", "messages", "events"}:
+        raise TurnlensError(
+            "NOT_A_STORE", f"{location} holds another program's tables. Give turnlens a database of its own."
+        )
+    return len(applied) == len(known)
+
+
+async def _inspect(location: Location) -> tuple[set[str], list[str]]:
+    """The tables and the applied migrations. Tortoise is left out, since it writes to a SQLite file on connecting."""
+    versions = "SELECT version FROM aerich"
+    if location.postgres_url:
+        from turnlens.store.db.postgres_client import connect
+
+        server = await connect(location.postgres_url)
+        try:
+            listed = await server.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
+            tables = {row[0] for row in listed}
+            return tables, [row[0] for row in await server.fetch(versions)] if "aerich" in tables else []
+        finally:
+            await server.close()
+    # On closing, a writer would fold in a log that a crash had left, and a reader would leave a new one behind.
+    mode = "ro" if Path(f"{location.sqlite_file}-wal").exists() else "rw"
+    address = sqlite_uri(Path(str(location.sqlite_file)), mode)
+    with closing(sqlite3.connect(address, uri=True, timeout=LOCK_TIMEOUT_S)) as file:
+        tables = {row[0] for row in file.execute("SELECT name FROM sqlite_master")}
+        return tables, [row[0] for row in file.execute(versions)] if "aerich" in tables else []
+
+
+@asynccontextmanager
+async def _exclusive(location: Location) -> AsyncIterator[None]:
+    if location.postgres_url:
+        from turnlens.store.db.postgres_client import connect
+
+        server = await connect(location.postgres_url)
+        try:
+            # The lock is a transaction's, because a pooler may keep the session open after this process has gone.
+            await server.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
+            await server.execute(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
+            yield
+        finally:
+            await server.close()
+    else:
+        from filelock import FileLock
+
+        lock = FileLock(f"{location.sqlite_file}.lock", thread_local=False)
+        await asyncio.to_thread(lock.acquire)
+        try:
+            yield
+        finally:
+            lock.release()

@@ -1,0 +1,109 @@
+"""Turn message bodies into packs, blobs and search terms. It touches no database, so that workers can do it."""
+
+from __future__ import annotations
+
+import base64
+import binascii
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import NamedTuple
+
+import orjson
+import zstandard
+from xxhash import xxh3_64_intdigest
+
+from turnlens.analysis.graph import MessageRecord, SessionGraph
+from turnlens.analysis.text import storable
+from turnlens.store.encode.terms import index_terms, searchable_text
+from turnlens.transcript import Category, ContentState, Part, PartKind
+
+ZSTD, RAW = "zstd", "raw"
+MAX_BODY_BYTES = 8 * 2**20
+_PACK_BYTES = 64 * 1024  # Four times as much would save a tenth of the space, and slow every read.
+_SHARED_CATEGORIES = (Category.SYSTEM, Category.TOOL_SCHEMAS)
+_SMALLEST_BLOB = 2048
+
+
+class Blob(NamedTuple):
+    codec: str
+    media_type: str | None
+    data: bytes
+
+
+@dataclass(slots=True)
+class Packed:
+    packs: list[bytes] = field(default_factory=list)
+    blobs: dict[str, Blob] = field(default_factory=dict)
+    terms: dict[int, bytes] = field(default_factory=dict)  # By message number.
+
+
+def decode_body(data: bytes) -> list[Part]:
+    """An image's `text` is the digest of its blob, or empty."""
+    return [Part(PartKind(kind), text, name) for kind, text, name in orjson.loads(data)]
+
+
+def decompress(codec: str, data: bytes) -> bytes:
+    return zstandard.decompress(data) if codec == ZSTD else data
+
+
+def pack(graph: SessionGraph, bodies: list[list[Part]]) -> Packed:
+    """Also notes in each message's record where its body went, and lets go of the body: a long session has room
+    for its text or its search terms, rather than both.
+    """
+    packed, compressor = Packed(), zstandard.ZstdCompressor(level=3)
+    pending = bytearray()
+    for no, (message, parts) in enumerate(zip(graph.messages, bodies, strict=True)):
+        bodies[no] = []
+        if message.state == ContentState.EVICTED and not parts:
+            continue
+        if message.byte_count > MAX_BODY_BYTES:
+            parts = _head_and_tail(message, parts)
+        if message.image_count:
+            parts = [_keep_image(part, packed) if part.kind == PartKind.IMAGE else part for part in parts]
+        body = orjson.dumps([(part.kind, part.text, part.name) for part in parts])
+        message.digest = xxh3_64_intdigest(body) >> 1
+        if message.turn_no is not None and message.stands_for_no is None:
+            packed.terms[no] = index_terms(searchable_text(parts))
+            message.indexed = True
+        if len(body) >= _SMALLEST_BLOB and message.category in _SHARED_CATEGORIES:
+            digest = message.blob = sha256(body).hexdigest()
+            if digest not in packed.blobs:
+                packed.blobs[digest] = Blob(ZSTD, None, compressor.compress(body))
+            continue
+        message.pack_no, message.pack_start = len(packed.packs), len(pending)
+        pending += body
+        message.pack_end = len(pending)
+        if len(pending) >= _PACK_BYTES:
+            packed.packs.append(compressor.compress(pending))
+            pending.clear()
+    if pending:
+        packed.packs.append(compressor.compress(pending))
+    return packed
+
+
+def _keep_image(part: Part, packed: Packed) -> Part:
+    try:
+        data = base64.b64decode(part.text)
+    except (binascii.Error, ValueError):
+        data = b""
+    digest = sha256(data).hexdigest() if data else ""
+    if data:
+        packed.blobs[digest] = Blob(RAW, storable(part.name) or "application/octet-stream", data)
+    return Part(PartKind.IMAGE, digest, part.name)
+
+
+def _head_and_tail(message: MessageRecord, parts: list[Part]) -> list[Part]:
+    message.state = ContentState.TRUNCATED
+
+    def cut(part: Part) -> Part:
+        data = part.text.encode()
+        kept = len(data) * MAX_BODY_BYTES // message.byte_count // 2
+        if part.kind == PartKind.IMAGE or len(data) < _PACK_BYTES:
+            return part
+        note = (
+            f"\n[… {len(data) - 2 * kept:,} bytes not kept: the limit is {MAX_BODY_BYTES // 2**20} MiB a message …]\n"
+        )
+        text = data[:kept].decode(errors="ignore") + note + data[-kept:].decode(errors="ignore")
+        return Part(part.kind, text, part.name)
+
+    return [cut(part) for part in parts]

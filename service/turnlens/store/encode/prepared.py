@@ -1,0 +1,67 @@
+"""A session made ready for the writer, which is all the work that needs no database."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import orjson
+from xxhash import xxh3_128_hexdigest
+
+from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.merging.contents import LogContents
+from turnlens.store.encode.columns import Rows, pick, session_columns, to_rows
+from turnlens.store.encode.packing import ZSTD, Packed, decode_body, decompress, pack
+from turnlens.transcript import Part
+
+
+@dataclass(slots=True)
+class PreparedSession:
+    task_id: str
+    columns: dict[str, Any]  # Of the session's own row.
+    rows: Rows
+    packed: Packed
+    log_contents: bytes  # An encoded `LogContents`.
+    merged_with: str | None = None  # The digest of the stored copy that it was merged with.
+
+    def bodies(self, message_nos: Sequence[int]) -> list[list[Part]]:
+        """Unpack some messages again. One whose text is not kept has no parts."""
+        places = pick(self.rows, "messages", "blob", "pack_no", "pack_start", "pack_end")
+        unpack = lru_cache(maxsize=1)(lambda pack_no: decompress(ZSTD, self.packed.packs[pack_no]))
+        bodies = []
+        for blob, pack_no, start, end in (places[no] for no in message_nos):
+            if blob:
+                bodies.append(decode_body(decompress(ZSTD, self.packed.blobs[blob].data)))
+            else:
+                bodies.append([] if pack_no is None else decode_body(unpack(pack_no)[start:end]))
+        return bodies
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCopy:
+    """A stored session, whole, as the analysis made it."""
+
+    graph: SessionGraph
+    bodies: list[list[Part]]
+    contents: LogContents
+    digest: str
+    is_masked: bool
+
+
+def prepare(
+    graph: SessionGraph,
+    bodies: list[list[Part]] | None,
+    contents: LogContents,
+    fingerprint: str,
+    masked_secret_count: int | None,
+) -> PreparedSession:
+    """Without `bodies`, only metadata is stored."""
+    packed = Packed() if bodies is None else pack(graph, bodies)
+    rows = to_rows(graph)
+    columns = session_columns(graph.session)
+    columns |= {"metadata_only": bodies is None, "masked_secret_count": masked_secret_count}
+    columns["content_bytes"] = sum(map(len, [*packed.packs, *(blob.data for blob in packed.blobs.values())]))
+    columns |= {"digest": xxh3_128_hexdigest(orjson.dumps([columns, rows])), "fingerprint": fingerprint}
+    return PreparedSession(graph.session.task_id, columns, rows, packed, contents.encode())

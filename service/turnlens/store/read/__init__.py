@@ -1,0 +1,1 @@
+"""Queries: lookups, lists, sums and search."""

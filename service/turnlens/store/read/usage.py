@@ -1,0 +1,225 @@
+"""Sums across sessions: the store's totals, grouped in any way, and figures for each tool and skill."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from enum import StrEnum, auto
+from statistics import median
+from typing import Any
+
+import orjson
+
+from turnlens.analysis.account import QUARTER_MS
+from turnlens.analysis.text import storable
+from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
+from turnlens.store.db.models import ROWS_PER_SESSION, SkillEventRow
+from turnlens.store.db.sql import Db, Where, session_of
+from turnlens.store.read.filters import PROJECT_NAME, SessionFilter
+from turnlens.store.read.lookups import in_sessions
+from turnlens.transcript import ToolCallState
+
+# Slices from 0.1.0 have no count of missing traces. The first slice of a session that warns of them takes them all.
+_MISSING_TRACES = f"""COALESCE(slices.missing_trace_count, CASE WHEN slices.id % {ROWS_PER_SESSION} = 0 THEN (
+    SELECT COUNT(*) FROM bridges JOIN sessions AS owner ON owner.id = {session_of("slices.id")}
+    WHERE bridges.id >= slices.id AND bridges.id < slices.id + {ROWS_PER_SESSION}
+        AND bridges.response_execution_no IS NULL AND CAST(owner.warnings AS TEXT) LIKE '%MISSING_TRACE%'
+) ELSE 0 END)"""
+_COLUMNS = {name: f"slices.{name}" for name in TOTALS_FIELDS} | {"missing_trace_count": _MISSING_TRACES}
+_SUMS = ", ".join(
+    f"SUM({column})" if name.endswith("cost") else f"CAST(SUM({column}) AS BIGINT)" for name, column in _COLUMNS.items()
+)
+
+
+class Grouping(StrEnum):
+    MODEL = auto()
+    PROJECT = auto()
+    DAY = auto()
+    USER = auto()
+    SOURCE = auto()
+    SUBAGENT_TYPE = auto()
+
+
+_GROUP_COLUMNS = {
+    Grouping.MODEL: "slices.model",
+    Grouping.PROJECT: PROJECT_NAME,
+    Grouping.USER: "sessions.user_name",
+    Grouping.SOURCE: "sessions.source",
+    Grouping.SUBAGENT_TYPE: "slices.subagent_type",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Some sessions, and of them only what happened in a period, which is widened to whole quarters of an hour."""
+
+    sessions: SessionFilter
+    since: int | None = None
+    until: int | None = None
+    model: str | None = None  # Only totals can be narrowed to it.
+
+    def where(self, table: str, quarter: str) -> Where:
+        where = Where()
+        if (chosen := self.sessions.where()).sql != where.sql:
+            where = Where(f"{session_of(f'{table}.id')} IN (SELECT id FROM sessions WHERE {chosen.sql})", chosen.params)
+        if self.model is not None:
+            where &= Where(f"{table}.model = ?", (storable(self.model),))
+        if self.since is not None:
+            where &= Where(f"{quarter} >= ?", (self.since // QUARTER_MS,))
+        if self.until is not None:
+            where &= Where(f"{quarter} < ?", (math.ceil(self.until / QUARTER_MS),))
+        return where
+
+
+@dataclass(slots=True)
+class Group:
+    key: str | None
+    session_count: int
+    totals: Totals
+
+
+@dataclass(slots=True)
+class ToolUse:
+    durations: list[int]  # Sorted.
+    name: str
+    mcp_server: str | None
+    call_count: int
+    failure_count: int
+    result_tokens: int
+    carrying_cost: float | None
+    session_count: int
+
+    @property
+    def median_ms(self) -> float | None:
+        return median(self.durations) if self.durations else None
+
+    @property
+    def p95_ms(self) -> int | None:
+        """By nearest rank, so it is always a duration that occurred."""
+        return self.durations[math.ceil(0.95 * len(self.durations)) - 1] if self.durations else None
+
+
+@dataclass(slots=True)
+class SkillUse:
+    name: str
+    use_count: int = 0
+    failure_count: int = 0
+    carrying_cost: float | None = None
+    token_count: int | None = None
+    versions: set[str] = field(default_factory=set)
+    session_ids: set[int] = field(default_factory=set)
+
+
+async def total(db: Db, selection: Selection) -> Totals:
+    where = selection.where("slices", "quarter")
+    return _totals((await db.fetch(f"SELECT {_SUMS} FROM slices WHERE {where.sql}", where.params))[0])
+
+
+async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> list[Group]:
+    """Days come in order, and anything else dearest first, or largest first while any call is unpriced."""
+    if by is Grouping.DAY:
+        return await _by_day(db, selection, zone)
+    where = selection.where("slices", "quarter")
+    rows = await db.fetch(
+        f"SELECT {_GROUP_COLUMNS[by]}, COUNT(DISTINCT sessions.id), {_SUMS} FROM slices "
+        f"JOIN sessions ON sessions.id = {session_of('slices.id')} WHERE {where.sql} GROUP BY 1",
+        where.params,
+    )
+    groups = [Group(row[0], row[1], _totals(row[2:])) for row in rows]
+    groups.sort(key=lambda group: (-group.totals.total_tokens, group.key or ""))
+    if not any(group.totals.coverage.ranks_by_tokens for group in groups):
+        groups.sort(key=lambda group: -(group.totals.cost or 0))
+    return groups
+
+
+async def _by_day(db: Db, selection: Selection, zone: tzinfo) -> list[Group]:
+    where = selection.where("slices", "quarter")
+    sql = f"SELECT quarter, {session_of('id')}, {', '.join(_COLUMNS.values())} FROM slices WHERE {where.sql}"
+    rows = await db.fetch(sql, where.params)
+    days = {
+        quarter: None if quarter is None else datetime.fromtimestamp(quarter * QUARTER_MS / 1000, zone).date()
+        for quarter in {row[0] for row in rows}
+    }
+    by_day: defaultdict[str | None, list[Any]] = defaultdict(list)
+    for row in rows:
+        day = days[row[0]]
+        by_day[day.isoformat() if day else None].append(row)
+    groups = []
+    for key in sorted(by_day, key=lambda key: (key is None, key)):
+        _, session_ids, *columns = zip(*by_day[key], strict=True)
+        known = ([value for value in column if value is not None] for column in columns)
+        groups.append(Group(key, len(set(session_ids)), _totals([sum(each) if each else None for each in known])))
+    return groups
+
+
+def _totals(sums: Sequence[Any]) -> Totals:
+    return Totals(**{name: value for name, value in zip(TOTALS_FIELDS, sums, strict=True) if value is not None})
+
+
+async def selected_tool_uses(db: Db, selection: Selection, *, by_server: bool) -> list[ToolUse]:
+    where = selection.where("tool_calls", f"COALESCE(started_at, ended_at) / {QUARTER_MS}")
+    return (await _tool_uses(db, where, "mcp_server" if by_server else "tool_name", owner="0"))[0]
+
+
+async def tool_uses_of_sessions(db: Db, session_ids: Sequence[int]) -> list[list[ToolUse]]:
+    found = await _tool_uses(db, in_sessions(session_ids), "tool_name", owner=session_of("id"))
+    return [found[session_id] for session_id in session_ids]
+
+
+async def tool_uses_of_executions(db: Db, execution_ids: Sequence[int]) -> list[list[ToolUse]]:
+    where = in_sessions(list({each // ROWS_PER_SESSION for each in execution_ids}))
+    found = await _tool_uses(db, where, "tool_name", owner=f"id - id % {ROWS_PER_SESSION} + execution_no")
+    return [found[execution_id] for execution_id in execution_ids]
+
+
+async def _tool_uses(db: Db, where: Where, name: str, owner: str) -> defaultdict[int, list[ToolUse]]:
+    """Dearest first. An inherited call is not counted again, but carrying its result is this session's own cost."""
+    joined = "string_agg" if db.is_postgres else "group_concat"
+    own = "FILTER (WHERE NOT inherited)"
+    rows = await db.fetch(
+        f"SELECT {owner}, {name}, MAX(mcp_server), COUNT(*) {own}, "
+        f"COUNT(*) FILTER (WHERE NOT inherited AND state = '{ToolCallState.ERROR}'), "
+        f"CAST(COALESCE(SUM(result_tokens) {own}, 0) AS BIGINT), SUM(carrying_cost), "
+        f"COUNT(DISTINCT {session_of('id')}) {own}, "
+        f"{joined}(CAST(duration_ms AS TEXT), ',') {own} FROM tool_calls "
+        f"WHERE {where.sql} AND {name} IS NOT NULL AND (NOT inherited OR carrying_cost IS NOT NULL) GROUP BY 1, 2",
+        where.params,
+    )
+    uses: defaultdict[int, list[ToolUse]] = defaultdict(list)
+    for owner_id, *figures, durations in rows:
+        uses[owner_id].append(ToolUse(sorted(orjson.loads(f"[{durations or ''}]")), *figures))
+    for listed in uses.values():
+        listed.sort(key=lambda use: (-(use.carrying_cost or 0), -use.call_count, use.name))
+    return uses
+
+
+async def selected_skill_events(db: Db, selection: Selection) -> list[Any]:
+    where = selection.where("skill_events", f"occurred_at / {QUARTER_MS}")
+    columns = "id, skill_name, is_use, success, version, token_count, carrying_cost, inherited"
+    return list(await db.fetch(f"SELECT {columns} FROM skill_events WHERE {where.sql}", where.params))
+
+
+def skill_event_columns(event: SkillEventRow) -> tuple[Any, ...]:
+    """A row, as `selected_skill_events` gives it."""
+    sizes = (event.token_count, event.carrying_cost)
+    return event.id, event.skill_name, event.is_use, event.success, event.version, *sizes, event.inherited
+
+
+def skill_uses(events: Sequence[Any]) -> list[SkillUse]:
+    uses: dict[str, SkillUse] = {}
+    for event_id, name, is_use, success, version, tokens, cost, inherited in events:
+        if inherited and cost is None:
+            continue
+        use = uses.setdefault(name, SkillUse(name))
+        use.carrying_cost = add_known(use.carrying_cost, cost)
+        use.versions |= {version} - {None}
+        if tokens is not None:
+            use.token_count = max(use.token_count or 0, tokens)
+        if is_use and not inherited:
+            use.session_ids.add(event_id // ROWS_PER_SESSION)
+            use.use_count += 1
+            use.failure_count += success is not None and not success
+    return sorted(uses.values(), key=lambda use: (-use.use_count, use.name))

@@ -1,0 +1,61 @@
+"""Write, delete and load the rows of one session's graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+import orjson
+
+from turnlens.analysis.graph import Rates, SessionGraph, SessionRecord
+from turnlens.store.db.models import SessionRow, id_range
+from turnlens.store.db.sql import Db, in_session
+from turnlens.store.encode.columns import COLUMNS, JSON_TYPES, RECORDS, TYPES, Rows, session_columns, to_rows
+
+
+def decode_rates(stored: str) -> Rates:
+    return Rates(*orjson.loads(stored))
+
+
+_DECODERS: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(JSON_TYPES, orjson.loads),
+    "Rates": decode_rates,
+    "bool": bool,
+}
+
+
+async def insert_rows(db: Db, session_id: int, rows: Rows) -> None:
+    first_id, _ = id_range(session_id)
+    for name, listed in rows.items():
+        if listed:
+            numbered = [(row_id, *row) for row_id, row in enumerate(listed, first_id)]
+            await db.insert(name, ("id", *COLUMNS[name]), numbered)
+
+
+async def delete_rows(db: Db, session_id: int) -> None:
+    where = in_session(session_id)
+    for name in COLUMNS:
+        await db.fetch(f"DELETE FROM {name} WHERE {where.sql}", where.params)
+
+
+async def load_graph(db: Db, session: SessionRow) -> SessionGraph:
+    """Without its slices, which `account` makes afresh."""
+    graph = SessionGraph(SessionRecord(*(getattr(session, field.name) for field in fields(SessionRecord))))
+    where = in_session(session.id)
+    for name, record in RECORDS.items():
+        selected = ", ".join(f'"{column}"' for column in COLUMNS[name])
+        decoders = [(index, _DECODERS[kind]) for index, kind in enumerate(TYPES[name]) if kind in _DECODERS]
+        for row in await db.fetch(f"SELECT {selected} FROM {name} WHERE {where.sql} ORDER BY id", where.params):
+            values = list(row)
+            for index, decode in decoders:
+                if values[index] is not None:
+                    values[index] = decode(values[index])
+            getattr(graph, name).append(record(*values))
+    return graph
+
+
+async def replace_graph(db: Db, session_id: int, graph: SessionGraph) -> None:
+    await delete_rows(db, session_id)
+    await insert_rows(db, session_id, to_rows(graph))
+    await db.select(SessionRow).filter(id=session_id).update(**session_columns(graph.session))

@@ -1,0 +1,145 @@
+"""The search index: for each term, the messages that have it. It holds no copy of the text.
+
+It is a contentless FTS5 table on SQLite and a GIN index, without positions, on PostgreSQL. It only narrows a
+search down: each candidate is then checked against its body.
+"""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from turnlens.store.db.sql import Db, Where
+from turnlens.store.encode.terms import Phrase, index_terms, searchable_text
+from turnlens.store.tables.content import read_bodies
+
+MERGE_ALL = "INSERT INTO search_index (search_index) VALUES ('optimize')"
+
+_BATCH = 500
+_MERGES_PUT_OFF = {"automerge": 0, "crisismerge": 500}  # FTS5 allows 2,000 segments.
+_POSTGRES_LONGEST_TERM = 40
+_POSTGRES_MAX_CHARACTERS = 150_000  # A tsvector holds 1 MB.
+_POSTGRES_LATEST_ROWS = 1000
+_MATCHES_ANYTHING = "_"  # No text has this term. It stands for all those of a message that has too many.
+
+
+class _Place(NamedTuple):
+    id: int
+    pack_no: int | None
+    pack_start: int | None
+    pack_end: int | None
+    blob: str | None
+
+
+async def add(db: Db, documents: Sequence[tuple[int, bytes]]) -> None:
+    """Each document is a message's id and its terms."""
+    if db.is_postgres:
+        sql = "INSERT INTO search_index VALUES (?, array_to_tsvector(string_to_array(?, ' ')))"
+        await db.execute_many(sql, [(message_id, _as_lexemes(terms)) for message_id, terms in documents])
+    else:
+        await db.execute_many("INSERT INTO search_index (rowid, terms) VALUES (?, CAST(? AS TEXT))", documents)
+
+
+def _as_lexemes(terms: bytes) -> str:
+    lexemes = " ".join([term[:_POSTGRES_LONGEST_TERM] for term in set(terms.decode().split())])
+    return lexemes if len(lexemes) < _POSTGRES_MAX_CHARACTERS else _MATCHES_ANYTHING
+
+
+async def remove(db: Db, message_ids: Collection[int]) -> None:
+    """Call it while the bodies are still stored: SQLite has to be told each message's terms again."""
+    if not message_ids:
+        return
+    where = db.among("id", message_ids)
+    if db.is_postgres:
+        await db.fetch(f"DELETE FROM search_index WHERE {where.sql}", where.params)
+        return
+    async for documents in _documents(db, where):
+        await db.execute_many(
+            "INSERT INTO search_index (search_index, rowid, terms) VALUES ('delete', ?, CAST(? AS TEXT))", documents
+        )
+
+
+async def rebuild(db: Db) -> int:
+    """Returns how many messages it holds."""
+    emptying = "INSERT INTO search_index (search_index) VALUES ('delete-all')"
+    await db.fetch("DELETE FROM search_index" if db.is_postgres else emptying)
+    total = 0
+    async for documents in _documents(db, Where()):
+        await add(db, documents)
+        total += len(documents)
+    await merge(db)
+    return total
+
+
+async def merge(db: Db) -> None:
+    """Until its segments are merged, FTS5 still holds the terms of what was removed."""
+    if not db.is_postgres:
+        await db.fetch(MERGE_ALL)
+
+
+@asynccontextmanager
+async def merges_put_off(db: Db) -> AsyncIterator[None]:
+    """Keep FTS5 from merging segments within a transaction, which would write many times what the work itself does.
+
+    If the work fails, the rollback restores the settings.
+    """
+    if db.is_postgres:
+        yield
+        return
+    configure = "INSERT INTO search_index (search_index, rank) VALUES (?, ?)"
+    usual = [(name, value) for name, value in await db.fetch("SELECT k, v FROM search_index_config")]
+    await db.execute_many(configure, list(_MERGES_PUT_OFF.items()))
+    yield
+    await db.fetch("SAVEPOINT flush")  # FTS5 writes what it holds in memory at a savepoint.
+    await db.fetch("RELEASE flush")
+    await db.execute_many(configure, [(name, value) for name, value in usual if name in _MERGES_PUT_OFF])
+
+
+async def merge_some(db: Db, pages: int, *, starting: bool) -> bool:
+    """One step of `merge` on SQLite, which writes about that many pages. False once there is nothing left to do."""
+    before = await db.value("SELECT total_changes()")
+    # A negative number starts a merge of all segments, and a positive one carries it on.
+    await db.fetch(
+        "INSERT INTO search_index (search_index, rank) VALUES ('merge', ?)", (-pages if starting else pages,)
+    )
+    return bool(await db.value("SELECT total_changes()") - before > 1)
+
+
+async def candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:
+    """The ids from `high` down to `low` of the messages that may match. No term can hold a quote."""
+    if db.is_postgres:
+        return await _postgres_candidates(db, phrases, low, high, limit)
+    query = " ".join(f'"{" ".join(phrase.terms)}"' + "*" * phrase.open_ended for phrase in phrases)
+    sql = "SELECT rowid FROM search_index WHERE search_index MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC"
+    return [id_ for (id_,) in await db.fetch(f"{sql} LIMIT {limit:d}", (query, low, high))]
+
+
+async def _postgres_candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:
+    """Common words are among the latest rows, and rare ones are quick in the index.
+
+    Left to choose, the planner takes every prefix for common, and reads the whole table for one that is not.
+    """
+    lexemes = [
+        f"'{term[:_POSTGRES_LONGEST_TERM]}'" + (":*" if phrase.open_ended and place == len(phrase.terms) else "")
+        for phrase in phrases
+        for place, term in enumerate(phrase.terms, 1)
+    ]
+    params = (f"({' & '.join(lexemes)}) | '{_MATCHES_ANYTHING}'",)
+    # The bounds are written out, since a cached plan would take any range for a narrow one.
+    within, matching = f"FROM search_index WHERE id BETWEEN {low:d} AND {high:d}", "terms @@ ?::text::tsquery"
+    latest = f"(SELECT id, terms {within} ORDER BY id DESC LIMIT {_POSTGRES_LATEST_ROWS}) latest"
+    rows = await db.fetch(f"SELECT id FROM {latest} WHERE {matching} ORDER BY id DESC LIMIT {limit:d}", params)
+    if len(rows) < limit:
+        # Adding 0 keeps the planner from walking the primary key.
+        rows = await db.fetch(f"SELECT id {within} AND {matching} ORDER BY id + 0 DESC LIMIT {limit:d}", params)
+    return [id_ for (id_,) in rows]
+
+
+async def _documents(db: Db, where: Where) -> AsyncIterator[list[tuple[int, bytes]]]:
+    sql = f'SELECT id, pack_no, pack_start, pack_end, "blob" FROM messages WHERE "indexed" AND {where.sql} ORDER BY id'
+    places = [_Place(*row) for row in await db.fetch(sql, where.params)]
+    for start in range(0, len(places), _BATCH):
+        batch = places[start : start + _BATCH]
+        bodies = await read_bodies(db, batch)
+        yield [(place.id, index_terms(searchable_text(parts))) for place, parts in zip(batch, bodies, strict=True)]

@@ -1,0 +1,11 @@
+"""The one row that says how the store stands."""
+
+from __future__ import annotations
+
+from turnlens.store.db.models import StateRow
+from turnlens.store.db.sql import Db
+
+
+async def request_scrub(db: Db) -> None:
+    """Ask for the traces of removed text to be erased. Call it in the same transaction, so that no crash loses it."""
+    await db.select(StateRow).update(needs_scrub=True)

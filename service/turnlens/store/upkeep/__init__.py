@@ -1,0 +1,1 @@
+"""Backups, pruning, and removing the traces of deleted text."""

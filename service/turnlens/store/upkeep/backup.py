@@ -1,0 +1,68 @@
+"""A consistent copy of a store, taken while it is in use."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from turnlens.store.db.database import Store
+from turnlens.store.db.failures import explained
+from turnlens.store.db.location import Location
+from turnlens.store.tables.search_index import MERGE_ALL
+from turnlens.transcript import TurnlensError
+
+
+async def back_up(store: Store, target: Path) -> None:
+    """`target` appears only once it is whole. It holds no removed text, even where the store still has traces."""
+    if target.exists():
+        raise TurnlensError("FILE_EXISTS", f"{target} already exists. Choose another name, or remove it first.")
+    try:
+        with tempfile.TemporaryDirectory(prefix=".turnlens-backup-", dir=target.parent) as folder:
+            partial = Path(folder) / "store"
+            if store.location.postgres_url:
+                await _dump(store.location.postgres_url, partial)
+            else:
+                await store.maintain(lambda db: db.fetch("VACUUM INTO ?", (str(partial),)))
+                with explained(Location(sqlite_file=target)):
+                    await asyncio.to_thread(_scrub_copy, partial)
+            partial.chmod(0o600)
+            partial.rename(target)
+    except OSError as error:
+        raise TurnlensError("UNWRITABLE", f"Cannot write {target}: {error.strerror}.") from None
+    except TurnlensError as error:
+        if error.code != "DISK_FULL":
+            raise
+        raise TurnlensError(
+            error.code, f"There is no room for {target}. Free some space, or use another disk."
+        ) from None
+
+
+def _scrub_copy(file: Path) -> None:
+    """A copy has only the store's rows, but those of the search index can still hold the words of removed text."""
+    with closing(sqlite3.connect(file, isolation_level=None)) as copy:
+        copy.execute("PRAGMA journal_mode = OFF")  # A copy that fails is thrown away.
+        copy.execute(MERGE_ALL)
+        copy.execute("UPDATE store_state SET needs_scrub = FALSE")
+        copy.execute("PRAGMA auto_vacuum = INCREMENTAL")
+        copy.execute("VACUUM")
+
+
+async def _dump(url: str, target: Path) -> None:
+    program = shutil.which("pg_dump")
+    if program is None:
+        raise TurnlensError("NO_PG_DUMP", "Backing up PostgreSQL needs pg_dump. Install the PostgreSQL client tools.")
+    # A password goes by the environment, since any user can read a command line.
+    parts = urlsplit(url)
+    environment = os.environ | ({"PGPASSWORD": unquote(parts.password)} if parts.password else {})
+    bare_url = url.replace(f":{parts.password}@", "@", 1) if parts.password else url
+    arguments = ("--format=custom", "--no-owner", "--no-password", f"--file={target}", f"--dbname={bare_url}")
+    process = await asyncio.create_subprocess_exec(program, *arguments, env=environment, stderr=asyncio.subprocess.PIPE)
+    _, complaint = await process.communicate()
+    if process.returncode:
+        raise TurnlensError("BACKUP_FAILED", f"pg_dump failed: {complaint.decode(errors='replace').strip()}")

@@ -1,0 +1,1 @@
+"""Save, replace and delete sessions, and keep owners and prices right."""

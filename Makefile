@@ -26,7 +26,7 @@ web: $(OWN_UV) ## Build the web client again.
 
 test: install ## Run every test, and name those that this computer cannot run.
 	scripts/install-test-tools $(BIN)/python
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 lint: install
 	$(BIN)/ruff check .

@@ -5,7 +5,7 @@ Times are milliseconds since the Unix epoch. `None` always means that the log do
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -116,11 +116,11 @@ class Message:
         return "\n".join([part.text for part in self.parts if part.kind is PartKind.TEXT])
 
 
-Ranges = tuple[tuple[int, int], ...]
-"""Half-open runs of positions in a pool, in the order sent."""
+Runs = Sequence[Sequence[int]]
+"""Stretches of consecutive messages, each as `[start, end]` with `end` left out, in the order sent."""
 
 
-class Pool:
+class MessagePool:
     """The messages of one execution, each held once.
 
     A call's input is a few ranges into the pool. Build it by extending the previous call's ranges:
@@ -138,7 +138,7 @@ class Pool:
             self.messages.append(message)
         return position
 
-    def extend(self, ranges: Ranges, messages: Iterable[Message]) -> Ranges:
+    def extend(self, ranges: Runs, messages: Iterable[Message]) -> Runs:
         """`ranges` followed by `messages`, which join the pool if they are new to it."""
         runs = list(ranges)
         for message in messages:
@@ -149,14 +149,14 @@ class Pool:
                 runs.append((position, position + 1))
         return tuple(runs)
 
-    def resolve(self, ranges: Ranges) -> list[Message]:
+    def resolve(self, ranges: Runs) -> list[Message]:
         return [message for start, end in ranges for message in self.messages[start:end]]
 
-    def holds(self, ranges: Ranges, message: Message) -> bool:
+    def holds(self, ranges: Runs, message: Message) -> bool:
         position = self.positions.get(message, -1)
         return any(start <= position < end for start, end in ranges)
 
-    def substitute(self, ranges: Ranges, changes: Mapping[Message, Message | None]) -> Ranges:
+    def substitute(self, ranges: Runs, changes: Mapping[Message, Message | None]) -> Runs:
         """`ranges` with some messages replaced, or dropped for `None`. Takes time in the length of the context."""
         changed = (changes.get(message, message) for message in self.resolve(ranges))
         return self.extend((), (message for message in changed if message is not None))
@@ -172,7 +172,7 @@ class Provenance(StrEnum):
 class Request:
     """What one call was sent. The system prompt and the tools join the pool by themselves."""
 
-    messages: Ranges
+    messages: Runs
     provenance: Provenance
     system: Message | None = None
     tools: Message | None = None  # One TOOL_SCHEMA part for each tool.
@@ -382,7 +382,7 @@ class Execution:
     agent_id: str | None = None
     name: str | None = None
     subagent_type: str | None = None
-    pool: Pool = field(default_factory=Pool)
+    pool: MessagePool = field(default_factory=MessagePool)
     turns: list[Turn] = field(default_factory=list)
     dispatches: list[Dispatch] = field(default_factory=list)
     children: list[Execution] = field(default_factory=list)

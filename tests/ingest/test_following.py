@@ -13,7 +13,7 @@ from tests.builders import kun, opencode
 from tests.builders.claude_code import SessionLog, agent, lines
 from tests.sources.claude_code.reading import busy_session
 from tests.support.lens import WHOLE_SESSION, open_lens
-from turnlens.api.context import Context
+from turnlens.api.context import RequestContext
 from turnlens.api.schema import schema
 from turnlens.ingest import changes, watch
 from turnlens.ingest.importer import ImportOptions
@@ -249,7 +249,7 @@ async def test_an_opencode_subagent_that_starts_mid_session_is_followed(lens, tm
 async def test_only_an_admin_is_told_why_watching_is_held_up(lens):
     lens.service.watch_status.set([Problem("CANNOT_WATCH", "Cannot watch /srv/logs.")])
     for is_admin in (True, False):
-        context = Context(lens.service, Author("ci", is_admin))
+        context = RequestContext(lens.service, Author("ci", is_admin))
         answer = await schema.execute("{ watchProblems { code message } }", context_value=context)
         context.close()
         [problem] = answer.data["watchProblems"]
@@ -258,7 +258,7 @@ async def test_only_an_admin_is_told_why_watching_is_held_up(lens):
 
 async def test_a_subscription_announces_changes_and_progress(lens):
     query = "subscription { storeEvents { kind session { totals { turnCount } } progress { finished } } }"
-    context = Context(lens.service, Author())
+    context = RequestContext(lens.service, Author())
     events = await schema.subscribe(query, context_value=context)
 
     async def next_events(count):

@@ -16,7 +16,7 @@ from turnlens.analysis.privacy.masking import NEVER_MASKED, mask_secrets
 from turnlens.analysis.privacy.metadata_only import KEPT, KEPT_KEYS, WITHHELD_ERROR, drop_text
 from turnlens.ingest import job
 from turnlens.sources.registry import adapter_for
-from turnlens.transcript import Part, PartKind, Pool, Problem, Source, Usage
+from turnlens.transcript import MessagePool, Part, PartKind, Problem, Source, Usage
 
 TAIL = "q7zk2lw9xc4vb8nm1as5df3"  # In lower case, as the search index would hold it.
 MARKER = re.compile(rf"{TAIL}([a-z0-9]+)")
@@ -63,7 +63,7 @@ def everything_in(root):
         value = pending.pop()
         if isinstance(value, list | tuple):
             pending += value
-        elif isinstance(value, Pool):
+        elif isinstance(value, MessagePool):
             pending += value.messages
         elif is_dataclass(value) and id(value) not in found:
             found[id(value)] = value

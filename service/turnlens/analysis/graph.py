@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
-from turnlens.analysis.runs import Runs
+from turnlens.transcript import Runs
 
 MILLION = 1_000_000  # Rates are for this many tokens.
 

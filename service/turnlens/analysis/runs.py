@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Protocol
 
-Runs = Sequence[Sequence[int]]
-"""Half-open `[start, end]` pairs, in the order sent."""
+from turnlens.transcript import Runs
 
 
-class Call(Protocol):
+class Sent(Protocol):
     @property
     def runs(self) -> Runs | None: ...
     @property
@@ -19,14 +18,14 @@ class Call(Protocol):
     def system_no(self) -> int | None: ...
 
 
-def billed_runs(call: Call) -> Runs:
+def billed_runs(call: Sent) -> Runs:
     """Everything in a prompt, in the order that providers cache it: tools, system prompt, messages."""
     if call.tools_no is None and call.system_no is None:
         return call.runs or ()
     return [*((no, no + 1) for no in (call.tools_no, call.system_no) if no is not None), *(call.runs or ())]
 
 
-def input_runs(call: Call) -> Runs:
+def input_runs(call: Sent) -> Runs:
     """The input as it is listed: the system prompt, then the messages."""
     return [*([] if call.system_no is None else [(call.system_no, call.system_no + 1)]), *(call.runs or ())]
 

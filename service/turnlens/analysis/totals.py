@@ -130,7 +130,7 @@ class Totals:
 TOTALS_FIELDS = tuple(field.name for field in fields(Totals))
 
 
-class Call(Protocol):
+class CountedCall(Protocol):
     """A turn's record, or its row."""
 
     @property
@@ -144,7 +144,7 @@ class Call(Protocol):
     def output_is_lower_bound(self) -> bool: ...
 
 
-def coverage_of(call: Call) -> Coverage:
+def coverage_of(call: CountedCall) -> Coverage:
     return call_coverage(
         has_usage=call.prompt_tokens is not None,
         failed=call.error is not None,

@@ -10,7 +10,7 @@ from strawberry.exceptions import MissingQueryError
 from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
 from strawberry.types.graphql import OperationType
 
-from turnlens.api.context import Context, Service
+from turnlens.api.context import RequestContext, Service
 from turnlens.api.schema import schema
 from turnlens.ingest.importer import Importer
 from turnlens.ingest.prices import load_prices
@@ -41,7 +41,7 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
 
 async def execute(service: Service, query: str, variables: Json | None = None, operation: str | None = None) -> Json:
     """The response, as a server would send it."""
-    context = Context(service, Author())
+    context = RequestContext(service, Author())
     allowed = (OperationType.QUERY, OperationType.MUTATION)
     try:
         result = await schema.execute(

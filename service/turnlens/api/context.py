@@ -41,7 +41,7 @@ class Service:
             self.store.queue_write(lambda db: mark_used(db, due))
 
 
-class Context:
+class RequestContext:
     """Close it when the request ends."""
 
     def __init__(self, service: Service, author: Author) -> None:
@@ -68,4 +68,4 @@ class Context:
         self.loaders.budget.take_values(count * fields)
 
 
-Info = strawberry.Info[Context, None]
+Info = strawberry.Info[RequestContext, None]

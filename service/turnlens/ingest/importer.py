@@ -15,7 +15,7 @@ from turnlens.ingest.job import Job, Retention, fingerprint, run_job
 from turnlens.ingest.prices import PriceInputs, load_prices
 from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_receipt
 from turnlens.ingest.survey import Survey
-from turnlens.ingest.worker_pool import WORKER_COUNT, Pool
+from turnlens.ingest.worker_pool import WORKER_COUNT, WorkerPool
 from turnlens.sources.adapter import SessionRef
 from turnlens.store.db.database import Store
 from turnlens.store.db.failures import StoreError
@@ -82,7 +82,7 @@ class Importer:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.pool = Pool()
+        self.pool = WorkerPool()
         self.own_files: tuple[str, ...] = (str(store.settings.data_dir / "staging"), str(store.location))
 
     def close(self) -> None:

@@ -26,7 +26,7 @@ _LARGE_SESSION_BYTES = 32 * 2**20
 _COMMAND = (sys.executable, "-P", "-m", "turnlens.ingest.worker")  # -P: import nothing from the current folder.
 
 
-class Pool:
+class WorkerPool:
     """A thread waits on each process."""
 
     def __init__(self) -> None:

@@ -15,7 +15,7 @@ from strawberry.asgi import GraphQL
 from strawberry.http import GraphQLHTTPResponse, GraphQLRequestData
 from strawberry.types import ExecutionResult
 
-from turnlens.api.context import Context, Service
+from turnlens.api.context import RequestContext, Service
 from turnlens.api.schema import schema
 from turnlens.ingest.staging import staging_failure, staging_folder_async
 from turnlens.limits import MAX_QUERY_BYTES
@@ -35,7 +35,7 @@ _MEMBERS = {
 }
 
 
-class Endpoint(GraphQL[Context, None]):
+class Endpoint(GraphQL[RequestContext, None]):
     def __init__(self, service: Service, login: Login) -> None:
         super().__init__(schema, graphql_ide=None, subscription_protocols=["graphql-sse"])
         self.service = service
@@ -47,7 +47,7 @@ class Endpoint(GraphQL[Context, None]):
             return await page("graphiql.html")(scope, receive, send)
         scope["author"] = self.login.require(request)
         async with AsyncExitStack() as stack:
-            context = scope["context"] = Context(self.service, scope["author"])
+            context = scope["context"] = RequestContext(self.service, scope["author"])
             stack.callback(context.close)
             scope["operation"] = _checked(await self._read_operation(request, stack))
             try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from turnlens.analysis import runs
-from turnlens.transcript import Execution, Message, Provenance, Ranges, Request
+from turnlens.transcript import Execution, Message, Provenance, Request, Runs
 
 _EXACTNESS = {Provenance.PARTIAL: 0, Provenance.RECONSTRUCTED: 1, Provenance.CAPTURED: 2}
 
@@ -31,7 +31,7 @@ class RequestMover:
         self._by_content = {
             _content(message): message for message in (*new.pool.messages, *heads) if message not in claimed
         }
-        self._last: tuple[Ranges, Ranges] = ((), ())  # The last request's messages, in the stored pool and the new.
+        self._last: tuple[Runs, Runs] = ((), ())  # The last request's messages, in the stored pool and the new.
 
     def move(self, request: Request) -> Request:
         last_stored, last_new = self._last

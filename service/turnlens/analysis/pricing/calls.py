@@ -23,7 +23,7 @@ def price_calls(graph: SessionGraph, book: PriceBook, only: Iterable[TurnRecord]
         known = book.look_up(turn.model, turn.provider)
         prices = known.prices(turn.created_at or turn.completed_at, turn.prompt_tokens, turn.speed == "fast")
         if turn.logged_cost is not None and known.source is not PriceSource.PRICE_FILE:
-            _share_out_logged_cost(turn, turn.logged_cost, prices or _RATIOS_WITHOUT_FEES, known.rule)
+            _scale_to_logged_cost(turn, turn.logged_cost, prices or _RATIOS_WITHOUT_FEES, known.rule)
         elif prices:
             _charge(turn, prices, known.rule, known.source)
         elif turn.model and (estimate := estimate_for(turn.model)):
@@ -41,7 +41,7 @@ def _charge(turn: TurnRecord, prices: Prices, rule: PriceRule, source: PriceSour
     turn.long_context = prices.long_context or _long_context_of(turn, prices, rule) is not None
 
 
-def _share_out_logged_cost(turn: TurnRecord, logged: float, prices: Prices, rule: PriceRule) -> None:
+def _scale_to_logged_cost(turn: TurnRecord, logged: float, prices: Prices, rule: PriceRule) -> None:
     """Scale the rates so that they add up to the logged cost."""
     _charge(turn, prices, rule, PriceSource.LOG)
     if not turn.cost:

@@ -9,7 +9,7 @@ from typing import Any, overload
 from turnlens.analysis.privacy.fields import text_fields
 from turnlens.analysis.privacy.patterns import find_secrets
 from turnlens.analysis.privacy.placeholders import MASK
-from turnlens.transcript import Execution, ModelCall, Part, PartKind, Pool, Problem, ToolCall, Transcript, Turn
+from turnlens.transcript import Execution, MessagePool, ModelCall, Part, PartKind, Problem, ToolCall, Transcript, Turn
 
 # Every text field of a transcript is masked, except these ids, by which records are matched and found again.
 NEVER_MASKED: dict[type, set[str]] = {
@@ -100,13 +100,13 @@ class _Walk:
 
 @cache
 def _has_fields(kind: type) -> bool:
-    return is_dataclass(kind) or kind is Pool
+    return is_dataclass(kind) or kind is MessagePool
 
 
 @cache
 def _fields_to_mask(kind: type) -> list[str]:
-    if kind is Pool:
-        return [name for name in vars(Pool()) if name != "positions"]  # That one only indexes the same messages.
+    if kind is MessagePool:
+        return [name for name in vars(MessagePool()) if name != "positions"]  # That one only indexes the same messages.
     return [field.name for field in text_fields(kind) if field.name not in NEVER_MASKED.get(kind, ())]
 
 

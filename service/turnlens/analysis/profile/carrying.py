@@ -15,7 +15,7 @@ from turnlens.analysis import runs
 from turnlens.analysis.graph import MILLION, Rates, SessionGraph, TurnRecord
 from turnlens.analysis.profile.sizes import token_sums
 from turnlens.analysis.totals import add_known
-from turnlens.transcript import Category
+from turnlens.transcript import Category, Runs
 
 
 class Tariff:
@@ -48,12 +48,12 @@ class _Ledger:
         self.rate_steps = [0.0] * len(self.sums)
         self.straddling = [0.0] * len(self.sums)
 
-    def count(self, held: runs.Runs) -> None:
+    def count(self, held: Runs) -> None:
         for start, end in held:
             self.call_steps[start] += 1
             self.call_steps[end] -= 1
 
-    def charge(self, held: runs.Runs, position: int, tariff: Tariff) -> None:
+    def charge(self, held: Runs, position: int, tariff: Tariff) -> None:
         sums = self.sums
         for start, end in held:
             self.priced_steps[start] += 1

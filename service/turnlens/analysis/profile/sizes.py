@@ -7,8 +7,7 @@ from itertools import accumulate
 
 from turnlens.analysis import runs
 from turnlens.analysis.graph import MessageRecord, SessionGraph
-from turnlens.analysis.runs import Runs
-from turnlens.transcript import Provenance
+from turnlens.transcript import Provenance, Runs
 
 # A growth outside these multiples of the estimate was not caused by the logged messages alone.
 _LEAST_GROWTH, _MOST_GROWTH = 0.2, 2.0
@@ -36,7 +35,7 @@ def tokens_in(held: Runs, sums: Sequence[int]) -> int:
     return sum(sums[end] - sums[start] for start, end in held)
 
 
-def growth_of(before: runs.Call, after: runs.Call) -> Runs | None:
+def growth_of(before: runs.Sent, after: runs.Sent) -> Runs | None:
     """The messages that `after` adds to `before`, or None if anything else differs."""
     if before.runs is None or (before.system_no, before.tools_no) != (after.system_no, after.tools_no):
         return None

@@ -10,8 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from turnlens.analysis import runs
-from turnlens.analysis.runs import Runs
-from turnlens.transcript import Category
+from turnlens.transcript import Category, Runs
 
 Share = tuple[str, str | None]
 """A category, and within it a tool, a skill or a kind of injected context."""

@@ -93,7 +93,7 @@ class Exchange:
         return None if self.start is None or self.end is None else self.end - self.start
 
 
-class Ledger:
+class RecordList:
     """The records of one execution and those below it. A subagent's belong to the exchange that was then under way."""
 
     def __init__(

@@ -25,7 +25,7 @@ class _Layer:
 
 @dataclass(slots=True)
 class _Series:
-    calls: Sequence[series.Call]
+    calls: Sequence[series.ChartedCall]
     layers: list[_Layer]
 
 
@@ -39,7 +39,7 @@ async def context_series(root: ExecutionRow, info: Info) -> _Series:
     return _Series(calls, [layer for layer in layers if any(layer.tokens)])
 
 
-def _cost_certainty(call: series.Call) -> Certainty:
+def _cost_certainty(call: series.ChartedCall) -> Certainty:
     return call_coverage(
         has_usage=True,
         failed=False,

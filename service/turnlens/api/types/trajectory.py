@@ -11,7 +11,7 @@ import strawberry
 
 from turnlens.analysis.identity import format_id, parse_id
 from turnlens.analysis.text import NOTE_LENGTH, storable
-from turnlens.analysis.views.trajectory import Ledger, Record, RecordFilter, RecordKind, subtree
+from turnlens.analysis.views.trajectory import Record, RecordFilter, RecordKind, RecordList, subtree
 from turnlens.api.connections import After, Before, Connection, First, Last, Paged, page_of_positions, parse_window
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field, objects, optional
@@ -47,7 +47,7 @@ describe_enum(
 
 @dataclass(slots=True)
 class _Trajectory:
-    ledger: Ledger
+    ledger: RecordList
     executions: list[ExecutionRow]
 
 
@@ -244,7 +244,7 @@ async def trajectory(
             failed=filter.has_errors,
             has_skill=filter.has_skills,
         )
-    return _Trajectory(Ledger(outline, top_no, set(members), narrowed), [executions[no] for no in members])
+    return _Trajectory(RecordList(outline, top_no, set(members), narrowed), [executions[no] for no in members])
 
 
 async def trajectory_records(

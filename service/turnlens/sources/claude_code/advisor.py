@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from turnlens.sources.claude_code.calls import provider_of
 from turnlens.sources.claude_code.content import usage_of
-from turnlens.sources.claude_code.thread import Call
+from turnlens.sources.claude_code.thread import LoggedCall
 from turnlens.sources.common.fields import Json, mappings, text
 from turnlens.transcript import (
     CallPurpose,
@@ -25,7 +25,7 @@ from turnlens.transcript import (
 )
 
 
-def split_off_extra_calls(call: Call) -> list[Turn]:
+def split_off_extra_calls(call: LoggedCall) -> list[Turn]:
     """Return the advisor's calls and the later readings. `call` keeps the first reading and all of the output."""
     steps = mappings(call.logged_usage.get("iterations"))
     if len(steps) < 2 and not any(step.get("type") == "advisor_message" for step in steps):
@@ -60,7 +60,7 @@ def _take_later_readings(facts: ModelCall, steps: list[Json]) -> list[Usage]:
     return later
 
 
-def _extra_turn(call: Call, key: str, label: str, facts: ModelCall) -> Turn:
+def _extra_turn(call: LoggedCall, key: str, label: str, facts: ModelCall) -> Turn:
     facts.purpose = CallPurpose.HOUSEKEEPING
     message = Message(MessageRole.ASSISTANT, Category.ASSISTANT, [], label, state=ContentState.NOT_CAPTURED)
     return Turn(key, TurnKind.MODEL_CALL, message, call.turn.completed_at, call=facts)

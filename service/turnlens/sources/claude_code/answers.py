@@ -11,7 +11,7 @@ import re
 
 from turnlens.sources.claude_code.content import message_blocks, usage_of
 from turnlens.sources.claude_code.files.log import Row
-from turnlens.sources.claude_code.thread import Call, Thread
+from turnlens.sources.claude_code.thread import LoggedCall, Thread
 from turnlens.sources.common.fields import json_text, mapping, text
 
 _ANTHROPIC_ID = re.compile(r"(msg|req)_(bdrk_|vrtx_)?01[0-9A-Za-z]{20,}")
@@ -38,7 +38,7 @@ def call_key(first: Row, *, id_was_used: bool) -> str:
     return f"{hashlib.sha256(opening.encode()).hexdigest()[:16]}:{name}"
 
 
-def replays(row: Row, call: Call, thread: Thread) -> bool:
+def replays(row: Row, call: LoggedCall, thread: Thread) -> bool:
     """Whether a row of `thread` repeats a piece of another thread's call that has the same id."""
     name = answer_id(row)
     if _is_from_anthropic(name):
@@ -48,7 +48,7 @@ def replays(row: Row, call: Call, thread: Thread) -> bool:
     return may_replay and not thread.calls and any(_same_words(row, piece) for piece in call.rows)
 
 
-def continues(row: Row, call: Call, *, is_open: bool) -> bool:
+def continues(row: Row, call: LoggedCall, *, is_open: bool) -> bool:
     """Whether a row is one more piece of a call of its own thread that has the same id.
 
     A call is open until a prompt or another call follows it.

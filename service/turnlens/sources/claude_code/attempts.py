@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from turnlens.sources.claude_code.calls import new_call, provider_of
 from turnlens.sources.claude_code.files.log import Row
-from turnlens.sources.claude_code.thread import Call, Index, Thread
+from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread
 from turnlens.sources.common.fields import count, json_text, mapping, text
 from turnlens.transcript import Attempt, AttemptStatus, Problem
 
@@ -45,7 +45,7 @@ class AttemptReader:
         if not self.requests and not self.moved_on:
             self.errors = []  # They were retries of the summary's own request.
 
-    def settle(self, call: Call) -> None:
+    def settle(self, call: LoggedCall) -> None:
         """Give a call the attempts that led to it."""
         record = call.first.record
         request = self.by_id.get(text(record.get("requestRef")) or "")
@@ -95,7 +95,7 @@ class AttemptReader:
             last = Attempt(AttemptStatus.INTERRUPTED)
         self._record(call, requests, last)
 
-    def _record(self, call: Call, requests: list[Row], last: Attempt) -> None:
+    def _record(self, call: LoggedCall, requests: list[Row], last: Attempt) -> None:
         errors, self.errors, self.moved_on = self.errors, [], False
         if len(errors) >= len(requests) - 1:
             attempts = [*map(_failure, errors), last]

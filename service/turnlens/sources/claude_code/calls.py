@@ -7,7 +7,7 @@ import re
 from turnlens.sources.claude_code import answers
 from turnlens.sources.claude_code.content import answer_part_of, message_blocks, result_of, usage_of
 from turnlens.sources.claude_code.files.log import Row
-from turnlens.sources.claude_code.thread import Call, Index, Thread, ToolUse
+from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread, ToolUse
 from turnlens.sources.common.fields import Json, count, mapping, text
 from turnlens.transcript import (
     Category,
@@ -27,10 +27,10 @@ _EXIT_CODE = re.compile(r"Exit code (\d{1,9})\b")
 _CLOUDS = {"msg_bdrk_": "amazon-bedrock", "msg_vrtx_": "google-vertex"}
 
 
-def new_call(key: str, first: Row, thread: Thread, index: Index) -> Call:
+def new_call(key: str, first: Row, thread: Thread, index: Index) -> LoggedCall:
     facts = ModelCall()
     turn = Turn(key, TurnKind.MODEL_CALL, Message(MessageRole.ASSISTANT, Category.ASSISTANT, []), call=facts)
-    call = Call(turn, facts, first)
+    call = LoggedCall(turn, facts, first)
     thread.calls.append(call)
     index.calls[turn] = call, thread
     return call
@@ -53,9 +53,9 @@ class CallReader:
         self.index = index
         self.tools: dict[str, ToolUse] = {}
         self.last_turn_uses: dict[str, list[ToolUse]] = {}  # By logged id, which a gateway may repeat or leave out.
-        self.open_call: Call | None = None  # No prompt has come since it began.
+        self.open_call: LoggedCall | None = None  # No prompt has come since it began.
 
-    def add_answer(self, row: Row) -> Call | None:
+    def add_answer(self, row: Row) -> LoggedCall | None:
         """Add one piece of an answer. Returns the call if this piece opens it."""
         message = mapping(row.record.get("message"))
         namesakes = self.index.calls_by_id.setdefault(answers.answer_id(row), {})
@@ -84,13 +84,13 @@ class CallReader:
         if row.type == original.type == "assistant" and original.answer and not is_synthetic(row):
             self._add_facts(self.index.calls[original.answer][0], row)
 
-    def _call_of(self, row: Row, namesakes: dict[Thread, list[Call]]) -> Call | None:
+    def _call_of(self, row: Row, namesakes: dict[Thread, list[LoggedCall]]) -> LoggedCall | None:
         if own := namesakes.get(self.thread):
             return own[-1] if answers.continues(row, own[-1], is_open=own[-1] is self.open_call) else None
         others = (call for calls in namesakes.values() for call in calls)
         return next((call for call in others if answers.replays(row, call, self.thread)), None)
 
-    def _add_facts(self, call: Call, row: Row) -> None:
+    def _add_facts(self, call: LoggedCall, row: Row) -> None:
         facts, message = call.facts, mapping(row.record.get("message"))
         logged, stop_reason = mapping(message.get("usage")), text(message.get("stop_reason"))
         usage = usage_of(logged) or (Usage() if logged and row.record.get("forkedFrom") else None)

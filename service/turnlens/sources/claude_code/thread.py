@@ -11,7 +11,7 @@ from turnlens.transcript import Execution, ModelCall, Problem, ToolCall, Turn, T
 
 
 @dataclass(slots=True, eq=False)
-class Call:
+class LoggedCall:
     """A model call, with the rows that tell of it."""
 
     turn: Turn
@@ -38,7 +38,7 @@ class Thread:
     rows: list[Row]
     execution: Execution
     meta: Json = field(default_factory=dict)
-    calls: list[Call] = field(default_factory=list)
+    calls: list[LoggedCall] = field(default_factory=list)
     tool_uses: list[ToolUse] = field(default_factory=list)
     children: dict[Row, list[Row]] = field(default_factory=lambda: defaultdict(list))
     kept_by: dict[Row, tuple[Row, list[Row]]] = field(default_factory=dict)  # A compaction's anchor and kept rows.
@@ -56,8 +56,8 @@ class Index:
     """What all the threads of a session know. One thread may continue or replay another."""
 
     rows: dict[str, tuple[Row, Thread]] = field(default_factory=dict)
-    calls_by_id: dict[str, dict[Thread, list[Call]]] = field(default_factory=dict)
-    calls: dict[Turn, tuple[Call, Thread]] = field(default_factory=dict)
+    calls_by_id: dict[str, dict[Thread, list[LoggedCall]]] = field(default_factory=dict)
+    calls: dict[Turn, tuple[LoggedCall, Thread]] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
     record_ids: dict[str, list[str]] = field(default_factory=dict)  # Of each file that was read.
 

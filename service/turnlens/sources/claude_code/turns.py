@@ -12,7 +12,7 @@ from turnlens.sources.claude_code.attempts import AttemptReader
 from turnlens.sources.claude_code.calls import CallReader, is_synthetic, new_call
 from turnlens.sources.claude_code.content import message_blocks, part_of, parts_of, result_of
 from turnlens.sources.claude_code.files.log import Row
-from turnlens.sources.claude_code.thread import Call, Index, Thread, ToolUse, link, mark_rewinds
+from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread, ToolUse, link, mark_rewinds
 from turnlens.sources.common.fields import Json, mapping, mappings, text
 from turnlens.transcript import (
     Category,
@@ -95,7 +95,7 @@ class _TurnReader:
             self._add(row, TurnKind.NOTICE, message)
             self.attempts.move_on()
 
-    def _opened(self, call: Call) -> None:
+    def _opened(self, call: LoggedCall) -> None:
         self.attempts.settle(call)
         self._command_reached_model()
         self.compaction = self.command = None

@@ -31,7 +31,7 @@ def families(parents: Mapping[str, str | None]) -> list[list[str]]:
     return grouped
 
 
-def share_out(child: Execution, dispatches: list[Dispatch]) -> None:
+def divide_among_dispatches(child: Execution, dispatches: list[Dispatch]) -> None:
     """A resumed subagent is one session: each run has the turns from its dispatch up to the next one."""
     child.subagent_type = dispatches[0].subagent_type or child.subagent_type
     child.name = dispatches[0].description or child.name

@@ -68,7 +68,7 @@ class JsonLines:
                 if type(record) is dict:
                     yield record
                     continue
-                records, whole = _salvage(line.decode("utf-8", "replace"))
+                records, whole = _recover_records(line.decode("utf-8", "replace"))
                 yield from records
                 if not whole and line.endswith(b"\n"):
                     self.skipped.append(line_number)
@@ -93,7 +93,7 @@ class JsonLines:
         return found
 
 
-def _salvage(line: str) -> tuple[list[Json], bool]:
+def _recover_records(line: str) -> tuple[list[Json], bool]:
     """The records of a line that is padded, joined to another or torn, and whether nothing was lost."""
     records, position = _decode_run(line, 0)
     if position == len(line):

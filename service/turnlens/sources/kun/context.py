@@ -11,13 +11,13 @@ from turnlens.transcript import (
     Category,
     ContentState,
     Message,
+    MessagePool,
     MessageRole,
     Part,
     PartKind,
-    Pool,
     Provenance,
-    Ranges,
     Request,
+    Runs,
 )
 
 _REDACTED = "[REDACTED]"
@@ -37,13 +37,13 @@ _WHY_REBUILT = {
 _Handle = tuple[MessageRole, str]
 
 
-class Context:
-    def __init__(self, pool: Pool, *, incomplete: bool) -> None:
+class ThreadHistory:
+    def __init__(self, pool: MessagePool, *, incomplete: bool) -> None:
         self.messages: list[Message] = []
         self.injected: set[Message] = set()  # What Kun blanks out of a capture.
         self._pool = pool
         self._incomplete = incomplete
-        self._ranges: Ranges = ()
+        self._ranges: Runs = ()
         self._pooled = 0  # How many of the messages the ranges cover.
         self._handles: dict[Message, _Handle] = {}
         self._forms: dict[tuple[Piece, Message | Category | None, int], Message] = {}

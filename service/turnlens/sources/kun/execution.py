@@ -8,7 +8,7 @@ from itertools import dropwhile
 from turnlens.sources.common.fields import Json, count, json_text, mapping, number, text, texts, timestamp
 from turnlens.sources.kun.blobs import BlobReader
 from turnlens.sources.kun.calls import describe_call
-from turnlens.sources.kun.context import Context
+from turnlens.sources.kun.context import ThreadHistory
 from turnlens.sources.kun.skills import LOAD_TOOL, Skills
 from turnlens.sources.kun.subagents import Subagents
 from turnlens.sources.kun.thread import Thread, exchange_id
@@ -43,7 +43,7 @@ class ExecutionReader:
         self._skills = Skills(thread)
         self._blobs = BlobReader(thread)
         lacks_items = "messages.jsonl" not in thread.files.own
-        self._context = Context(self.execution.pool, incomplete=thread.history_damaged or lacks_items)
+        self._context = ThreadHistory(self.execution.pool, incomplete=thread.history_damaged or lacks_items)
         self._sent: dict[str, Message] = {}  # By item id.
         self._before_rewind: list[Message] | None = None
         self._unknown_kinds: Counter[str] = Counter()

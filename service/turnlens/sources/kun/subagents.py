@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from html import unescape
 
-from turnlens.sources.common.family import share_out
+from turnlens.sources.common.family import divide_among_dispatches
 from turnlens.sources.common.fields import Json, mappings, text, timestamp
 from turnlens.sources.kun.thread import Thread
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, ToolCall, ToolCallState, Turn
@@ -84,7 +84,7 @@ class Subagents:
                 _end(last, run, ended_at)
             if thread.files.has_trace:
                 self._execution.children.append(child)
-                share_out(child, dispatches)
+                divide_among_dispatches(child, dispatches)
             else:
                 self._by_child[child.key] = dispatches
         for child_id, dispatches in self._by_child.items():

@@ -17,8 +17,8 @@ from turnlens.transcript import (
     Part,
     PartKind,
     Provenance,
-    Ranges,
     Request,
+    Runs,
     Turn,
     TurnKind,
     Usage,
@@ -40,8 +40,8 @@ class Conversation:
         self.at: int | None = None  # When the current message was created.
         self.copied = False
         self._undone = False
-        self._context: Ranges = ()
-        self._context_before_undo: Ranges = ()
+        self._context: Runs = ()
+        self._context_before_undo: Runs = ()
         self._tail_missing = False
         self._history: list[Message] = []  # Everything ever sent, of which a compaction keeps a tail.
         self._starts: dict[str | None, int] = {}  # Where each stored message begins in the history.

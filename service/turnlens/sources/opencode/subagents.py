@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from turnlens.sources.common.family import share_out
+from turnlens.sources.common.family import divide_among_dispatches
 from turnlens.sources.common.fields import Json, text
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, Problem, ToolCall, ToolCallState, Turn, TurnKind
@@ -78,7 +78,7 @@ def link(parent: Conversation, children: list[Execution]) -> list[Problem]:
     problems = []
     for child in children:
         if dispatches := runs.pop(child.key, None):
-            share_out(child, dispatches)
+            divide_among_dispatches(child, dispatches)
         else:
             message = f"Nothing in the log starts subagent session {child.key}; that turn was probably undone."
             problems.append(Problem("MISSING_DISPATCH", f"{message} Its calls are counted."))

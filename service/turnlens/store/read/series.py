@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import orjson
 
-from turnlens.analysis.runs import Runs
 from turnlens.store.db.models import ROWS_PER_SESSION, ExecutionRow
 from turnlens.store.db.sql import Db
 from turnlens.store.read.lookups import within_ranges
-from turnlens.transcript import CallPurpose, TurnKind
+from turnlens.transcript import CallPurpose, Runs, TurnKind
 
 
-class Call(NamedTuple):
+class ChartedCall(NamedTuple):
     number: int
     follows_compaction: bool
     runs: Runs | None
@@ -32,17 +31,19 @@ class Call(NamedTuple):
     system_no: int | None
 
 
-async def conversation_calls(db: Db, executions: Sequence[ExecutionRow]) -> list[list[Call]]:
+async def conversation_calls(db: Db, executions: Sequence[ExecutionRow]) -> list[list[ChartedCall]]:
     where = within_ranges([(each.id_of(each.first_turn_no), each.id_of(each.end_turn_no)) for each in executions])
     owner = f"id - id % {ROWS_PER_SESSION} + execution_no"
     where &= db.among(owner, [each.id for each in executions])
-    sql = f"SELECT {owner}, kind, purpose, {', '.join(Call._fields[2:])} FROM turns WHERE {where.sql} ORDER BY id"
-    calls: dict[int, list[Call]] = {each.id: [] for each in executions}
+    sql = (
+        f"SELECT {owner}, kind, purpose, {', '.join(ChartedCall._fields[2:])} FROM turns WHERE {where.sql} ORDER BY id"
+    )
+    calls: dict[int, list[ChartedCall]] = {each.id: [] for each in executions}
     compacted = set()
     numbers = dict.fromkeys(calls, 0)
     for execution_id, kind, purpose, runs, inherited, *rest in await db.fetch(sql, where.params):
         numbers[execution_id] += kind == TurnKind.MODEL_CALL
-        call = Call(
+        call = ChartedCall(
             numbers[execution_id], execution_id in compacted, runs and orjson.loads(runs), bool(inherited), *rest
         )
         if kind == TurnKind.COMPACTION or purpose == CallPurpose.COMPACTION:

@@ -9,7 +9,7 @@ from turnlens.store.db.sql import Db
 from turnlens.store.tables import search_index
 from turnlens.store.upkeep import space
 from turnlens.store.upkeep.pruning import evict_session
-from turnlens.store.upkeep.scrub import salvage_space
+from turnlens.store.upkeep.scrub import free_what_is_possible
 from turnlens.store.write.writer import Author, delete_session
 
 
@@ -34,7 +34,7 @@ async def delete(store: Store, task_id: str, author: Author) -> bool:
         if error.code == "STORE_UNAVAILABLE" and not file:
             raise  # A connection can be lost after the commit, so the outcome is not known.
         if error.code == "DISK_FULL":
-            await salvage_space(store)
+            await free_what_is_possible(store)
         evicted = ", but some of its text may have been evicted" if in_steps else ""
         message = f"Session {task_id} was not deleted{evicted}. {without_reassurance(error)}"
         raise StoreError(error.code, message) from error

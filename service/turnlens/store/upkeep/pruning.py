@@ -19,7 +19,7 @@ from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.state import request_scrub
 from turnlens.store.upkeep import space
 from turnlens.store.upkeep.excerpts import shorten_excerpts
-from turnlens.store.upkeep.scrub import salvage_space, scrub
+from turnlens.store.upkeep.scrub import free_what_is_possible, scrub
 from turnlens.transcript import ContentState
 
 # Once the total is over its budget, an import evicts down to this share of it. The next imports then evict nothing.
@@ -79,7 +79,7 @@ async def prune(store: Store, budgets: Budgets, dry_run: bool = False, *, exact:
             await _evict_in_steps(store, budgets, pruning)
         except StoreError as error:
             if error.code == "DISK_FULL":
-                await salvage_space(store)
+                await free_what_is_possible(store)
             if not pruning.evictions:
                 raise
             done = f"Pruning stopped after evicting text from {len(pruning.evictions)} session(s)."

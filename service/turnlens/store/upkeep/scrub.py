@@ -42,7 +42,7 @@ async def scrub(store: Store, *, at_once: bool = False) -> str | None:
         obstacle = await store.maintain(partial(_scrub, store=store, at_once=at_once))
     except Exception as error:
         obstacle = without_reassurance(error) if isinstance(error, StoreError) else f"The database said: {error}."
-        await salvage_space(store)
+        await free_what_is_possible(store)
     if obstacle is None:
         return None
     return (
@@ -94,7 +94,7 @@ async def _rewrite_postgres(db: Db) -> str | None:
     return None if await postgres_scrub.rewrite(db) else "Only the role that owns the tables can rewrite them."
 
 
-async def salvage_space(store: Store) -> None:
+async def free_what_is_possible(store: Store) -> None:
     """After a removal or a rewrite that failed, free what can be freed without a rewrite."""
     file = store.location.sqlite_file
     with suppress(Exception):  # The first failure is the one to report.

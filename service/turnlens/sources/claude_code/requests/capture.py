@@ -16,7 +16,7 @@ import orjson
 from turnlens.sources.claude_code.content import blocks_of, message_blocks, parts_of
 from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.requests.matching import Matcher
-from turnlens.sources.claude_code.thread import Call, Thread
+from turnlens.sources.claude_code.thread import LoggedCall, Thread
 from turnlens.sources.common.fields import Json, count, json_text, mapping, mappings, number, text, texts
 from turnlens.transcript import (
     Category,
@@ -26,8 +26,8 @@ from turnlens.transcript import (
     Part,
     PartKind,
     Provenance,
-    Ranges,
     Request,
+    Runs,
 )
 
 _MAX_JOINED_ROWS = 4
@@ -40,7 +40,7 @@ class _Prefix:
     before: _Prefix | None
     digest: str
     length: int
-    ranges: Ranges | None = None
+    ranges: Runs | None = None
     undone: bool = False  # `ranges` holds messages of undone turns. The same words, typed again, are new messages.
     unresolved: bool = False
 
@@ -55,7 +55,7 @@ class Captures:
         self.shapes: dict[str, tuple[Message | None, Message | None]] = {}
         self.interned: dict[tuple[Category, tuple[str, ...]], Message] = {}
 
-    def request(self, call: Call) -> Request:
+    def request(self, call: LoggedCall) -> Request:
         """A call's request. If that is not CAPTURED, its messages are left to the rebuild, and its note says why."""
         request = Request((), Provenance.RECONSTRUCTED, capture_state=ContentState.NOT_CAPTURED)
         if call.request is None:
@@ -96,7 +96,7 @@ class Captures:
         key = category, tuple(part.text for part in parts)
         return self.interned.setdefault(key, Message(MessageRole.SYSTEM, category, parts)) if parts else None
 
-    def _ranges(self, last: _Prefix, call: Call) -> Ranges | None:
+    def _ranges(self, last: _Prefix, call: LoggedCall) -> Runs | None:
         tail, prefix = [], last
         while prefix.before and not prefix.unresolved and (prefix.ranges is None or prefix.undone > call.turn.undone):
             tail.append(prefix)

@@ -11,7 +11,7 @@ from turnlens.sources.claude_code.content import answer_part_of, blocks_of, part
 from turnlens.sources.claude_code.markup import unwrapped
 from turnlens.sources.claude_code.thread import Thread
 from turnlens.sources.common.fields import Json, text
-from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, Ranges
+from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, Runs
 
 _OPENING = 12  # Characters by which a reminder is looked up within a longer text.
 _RECENT = 16  # How far back a message is looked for that was sent inside other words.
@@ -33,7 +33,7 @@ class Matcher:
         self.reminder_lengths: dict[str, set[int]] = defaultdict(set)
         self.wire_only: dict[Hashable, list[Message]] = defaultdict(list)
         self.position = 0
-        self.kept: Ranges = ()
+        self.kept: Runs = ()
         self.used: set[Message] = set()
         self.cursors: dict[Hashable, int] = {}
 
@@ -57,7 +57,7 @@ class Matcher:
                     said = unwrapped(row.sent.text)
                     self.reminder_lengths[said[:_OPENING]].add(len(said))
 
-    def match(self, wire: list[Json], position: int, kept: Ranges) -> list[list[Message]]:
+    def match(self, wire: list[Json], position: int, kept: Runs) -> list[list[Message]]:
         """The messages for each of `wire`, which follows `kept` in the request of the call at `position`."""
         self.position, self.kept, self.used, self.cursors = position, kept, set(), {}
         return [list(self._last_first(message))[::-1] for message in reversed(wire)][::-1]

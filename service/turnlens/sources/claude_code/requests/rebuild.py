@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 
 from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.requests.capture import Captures
-from turnlens.sources.claude_code.thread import Call, Index, Thread
+from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread
 from turnlens.sources.common.fields import mapping, texts
 from turnlens.transcript import (
     AttemptStatus,
     Message,
     MessageRole,
     Provenance,
-    Ranges,
     Request,
+    Runs,
     Turn,
     TurnKind,
 )
@@ -31,7 +31,7 @@ _PARTIAL = "Some of the history before this call is not in the log."
 class _Step:
     """The way from one call up to the call before it, or to where its context starts."""
 
-    previous: Call | None = None
+    previous: LoggedCall | None = None
     rows: list[Row] = field(default_factory=list)  # Oldest first.
     partial: bool = False
 
@@ -45,8 +45,8 @@ class Rebuilder:
     def fill(self, thread: Thread) -> None:
         """Give every call of a thread its request, and the time at which that was sent."""
         for call in thread.calls:
-            waiting: dict[Call, _Step] = {}
-            above: Call | None = call
+            waiting: dict[LoggedCall, _Step] = {}
+            above: LoggedCall | None = call
             while above and above.facts.request is None and above not in waiting:
                 waiting[above] = self._step(above)
                 above = waiting[above].previous
@@ -54,7 +54,7 @@ class Rebuilder:
                 each.facts.request = self._request(each, step)
                 _time(each, step, thread.brief)
 
-    def _step(self, call: Call) -> _Step:
+    def _step(self, call: LoggedCall) -> _Step:
         step = _Step(partial=call.first.after_gap)
         among: list[Row] = []  # Rows above a piece of the previous call count only if another piece is above them.
         row = call.first.parent
@@ -74,7 +74,7 @@ class Rebuilder:
         step.rows.reverse()
         return step
 
-    def _request(self, call: Call, step: _Step) -> Request:
+    def _request(self, call: LoggedCall, step: _Step) -> Request:
         thread = self.index.calls[call.turn][1]
         request = Request((), Provenance.RECONSTRUCTED)
         if call.request or "requestRef" in call.first.record:
@@ -85,7 +85,7 @@ class Rebuilder:
                 return request
 
         pool, before = thread.execution.pool, step.previous and step.previous.facts.request
-        ranges: Ranges = ()
+        ranges: Runs = ()
         if step.previous and before:
             source = self.index.calls[step.previous.turn][1].execution.pool
             ranges = before.messages if source is pool else pool.extend((), source.resolve(before.messages))
@@ -136,7 +136,7 @@ class Rebuilder:
                 prompts.append(row.sent)
         return list(dict.fromkeys(added + prompts))
 
-    def _exchange(self, call: Call, thread: Thread, on_path: set[Row]) -> list[Message]:
+    def _exchange(self, call: LoggedCall, thread: Thread, on_path: set[Row]) -> list[Message]:
         """An answer, all its tools' results, and what hangs from them. Parallel results look like branches."""
         messages = [call.turn.message] if call.turn.message.parts else []
         results = sorted((row for row in call.rows if row.results), key=lambda row: row.position)
@@ -186,7 +186,7 @@ def _is_incidental(row: Row) -> bool:
     return row.turn is None or row.type == "attachment" or row.turn.kind in (TurnKind.CONTEXT, TurnKind.NOTICE)
 
 
-def _time(call: Call, step: _Step, brief: Turn | None) -> None:
+def _time(call: LoggedCall, step: _Step, brief: Turn | None) -> None:
     """Where no line says when a request was sent, it was when the last of its input was ready."""
     turn, answered_at = call.turn, call.first.at
     if turn.created_at is None and answered_at is not None:

@@ -104,7 +104,9 @@ async def test_only_what_the_server_lacks_is_sent(wire, lens):
     assert outcomes(await wire.run(lens.logs, "--json")) == {first.id: "UNCHANGED", second.id: "UPDATED"}
     assert b"The first." not in wire.uploaded()
     await lens.query(f'mutation {{ deleteSession(taskId: "{first.id}") }}')
-    assert outcomes(await wire.run(lens.logs, "--json")) == {first.id: "IMPORTED", second.id: "UNCHANGED"}
+    assert set(outcomes(await wire.run(lens.logs, "--json")).values()) == {"UNCHANGED"}
+    assert b"The first." not in wire.received
+    assert outcomes(await wire.run(lens.logs, "--session", first.id, "--json")) == {first.id: "IMPORTED"}
     for flag in ("--force", "--metadata-only"):
         assert set(outcomes(await wire.run(lens.logs, flag, "--json")).values()) == {"UPDATED"}
     refused = await wire.run(lens.logs, "--force", "--json", token=SECRETS["desktop"])

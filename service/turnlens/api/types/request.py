@@ -23,7 +23,7 @@ from turnlens.api.types.refs import MessageRef, TurnRef
 from turnlens.api.types.text import body_at
 from turnlens.api.types.totals import Amount, by_category
 from turnlens.store.db.models import ExecutionRow, MessageRow, TurnRow
-from turnlens.transcript import Category, Part, PartKind, TurnlensError
+from turnlens.transcript import Category, Part, PartKind, Runs, TurnlensError
 
 _LONGEST_DIFF_LINES = 20_000  # difflib can take quadratic time.
 
@@ -31,7 +31,7 @@ _LONGEST_DIFF_LINES = 20_000  # difflib can take quadratic time.
 async def _page_of_messages(
     info: Info,
     turn: TurnRow,
-    held: runs.Runs,
+    held: Runs,
     first: int | None,
     after: str | None,
     last: int | None,
@@ -165,7 +165,7 @@ async def input_diff(
     return _Diff(root, other, compare(before, other_sizes, root.runs, sizes))
 
 
-def _as_runs(numbers: Sequence[int]) -> runs.Runs:
+def _as_runs(numbers: Sequence[int]) -> Runs:
     return [(no, no + 1) for no in numbers]
 
 

@@ -7,14 +7,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from turnlens.transcript import Runs
 
 MILLION = 1_000_000  # Rates are for this many tokens.
 
 Json = dict[str, Any]
-Choice = str  # A member of an enum, which comes back from the store as its value: compare it with `==`.
+# A member of an enum, which comes back from the store as its value: compare it with `==`.
+Choice = Annotated[str, "enum"]
 
 
 class Status(StrEnum):

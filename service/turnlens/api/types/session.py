@@ -20,7 +20,8 @@ from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCal
 from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.stats import SkillStats, ToolStats
 from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
-from turnlens.store.db.models import BridgeRow, ExecutionRow, SessionRow, SkillEventRow, id_range
+from turnlens.store.db.ids import first_row_id
+from turnlens.store.db.models import BridgeRow, ExecutionRow, SessionRow, SkillEventRow
 from turnlens.transcript import Source
 
 _LABEL_LENGTH = 120
@@ -31,7 +32,7 @@ def _label(root: SessionRow) -> str:
 
 
 async def _root_execution(root: SessionRow, info: Info) -> ExecutionRow:
-    return await info.context.loaders.row(ExecutionRow, id_range(root.id)[0])
+    return await info.context.loaders.row(ExecutionRow, first_row_id(root.id))
 
 
 async def _executions(root: SessionRow, info: Info) -> list[ExecutionRow]:

@@ -1,7 +1,6 @@
 """The tables. Their columns are the fields of the records in `analysis.graph`, which say what each one means.
 
-A session's rows have the ids `session id * 2**24 + number`. So they lie together in every table, a session is read or
-deleted as one range of the primary key, and a `_no` column turns into an id by addition, with no index or join.
+`ids.py` says how a row's id is made.
 """
 
 from __future__ import annotations
@@ -11,14 +10,7 @@ from typing import Any
 from tortoise import fields
 from tortoise.models import Model, ModelMeta
 
-from turnlens.limits import MAX_SESSION_ROWS
-
-ROWS_PER_SESSION = MAX_SESSION_ROWS
-
-
-def id_range(session_id: int) -> tuple[int, int]:
-    """The first and last id that a session's rows can have."""
-    return session_id * ROWS_PER_SESSION, (session_id + 1) * ROWS_PER_SESSION - 1
+from turnlens.store.db.ids import number_of, session_id_of, sibling_id
 
 
 def _enum(**options: Any) -> Any:
@@ -99,15 +91,15 @@ class NumberedRow(Model, metaclass=_Uncommented):
 
     @property
     def session_id(self) -> int:
-        return self.id // ROWS_PER_SESSION
+        return session_id_of(self.id)
 
     @property
     def no(self) -> int:
-        return self.id % ROWS_PER_SESSION
+        return number_of(self.id)
 
     def id_of(self, no: int) -> int:
         """The id of this session's row with that number, in any table."""
-        return self.id - self.id % ROWS_PER_SESSION + no
+        return sibling_id(self.id, no)
 
 
 class ExecutionRow(NumberedRow):

@@ -15,7 +15,7 @@ from tortoise.fields import BooleanField, JSONField
 from tortoise.models import Model
 from tortoise.queryset import QuerySet
 
-from turnlens.store.db.models import ROWS_PER_SESSION, id_range
+from turnlens.store.db.ids import id_range
 
 Row = TypeVar("Row", bound=Model)
 
@@ -43,10 +43,6 @@ def in_session(session_id: int, column: str = "id") -> Where:
 
 def one_of(column: str, values: Collection[object]) -> Where:
     return Where(f"{column} IN ({', '.join('?' * len(values))})" if values else "FALSE", tuple(values))
-
-
-def session_of(column: str) -> str:
-    return f"{column} / {ROWS_PER_SESSION}"
 
 
 def table(model: type[Model]) -> str:

@@ -1,24 +1,24 @@
-"""A graph's records as plain tuples. It imports no database code, which workers would only be slower to start for."""
+"""Turn a graph's records into plain tuples, ready to insert.
+
+Workers load this module, so it imports no database code, which would slow their start.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
 from dataclasses import fields
-from enum import Enum
 from operator import attrgetter
 from typing import Any
-
-import orjson
 
 from turnlens.analysis import graph as records
 from turnlens.analysis.graph import SessionGraph, SessionRecord
 from turnlens.analysis.totals import TOTALS_FIELDS
 from turnlens.limits import MAX_SESSION_ROWS, LimitExceeded
+from turnlens.store.encode.codecs import codecs_of, plain_value
 
 Rows = dict[str, list[tuple[Any, ...]]]
 """For each list of a graph, which is also a table, its rows without their ids."""
 
+# To store a new kind of record, add a line: its table, which is also its list in `SessionGraph`, and its type.
 RECORDS: dict[str, type[Any]] = {
     "executions": records.ExecutionRecord,
     "turns": records.TurnRecord,
@@ -28,34 +28,21 @@ RECORDS: dict[str, type[Any]] = {
     "bridges": records.BridgeRecord,
 }
 COLUMNS = {name: tuple(field.name for field in fields(record)) for name, record in RECORDS.items()}
-# The name that each field's annotation starts with, which says how it is stored.
-TYPES = {name: [re.split(r"\W", str(field.type))[0] for field in fields(record)] for name, record in RECORDS.items()}
-JSON_TYPES = ("Json", "Rates", "Runs", "list")
 COLUMNS["slices"] = ("quarter", "model", "subagent_type", *TOTALS_FIELDS)
+CODECS = {name: codecs_of(record) for name, record in RECORDS.items()}
 
 
 def to_rows(graph: SessionGraph) -> Rows:
-    """Only strings, numbers and None, which are quick to pickle and to bind. It works a column at a time."""
+    """The rows of every table. They hold only strings, numbers and None, which are quick to pickle and to bind."""
     rows: Rows = {"slices": [(s.quarter, s.model, s.subagent_type, *s.totals.values()) for s in graph.slices]}
     for name in RECORDS:
         listed = getattr(graph, name)
         if len(listed) >= MAX_SESSION_ROWS:
             raise LimitExceeded(f"The session has more than the limit of {MAX_SESSION_ROWS:,} {name}.")
-        columns = zip(*map(attrgetter(*COLUMNS[name]), listed), strict=True)
-        rows[name] = list(zip(*map(_plain_column, TYPES[name], columns), strict=True))
+        columns = zip(*map(attrgetter(*COLUMNS[name]), listed), strict=True)  # An empty list has no columns.
+        encoded = [codec.encode_column(column) for codec, column in zip(CODECS[name], columns, strict=False)]
+        rows[name] = list(zip(*encoded, strict=True))
     return rows
-
-
-def _plain_column(kind: str, column: tuple[Any, ...]) -> Iterable[Any]:
-    if kind in JSON_TYPES:
-        return [None if value is None else orjson.dumps(value, default=list).decode() for value in column]
-    if kind == "Choice":
-        return map({value: _plain(value) for value in set(column)}.__getitem__, column)
-    return column
-
-
-def _plain(value: object) -> object:
-    return value.value if isinstance(value, Enum) else value
 
 
 def pick(rows: Rows, name: str, *columns: str) -> list[tuple[Any, ...]]:
@@ -64,6 +51,6 @@ def pick(rows: Rows, name: str, *columns: str) -> list[tuple[Any, ...]]:
 
 
 def session_columns(session: SessionRecord) -> dict[str, Any]:
-    columns = {field.name: _plain(getattr(session, field.name)) for field in fields(session)}
+    columns = {field.name: plain_value(getattr(session, field.name)) for field in fields(session)}
     found_by = (session.task_id, session.title, session.query, session.project, session.git_branch)
     return columns | {"folded_text": "\n".join(filter(None, found_by)).casefold()}

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH, storable
-from turnlens.store.db.models import ROWS_PER_SESSION
-from turnlens.store.db.sql import Where, in_session, one_of, session_of
+from turnlens.store.db.ids import number_sql, session_id_sql
+from turnlens.store.db.sql import Where, in_session, one_of
 
 # What `project_name` does, in SQL: earlier releases stored a drive letter in the case that was logged.
 PROJECT_NAME = (
@@ -85,7 +85,7 @@ class TurnFilter:
             inner = in_session(session_id) & condition
             return Where(f"{column} IN (SELECT {selected} FROM {table} WHERE {inner.sql})", inner.params)
 
-        number = f"id % {ROWS_PER_SESSION}"
+        number = number_sql("id")
         return _all(
             listed("execution_no", number, "executions", _any("public_id", self.execution_public_ids)),
             _any("role", self.roles and list(map(str, self.roles))),
@@ -143,4 +143,6 @@ def _session_has(table: str, column: str, value: str | None) -> Where | None:
     match = _equal(f"{table}.{column}", value)
     if match and table != "slices":  # Those hold nothing inherited to begin with.
         match &= Where("NOT inherited")
-    return match and Where(f"sessions.id IN (SELECT {session_of('id')} FROM {table} WHERE {match.sql})", match.params)
+    return match and Where(
+        f"sessions.id IN (SELECT {session_id_sql('id')} FROM {table} WHERE {match.sql})", match.params
+    )

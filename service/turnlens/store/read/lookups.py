@@ -8,14 +8,13 @@ from typing import Any, NamedTuple, TypeVar
 from turnlens.analysis.merging.contents import LogContents
 from turnlens.analysis.text import storable
 from turnlens.analysis.views.prompts import MessageSize, Sizes
+from turnlens.store.db.ids import first_row_id, number_of
 from turnlens.store.db.models import (
-    ROWS_PER_SESSION,
     ExecutionRow,
     MessageRow,
     NumberedRow,
     SessionRow,
     TurnRow,
-    id_range,
 )
 from turnlens.store.db.sql import Db, Row, Where, one_of
 from turnlens.store.encode.prepared import StoredCopy
@@ -61,7 +60,7 @@ async def message_sizes(db: Db, executions: Sequence[ExecutionRow]) -> list[Size
     sql = f"SELECT id, {', '.join(MessageSize._fields)} FROM messages WHERE {where.sql}"
     found = {row[0]: MessageSize(*row[1:]) for row in await db.fetch(sql, where.params)}
     return [
-        Sizes(first_id % ROWS_PER_SESSION, [found[message_id] for message_id in range(first_id, end_id)])
+        Sizes(number_of(first_id), [found[message_id] for message_id in range(first_id, end_id)])
         for first_id, end_id in ranges
     ]
 
@@ -73,7 +72,7 @@ def within_ranges(ranges: Sequence[tuple[int, int]]) -> Where:
 
 
 def in_sessions(session_ids: Sequence[int]) -> Where:
-    return within_ranges([(first_id, last_id + 1) for first_id, last_id in map(id_range, session_ids)])
+    return within_ranges([(first_row_id(each), first_row_id(each + 1)) for each in session_ids])
 
 
 async def find_task_id(db: Db, name: str) -> str:
@@ -109,7 +108,7 @@ async def stored_by_log_id(db: Db) -> dict[str, Stored]:
 
 
 async def log_contents(db: Db, session_id: int) -> LogContents:
-    rows = await db.fetch("SELECT data FROM log_contents WHERE id = ?", id_range(session_id)[:1])
+    rows = await db.fetch("SELECT data FROM log_contents WHERE id = ?", (first_row_id(session_id),))
     return LogContents.decode(rows[0][0]) if rows else LogContents()
 
 

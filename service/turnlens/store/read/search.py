@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from turnlens.store.db.models import MessageRow, id_range
-from turnlens.store.db.sql import Db, session_of
+from turnlens.store.db.ids import id_range, session_id_sql
+from turnlens.store.db.models import MessageRow
+from turnlens.store.db.sql import Db
 from turnlens.store.encode.terms import query_phrases, searchable_text, word_pattern
 from turnlens.store.tables import search_index
 from turnlens.store.tables.content import read_bodies
@@ -64,8 +65,8 @@ async def _not_inherited(db: Db, messages: list[MessageRow]) -> list[MessageRow]
     where = db.among("copy.id", {message.id_of(message.turn_no or 0) for message in messages})
     rows = await db.fetch(
         'SELECT copy.id FROM turns copy JOIN turns owner ON owner."key" = copy."key" AND NOT owner.inherited '
-        f"JOIN sessions paying ON paying.id = {session_of('owner.id')} "
-        f"JOIN sessions copying ON copying.id = {session_of('copy.id')} "
+        f"JOIN sessions paying ON paying.id = {session_id_sql('owner.id')} "
+        f"JOIN sessions copying ON copying.id = {session_id_sql('copy.id')} "
         "WHERE copy.inherited AND NOT (paying.metadata_only OR paying.evicted) "
         f"AND COALESCE(paying.uploaded_by, '') = COALESCE(copying.uploaded_by, '') AND {where.sql}",
         where.params,

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import orjson
 
-from turnlens.store.db.models import ROWS_PER_SESSION, ExecutionRow
+from turnlens.store.db.ids import sibling_id_sql
+from turnlens.store.db.models import ExecutionRow
 from turnlens.store.db.sql import Db
 from turnlens.store.read.lookups import within_ranges
 from turnlens.transcript import CallPurpose, Runs, TurnKind
@@ -33,7 +34,7 @@ class ChartedCall(NamedTuple):
 
 async def conversation_calls(db: Db, executions: Sequence[ExecutionRow]) -> list[list[ChartedCall]]:
     where = within_ranges([(each.id_of(each.first_turn_no), each.id_of(each.end_turn_no)) for each in executions])
-    owner = f"id - id % {ROWS_PER_SESSION} + execution_no"
+    owner = sibling_id_sql("id", "execution_no")
     where &= db.among(owner, [each.id for each in executions])
     sql = (
         f"SELECT {owner}, kind, purpose, {', '.join(ChartedCall._fields[2:])} FROM turns WHERE {where.sql} ORDER BY id"

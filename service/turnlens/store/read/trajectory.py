@@ -11,10 +11,11 @@ import orjson
 from turnlens.analysis.certainty import MISSING_TRACE, Coverage, call_coverage, lacks_trace
 from turnlens.analysis.totals import Totals
 from turnlens.analysis.views.trajectory import Record, RecordKind
-from turnlens.store.db.models import ROWS_PER_SESSION, ExecutionRow
+from turnlens.store.db.ids import session_id_of, sibling_id
+from turnlens.store.db.models import ExecutionRow
 from turnlens.store.db.sql import Db, Where, in_session
 from turnlens.store.encode.terms import searchable_text
-from turnlens.store.read.lookups import within_ranges
+from turnlens.store.read.lookups import in_sessions, within_ranges
 from turnlens.store.read.search import search
 from turnlens.store.tables.content import read_bodies
 from turnlens.transcript import BridgeStatus, MessageRole, Part, PartKind, SkillEventType, ToolCallState, TurnKind
@@ -45,21 +46,21 @@ class _Dispatch(NamedTuple):
 
 async def read_records(db: Db, session_ids: Sequence[int]) -> list[list[Record]]:
     """Four statements, whatever the number of sessions."""
-    where = within_ranges([(each * ROWS_PER_SESSION, (each + 1) * ROWS_PER_SESSION) for each in session_ids])
+    where = in_sessions(session_ids)
     dispatches = await _dispatches(db, where)
     skills_of_turns, skills_of_calls = await _skill_names(db, where)
     calls_of_turns: defaultdict[int, list[Any]] = defaultdict(list)
     for row in await db.fetch(_TOOL_CALLS.format(where.sql), where.params):
-        calls_of_turns[_sibling(row[0], row[1])].append(row)
+        calls_of_turns[sibling_id(row[0], row[1])].append(row)
 
     found: dict[int, list[Record]] = {session_id: [] for session_id in session_ids}
     call_counts: Counter[int] = Counter()
     for row in await db.fetch(_TURNS.format(where.sql), where.params):
         turn = _turn(row, skills_of_turns)
         if turn.kind == TurnKind.MODEL_CALL:
-            execution_id = _sibling(turn.row_id, turn.execution_no)
+            execution_id = sibling_id(turn.row_id, turn.execution_no)
             turn.call_number = call_counts[execution_id] = call_counts[execution_id] + 1
-        records = found[turn.row_id // ROWS_PER_SESSION]
+        records = found[session_id_of(turn.row_id)]
         records.append(turn)
         records += [_tool_call(call, turn, skills_of_calls, dispatches) for call in calls_of_turns.get(turn.row_id, ())]
     return [found[session_id] for session_id in session_ids]
@@ -116,7 +117,7 @@ def _tool_call(row: Any, turn: Record, skills: dict[int, str], dispatches: dict[
     )
     if bridge_no is not None:
         # A background dispatch returns at once. What the reader wants to see is the subagent's run.
-        dispatch = dispatches[_sibling(id_, bridge_no)]
+        dispatch = dispatches[sibling_id(id_, bridge_no)]
         record.kind, record.tokens, record.cost = RecordKind.DISPATCH, dispatch.tokens, dispatch.cost
         record.duration_ms, record.subagent_no = dispatch.latency_ms, dispatch.subagent_no
         record.failed |= dispatch.failed
@@ -143,9 +144,9 @@ async def _skill_names(db: Db, where: Where) -> tuple[dict[int, str], dict[int, 
     of_turns, of_calls = {}, {}
     for id_, turn_no, tool_call_no, name in await db.fetch(sql, where.params):
         if tool_call_no is None:
-            of_turns[_sibling(id_, turn_no)] = name
+            of_turns[sibling_id(id_, turn_no)] = name
         else:
-            of_calls[_sibling(id_, tool_call_no)] = name
+            of_calls[sibling_id(id_, tool_call_no)] = name
     return of_turns, of_calls
 
 
@@ -156,7 +157,7 @@ async def model_call_ids(db: Db, executions: Sequence[ExecutionRow]) -> list[lis
     )
     found: defaultdict[int, list[int]] = defaultdict(list)
     for id_, no in await db.fetch(f"SELECT id, execution_no FROM turns WHERE {where.sql} ORDER BY id", where.params):
-        found[_sibling(id_, no)].append(id_)
+        found[sibling_id(id_, no)].append(id_)
     return [found[each.id] for each in executions]
 
 
@@ -198,8 +199,3 @@ def _places_in_answer(parts: Sequence[Part], words: Sequence[str]) -> list[int |
 def _holds(texts: Sequence[str | None], words: Sequence[str]) -> bool:
     folded = " ".join(filter(None, texts)).casefold()
     return all(word in folded for word in words)
-
-
-def _sibling(row_id: int, no: int) -> int:
-    """The id of the same session's row with that number."""
-    return row_id - row_id % ROWS_PER_SESSION + no

@@ -16,16 +16,17 @@ import orjson
 from turnlens.analysis.account import QUARTER_MS
 from turnlens.analysis.text import storable
 from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
-from turnlens.store.db.models import ROWS_PER_SESSION, SkillEventRow
-from turnlens.store.db.sql import Db, Where, session_of
+from turnlens.store.db.ids import first_row_id_sql, number_sql, session_id_of, session_id_sql, sibling_id_sql
+from turnlens.store.db.models import SkillEventRow
+from turnlens.store.db.sql import Db, Where
 from turnlens.store.read.filters import PROJECT_NAME, SessionFilter
 from turnlens.store.read.lookups import in_sessions
 from turnlens.transcript import ToolCallState
 
 # Slices from 0.1.0 have no count of missing traces. The first slice of a session that warns of them takes them all.
-_MISSING_TRACES = f"""COALESCE(slices.missing_trace_count, CASE WHEN slices.id % {ROWS_PER_SESSION} = 0 THEN (
-    SELECT COUNT(*) FROM bridges JOIN sessions AS owner ON owner.id = {session_of("slices.id")}
-    WHERE bridges.id >= slices.id AND bridges.id < slices.id + {ROWS_PER_SESSION}
+_MISSING_TRACES = f"""COALESCE(slices.missing_trace_count, CASE WHEN {number_sql("slices.id")} = 0 THEN (
+    SELECT COUNT(*) FROM bridges JOIN sessions AS owner ON owner.id = {session_id_sql("slices.id")}
+    WHERE bridges.id >= slices.id AND bridges.id < {first_row_id_sql(session_id_sql("slices.id") + " + 1")}
         AND bridges.response_execution_no IS NULL AND CAST(owner.warnings AS TEXT) LIKE '%MISSING_TRACE%'
 ) ELSE 0 END)"""
 _COLUMNS = {name: f"slices.{name}" for name in TOTALS_FIELDS} | {"missing_trace_count": _MISSING_TRACES}
@@ -64,7 +65,9 @@ class Selection:
     def where(self, table: str, quarter: str) -> Where:
         where = Where()
         if (chosen := self.sessions.where()).sql != where.sql:
-            where = Where(f"{session_of(f'{table}.id')} IN (SELECT id FROM sessions WHERE {chosen.sql})", chosen.params)
+            where = Where(
+                f"{session_id_sql(f'{table}.id')} IN (SELECT id FROM sessions WHERE {chosen.sql})", chosen.params
+            )
         if self.model is not None:
             where &= Where(f"{table}.model = ?", (storable(self.model),))
         if self.since is not None:
@@ -125,7 +128,7 @@ async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> l
     where = selection.where("slices", "quarter")
     rows = await db.fetch(
         f"SELECT {_GROUP_COLUMNS[by]}, COUNT(DISTINCT sessions.id), {_SUMS} FROM slices "
-        f"JOIN sessions ON sessions.id = {session_of('slices.id')} WHERE {where.sql} GROUP BY 1",
+        f"JOIN sessions ON sessions.id = {session_id_sql('slices.id')} WHERE {where.sql} GROUP BY 1",
         where.params,
     )
     groups = [Group(row[0], row[1], _totals(row[2:])) for row in rows]
@@ -137,7 +140,7 @@ async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> l
 
 async def _by_day(db: Db, selection: Selection, zone: tzinfo) -> list[Group]:
     where = selection.where("slices", "quarter")
-    sql = f"SELECT quarter, {session_of('id')}, {', '.join(_COLUMNS.values())} FROM slices WHERE {where.sql}"
+    sql = f"SELECT quarter, {session_id_sql('id')}, {', '.join(_COLUMNS.values())} FROM slices WHERE {where.sql}"
     rows = await db.fetch(sql, where.params)
     days = {
         quarter: None if quarter is None else datetime.fromtimestamp(quarter * QUARTER_MS / 1000, zone).date()
@@ -165,13 +168,13 @@ async def selected_tool_uses(db: Db, selection: Selection, *, by_server: bool) -
 
 
 async def tool_uses_of_sessions(db: Db, session_ids: Sequence[int]) -> list[list[ToolUse]]:
-    found = await _tool_uses(db, in_sessions(session_ids), "tool_name", owner=session_of("id"))
+    found = await _tool_uses(db, in_sessions(session_ids), "tool_name", owner=session_id_sql("id"))
     return [found[session_id] for session_id in session_ids]
 
 
 async def tool_uses_of_executions(db: Db, execution_ids: Sequence[int]) -> list[list[ToolUse]]:
-    where = in_sessions(list({each // ROWS_PER_SESSION for each in execution_ids}))
-    found = await _tool_uses(db, where, "tool_name", owner=f"id - id % {ROWS_PER_SESSION} + execution_no")
+    where = in_sessions(list({session_id_of(each) for each in execution_ids}))
+    found = await _tool_uses(db, where, "tool_name", owner=sibling_id_sql("id", "execution_no"))
     return [found[execution_id] for execution_id in execution_ids]
 
 
@@ -183,7 +186,7 @@ async def _tool_uses(db: Db, where: Where, name: str, owner: str) -> defaultdict
         f"SELECT {owner}, {name}, MAX(mcp_server), COUNT(*) {own}, "
         f"COUNT(*) FILTER (WHERE NOT inherited AND state = '{ToolCallState.ERROR}'), "
         f"CAST(COALESCE(SUM(result_tokens) {own}, 0) AS BIGINT), SUM(carrying_cost), "
-        f"COUNT(DISTINCT {session_of('id')}) {own}, "
+        f"COUNT(DISTINCT {session_id_sql('id')}) {own}, "
         f"{joined}(CAST(duration_ms AS TEXT), ',') {own} FROM tool_calls "
         f"WHERE {where.sql} AND {name} IS NOT NULL AND (NOT inherited OR carrying_cost IS NOT NULL) GROUP BY 1, 2",
         where.params,
@@ -219,7 +222,7 @@ def skill_uses(events: Sequence[Any]) -> list[SkillUse]:
         if tokens is not None:
             use.token_count = max(use.token_count or 0, tokens)
         if is_use and not inherited:
-            use.session_ids.add(event_id // ROWS_PER_SESSION)
+            use.session_ids.add(session_id_of(event_id))
             use.use_count += 1
             use.failure_count += success is not None and not success
     return sorted(uses.values(), key=lambda use: (-use.use_count, use.name))

@@ -6,7 +6,8 @@ import base64
 from collections.abc import Sequence
 from typing import Protocol
 
-from turnlens.store.db.models import ROWS_PER_SESSION, BlobRow, id_range
+from turnlens.store.db.ids import first_row_id, sibling_id
+from turnlens.store.db.models import BlobRow
 from turnlens.store.db.sql import Db, in_session
 from turnlens.store.encode.packing import ZSTD, Packed, decode_body, decompress
 from turnlens.transcript import Part, PartKind
@@ -36,7 +37,7 @@ async def read_bodies(db: Db, messages: Sequence[Placed]) -> list[list[Part]]:
         if message.blob:
             in_blob.setdefault(message.blob, []).append(index)
         elif message.pack_no is not None:
-            in_pack.setdefault(message.id - message.id % ROWS_PER_SESSION + message.pack_no, []).append(index)
+            in_pack.setdefault(sibling_id(message.id, message.pack_no), []).append(index)
     if in_pack:
         where = db.among("id", in_pack)
         for pack_id, codec, data in await db.fetch(
@@ -67,7 +68,7 @@ async def inline_images(db: Db, bodies: Sequence[list[Part]]) -> None:
 
 
 async def write_content(db: Db, session_id: int, packed: Packed) -> None:
-    first_id, _ = id_range(session_id)
+    first_id = first_row_id(session_id)
     packs = [(pack_id, ZSTD, len(data), data) for pack_id, data in enumerate(packed.packs, first_id)]
     await db.insert("packs", ("id", "codec", "size", "data"), packs)
     await db.insert("blob_uses", ("id", "digest"), list(enumerate(packed.blobs, first_id)))

@@ -2,31 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
 
-import orjson
-
-from turnlens.analysis.graph import Rates, SessionGraph, SessionRecord
-from turnlens.store.db.models import SessionRow, id_range
+from turnlens.analysis.graph import SessionGraph, SessionRecord
+from turnlens.store.db.ids import first_row_id
+from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, in_session
-from turnlens.store.encode.columns import COLUMNS, JSON_TYPES, RECORDS, TYPES, Rows, session_columns, to_rows
-
-
-def decode_rates(stored: str) -> Rates:
-    return Rates(*orjson.loads(stored))
-
-
-_DECODERS: dict[str, Callable[[Any], object]] = {
-    **dict.fromkeys(JSON_TYPES, orjson.loads),
-    "Rates": decode_rates,
-    "bool": bool,
-}
+from turnlens.store.encode.columns import CODECS, COLUMNS, RECORDS, Rows, session_columns, to_rows
 
 
 async def insert_rows(db: Db, session_id: int, rows: Rows) -> None:
-    first_id, _ = id_range(session_id)
+    first_id = first_row_id(session_id)
     for name, listed in rows.items():
         if listed:
             numbered = [(row_id, *row) for row_id, row in enumerate(listed, first_id)]
@@ -45,7 +31,7 @@ async def load_graph(db: Db, session: SessionRow) -> SessionGraph:
     where = in_session(session.id)
     for name, record in RECORDS.items():
         selected = ", ".join(f'"{column}"' for column in COLUMNS[name])
-        decoders = [(index, _DECODERS[kind]) for index, kind in enumerate(TYPES[name]) if kind in _DECODERS]
+        decoders = [(index, codec.decode) for index, codec in enumerate(CODECS[name]) if codec.decode]
         for row in await db.fetch(f"SELECT {selected} FROM {name} WHERE {where.sql} ORDER BY id", where.params):
             values = list(row)
             for index, decode in decoders:

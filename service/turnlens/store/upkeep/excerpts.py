@@ -7,7 +7,8 @@ from typing import Any
 
 from turnlens.analysis.graph import SessionRecord
 from turnlens.analysis.text import SUMMARY_LENGTH
-from turnlens.store.db.models import SessionRow, TurnRow, id_range
+from turnlens.store.db.ids import first_row_id
+from turnlens.store.db.models import SessionRow, TurnRow
 from turnlens.store.db.sql import Db, Where, in_session
 from turnlens.store.encode.columns import session_columns
 from turnlens.transcript import ContentState
@@ -18,7 +19,7 @@ _EXCERPTS = (("skill_events", "arguments", "turn_no"), ("bridges", "description"
 
 async def shorten_excerpts(db: Db, session_id: int) -> bool:
     """Shorten those of the session and of its evicted turns. Returns whether any was too long."""
-    first_id, _ = id_range(session_id)
+    first_id = first_row_id(session_id)
     own = in_session(session_id)
     evicted = own & Where(
         f"(SELECT state FROM messages WHERE messages.id = {first_id:d} + turns.message_no) = ?",

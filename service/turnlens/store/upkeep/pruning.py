@@ -11,7 +11,8 @@ from functools import partial
 from turnlens.settings import Budgets
 from turnlens.store.db.database import Store, now_ms
 from turnlens.store.db.failures import StoreError, without_reassurance
-from turnlens.store.db.models import ROWS_PER_SESSION, SessionRow
+from turnlens.store.db.ids import number_of, session_id_of
+from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, in_session, one_of
 from turnlens.store.tables import search_index
 from turnlens.store.tables.content import sweep_blobs
@@ -162,7 +163,7 @@ async def _plan(db: Db, budgets: Budgets, limit: float = math.inf, only: int | N
     uses = await db.fetch("SELECT u.id, u.digest, size FROM blob_uses u JOIN blobs b ON b.digest = u.digest ORDER BY 1")
     packs = await db.fetch("SELECT id, id, size FROM packs ORDER BY 1 DESC")
     for row_id, piece, size in [*uses, *packs]:
-        holdings = held[row_id // ROWS_PER_SESSION]
+        holdings = held[session_id_of(row_id)]
         holdings.pieces.append((piece, size))
         holdings.size += size
     users = Counter(digest for _, digest, _ in uses)
@@ -196,7 +197,7 @@ async def _plan(db: Db, budgets: Budgets, limit: float = math.inf, only: int | N
 
 async def _evict(db: Db, session_id: int, eviction: Eviction) -> None:
     own = in_session(session_id)
-    in_packs = db.among("pack_no", [pack_id % ROWS_PER_SESSION for pack_id in eviction.pack_ids])
+    in_packs = db.among("pack_no", [number_of(pack_id) for pack_id in eviction.pack_ids])
     for where in (own & in_packs, own & one_of('"blob"', eviction.blobs)):
         gone = await db.fetch(f"SELECT id FROM messages WHERE {where.sql}", where.params)
         await search_index.remove(db, [message_id for (message_id,) in gone])

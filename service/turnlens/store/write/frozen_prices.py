@@ -8,8 +8,9 @@ from turnlens.analysis.account import account
 from turnlens.analysis.graph import PriceSource
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, Where
+from turnlens.store.encode.codecs import decode_rates
 from turnlens.store.encode.columns import Rows, pick
-from turnlens.store.tables.rows import decode_rates, load_graph, replace_graph
+from turnlens.store.tables.rows import load_graph, replace_graph
 
 # A price stands as long as these do.
 _PRICED_BY = (

@@ -9,7 +9,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnlens.store.db.models import ROWS_PER_SESSION, SessionRow
+from turnlens.store.db.ids import session_id_of
+from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, Where, in_session
 from turnlens.store.encode.columns import pick
 from turnlens.store.encode.prepared import PreparedSession
@@ -37,8 +38,7 @@ async def stored_under_other_id(db: Db, new: PreparedSession, file_stem: str) ->
         return None
     opening = db.among('"key"', [turn.key for turn in turns[:_OPENING_TURNS]])
     sharing = {
-        row[0] // ROWS_PER_SESSION
-        for row in await db.fetch(f"SELECT id FROM turns WHERE {opening.sql}", opening.params)
+        session_id_of(row[0]) for row in await db.fetch(f"SELECT id FROM turns WHERE {opening.sql}", opening.params)
     }
     sessions = await db.rows(SessionRow, db.among("id", sharing)) if sharing else []
     for session in sorted(sessions, key=lambda each: (each.task_id != file_stem, each.id)):

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from turnlens.analysis.account import account
 from turnlens.analysis.totals import add_known
-from turnlens.store.db.models import ROWS_PER_SESSION, SessionRow
-from turnlens.store.db.sql import Db, in_session, session_of
+from turnlens.store.db.ids import number_of, session_id_sql
+from turnlens.store.db.models import SessionRow
+from turnlens.store.db.sql import Db, in_session
 from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.rows import load_graph, replace_graph
 
@@ -57,7 +58,7 @@ async def settle(db: Db, keys: Collection[int], changed_id: int, changed_uploade
         owner = _owner(copies, next((each.uploaded_by for each in other_owners), changed_uploader))
         for copy in copies:
             if copy.inherited == (copy is owner):
-                flipped[copy.session_id].append(copy.turn_id % ROWS_PER_SESSION)
+                flipped[copy.session_id].append(number_of(copy.turn_id))
 
     for session_id, turn_nos in flipped.items():
         session = await db.select(SessionRow).get(id=session_id)
@@ -107,7 +108,7 @@ async def _copies(db: Db, keys: Collection[int]) -> list[list[_Copy]]:
     where = db.among('turns."key"', keys)
     rows = await db.fetch(
         'SELECT turns."key", turns.id, sessions.id, task_id, uploaded_by, sessions.created_at, copied, inherited, '
-        f"turns.total_tokens, turns.cost FROM turns JOIN sessions ON sessions.id = {session_of('turns.id')} "
+        f"turns.total_tokens, turns.cost FROM turns JOIN sessions ON sessions.id = {session_id_sql('turns.id')} "
         f"WHERE {where.sql}",
         where.params,
     )

@@ -11,8 +11,9 @@ from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.pricing.windows import assign_windows
 from turnlens.store.db.database import Store
+from turnlens.store.db.ids import session_id_sql
 from turnlens.store.db.models import SessionRow, StateRow
-from turnlens.store.db.sql import Db, session_of
+from turnlens.store.db.sql import Db
 from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.rows import load_graph, replace_graph
 
@@ -23,7 +24,7 @@ async def offer_prices(store: Store, book: PriceBook, digest: str) -> int:
         if await db.value("SELECT priced_with FROM store_state") == digest:
             return 0
         waiting = await db.fetch(
-            f"SELECT DISTINCT {session_of('id')}, model, provider FROM turns "
+            f"SELECT DISTINCT {session_id_sql('id')}, model, provider FROM turns "
             "WHERE prompt_tokens IS NOT NULL AND (cost IS NULL OR price_source = ?)",
             (PriceSource.ESTIMATE.value,),
         )

@@ -12,7 +12,8 @@ import orjson
 from turnlens.analysis.merging.contents import LogContents
 from turnlens.analysis.merging.sessions import is_rewrite
 from turnlens.store.db.database import now_ms
-from turnlens.store.db.models import LogContentsRow, SessionRow, id_range
+from turnlens.store.db.ids import first_row_id, id_range
+from turnlens.store.db.models import LogContentsRow, SessionRow
 from turnlens.store.db.sql import Db, Where, in_session, table
 from turnlens.store.encode.columns import pick
 from turnlens.store.encode.prepared import PreparedSession
@@ -195,7 +196,7 @@ async def _check_retention(db: Db, old: SessionRow, new: PreparedSession) -> lis
 
 async def _replace(db: Db, old: SessionRow, new: PreparedSession, columns: dict[str, Any]) -> None:
     # A growing log changes few messages, so most of its index entries stay.
-    first_id, _ = id_range(old.id)
+    first_id = first_row_id(old.id)
     digests = pick(new.rows, "messages", "digest")
     wanted = {first_id + no: digests[no][0] for no in new.packed.terms}
     indexed = await _indexed(db, old.id)
@@ -226,7 +227,7 @@ async def _reconcile(
 
 
 async def _write(db: Db, session_id: int, new: PreparedSession, already_indexed: set[int]) -> None:
-    first_id, _ = id_range(session_id)
+    first_id = first_row_id(session_id)
     await insert_rows(db, session_id, new.rows)
     await write_content(db, session_id, new.packed)
     await _write_log_contents(db, session_id, new.log_contents)
@@ -235,7 +236,7 @@ async def _write(db: Db, session_id: int, new: PreparedSession, already_indexed:
 
 
 async def _write_log_contents(db: Db, session_id: int, data: bytes) -> None:
-    row_id, _ = id_range(session_id)
+    row_id = first_row_id(session_id)
     await db.fetch("DELETE FROM log_contents WHERE id = ?", (row_id,))
     if data:
         await db.insert(table(LogContentsRow), ("id", "data"), [(row_id, data)])

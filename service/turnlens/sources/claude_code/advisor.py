@@ -9,9 +9,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from turnlens.sources.claude_code.calls import provider_of
-from turnlens.sources.claude_code.content import usage_of
 from turnlens.sources.claude_code.thread import LoggedCall
 from turnlens.sources.common.fields import Json, mappings, text
+from turnlens.sources.common.wire.anthropic import usage_of
 from turnlens.transcript import (
     CallPurpose,
     Category,

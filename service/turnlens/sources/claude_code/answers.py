@@ -9,10 +9,10 @@ from __future__ import annotations
 import hashlib
 import re
 
-from turnlens.sources.claude_code.content import message_blocks, usage_of
-from turnlens.sources.claude_code.files.log import Row
+from turnlens.sources.claude_code.files.log import Row, message_blocks
 from turnlens.sources.claude_code.thread import LoggedCall, Thread
 from turnlens.sources.common.fields import json_text, mapping, text
+from turnlens.sources.common.wire.anthropic import usage_of
 
 _ANTHROPIC_ID = re.compile(r"(msg|req)_(bdrk_|vrtx_)?01[0-9A-Za-z]{20,}")
 _FEWEST_DISTINCT_CHARACTERS = 10  # An id with fewer was blanked, as in `msg_01XXXX…`.

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from turnlens.sources.claude_code.content import parts_of
 from turnlens.sources.claude_code.skills import reattached_text
 from turnlens.sources.common.fields import Json, json_text, mapping, mappings, text, texts
+from turnlens.sources.common.wire.anthropic import parts_of
 from turnlens.transcript import Part, PartKind
 
 HOOK_FAILURES = frozenset({"hook_non_blocking_error", "hook_error_during_execution"})

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from turnlens.sources.claude_code import answers
-from turnlens.sources.claude_code.content import answer_part_of, message_blocks, result_of, usage_of
-from turnlens.sources.claude_code.files.log import Row
+from turnlens.sources.claude_code.files.log import Row, message_blocks
 from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread, ToolUse
 from turnlens.sources.common.fields import Json, count, mapping, text
+from turnlens.sources.common.wire.anthropic import answer_part_of, result_of, usage_of
 from turnlens.transcript import (
     Category,
     Message,

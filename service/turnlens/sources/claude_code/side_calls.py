@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from turnlens.sources.claude_code.calls import new_call, provider_of
-from turnlens.sources.claude_code.content import message_blocks, part_of, usage_of
-from turnlens.sources.claude_code.files.log import Log, Row
+from turnlens.sources.claude_code.files.log import Log, Row, message_blocks
 from turnlens.sources.claude_code.thread import Index, Thread
 from turnlens.sources.common.fields import count, mapping, mappings, text
+from turnlens.sources.common.wire.anthropic import part_of, usage_of
 from turnlens.transcript import CallPurpose, Category, ContentState, Execution, Message, MessageRole, Turn, TurnKind
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from turnlens.sources.claude_code.content import parts_of, usage_of
 from turnlens.sources.claude_code.files.layout import workflow_of
 from turnlens.sources.claude_code.markup import tagged
 from turnlens.sources.claude_code.thread import Thread, ToolUse
 from turnlens.sources.claude_code.turns import INTERRUPTION
 from turnlens.sources.common.fields import Json, mapping, text
+from turnlens.sources.common.wire.anthropic import parts_of, usage_of
 from turnlens.transcript import (
     BridgeStatus,
     Category,

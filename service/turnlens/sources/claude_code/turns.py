@@ -10,10 +10,10 @@ from turnlens.sources.claude_code.advisor import split_off_extra_calls
 from turnlens.sources.claude_code.attachments import HOOK_FAILURES, rendered_parts, substance_of
 from turnlens.sources.claude_code.attempts import AttemptReader
 from turnlens.sources.claude_code.calls import CallReader, is_synthetic, new_call
-from turnlens.sources.claude_code.content import message_blocks, part_of, parts_of, result_of
-from turnlens.sources.claude_code.files.log import Row
+from turnlens.sources.claude_code.files.log import Row, message_blocks
 from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread, ToolUse, link, mark_rewinds
 from turnlens.sources.common.fields import Json, mapping, mappings, text
+from turnlens.sources.common.wire.anthropic import part_of, parts_of, result_of
 from turnlens.transcript import (
     Category,
     Message,

@@ -125,3 +125,11 @@ def _decode_run(line: str, position: int) -> tuple[list[Json], int]:
         except (ValueError, RecursionError):
             return records, position
         position = end
+
+
+def json_or_text(content: str) -> object:
+    """Parse text that may be JSON. If it is not, return the text itself."""
+    try:
+        return parse_json(content)
+    except ValueError:
+        return content

@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 
 from turnlens.sources.common.fields import Json, mapping, mappings, text
+from turnlens.sources.common.jsonl import json_or_text
 from turnlens.sources.kun.layout import read_object
 from turnlens.sources.kun.thread import Thread
-from turnlens.sources.kun.wire import Capture, Piece, json_or_text
+from turnlens.sources.kun.wire import Capture, Piece
 from turnlens.transcript import MessageRole, PartKind
 
 MAX_BLOB_BYTES = 16 * 2**20  # Twice what Kun keeps whole.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
+from turnlens.sources.common.context import RunningContext
 from turnlens.sources.common.fields import json_text
 from turnlens.sources.kun.wire import Capture, Piece
 from turnlens.transcript import (
@@ -17,7 +18,6 @@ from turnlens.transcript import (
     PartKind,
     Provenance,
     Request,
-    Runs,
 )
 
 _REDACTED = "[REDACTED]"
@@ -43,8 +43,8 @@ class ThreadHistory:
         self.injected: set[Message] = set()  # What Kun blanks out of a capture.
         self._pool = pool
         self._incomplete = incomplete
-        self._ranges: Runs = ()
-        self._pooled = 0  # How many of the messages the ranges cover.
+        self._context = RunningContext(pool)
+        self._pooled = 0  # How many of the messages are in `_context`. They join it only when a request is rebuilt.
         self._handles: dict[Message, _Handle] = {}
         self._forms: dict[tuple[Piece, Message | Category | None, int], Message] = {}
 
@@ -53,14 +53,15 @@ class ThreadHistory:
         self._handles[message] = (message.role, call_id or message.text)
 
     def restart(self, messages: Iterable[Message]) -> None:
-        self.messages, self._ranges, self._pooled = list(messages), (), 0
+        self.messages, self._pooled = list(messages), 0
+        self._context.restart()
 
     def rebuilt(self, state: ContentState) -> Request:
-        self._ranges = self._pool.extend(self._ranges, self.messages[self._pooled :])
+        self._context.append(self.messages[self._pooled :])
         self._pooled = len(self.messages)
         provenance = Provenance.PARTIAL if self._incomplete else Provenance.RECONSTRUCTED
         note = f"{_WHY_REBUILT[state]} Kun shortens large and old tool results, so it may have sent less than this."
-        return Request(self._ranges, provenance, note=note, capture_state=state)
+        return Request(self._context.runs, provenance, note=note, capture_state=state)
 
     def captured(self, capture: Capture, *, of_conversation: bool) -> Request:
         """The capture, told in the thread's own messages wherever it says the same. Linear in the capture's length."""

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from html import unescape
 
-from turnlens.sources.common.family import divide_among_dispatches
+from turnlens.sources.common.children import are_copies, link_child
 from turnlens.sources.common.fields import Json, mappings, text, timestamp
 from turnlens.sources.kun.thread import Thread
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, ToolCall, ToolCallState, Turn
@@ -84,11 +84,11 @@ class Subagents:
                 _end(last, run, ended_at)
             if thread.files.has_trace:
                 self._execution.children.append(child)
-                divide_among_dispatches(child, dispatches)
+                link_child(child, dispatches)
             else:
                 self._by_child[child.key] = dispatches
         for child_id, dispatches in self._by_child.items():
-            if not all(dispatch.turn and dispatch.turn.copied for dispatch in dispatches):
+            if not are_copies(dispatches):
                 self._thread.warn("MISSING_TRACE", f"subagent {child_id} has no thread here, so it is not counted.")
 
     def _dispatch_of(self, run: Json) -> Dispatch:

@@ -7,6 +7,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable
 
+from turnlens.sources.common.context import RunningContext, stand_in
 from turnlens.sources.opencode.log import SessionLog
 from turnlens.transcript import (
     Category,
@@ -14,8 +15,6 @@ from turnlens.transcript import (
     Execution,
     Message,
     MessageRole,
-    Part,
-    PartKind,
     Provenance,
     Request,
     Runs,
@@ -40,7 +39,7 @@ class Conversation:
         self.at: int | None = None  # When the current message was created.
         self.copied = False
         self._undone = False
-        self._context: Runs = ()
+        self._context = RunningContext(self.execution.pool)
         self._context_before_undo: Runs = ()
         self._tail_missing = False
         self._history: list[Message] = []  # Everything ever sent, of which a compaction keeps a tail.
@@ -54,9 +53,9 @@ class Conversation:
     def begin(self, message_id: str | None, at: int | None, *, copied: bool, undone: bool) -> None:
         """Move on to the next stored message."""
         if undone and not self._undone:
-            self._context_before_undo = self._context
+            self._context_before_undo = self._context.runs
         elif self._undone and not undone:
-            self._context = self._context_before_undo
+            self._context.runs = self._context_before_undo
         self.at, self.copied, self._undone = at, copied, undone
         self._starts[message_id] = len(self._history)
 
@@ -90,7 +89,7 @@ class Conversation:
         """Append to the context of every later call."""
         sent = [message for message in messages if any(part.text or part.name for part in message.parts)]
         self._history += sent
-        self._context = self.execution.pool.extend(self._context, sent)
+        self._context.append(sent)
 
     def prune(self, result: Message, at: int) -> None:
         """From `at` on, a placeholder is sent instead of this tool result."""
@@ -100,15 +99,15 @@ class Conversation:
         due = {}
         while self._prunes and self._prunes[0][0] <= (self.at or 0):
             result = heapq.heappop(self._prunes)[2]
-            due[result] = _replacement(result, _PRUNED)
+            due[result] = stand_in(result, _PRUNED)
         if due:
             self._pruned |= due
-            self._context = self.execution.pool.substitute(self._context, due)
+            self._context.replace(due)
         if self._tail_missing:
-            return Request(self._context, Provenance.PARTIAL, note=_TAIL_MISSING)
+            return Request(self._context.runs, Provenance.PARTIAL, note=_TAIL_MISSING)
         if self.log.unreadable:
-            return Request(self._context, Provenance.PARTIAL, note="Some records of this session are unreadable.")
-        return Request(self._context, Provenance.RECONSTRUCTED)
+            return Request(self._context.runs, Provenance.PARTIAL, note="Some records of this session are unreadable.")
+        return Request(self._context.runs, Provenance.RECONSTRUCTED)
 
     def compaction_request(self, usage: Usage | None, tail: list[Message], *, sends_tail: bool) -> Request:
         """Releases shorten this request in different ways. The reported size shows whether this one did."""
@@ -117,7 +116,7 @@ class Conversation:
         size = sum(len(message.text) for message in history)
         shortened = usage is not None and size > usage.prompt * _MOST_CHARACTERS_PER_TOKEN
         changes: dict[Message, Message | None] = {
-            message: _replacement(message, message.text[:_SUMMARISED_TOOL_OUTPUT])
+            message: stand_in(message, message.text[:_SUMMARISED_TOOL_OUTPUT])
             for message in history
             if shortened and message.role is MessageRole.TOOL_RESULT and len(message.text) > _SUMMARISED_TOOL_OUTPUT
         }
@@ -136,13 +135,8 @@ class Conversation:
 
     def restart(self, messages: Iterable[Message], *, tail_missing: bool) -> None:
         """Replace the context, as a compaction does."""
-        self._context = self.execution.pool.extend((), messages)
+        self._context.restart(messages)
         self._tail_missing = tail_missing
-
-
-def _replacement(original: Message, content: str) -> Message:
-    parts = [Part(PartKind.TEXT, content)]
-    return Message(original.role, original.category, parts, original.label, original.stands_for or original)
 
 
 def _digest(value: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from turnlens.sources.common.family import divide_among_dispatches
+from turnlens.sources.common.children import are_copies, link_child
 from turnlens.sources.common.fields import Json, text
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, Problem, ToolCall, ToolCallState, Turn, TurnKind
@@ -78,12 +78,12 @@ def link(parent: Conversation, children: list[Execution]) -> list[Problem]:
     problems = []
     for child in children:
         if dispatches := runs.pop(child.key, None):
-            divide_among_dispatches(child, dispatches)
+            link_child(child, dispatches)
         else:
             message = f"Nothing in the log starts subagent session {child.key}; that turn was probably undone."
             problems.append(Problem("MISSING_DISPATCH", f"{message} Its calls are counted."))
     for child_id, dispatches in runs.items():
-        if not all(dispatch.turn and dispatch.turn.copied for dispatch in dispatches):
+        if not are_copies(dispatches):
             message = (
                 f"Subagent session {child_id} is not with its parent, so its calls are not counted here. "
                 "An export holds one session: export that one into the same folder, or import from the database."

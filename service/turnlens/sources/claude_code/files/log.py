@@ -10,6 +10,7 @@ from pathlib import Path
 from turnlens.sources.claude_code.cost_state import read_cost_state
 from turnlens.sources.common.fields import Json, json_text, mapping, text, timestamp
 from turnlens.sources.common.jsonl import JsonLines
+from turnlens.sources.common.wire.anthropic import blocks_of
 from turnlens.transcript import AgentCost, Message, Problem, Turn
 
 _CHAINED = frozenset({"user", "assistant", "attachment", "system", "progress"})
@@ -144,3 +145,9 @@ def _note(record: Json, kind: str, log: Log) -> None:
         log.tool_starts[text(record.get("toolUseId")) or ""] = timestamp(record.get("timestamp"))
     elif kind == "queue-operation" and (content := text(record.get("content")) or "").startswith("<task-notification>"):
         log.queued.append((content, timestamp(record.get("timestamp"))))
+
+
+def message_blocks(record: Json) -> list[Json]:
+    """List the content blocks of a user or assistant record."""
+    message = record.get("message")
+    return blocks_of(message.get("content") if isinstance(message, dict) else message)

@@ -13,18 +13,18 @@ from dataclasses import dataclass
 
 import orjson
 
-from turnlens.sources.claude_code.content import blocks_of, message_blocks, parts_of
-from turnlens.sources.claude_code.files.log import Row
+from turnlens.sources.claude_code.files.log import Row, message_blocks
 from turnlens.sources.claude_code.requests.matching import Matcher
 from turnlens.sources.claude_code.thread import LoggedCall, Thread
-from turnlens.sources.common.fields import Json, count, json_text, mapping, mappings, number, text, texts
+from turnlens.sources.common.fields import Json, count, json_text, mapping, number, text, texts
+from turnlens.sources.common.wire.anthropic import blocks_of, parts_of
+from turnlens.sources.common.wire.messages import read_tool_schemas
 from turnlens.transcript import (
     Category,
     ContentState,
     Message,
     MessageRole,
     Part,
-    PartKind,
     Provenance,
     Request,
     Runs,
@@ -84,10 +84,7 @@ class Captures:
 
     def _shape(self, digest: str) -> tuple[Message | None, Message | None] | None:
         if digest not in self.shapes and (shape := self.thread.log.shapes.get(digest)) is not None:
-            tools = [
-                Part(PartKind.TOOL_SCHEMA, json_text(tool), text(tool.get("name")) or text(tool.get("type")))
-                for tool in mappings(shape.get("tools"))
-            ]
+            tools = list(read_tool_schemas(shape.get("tools")))
             system = self._intern(Category.SYSTEM, parts_of(shape.get("system")))
             self.shapes[digest] = system, self._intern(Category.TOOL_SCHEMAS, tools)
         return self.shapes.get(digest)

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from turnlens.sources.claude_code.content import answer_part_of, blocks_of, part_of, result_of
 from turnlens.sources.claude_code.markup import unwrapped
 from turnlens.sources.claude_code.thread import Thread
 from turnlens.sources.common.fields import Json, text
+from turnlens.sources.common.wire.anthropic import answer_part_of, blocks_of, part_of, result_of
 from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, Runs
 
 _OPENING = 12  # Characters by which a reminder is looked up within a longer text.

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.requests.capture import Captures
 from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread
+from turnlens.sources.common.context import RunningContext, stand_in
 from turnlens.sources.common.fields import mapping, texts
 from turnlens.transcript import (
     AttemptStatus,
@@ -17,7 +18,6 @@ from turnlens.transcript import (
     MessageRole,
     Provenance,
     Request,
-    Runs,
     Turn,
     TurnKind,
 )
@@ -85,19 +85,22 @@ class Rebuilder:
                 return request
 
         pool, before = thread.execution.pool, step.previous and step.previous.facts.request
-        ranges: Runs = ()
+        context = RunningContext(pool)
         if step.previous and before:
             source = self.index.calls[step.previous.turn][1].execution.pool
-            ranges = before.messages if source is pool else pool.extend((), source.resolve(before.messages))
+            if source is pool:
+                context.runs = before.messages
+            else:
+                context.restart(source.resolve(before.messages))
             step.partial |= before.provenance is Provenance.PARTIAL
         elif step.previous:
             step.partial = True  # The calls form a cycle.
         elif not step.rows or step.rows[0].subtype != "compact_boundary":
-            ranges = pool.extend((), [thread.brief.message] if thread.brief else [])
-            step.partial |= not ranges and not any(row.sent for row in step.rows)
-        request.messages = pool.extend(ranges, self._added(step, thread))
-        if changes := self._changes(step, thread):
-            request.messages = pool.substitute(request.messages, changes)
+            context.restart([thread.brief.message] if thread.brief else [])
+            step.partial |= not context.runs and not any(row.sent for row in step.rows)
+        context.append(self._added(step, thread))
+        context.replace(self._changes(step, thread))
+        request.messages = context.runs
         if step.partial:
             request.provenance, request.note = Provenance.PARTIAL, f"{request.note or ''} {_PARTIAL}".lstrip()
         return request
@@ -171,8 +174,7 @@ class Rebuilder:
                 cleared = set(texts(metadata.get("compactedToolIds")))
                 for use in thread.tool_uses:
                     if use.call.call_id in cleared and (result := use.call.result):
-                        changes[result] = stub = Message.of(result.role, result.category, _CLEARED, result.label)
-                        stub.stands_for = result
+                        changes[result] = stand_in(result, _CLEARED)
                 for uuid in texts(metadata.get("clearedAttachmentUUIDs")):
                     if uuid in self.index.rows and (attachment := self.index.rows[uuid][0].sent):
                         changes[attachment] = None

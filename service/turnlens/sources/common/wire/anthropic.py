@@ -1,4 +1,4 @@
-"""The Messages API's content blocks and usage, as the transcript's."""
+"""Read the content blocks and usage of Anthropic's Messages API."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, 
 
 
 def blocks_of(content: object) -> list[Json]:
-    """Content is a list of blocks, or a string that stands for one text block."""
+    """List the blocks of a message's content. A plain string counts as one text block."""
     if type(content) is list and len(content) == 1 and type(content[0]) is dict:
         return content  # Nearly every row.
     items = content if isinstance(content, list) else [] if content is None else [content]
@@ -17,12 +17,8 @@ def blocks_of(content: object) -> list[Json]:
     ]
 
 
-def message_blocks(record: Json) -> list[Json]:
-    message = record.get("message")
-    return blocks_of(message.get("content") if isinstance(message, dict) else message)
-
-
 def part_of(block: Json) -> Part:
+    """Read a text, thinking, image or document block. Any other is kept as JSON text."""
     kind = block.get("type")
     if kind == "text" and isinstance(said := block.get("text"), str):
         return Part(PartKind.TEXT, said)
@@ -42,6 +38,7 @@ def parts_of(content: object) -> list[Part]:
 
 
 def answer_part_of(block: Json) -> Part:
+    """Read a block of an answer, which may also be a tool call."""
     if block.get("type") == "tool_use":
         return Part(PartKind.TOOL_USE, json_text(block.get("input", {})), text(block.get("name")) or "unknown")
     return part_of(block)
@@ -52,7 +49,7 @@ def result_of(block: Json, tool: str | None) -> Message:
 
 
 def usage_of(value: object) -> Usage | None:
-    """None where nothing was counted: a gateway that reports no usage leaves zeros, and no answer is free."""
+    """Read a `usage` object. All zeros give `None`: that is what a gateway writes when it reports no usage."""
     logged = mapping(value)
     fresh, output = count(logged.get("input_tokens")), count(logged.get("output_tokens"))
     read, written = count(logged.get("cache_read_input_tokens")), count(logged.get("cache_creation_input_tokens"))

@@ -7,7 +7,7 @@ from tests.builders.claude_code import SessionLog, agent, skill, tool, usage
 
 @cache
 def profiled():
-    """45 calls. The 7th is the slowest and the 12th the dearest."""
+    """45 calls. The 7th is the slowest and the 12th the most expensive."""
     log = SessionLog("profiled", cwd="/srv/profiled")
     log.prompt("Audit the warehouse ledger.")
 

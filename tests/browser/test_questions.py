@@ -15,7 +15,7 @@ async def page(site, open_page):
 
 
 async def test_which_call_was_the_slowest_and_which_the_dearest(page):
-    await expect(section(page, "Dearest calls").get_by_role("link").first).to_contain_text("Answer number 12.")
+    await expect(section(page, "Most expensive calls").get_by_role("link").first).to_contain_text("Answer number 12.")
     slowest = section(page, "Slowest calls").get_by_role("link").first
     await expect(slowest).to_have_text("#7Answer number 7.1m 35s")
 

@@ -78,7 +78,7 @@ def test_a_cost_that_leaves_out_unpriced_calls_is_marked_as_a_floor(turnlens, lo
 
 def test_show_has_the_agent_tree_and_profile_the_dearest_item(turnlens, log):
     assert re.search(r"0  main.*\n1    Explore", turnlens("show", log.id).out)
-    assert re.search(r"Dearest to carry\n.*\n.*call #2 +Read cart.py", turnlens("profile", log.id).out)
+    assert re.search(r"Most expensive to carry\n.*\n.*call #2 +Read cart.py", turnlens("profile", log.id).out)
 
 
 def test_every_report_names_a_call_by_its_number(turnlens, log):

@@ -164,10 +164,10 @@ class Query:
     )
     stats: Totals = field("The totals of the store, or of some of it. Every call counts once.", _stats)
     breakdown: list[BreakdownRow] = objects(
-        "`stats` in groups: days in order, anything else dearest first.", _breakdown
+        "`stats` in groups: days in order, anything else most expensive first.", _breakdown
     )
-    tool_stats: list[ToolStats] = objects("The use of each tool across sessions, dearest first.", _tool_stats)
-    mcp_server_stats: list[ToolStats] = objects("The use of each MCP server, dearest first.", _mcp_server_stats)
+    tool_stats: list[ToolStats] = objects("The use of each tool across sessions, most expensive first.", _tool_stats)
+    mcp_server_stats: list[ToolStats] = objects("The use of each MCP server, most expensive first.", _mcp_server_stats)
     skill_stats: list[SkillStats] = objects("The use of each skill across sessions, most used first.", _skill_stats)
     search: SearchHitConnection = field(
         "Prompts, answers, tool names, arguments, results and skills, in any case. A word matches from its start; "

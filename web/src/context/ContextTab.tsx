@@ -163,7 +163,7 @@ function Costs() {
             <Section title="Cache rebuilds" aside={rebuilt}>
               {count ? (
                 <FramedTable
-                  label="Dearest cache rebuilds"
+                  label="Most expensive cache rebuilds"
                   columns={columns}
                   rows={found.rebuilds.nodes}
                   href={({ id }) => selectionHref(id)}

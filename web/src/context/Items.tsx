@@ -97,7 +97,7 @@ export function Items() {
     <span class="line wrap">
       <Segments
         label="Order"
-        options={{ cost: "Dearest", tokens: "Largest", calls: "Longest carried" }}
+        options={{ cost: "Most expensive", tokens: "Largest", calls: "Longest carried" }}
         value={order}
         onChange={(by) => setParams({ by: by !== usualOrder && by })}
       />

@@ -158,7 +158,7 @@ function Rankings({ slowest, dearest, largest, slowestTools, failedTools }: List
         />
       ) : (
         <Ranking
-          title="Dearest calls"
+          title="Most expensive calls"
           items={dearest.nodes.filter(({ cost }) => cost !== null)}
           none="No call has a known price."
           line={(call) => callLine(call, <Cost value={call.cost} certainty={call.certainty?.cost} />)}

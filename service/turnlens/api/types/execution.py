@@ -70,11 +70,15 @@ class Execution:
     final_result: str | None = text_at("The last prose that its model wrote. Null if none is kept.", "result_no")
     turns: Connection[TurnRef] = field("Its own turns.", scope.turns)
     tool_calls: Connection[ToolCallRef] = field("Its own tool calls.", scope.tool_calls)
-    tools: list[ToolStats] = objects("Its own use of each tool, dearest first.", scope.tools)
+    tools: list[ToolStats] = objects("Its own use of each tool, most expensive first.", scope.tools)
     skill_events: list[SkillEvent] = objects("Its own skill events, in order.", scope.skill_events)
     skills: list[SkillStats] = objects("Its own use of each skill, most used first.", scope.skills)
     outgoing_bridges: list[BridgeRef] = objects("The dispatches that it made.", _outgoing)
     incoming_bridges: list[BridgeRef] = objects("The dispatches that started or resumed it.", _incoming)
-    cost_breakdown: list[CostShare] = objects("It adds up to `totals.cost`; dearest first.", scope.cost_breakdown)
-    context_items: Connection[MessageRef] = field("What its own calls carried, dearest first.", scope.context_items)
+    cost_breakdown: list[CostShare] = objects(
+        "It adds up to `totals.cost`; most expensive first.", scope.cost_breakdown
+    )
+    context_items: Connection[MessageRef] = field(
+        "What its own calls carried, most expensive first.", scope.context_items
+    )
     context_series: ContextSeries = field("Its prompts by category over its calls.", context_series)

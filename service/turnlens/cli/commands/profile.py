@@ -51,7 +51,7 @@ async def command(name: str, limit: int, as_json: bool) -> None:
         heading("Where the money went" + (", for the calls with a price" if totals["unpricedCallCount"] else ""))
         table(("", ">", ">", "", "~"), [_share_row(share, cost) for share in session["costBreakdown"]])
     if items := session["dearestItems" if by_cost else "largestItems"]:
-        heading("Dearest to carry" if by_cost else "Largest in the context")
+        heading("Most expensive to carry" if by_cost else "Largest in the context")
         table((">COST", ">TOKENS", ">CALLS", "FROM", "~WHAT"), [_item_row(item, of_prompts) for item in items])
     if session["subagentCount"]:
         say()

@@ -122,7 +122,7 @@ async def total(db: Db, selection: Selection) -> Totals:
 
 
 async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> list[Group]:
-    """Days come in order, and anything else dearest first, or largest first while any call is unpriced."""
+    """Days come in order, and anything else most expensive first, or largest first while any call is unpriced."""
     if by is Grouping.DAY:
         return await _by_day(db, selection, zone)
     where = selection.where("slices", "quarter")
@@ -179,7 +179,7 @@ async def tool_uses_of_executions(db: Db, execution_ids: Sequence[int]) -> list[
 
 
 async def _tool_uses(db: Db, where: Where, name: str, owner: str) -> defaultdict[int, list[ToolUse]]:
-    """Dearest first. An inherited call is not counted again, but carrying its result is this session's own cost."""
+    """Most expensive first. An inherited call is not counted again, but this session pays to carry its result."""
     joined = "string_agg" if db.is_postgres else "group_concat"
     own = "FILTER (WHERE NOT inherited)"
     rows = await db.fetch(

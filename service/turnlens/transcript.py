@@ -5,9 +5,12 @@ Times are milliseconds since the Unix epoch. `None` always means that the log do
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import Any
+
+from turnlens.wording import PLACE, Note, Parameters, in_english
 
 
 class Source(StrEnum):
@@ -25,6 +28,35 @@ class Problem:
 
     code: str
     message: str
+    template: str | None = None  # The key in `wording` that `message` was made from. Most errors have none.
+    parameters: Parameters = field(default_factory=dict, hash=False)
+
+    @classmethod
+    def of(cls, template: str, /, **parameters: str | int) -> Problem:
+        """A warning from the catalogue in `wording`."""
+        return cls(template.partition(".")[0], in_english(template, parameters), template, parameters)
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Problem:
+        """One of a stored session's warnings. Those from 0.1.0 have a message, and no template."""
+        if "template" in stored:
+            return cls.of(stored["template"], **stored["parameters"])
+        return cls(stored["code"], stored["message"])
+
+    def at(self, place: str) -> Problem:
+        """The same problem, starting with the session, thread or file that it is about."""
+        if self.template is None:
+            return Problem(self.code, f"{place}: {self.message}")
+        if PLACE in self.parameters:
+            place = f"{place}: {self.parameters[PLACE]}"
+        return Problem.of(self.template, **{**self.parameters, PLACE: place})
+
+    def with_text(self, change: Callable[[str], str]) -> Problem:
+        """The same problem, with `change` applied to the text that it was given."""
+        if self.template is None:
+            return Problem(self.code, change(self.message))
+        changed = {name: change(each) if isinstance(each, str) else each for name, each in self.parameters.items()}
+        return Problem.of(self.template, **changed)
 
 
 class TurnlensError(Exception):
@@ -177,7 +209,7 @@ class Request:
     system: Message | None = None
     tools: Message | None = None  # One TOOL_SCHEMA part for each tool.
     options: str | None = None  # The other request parameters, as a JSON object.
-    note: str | None = None  # Why this is less than it could be, such as a capture that did not resolve.
+    notes: tuple[Note, ...] = ()  # Why this is less than it could be, such as a capture that did not resolve.
     capture_state: ContentState | None = None  # What became of the agent's own capture, if it can make one.
 
 

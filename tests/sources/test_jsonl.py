@@ -40,7 +40,7 @@ def test_a_number_that_json_cannot_hold_is_unknown_and_its_record_is_kept(tmp_pa
 def test_the_record_after_a_torn_one_is_kept_and_its_pieces_are_not(tmp_path):
     records, lines = read(tmp_path, b'{"a":1}\n{"a":{"b":1},"c":"to{"a":2}\n[1]\n')
     assert (records, lines.skipped) == ([{"a": 1}, {"a": 2}], [2, 3])
-    assert "log.jsonl: skipped 2 line(s) (2, 3)" in lines.warnings()[0].message
+    assert "log.jsonl: Skipped 2 line(s) (2, 3)" in lines.warnings()[0].message
 
 
 def test_a_last_line_still_being_written_is_not_damage(tmp_path):

@@ -17,6 +17,7 @@ from turnlens.analysis.privacy.metadata_only import KEPT, KEPT_KEYS, WITHHELD_ER
 from turnlens.ingest import job
 from turnlens.sources.registry import adapter_for
 from turnlens.transcript import MessagePool, Part, PartKind, Problem, Source, Usage
+from turnlens.wording import Note
 
 TAIL = "q7zk2lw9xc4vb8nm1as5df3"  # In lower case, as the search index would hold it.
 MARKER = re.compile(rf"{TAIL}([a-z0-9]+)")
@@ -172,7 +173,7 @@ def all_marked(cls):
 
 def test_every_class_of_a_transcript_is_masked_except_for_its_ids():
     transcript = Script().transcript()
-    transcript.warnings += map(all_marked, dataclasses_of(transcript_module))
+    transcript.warnings += map(all_marked, [*dataclasses_of(transcript_module), Note])
     mask_secrets(transcript)
     assert set(MARKER.findall(repr(transcript.warnings))) == labels(NEVER_MASKED)
     assert {"transcript0taskid", "execution0key", "turn0key", "toolcall0callid"} <= labels(NEVER_MASKED)

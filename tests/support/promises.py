@@ -9,6 +9,7 @@ from tests.support.lens import EXAMPLES
 from tests.support.processes import run
 from turnlens.cli.main import main
 from turnlens.settings import Settings
+from turnlens.wording import WARNINGS
 
 SEARCHES = ("rounding", "webhook", "rates.py")
 
@@ -28,7 +29,8 @@ _REPORTS = (
 
 
 def codes():
-    return set(re.findall(r'(?:Problem|Error|Refused|refusal|warn|__init__)\(\s*(?:\d+, )?"([A-Z_]+)"', _SOURCE))
+    written = re.findall(r'(?:Problem|Error|Refused|refusal|__init__)\(\s*(?:\d+, )?"([A-Z_]+)"', _SOURCE)
+    return {*written, *(template.partition(".")[0] for template in WARNINGS)}
 
 
 def names(folder):

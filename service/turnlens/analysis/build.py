@@ -10,6 +10,7 @@ from dataclasses import asdict
 from turnlens.analysis.graph import (
     BridgeRecord,
     ExecutionRecord,
+    Json,
     SessionGraph,
     SessionRecord,
     SkillEventRecord,
@@ -32,6 +33,7 @@ from turnlens.transcript import (
     ModelCall,
     Part,
     PartKind,
+    Problem,
     SkillEventType,
     SkillTrigger,
     ToolCall,
@@ -41,6 +43,7 @@ from turnlens.transcript import (
     TurnKind,
     TurnRole,
 )
+from turnlens.wording import encode_notes
 
 _ROLES = {TurnKind.PROMPT: TurnRole.USER, TurnKind.MODEL_CALL: TurnRole.ASSISTANT}
 
@@ -145,7 +148,7 @@ class _Builder:
         if request := call.request:
             record.runs = [(first_no + start, first_no + end) for start, end in request.messages if start < end]
             record.context_provenance = request.provenance
-            record.context_note = storable(request.note, NOTE_LENGTH)
+            record.context_note = encode_notes(request.notes)
             record.capture_state = request.capture_state
             record.system_no = self.messages.add(request.system) if request.system else None
             record.tools_no = self.messages.add(request.tools) if request.tools else None
@@ -268,7 +271,7 @@ def _session(transcript: Transcript) -> SessionRecord:
         offered_skills=transcript.offered_skills and [storable(name) for name in transcript.offered_skills],
         agent_cost=encode_agent_cost(transcript),
         skipped_lines=transcript.skipped_lines,
-        warnings=[{"code": each.code, "message": storable(each.message, NOTE_LENGTH)} for each in transcript.warnings],
+        warnings=[_stored_warning(each) for each in transcript.warnings],
     )
 
 
@@ -334,3 +337,11 @@ def _describe_call(record: TurnRecord, call: ModelCall) -> None:
         record.prompt_tokens = usage.prompt
         record.total_tokens = usage.total
         record.output_is_lower_bound = usage.output_is_lower_bound
+
+
+def _stored_warning(warning: Problem) -> Json:
+    """What `Problem.from_stored` reads."""
+    warning = warning.with_text(lambda text: storable(text, NOTE_LENGTH))
+    if warning.template is None:
+        return {"code": warning.code, "message": warning.message}
+    return {"code": warning.code, "template": warning.template, "parameters": warning.parameters}

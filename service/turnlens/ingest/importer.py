@@ -240,7 +240,7 @@ def _stored(job: Job, prepared: PreparedSession, saved: Saved) -> SessionResult:
     return SessionResult(
         job.session,
         _OUTCOMES[saved.change],
-        warnings=[*saved.warnings, *(Problem(**warning) for warning in prepared.columns["warnings"])],
+        warnings=[*saved.warnings, *(Problem.from_stored(warning) for warning in prepared.columns["warnings"])],
         skipped_lines=prepared.columns["skipped_lines"],
         masked_secrets=prepared.columns["masked_secret_count"] or 0,
     )

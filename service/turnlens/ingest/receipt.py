@@ -84,8 +84,9 @@ def _reason(result: SessionResult) -> str | None:
 
 def write_receipt(survey: Survey, results: Sequence[SessionResult]) -> Receipt:
     def shown(problem: Problem, task_id: str | None = None) -> Problem:
-        named = task_id is None or task_id in problem.message
-        return Problem(problem.code, survey.shown(problem.message if named else f"{task_id}: {problem.message}"))
+        if task_id is not None and task_id not in problem.message:
+            problem = problem.at(task_id)
+        return problem.with_text(survey.shown)
 
     files: dict[Path, tuple[Outcome, str | None]] = {
         file: (Outcome.IGNORED, "none of its sessions was chosen") for each in survey.sessions for file in each.files

@@ -104,7 +104,7 @@ def test_a_request_with_a_lost_piece_is_rebuilt_and_says_why(log, tmp_path, lost
     root = read(log, tmp_path).root
     request = calls(root)[-1].call.request
     assert (request.provenance, request.capture_state) == (Provenance.RECONSTRUCTED, ContentState.NOT_CAPTURED)
-    assert why in request.note
+    assert why in request.notes[0].message
     assert context(root) == whole
 
 

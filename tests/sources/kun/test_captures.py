@@ -52,7 +52,7 @@ def test_blanked_context_is_refilled_and_says_so(captured, read):
     root = read(captured).root
     assert sent(root)[1] is root.turns[1].message
     assert last_request(root) == (Provenance.CAPTURED, ContentState.REDACTED)
-    assert "reconstructed" in calls(root)[0].call.request.note
+    assert "reconstructed" in calls(root)[0].call.request.notes[0].message
 
 
 def test_blanks_that_the_thread_cannot_account_for_stay_blank(captured, read):

@@ -46,6 +46,7 @@ from turnlens.transcript import (
     TurnKind,
     Usage,
 )
+from turnlens.wording import decode_notes
 
 Item = TypeVar("Item")
 
@@ -75,7 +76,7 @@ def restore(graph: SessionGraph, bodies: Sequence[list[Part]], *, keep_previews:
         offered_skills=session.offered_skills,
         agent_cost=decode_agent_cost(session.agent_cost),
         skipped_lines=session.skipped_lines,
-        warnings=[Problem(**warning) for warning in session.warnings],
+        warnings=[Problem.from_stored(warning) for warning in session.warnings],
     )
     return Restored(transcript, restorer.kept)
 
@@ -183,7 +184,7 @@ class _Restorer:
             system=_at(self.messages, record.system_no),
             tools=_at(self.messages, record.tools_no),
             options=self._text(record.options_no),
-            note=record.context_note,
+            notes=decode_notes(record.context_note),
             capture_state=ContentState(record.capture_state) if record.capture_state else None,
         )
 

@@ -10,6 +10,7 @@ from turnlens.analysis.privacy.fields import text_fields
 from turnlens.analysis.privacy.patterns import find_secrets
 from turnlens.analysis.privacy.placeholders import MASK
 from turnlens.transcript import Execution, MessagePool, ModelCall, Part, PartKind, Problem, ToolCall, Transcript, Turn
+from turnlens.wording import Note
 
 # Every text field of a transcript is masked, except these ids, by which records are matched and found again.
 NEVER_MASKED: dict[type, set[str]] = {
@@ -18,7 +19,8 @@ NEVER_MASKED: dict[type, set[str]] = {
     Turn: {"key"},
     ModelCall: {"response_id"},
     ToolCall: {"call_id"},
-    Problem: {"code"},
+    Problem: {"code", "template"},
+    Note: {"template"},
 }
 
 

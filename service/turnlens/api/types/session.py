@@ -83,16 +83,18 @@ class Session:
     executions: list[ExecutionRef] = objects("The whole tree, each parent before its children.", _executions)
     turns: Connection[TurnRef] = field("The turns of every execution.", scope.turns)
     tool_calls: Connection[ToolCallRef] = field("The tool calls of every execution.", scope.tool_calls)
-    tools: list[ToolStats] = objects("Its use of each tool, dearest first.", scope.tools)
+    tools: list[ToolStats] = objects("Its use of each tool, most expensive first.", scope.tools)
     skill_events: list[SkillEvent] = objects("The skill events of every execution, in order.", scope.skill_events)
     skills: list[SkillStats] = objects("Its use of each skill, most used first.", scope.skills)
     offered_skills: list[str] | None = field("The skills that its agents were shown. Null if no listing is logged.")
     unused_skills: list[str] | None = field("Those of `offeredSkills` that were never asked for.", _unused_skills)
     bridges: list[BridgeRef] = objects("Every dispatch to a subagent.", _bridges)
-    cost_breakdown: list[CostShare] = objects("It adds up to `totals.cost`; dearest first.", scope.cost_breakdown)
-    context_items: Connection[MessageRef] = field("What its calls carried, dearest first.", scope.context_items)
+    cost_breakdown: list[CostShare] = objects(
+        "It adds up to `totals.cost`; most expensive first.", scope.cost_breakdown
+    )
+    context_items: Connection[MessageRef] = field("What its calls carried, most expensive first.", scope.context_items)
     warnings: list[Problem] = field(
-        "Gaps in its log.", lambda root: [transcript.Problem(**warning) for warning in root.warnings]
+        "Gaps in its log.", lambda root: [transcript.Problem.from_stored(warning) for warning in root.warnings]
     )
     skipped_lines: BigInt = field("Lines of its log that could not be read.", name="skippedLineCount")
     masked_secret_count: int | None = field("Different credentials masked at import. Null if masking was off.")

@@ -15,6 +15,7 @@ from turnlens.api.scalars import JSON, BigInt, DateTime
 from turnlens.api.types import request
 from turnlens.api.types.certainty import Certainties
 from turnlens.api.types.message import TurnContent
+from turnlens.api.types.problem import ContextNote
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.totals import TokenShare, Usage
@@ -22,6 +23,7 @@ from turnlens.api.types.trajectory import call_number
 from turnlens.store.db.models import BridgeRow, ExecutionRow, MessageRow, SkillEventRow, ToolCallRow, TurnRow
 from turnlens.store.read import lookups
 from turnlens.transcript import AttemptStatus, CallPurpose, ContentState, Provenance, TurnKind, TurnRole
+from turnlens.wording import decode_notes
 
 
 @strawberry.type(description="One try at a model call.")
@@ -158,7 +160,14 @@ class Turn:
         "The prompt as a percentage of the window, unclamped.", _context_window_pct
     )
     context_provenance: Provenance | None = field("How its input is known.")
-    context_note: str | None = field("Why the input is less exact than it could be. Null if there is no such reason.")
+    context_note: str | None = field(
+        "Why the input is less exact than it could be. Null if there is no such reason.",
+        lambda root: " ".join(note.message for note in decode_notes(root.context_note)) or None,
+    )
+    context_notes: list[ContextNote] = field(
+        "The sentences of `contextNote`, in a form that can be translated.",
+        lambda root: decode_notes(root.context_note),
+    )
     capture_state: ContentState | None = field(
         "What became of the agent's own capture of the request, if it makes one."
     )

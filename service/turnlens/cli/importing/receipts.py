@@ -7,7 +7,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import Any
 
 import click
@@ -20,6 +19,7 @@ from turnlens.cli.output.terminal import console, one_line, say, table
 from turnlens.ingest.importer import Progress
 from turnlens.ingest.receipt import Outcome, Receipt, SessionResult
 from turnlens.sources.adapter import SessionListing
+from turnlens.transcript import Problem
 
 _SHOWN_WARNINGS = 8
 
@@ -58,9 +58,13 @@ def receipt_json(receipt: Receipt) -> dict[str, Any]:
         "unpricedModels": [{"model": model, "callCount": count} for model, count in receipt.unpriced_models.items()],
         "results": list(map(_result_json, receipt.results)),
         "files": [{"name": file.name, "outcome": file.outcome.name, "reason": file.reason} for file in receipt.files],
-        "errors": [asdict(error) for error in receipt.errors],
-        "warnings": [asdict(warning) for warning in receipt.warnings],
+        "errors": [_problem_json(error) for error in receipt.errors],
+        "warnings": [_problem_json(warning) for warning in receipt.warnings],
     }
+
+
+def _problem_json(problem: Problem) -> dict[str, str]:
+    return {"code": problem.code, "message": problem.message}
 
 
 def _result_json(result: SessionResult) -> dict[str, Any]:
@@ -68,8 +72,8 @@ def _result_json(result: SessionResult) -> dict[str, Any]:
         "taskId": result.session.task_id,
         "source": result.session.source.name,
         "outcome": result.outcome.name,
-        "error": result.error and asdict(result.error),
-        "warnings": [asdict(warning) for warning in result.warnings],
+        "error": result.error and _problem_json(result.error),
+        "warnings": [_problem_json(warning) for warning in result.warnings],
         "skippedLineCount": result.skipped_lines,
         "maskedSecretCount": result.masked_secrets,
     }

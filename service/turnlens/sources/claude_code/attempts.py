@@ -71,11 +71,12 @@ class AttemptReader:
         if self.moved_on and not self.requests:
             self._abandon()
         elif self.errors:
-            message = f"{self.thread.log.path.name} ends after {len(self.errors)} failed attempt(s) at a model call"
-            status = _failure(self.errors[-1]).http_status
-            self.index.warnings.append(
-                Problem("UNFINISHED_RETRIES", message + (f" (HTTP {status})." if status else "."))
-            )
+            file, count = self.thread.log.path.name, len(self.errors)
+            if status := _failure(self.errors[-1]).http_status:
+                warning = Problem.of("UNFINISHED_RETRIES.status", file=file, count=count, status=status)
+            else:
+                warning = Problem.of("UNFINISHED_RETRIES", file=file, count=count)
+            self.index.warnings.append(warning)
         for call in self.thread.calls:
             if call.facts.attempts:
                 last = call.facts.attempts[-1]

@@ -17,6 +17,7 @@ from turnlens.sources.claude_code.thread import Index, Thread, split_sidechains
 from turnlens.sources.claude_code.turns import read_turns
 from turnlens.sources.common.fields import Json, mapping, text
 from turnlens.sources.common.jsonl import parse_json
+from turnlens.sources.common.warnings import damaged_json
 from turnlens.transcript import (
     BridgeStatus,
     CallPurpose,
@@ -84,8 +85,7 @@ def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list
     for files in _by_conversation(session.files):
         head, log = head_of(files[0]), read_joined(files)
         if head.is_stream:
-            message = f"{files[0].name} is what Claude Code printed, so times and output tokens may be missing."
-            index.warnings.append(Problem("OUTPUT_STREAM", f"{message} Import the session's own log to replace it."))
+            index.warnings.append(Problem.of("OUTPUT_STREAM", file=files[0].name))
         index.record_ids[head.agent_id or head.kind.name] = log.record_ids
         if head.kind is Kind.CALL_LOG:
             call_logs.append(log)
@@ -105,8 +105,7 @@ def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list
     # An original comes before whatever replays it.
     traces.sort(key=_reading_order)
     if not root.log.rows:
-        message = "The session's main log is missing or empty. This is what its subagent files hold."
-        index.warnings.append(Problem("MISSING_MAIN_LOG", message))
+        index.warnings.append(Problem.of("MISSING_MAIN_LOG"))
     return [root, *traces], call_logs
 
 
@@ -129,7 +128,7 @@ def _read_meta(file: Path, index: Index) -> Json:
     try:
         return mapping(parse_json(file.read_bytes()))
     except (OSError, ValueError):
-        index.warnings.append(Problem("DAMAGED_FILE", f"{file.name} cannot be read as JSON, and was passed over."))
+        index.warnings.append(damaged_json(file.name))
         return {}
 
 
@@ -212,10 +211,8 @@ def _tree_warnings(agents: list[Thread], began_at: int | None) -> list[Problem]:
     dispatched = {dispatch.child for dispatch in dispatches}
     warnings = []
     if missing := sum(dispatch.child is None for dispatch in ran):
-        message = f"The traces of {missing} subagent(s) are missing, so what they cost is unknown."
-        warnings.append(Problem("MISSING_TRACE", f"{message} Import the session with its subagent files."))
+        warnings.append(Problem.of("MISSING_TRACE.count", count=missing))
     stray = [each for each in agents[1:] if each.execution not in dispatched]
     if stray := [each for each in stray if each.execution.subagent_type != "aside_question" and agents[0].rows]:
-        message = f"No tool call in the log is known to have started {len(stray)} subagent(s). They are still counted."
-        warnings.append(Problem("MISSING_DISPATCH", message))
+        warnings.append(Problem.of("MISSING_DISPATCH.count", count=len(stray)))
     return warnings

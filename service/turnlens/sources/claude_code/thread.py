@@ -123,8 +123,7 @@ def link(thread: Thread, index: Index) -> list[Row]:
         previous = row
     gaps += _break_cycles(thread.rows)
     if gaps:
-        message = f"{thread.log.path.name}: history is missing in {gaps} place(s), and counts as unlogged."
-        index.warnings.append(Problem("MISSING_PARENT", message))
+        index.warnings.append(Problem.of("MISSING_PARENT.history", count=gaps).at(thread.log.path.name))
     return repeats
 
 

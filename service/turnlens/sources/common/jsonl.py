@@ -12,6 +12,7 @@ import orjson
 
 from turnlens.sources.common.fields import Json
 from turnlens.transcript import Problem
+from turnlens.wording import Parameters
 
 MAX_LINE_BYTES = 128 * 2**20
 MAX_NESTING = 1024  # The parser's own limit.
@@ -81,16 +82,14 @@ class JsonLines:
         found = []
         if self.skipped:
             listed = ", ".join(map(str, self.skipped[:10])) + (", …" if len(self.skipped) > 10 else "")
-            why = f"not JSON objects of at most {MAX_NESTING} levels"
+            facts: Parameters = {"count": len(self.skipped), "lines": listed, "levels": MAX_NESTING}
             if self.too_long:
-                why += f", or over the limit of {MAX_LINE_BYTES // 2**20} MiB a line"
-            found.append(
-                Problem("SKIPPED_LINES", f"{self.path.name}: skipped {len(self.skipped)} line(s) ({listed}): {why}.")
-            )
+                found.append(Problem.of("SKIPPED_LINES.long", **facts, mebibytes=MAX_LINE_BYTES // 2**20))
+            else:
+                found.append(Problem.of("SKIPPED_LINES.lines", **facts))
         if self.unfinished:
-            message = f"{self.path.name}: the last line is unfinished. It is read once the agent completes it."
-            found.append(Problem("UNFINISHED_LINE", message))
-        return found
+            found.append(Problem.of("UNFINISHED_LINE"))
+        return [warning.at(self.path.name) for warning in found]
 
 
 def _recover_records(line: str) -> tuple[list[Json], bool]:

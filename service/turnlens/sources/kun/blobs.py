@@ -10,7 +10,7 @@ from turnlens.sources.common.jsonl import json_or_text
 from turnlens.sources.kun.layout import read_object
 from turnlens.sources.kun.thread import Thread
 from turnlens.sources.kun.wire import Capture, Piece
-from turnlens.transcript import MessageRole, PartKind
+from turnlens.transcript import MessageRole, PartKind, Problem
 
 MAX_BLOB_BYTES = 16 * 2**20  # Twice what Kun keeps whole.
 
@@ -32,7 +32,7 @@ class BlobReader:
             return None
         blobs, capture = mappings(read_object(path).get("blobs")), Capture()
         if not blobs:
-            self._thread.warn("DAMAGED_FILE", "a captured request is unreadable, and was rebuilt from the thread.")
+            self._thread.warn(Problem.of("DAMAGED_FILE.request"))
             return None
         for blob in blobs:
             kind, blob_id = key = text(blob.get("kind")) or "", text(blob.get("blobId")) or ""
@@ -52,10 +52,7 @@ class BlobReader:
             return None
         content = _decompress(path)
         if content is None:
-            fault = f"is not Brotli, or expands past the limit of {MAX_BLOB_BYTES // 2**20} MiB"
-            self._thread.warn(
-                "DAMAGED_FILE", f"blob {blob_id[:12]} {fault}. Its requests were rebuilt from the thread."
-            )
+            self._thread.warn(Problem.of("DAMAGED_FILE.blob", blob=blob_id[:12], mebibytes=MAX_BLOB_BYTES // 2**20))
             return None
         if kind == "config":
             self._options[blob_id] = mapping(json_or_text(content))

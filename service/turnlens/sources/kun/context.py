@@ -19,6 +19,7 @@ from turnlens.transcript import (
     Provenance,
     Request,
 )
+from turnlens.wording import Note
 
 _REDACTED = "[REDACTED]"
 _BINARY_OMITTED = "[BINARY OMITTED]"
@@ -29,9 +30,9 @@ _CATEGORIES = {
     MessageRole.TOOL_RESULT: Category.TOOL_RESULT,
 }
 _WHY_REBUILT = {
-    ContentState.NOT_CAPTURED: "Capture was off for this thread.",
-    ContentState.EVICTED: "Kun captured this request, but the capture has been evicted or cannot be read.",
-    ContentState.TRUNCATED: "Kun's capture of this request is cut short.",
+    ContentState.NOT_CAPTURED: Note("context.capture_off"),
+    ContentState.EVICTED: Note("context.capture_evicted"),
+    ContentState.TRUNCATED: Note("context.capture_truncated"),
 }
 
 _Handle = tuple[MessageRole, str]
@@ -60,8 +61,8 @@ class ThreadHistory:
         self._context.append(self.messages[self._pooled :])
         self._pooled = len(self.messages)
         provenance = Provenance.PARTIAL if self._incomplete else Provenance.RECONSTRUCTED
-        note = f"{_WHY_REBUILT[state]} Kun shortens large and old tool results, so it may have sent less than this."
-        return Request(self._context.runs, provenance, note=note, capture_state=state)
+        notes = (_WHY_REBUILT[state], Note("context.results_shortened"))
+        return Request(self._context.runs, provenance, notes=notes, capture_state=state)
 
     def captured(self, capture: Capture, *, of_conversation: bool) -> Request:
         """The capture, told in the thread's own messages wherever it says the same. Linear in the capture's length."""
@@ -151,13 +152,13 @@ def _qualify(request: Request, states: set[ContentState], blanks: int, refilled:
     if blanks or ContentState.REDACTED in states:
         request.capture_state = ContentState.REDACTED
         if refilled:
-            notes.append(f"Kun blanked {refilled} injected message(s); their text is reconstructed from the thread.")
+            notes.append(Note("context.blanks_refilled", {"count": refilled}))
         elif blanks:
             request.provenance = Provenance.PARTIAL
-            notes.append(f"Kun blanked {blanks} injected message(s), and the thread no longer shows which they were.")
+            notes.append(Note("context.blanks", {"count": blanks}))
         else:
-            notes.append("Kun removed injected text, binary data or what looked like secrets from this capture.")
+            notes.append(Note("context.redacted"))
     if ContentState.TRUNCATED in states:
         request.capture_state, request.provenance = ContentState.TRUNCATED, Provenance.PARTIAL
-        notes.append("Kun kept only the head and tail of a very large message.")
-    request.note = " ".join(notes) or None
+        notes.append(Note("context.message_truncated"))
+    request.notes = tuple(notes)

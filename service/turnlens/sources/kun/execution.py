@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import dropwhile
 
 from turnlens.sources.common.fields import Json, count, json_text, mapping, number, text, texts, timestamp
+from turnlens.sources.common.warnings import unknown_records
 from turnlens.sources.kun.blobs import BlobReader
 from turnlens.sources.kun.calls import describe_call
 from turnlens.sources.kun.context import ThreadHistory
@@ -55,10 +56,7 @@ class ExecutionReader:
             else:
                 self._item(entry)
         if self._unknown_kinds:
-            listed = ", ".join(f"{kind[:40]} ({times})" for kind, times in self._unknown_kinds.most_common(10))
-            thread.warn(
-                "UNKNOWN_RECORDS", f"items of a kind that turnlens does not know are shown as notices: {listed}."
-            )
+            thread.warn(unknown_records(self._unknown_kinds, shown=True))
 
     def _add(self, entry: Item | Round, kind: TurnKind, message: Message) -> Turn:
         turn = Turn(entry.key, kind, message, entry.at or None)

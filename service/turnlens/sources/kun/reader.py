@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from turnlens.sources.common.fields import text, timestamp
+from turnlens.sources.common.warnings import missing_parent_session
 from turnlens.sources.kun.discovery import parent_of
 from turnlens.sources.kun.execution import ExecutionReader
 from turnlens.sources.kun.layout import ThreadFiles
@@ -30,7 +31,7 @@ def build_transcript(root_id: str, family: dict[str, ThreadFiles]) -> Transcript
             if thread.files.has_trace:
                 linked.add(thread_id)
         elif parent:
-            root.warn("MISSING_PARENT", f"it is a subagent of {parent}, which is not with it.")
+            root.warn(missing_parent_session(parent))
     for thread_id, reader in readers.items():
         reader.subagents.link(children[thread_id])
 

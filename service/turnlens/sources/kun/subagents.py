@@ -8,6 +8,7 @@ from html import unescape
 
 from turnlens.sources.common.children import are_copies, link_child
 from turnlens.sources.common.fields import Json, mappings, text, timestamp
+from turnlens.sources.common.warnings import missing_trace
 from turnlens.sources.kun.thread import Thread
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, ToolCall, ToolCallState, Turn
 
@@ -89,7 +90,7 @@ class Subagents:
                 self._by_child[child.key] = dispatches
         for child_id, dispatches in self._by_child.items():
             if not are_copies(dispatches):
-                self._thread.warn("MISSING_TRACE", f"subagent {child_id} has no thread here, so it is not counted.")
+                self._thread.warn(missing_trace(child_id))
 
     def _dispatch_of(self, run: Json) -> Dispatch:
         """The dispatch of a run that no tool result names: one that is still going, or that no tool started."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from turnlens.sources.common.fields import Json, count, mapping, mappings, text, timestamp
 from turnlens.sources.common.jsonl import JsonLines
+from turnlens.sources.common.warnings import damaged_json
 from turnlens.sources.kun.layout import ThreadFiles, read_object
 from turnlens.sources.kun.wire import Capture, WireReader
 from turnlens.transcript import CallPurpose, Problem
@@ -48,8 +49,8 @@ class Thread:
             return CallPurpose.HOUSEKEEPING
         return CallPurpose.CONVERSATION
 
-    def warn(self, code: str, message: str) -> None:
-        problem = Problem(code, f"Thread {self.files.id}: {message}")
+    def warn(self, warning: Problem) -> None:
+        problem = warning.at(self.files.id)
         if problem not in self.warnings:
             self.warnings.append(problem)
 
@@ -59,7 +60,7 @@ class Thread:
             yield from lines
             self.skipped_lines += len(lines.skipped)
             for problem in lines.warnings():
-                self.warn(problem.code, problem.message)
+                self.warn(problem)
 
 
 def exchange_id(record: Json) -> str:
@@ -91,9 +92,9 @@ def read_thread(files: ThreadFiles) -> Thread:
     if files.run:
         thread.run = read_object(files.run)
         if not thread.run:
-            thread.warn("DAMAGED_FILE", f"child-runs/{files.run.name} is not a JSON object, and was skipped.")
+            thread.warn(damaged_json(f"child-runs/{files.run.name}"))
     if files.has_trace and not thread.info:
-        thread.warn("MISSING_METADATA", "it has no readable metadata, so its title, folder and origin are unknown.")
+        thread.warn(Problem.of("MISSING_METADATA"))
     _read_events(thread)
     for path in files.records:
         for record in thread.lines(path):

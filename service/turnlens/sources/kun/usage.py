@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from turnlens.sources.common.fields import Json, count, mapping, number, timestamp
 from turnlens.sources.kun.thread import Thread
-from turnlens.transcript import CallPurpose, Usage
+from turnlens.transcript import CallPurpose, Problem, Usage
 
 
 class Spend(NamedTuple):
@@ -92,9 +92,5 @@ def unrecorded_spend(thread: Thread) -> Iterator[tuple[Json, Spend]]:
             added = added.minus(spend._replace(calls=1))
         if added.is_known:
             if added.calls > 1:
-                thread.warn(
-                    "USAGE_MERGED",
-                    "Kun has thinned its usage events, so some calls carry the tokens of those before them. "
-                    "The totals are right.",
-                )
+                thread.warn(Problem.of("USAGE_MERGED"))
             yield event, added

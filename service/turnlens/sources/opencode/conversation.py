@@ -22,12 +22,11 @@ from turnlens.transcript import (
     TurnKind,
     Usage,
 )
+from turnlens.wording import Note
 
 _MOST_CHARACTERS_PER_TOKEN = 5
 _SUMMARISED_TOOL_OUTPUT = 2000
 _PRUNED = "[Old tool result content cleared]"
-_APPROXIMATE = "opencode shortens and rewords the history for a compaction call, and does not store what it sent."
-_TAIL_MISSING = "A compaction kept some earlier messages, and the log no longer says which."
 
 
 class Conversation:
@@ -104,9 +103,9 @@ class Conversation:
             self._pruned |= due
             self._context.replace(due)
         if self._tail_missing:
-            return Request(self._context.runs, Provenance.PARTIAL, note=_TAIL_MISSING)
+            return Request(self._context.runs, Provenance.PARTIAL, notes=(Note("context.compaction_tail_missing"),))
         if self.log.unreadable:
-            return Request(self._context.runs, Provenance.PARTIAL, note="Some records of this session are unreadable.")
+            return Request(self._context.runs, Provenance.PARTIAL, notes=(Note("context.records_unreadable"),))
         return Request(self._context.runs, Provenance.RECONSTRUCTED)
 
     def compaction_request(self, usage: Usage | None, tail: list[Message], *, sends_tail: bool) -> Request:
@@ -122,7 +121,8 @@ class Conversation:
         }
         if shortened or not sends_tail:
             changes |= dict.fromkeys(tail)
-        request.messages, request.note = pool.substitute(request.messages, changes), _APPROXIMATE
+        request.messages = pool.substitute(request.messages, changes)
+        request.notes = (Note("context.compaction_approximate"),)
         return request
 
     def tail(self, first_id: str | None) -> list[Message] | None:

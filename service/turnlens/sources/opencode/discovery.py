@@ -52,11 +52,7 @@ class Search:
         for file in {file for session in found.sessions for file in session.files}:
             found.ignored.pop(file, None)
         if old_files and not found.sessions:
-            message = (
-                "This folder is from opencode 1.1 or older, which kept no database. Start a later 1.x release once, "
-                "which converts it, or import files made with `opencode export`."
-            )
-            found.warnings.append(Problem("OLD_STORAGE", message))
+            found.warnings.append(Problem.of("OLD_STORAGE"))
         return found
 
     def _sidecar(self, file: Path) -> None:
@@ -104,11 +100,7 @@ class Search:
     def _warn_of_missing_wal(self, file: Path, *, has_sessions: bool) -> None:
         if file.is_file() and lacks_wal(file) and (has_sessions or file.name.startswith("opencode")):
             name = file.relative_to(self._root).as_posix() if self._root in file.parents else file.name
-            message = (
-                f"{name} came without {file.name}-wal, where opencode keeps its latest work. If that file exists "
-                "beside the original, recent sessions and turns are missing: import the two together."
-            )
-            self._found.warnings.append(Problem("MISSING_WAL", message))
+            self._found.warnings.append(Problem.of("MISSING_WAL", database=str(name), wal=f"{file.name}-wal"))
 
     def _exports(self, files: list[Path]) -> None:
         newest: dict[str, tuple[SessionLog, Path]] = {}

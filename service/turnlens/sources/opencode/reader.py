@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 
 from turnlens.sources.common.fields import text
+from turnlens.sources.common.warnings import missing_parent_session, skipped_records, unknown_records
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.sources.opencode.log import SessionLog, header, is_v1, message_id, time_of
 from turnlens.sources.opencode.subagents import link
@@ -92,12 +93,11 @@ def _mark_sanitized(root: Execution) -> bool:
 def _gaps(root: SessionLog, unreadable: int, unknown: Counter[str], sanitized: bool) -> list[Problem]:
     gaps = []
     if root.parent_id:
-        gaps.append(Problem("MISSING_PARENT", f"This is a subagent of session {root.parent_id}, which is not with it."))
+        gaps.append(missing_parent_session(root.parent_id))
     if unreadable:
-        gaps.append(Problem("SKIPPED_LINES", f"Skipped {unreadable} record(s) that are not JSON objects."))
+        gaps.append(skipped_records(unreadable))
     if unknown:
-        listed = ", ".join(f"{name[:40]} ({times})" for name, times in unknown.most_common(10))
-        gaps.append(Problem("UNKNOWN_RECORDS", f"Skipped records of a type that turnlens does not know: {listed}."))
+        gaps.append(unknown_records(unknown))
     if sanitized:
-        gaps.append(Problem("SANITIZED_EXPORT", "This export was made with --sanitize, so it has usage but no text."))
+        gaps.append(Problem.of("SANITIZED_EXPORT"))
     return gaps

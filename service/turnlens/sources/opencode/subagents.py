@@ -7,6 +7,7 @@ from collections import defaultdict
 
 from turnlens.sources.common.children import are_copies, link_child
 from turnlens.sources.common.fields import Json, text
+from turnlens.sources.common.warnings import missing_dispatch
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, Problem, ToolCall, ToolCallState, Turn, TurnKind
 
@@ -80,13 +81,8 @@ def link(parent: Conversation, children: list[Execution]) -> list[Problem]:
         if dispatches := runs.pop(child.key, None):
             link_child(child, dispatches)
         else:
-            message = f"Nothing in the log starts subagent session {child.key}; that turn was probably undone."
-            problems.append(Problem("MISSING_DISPATCH", f"{message} Its calls are counted."))
+            problems.append(missing_dispatch(child.key))
     for child_id, dispatches in runs.items():
         if not are_copies(dispatches):
-            message = (
-                f"Subagent session {child_id} is not with its parent, so its calls are not counted here. "
-                "An export holds one session: export that one into the same folder, or import from the database."
-            )
-            problems.append(Problem("MISSING_TRACE", message))
+            problems.append(Problem.of("MISSING_TRACE.export", subagent=child_id))
     return problems

@@ -158,8 +158,7 @@ async def _check_losses(db: Db, old: SessionRow, new: PreparedSession, force: bo
     """What an agent removed from its own log is kept even by a forced import, since it was still spent."""
     rewritten = is_rewrite(new.columns["rewritten_at"], old.rewritten_at)
     if new.merged_with == old.digest:
-        message = "The log lacks some of what is stored. That was kept, and what is new was added."
-        return [] if rewritten else [Problem("KEPT_FROM_STORE", message)]
+        return [] if rewritten else [Problem.of("KEPT_FROM_STORE")]
     if await supersedes_stream(db, old, new):
         return []
     losses = await find_losses(db, old.id, new)
@@ -167,8 +166,7 @@ async def _check_losses(db: Db, old: SessionRow, new: PreparedSession, force: bo
         return []
     if force and not rewritten:
         await request_scrub(db)
-        dropped = f"{losses.turn_count} turn(s) and {losses.detail_count} other record(s)"
-        return [Problem("DROPPED_BY_FORCE", f"The forced import dropped {dropped} that the log no longer has.")]
+        return [Problem.of("DROPPED_BY_FORCE", turns=losses.turn_count, others=losses.detail_count)]
     if losses.is_older_copy and not rewritten and not _keeps_less(old, new):
         raise TurnlensError(
             "WOULD_LOSE_TURNS",
@@ -188,9 +186,9 @@ async def _check_retention(db: Db, old: SessionRow, new: PreparedSession) -> lis
     if _keeps_less(old, new) or await removes_text(db, old, new):
         await request_scrub(db)
     if metadata_only > old.metadata_only:
-        return [Problem("TEXT_REMOVED", "It is now metadata only, so the text that was stored is gone.")]
+        return [Problem.of("TEXT_REMOVED")]
     if metadata_only < old.metadata_only:
-        return [Problem("TEXT_ADDED", "It was metadata only, and now its text is stored too.")]
+        return [Problem.of("TEXT_ADDED")]
     return []
 
 

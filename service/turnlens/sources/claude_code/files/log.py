@@ -10,6 +10,7 @@ from pathlib import Path
 from turnlens.sources.claude_code.cost_state import read_cost_state
 from turnlens.sources.common.fields import Json, json_text, mapping, text, timestamp
 from turnlens.sources.common.jsonl import JsonLines
+from turnlens.sources.common.warnings import unknown_records
 from turnlens.sources.common.wire.anthropic import blocks_of
 from turnlens.transcript import AgentCost, Message, Problem, Turn
 
@@ -97,8 +98,7 @@ def read_log(path: Path) -> Log:
             rows.append(Row(record, kind, uuid, text(record.get("parentUuid")), at, len(rows), subtype))
     log.skipped_lines, log.warnings = len(lines.skipped), lines.warnings()
     if unknown:
-        listed = ", ".join(f"{kind} ({number})" for kind, number in unknown.most_common(10))
-        log.warnings.append(Problem("UNKNOWN_RECORDS", f"{path.name}: passed over records of unknown type: {listed}."))
+        log.warnings.append(unknown_records(unknown).at(path.name))
     return log
 
 

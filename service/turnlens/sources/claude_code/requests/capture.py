@@ -29,6 +29,7 @@ from turnlens.transcript import (
     Request,
     Runs,
 )
+from turnlens.wording import Note
 
 _MAX_JOINED_ROWS = 4
 
@@ -56,10 +57,10 @@ class Captures:
         self.interned: dict[tuple[Category, tuple[str, ...]], Message] = {}
 
     def request(self, call: LoggedCall) -> Request:
-        """A call's request. If that is not CAPTURED, its messages are left to the rebuild, and its note says why."""
+        """A call's request. If that is not CAPTURED, its messages are left to the rebuild, and its notes say why."""
         request = Request((), Provenance.RECONSTRUCTED, capture_state=ContentState.NOT_CAPTURED)
         if call.request is None:
-            request.note = "The exact request is not in this log. A fork copies the answers, and not the requests."
+            request.notes = (Note("context.forked"),)
             return request
         record = call.request.record
         if options := mapping(record.get("params")):
@@ -72,11 +73,11 @@ class Captures:
         prefix = self.prefixes.get(call.request.uuid)
         request.system, request.tools = shape or (None, None)
         if shape is None:
-            request.note = "Rebuilt, because the log lacks the system prompt and tools that the request names."
+            request.notes = (Note("context.system_missing"),)
         elif prefix is None:
-            request.note = "Rebuilt, because the log lacks the earlier request that this one builds on."
+            request.notes = (Note("context.request_missing"),)
         elif (ranges := self._ranges(prefix, call)) is None:
-            request.note = "Rebuilt, because the request names a message that is not in the log."
+            request.notes = (Note("context.message_missing"),)
         else:
             request.messages, request.provenance = ranges, Provenance.CAPTURED
             request.capture_state = ContentState.AVAILABLE

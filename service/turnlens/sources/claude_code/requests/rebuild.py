@@ -21,10 +21,10 @@ from turnlens.transcript import (
     Turn,
     TurnKind,
 )
+from turnlens.wording import Note
 
 _RESUMED = "No response requested."
 _CLEARED = "[Old tool result content cleared]"
-_PARTIAL = "Some of the history before this call is not in the log."
 
 
 @dataclass(slots=True)
@@ -102,7 +102,8 @@ class Rebuilder:
         context.replace(self._changes(step, thread))
         request.messages = context.runs
         if step.partial:
-            request.provenance, request.note = Provenance.PARTIAL, f"{request.note or ''} {_PARTIAL}".lstrip()
+            request.provenance = Provenance.PARTIAL
+            request.notes += (Note("context.history_missing"),)
         return request
 
     def _added(self, step: _Step, thread: Thread) -> list[Message]:

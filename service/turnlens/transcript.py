@@ -14,9 +14,23 @@ from turnlens.wording import PLACE, Note, Parameters, in_english
 
 
 class Source(StrEnum):
-    CLAUDE_JSONL = "claude-jsonl"
-    OPENCODE_DB = "opencode-db"
-    KUN = "kun"
+    """The list of agents whose logs can be read. The API, the commands and `sources/registry.py` all follow it.
+
+    Each line gives the stored value, which `--source` takes too, the name to show, and the folder in `sources/`.
+    """
+
+    CLAUDE_JSONL = "claude-jsonl", "Claude Code", "claude_code"
+    OPENCODE_DB = "opencode-db", "opencode", "opencode"
+    KUN = "kun", "Kun", "kun"
+
+    display_name: str
+    folder: str
+
+    # The defaults are for type checkers, which take a look-up such as `Source("kun")` for a call to this.
+    def __new__(cls, value: str, display_name: str = "", folder: str = "") -> Source:
+        member = str.__new__(cls, value)
+        member._value_, member.display_name, member.folder = value, display_name, folder
+        return member
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ from turnlens.api.types.message import find_message
 from turnlens.api.types.problem import Problem
 from turnlens.api.types.refs import ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.search import SearchHitConnection, search
+from turnlens.api.types.source import SourceInfo, all_sources
 from turnlens.api.types.stats import BreakdownRow, SkillStats, ToolStats
 from turnlens.api.types.tool_call import find_tool_call
 from turnlens.api.types.totals import Totals
@@ -175,6 +176,7 @@ class Query:
         search,
     )
     session_facets: SessionFacets = field("What a session filter can offer.", _facets)
+    sources: list[SourceInfo] = field("Every agent whose logs this server can read.", all_sources)
     log_places: list[LogPlace] = objects("Where agents keep logs on this computer. Empty on a team server.", log_places)
     unchanged_logs: list[bool] = field(
         "For each version, whether it is the one last given to `importFiles`, so that it need not be sent again.",

@@ -1,4 +1,4 @@
-"""Every log format, and the search for sessions under a path."""
+"""Load the adapter of each `Source`, and search a path for sessions."""
 
 from __future__ import annotations
 
@@ -13,11 +13,13 @@ from turnlens.transcript import Problem, Source
 UNCLAIMED = "not a session log"
 
 # Kun looks first, since it claims its whole data folder: the secrets in there must not be opened by another adapter.
-_PACKAGES = {Source.KUN: "kun", Source.OPENCODE_DB: "opencode", Source.CLAUDE_JSONL: "claude_code"}
+# Claude Code looks last, since it also accounts for the JSON Lines files that only look like its own.
+_SEARCH_ORDER = sorted(Source, key=lambda source: (source is not Source.KUN, source is Source.CLAUDE_JSONL))
 
 
 def adapter_for(source: Source) -> Adapter:
-    adapter: Adapter = import_module(f"turnlens.sources.{_PACKAGES[source]}").ADAPTER
+    """Import a source only when it is needed, so that commands start quickly."""
+    adapter: Adapter = import_module(f"turnlens.sources.{source.folder}").ADAPTER
     return adapter
 
 
@@ -40,7 +42,7 @@ def discover(root: Path, source: Source | None = None) -> Discovery:
     found = Discovery()
     is_folder = os.path.isdir(root)
     files = openable(entries_under(root, found) if is_folder else [root], found)
-    for each in _PACKAGES:
+    for each in _SEARCH_ORDER:
         if files and source in (None, each):
             own = _ask(adapter_for(each), root, files)
             found.sessions += own.sessions

@@ -6,8 +6,8 @@ import { keysOf } from "../lib/url";
 import { Button } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
 import { Section } from "../ui/Layout";
-import { SOURCES } from "../ui/labels";
 import { Loaded } from "../ui/States";
+import { useAnySourceName, useSourceName } from "../ui/sources";
 import { type Chosen, chosenIn } from "./files";
 
 export const DEFAULT_OPTIONS = { user: "", metadataOnly: false, keepSecrets: false, force: false };
@@ -20,6 +20,8 @@ const SWITCHES = {
 };
 
 export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; onPlace(id: string): void }) {
+  const sourceName = useSourceName();
+  const agents = useAnySourceName();
   const files = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
   const offersPlaces = useViewer()?.canImportLocalLogs ?? false;
@@ -30,7 +32,7 @@ export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; o
       <div class="drop-zone">
         <Icon name="upload" />
         <strong>Drop files, a folder or a zip</strong>
-        <p class="muted">Claude Code logs, an opencode database (with its WAL file) or export, or Kun's data folder</p>
+        <p class="muted">{agents} logs: files, exports, a data folder, or a database with its WAL file</p>
         <div class="line">
           <Button autofocus onClick={() => files.current?.click()}>
             Choose files
@@ -47,7 +49,7 @@ export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; o
               logPlaces.length ? (
                 logPlaces.map(({ id, source, path }) => (
                   <button key={id} type="button" class="button place" onClick={() => onPlace(id)}>
-                    <strong>{SOURCES[source]}</strong>
+                    <strong>{sourceName(source)}</strong>
                     <span class="mono muted clip grow">{path}</span>
                     <Icon name="chevron" />
                   </button>

@@ -7,9 +7,9 @@ import { placeHref, recordHref } from "../lib/routes";
 import { navigate } from "../lib/url";
 import { Badge, Note } from "../ui/Badge";
 import { Facts, Section, Tile } from "../ui/Layout";
-import { SOURCES } from "../ui/labels";
 import { Shares } from "../ui/Shares";
 import { Empty, Pending } from "../ui/States";
+import { useSourceName } from "../ui/sources";
 import { FramedTable, sortRows, useOrder } from "../ui/Table";
 import { nameColumn, skillColumns, TokenShares, TotalNotes, TotalTiles, toolColumns, toolOrder } from "../ui/totals";
 import { Cost, Count, Duration, Tokens, Unknown } from "../ui/Values";
@@ -229,6 +229,7 @@ function Uses({ tools, skills }: Lists) {
 }
 
 function About() {
+  const sourceName = useSourceName();
   const { session, agent } = usePage();
   const { maskedSecretCount, skippedLineCount } = session;
   return (
@@ -236,7 +237,7 @@ function About() {
       <Facts
         of={{
           Session: <code>{session.taskId}</code>,
-          Agent: `${SOURCES[session.source]} ${session.agentVersion ?? ""}`,
+          Agent: `${sourceName(session.source)} ${session.agentVersion ?? ""}`,
           Project: session.project ?? <Unknown />,
           Branch: session.gitBranch,
           User: session.user,

@@ -10,6 +10,7 @@ import { keysOf, navigate, oneOf, setParams, useUrl, withParams } from "../lib/u
 import { Button, Filters, FindField, Toggle } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
 import { Empty, Pending } from "../ui/States";
+import { useAnySourceName } from "../ui/sources";
 import { Table, useOrder } from "../ui/Table";
 import { type ListedSession, sessionColumns } from "./columns";
 import { DeleteDialog } from "./DeleteDialog";
@@ -165,9 +166,10 @@ export function SessionsPage() {
 }
 
 function EmptyStore() {
+  const agents = useAnySourceName();
   return (
     <Empty title="No sessions yet">
-      <p>Drop Claude Code, opencode or Kun logs anywhere on this page: files, a folder or a zip.</p>
+      <p>Drop {agents} logs anywhere on this page: files, a folder or a zip.</p>
       <Button kind="primary" onClick={() => setParams({ import: true })}>
         Import logs
       </Button>

@@ -2,7 +2,8 @@ import type { SessionList } from "../api/generated";
 import { day, exactTime, folderName, minute, modelName, shortId } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { IconButton } from "../ui/Controls";
-import { SOURCES, StatusBadge } from "../ui/labels";
+import { StatusBadge } from "../ui/labels";
+import { useSourceName } from "../ui/sources";
 import type { Column } from "../ui/Table";
 import { figures, TotalCost, TotalTokens } from "../ui/totals";
 import { Count, Duration, Time, Unknown } from "../ui/Values";
@@ -65,11 +66,7 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
     {
       label: "Source",
       from: "wide",
-      cell: ({ source, agentVersion }) => (
-        <span class="muted" title={`${SOURCES[source]} ${agentVersion ?? ""}`}>
-          {SOURCES[source]}
-        </span>
-      ),
+      cell: ({ source, agentVersion }) => <Agent source={source} version={agentVersion} />,
     },
     {
       label: "Model",
@@ -113,4 +110,13 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
         mayDelete(session) && <IconButton icon="trash" label="Delete session" onClick={() => onDelete(session)} />,
     },
   ];
+}
+
+function Agent({ source, version }: { source: string; version: string | null }) {
+  const name = useSourceName()(source);
+  return (
+    <span class="muted" title={`${name} ${version ?? ""}`}>
+      {name}
+    </span>
+  );
 }

@@ -1,10 +1,10 @@
 // The session filters that the list and the Usage page share, as they stand in the address.
 import { useOperation } from "../api/client";
-import { Facets, type Period, type SessionFilter } from "../api/generated";
+import { Facets, type Period, type SessionFilter, SOURCE_VALUES } from "../api/generated";
 import { folderName } from "../lib/format";
-import { keysOf, oneOf, type Params, setParams, useUrl } from "../lib/url";
+import { oneOf, type Params, setParams, useUrl } from "../lib/url";
 import { type Option, Select } from "../ui/Controls";
-import { SOURCES } from "../ui/labels";
+import { useSourceName } from "../ui/sources";
 
 export const useFacets = () => useOperation(Facets, {}).data;
 
@@ -24,7 +24,7 @@ export function periodOf(params: URLSearchParams): Period {
 }
 
 export function facetFilterOf(params: URLSearchParams): SessionFilter {
-  const source = oneOf(params.get("source"), keysOf(SOURCES));
+  const source = oneOf(params.get("source"), SOURCE_VALUES);
   return { source, project: params.get("project"), user: params.get("user") };
 }
 
@@ -35,6 +35,7 @@ export function ParamSelect({ name, label, options }: { name: string; label: str
 }
 
 export function FacetFilters() {
+  const sourceName = useSourceName();
   const { projects = [], sources = [], users = [] } = useFacets()?.sessionFacets ?? {};
   const names = projects.map(folderName);
   const isAmbiguous = (name: string) => names.indexOf(name) !== names.lastIndexOf(name);
@@ -44,7 +45,7 @@ export function FacetFilters() {
   return (
     <>
       <ParamSelect name="project" label="Project" options={projectOptions} />
-      <ParamSelect name="source" label="Source" options={sources.map((source) => [source, SOURCES[source]])} />
+      <ParamSelect name="source" label="Source" options={sources.map((source) => [source, sourceName(source)])} />
       <ParamSelect name="user" label="User" options={users.map((user) => [user, user])} />
     </>
   );

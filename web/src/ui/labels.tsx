@@ -6,12 +6,9 @@ import type {
   ContentState,
   RunStatus,
   SkillTrigger,
-  Source,
 } from "../api/generated";
 import { words } from "../lib/format";
 import { Badge, type Fill, Note, type Tone } from "./Badge";
-
-export const SOURCES: Record<Source, string> = { CLAUDE_JSONL: "Claude Code", OPENCODE_DB: "opencode", KUN: "Kun" };
 
 /** In the order that they stack in a chart, from the bottom. */
 export const CATEGORIES: Record<Category, { label: string; tone: Fill }> = {

@@ -5,7 +5,6 @@ import {
   type Period,
   type SessionFilter,
   type SkillFigures,
-  type Source,
   type ToolFigures,
   UsageBreakdown,
   UsageOfSkills,
@@ -17,9 +16,9 @@ import { useTitle } from "../lib/hooks";
 import { currentUrl, keysOf, oneOf, type Params, setParams, useUrl, withParams } from "../lib/url";
 import { DateFilters, FacetFilters, facetFilterOf, periodOf } from "../sessions/filters";
 import { Filters, Segments } from "../ui/Controls";
-import { SOURCES } from "../ui/labels";
 import { Meter } from "../ui/Shares";
 import { Empty, Loaded } from "../ui/States";
+import { useSourceName } from "../ui/sources";
 import { type Column, FramedTable, sortRows, useOrder } from "../ui/Table";
 import {
   figures,
@@ -150,12 +149,13 @@ function Rows<Row>({ view, rows, columns, sortedBy, href }: RowsProps<Row>) {
 
 type Group = UsageBreakdown["breakdown"][number];
 
-function groupName(view: keyof typeof GROUPINGS, key: string | null): string {
+function groupName(view: keyof typeof GROUPINGS, key: string | null, sourceName: (key: string) => string): string {
   if (key === null) return view === "type" ? "Main agents, and subagents of no type" : UNKNOWN;
-  return view === "source" ? SOURCES[key as Source] : key;
+  return view === "source" ? sourceName(key) : key;
 }
 
 function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPINGS }) {
+  const sourceName = useSourceName();
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const query = useOperation(UsageBreakdown, { ...selection, by: GROUPINGS[view], timeZone }, { keepPrevious: true });
   const groups =
@@ -174,7 +174,7 @@ function Groups({ view, ...selection }: Selection & { view: keyof typeof GROUPIN
       value: ({ key }) => key,
       cell: ({ key }) => (
         <span class={key === null ? "muted" : undefined} title={key ?? undefined}>
-          {groupName(view, key)}
+          {groupName(view, key, sourceName)}
         </span>
       ),
     },

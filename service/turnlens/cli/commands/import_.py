@@ -18,9 +18,15 @@ if TYPE_CHECKING:
     from turnlens.ingest.importer import Destination
 
 _PATH = click.Path(path_type=Path, readable=False)
+_AGENTS = [source.display_name for source in Source]
+_HELP = f"""Import the logs of {", ".join(_AGENTS[:-1])} and {_AGENTS[-1]}.
+
+A PATH is a file, a folder or a zip, in a format that is detected. With no PATH, each agent's usual place is
+searched. Importing again is safe: what has not changed is skipped.
+"""
 
 
-@click.command("import")
+@click.command("import", help=_HELP)
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=_PATH)
 @click.option("--path", "more_paths", metavar="PATH", multiple=True, type=_PATH, help="The same as a PATH argument.")
 @import_options
@@ -47,11 +53,6 @@ async def command(
     verbose: bool,
     as_json: bool,
 ) -> int:
-    """Import the logs of Claude Code, opencode and Kun.
-
-    A PATH is a file, a folder or a zip, in a format that is detected. With no PATH, each agent's usual place is
-    searched. Importing again is safe: what has not changed is skipped.
-    """
     from turnlens.cli.importing.receipts import print_receipt, progress_bar
     from turnlens.cli.importing.session_choice import choose, named_task_ids, paths_or_usual, print_listing
     from turnlens.cli.importing.watch_report import follow

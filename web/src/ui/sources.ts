@@ -1,0 +1,17 @@
+// The names of the agents whose logs can be read, as the server gives them.
+import { SETTLED, useOperation } from "../api/client";
+import { Sources } from "../api/generated";
+
+const useSources = () => useOperation(Sources, {}, { session: SETTLED }).data?.sources;
+
+/** Returns a function that names a source. Until the server has answered, it gives the API's own value. */
+export function useSourceName(): (source: string) => string {
+  const sources = useSources();
+  return (source) => sources?.find((each) => each.source === source)?.displayName ?? source;
+}
+
+/** Every agent's name, as in "A, B or C". */
+export function useAnySourceName(): string {
+  const names = useSources()?.map(({ displayName }) => displayName) ?? ["agent"];
+  return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
+}

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import ssl
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from turnlens.transcript import TurnlensError
 
@@ -62,6 +62,21 @@ class PostgresOptions:
             tcp=tcp,
             requires_channel_binding=requires_channel_binding,
         )
+
+
+def split_password(url: str) -> tuple[str, str | None]:
+    """The URL without a password, and the password that turnlens itself connects with.
+
+    A URL can have one after the user's name or as `?password=`. asyncpg prefers the first.
+    """
+    parts = urlsplit(url)
+    address = url.partition("?")[0]
+    if parts.password is not None:
+        address = address.replace(f":{parts.password}@", "@", 1)
+    # The other options keep their spelling, because libpq does not decode them as Python does.
+    kept = [option for option in parts.query.split("&") if option and unquote(option.partition("=")[0]) != "password"]
+    password = unquote(parts.password) if parts.password else dict(parse_qsl(parts.query)).get("password")
+    return f"{address}?{'&'.join(kept)}" if kept else address, password
 
 
 def _drop_missing_features(options: dict[str, str]) -> None:

@@ -9,11 +9,11 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from turnlens.store.db.database import Store
 from turnlens.store.db.failures import explained
 from turnlens.store.db.location import Location
+from turnlens.store.db.postgres_options import split_password
 from turnlens.store.tables.search_index import MERGE_ALL
 from turnlens.transcript import TurnlensError
 
@@ -58,9 +58,8 @@ async def _dump(url: str, target: Path) -> None:
     if program is None:
         raise TurnlensError("NO_PG_DUMP", "Backing up PostgreSQL needs pg_dump. Install the PostgreSQL client tools.")
     # A password goes by the environment, since any user can read a command line.
-    parts = urlsplit(url)
-    environment = os.environ | ({"PGPASSWORD": unquote(parts.password)} if parts.password else {})
-    bare_url = url.replace(f":{parts.password}@", "@", 1) if parts.password else url
+    bare_url, password = split_password(url)
+    environment = os.environ | ({"PGPASSWORD": password} if password else {})
     arguments = ("--format=custom", "--no-owner", "--no-password", f"--file={target}", f"--dbname={bare_url}")
     process = await asyncio.create_subprocess_exec(program, *arguments, env=environment, stderr=asyncio.subprocess.PIPE)
     _, complaint = await process.communicate()

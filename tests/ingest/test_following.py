@@ -18,7 +18,7 @@ from turnlens.api.schema import schema
 from turnlens.ingest import changes, watch
 from turnlens.ingest.importer import ImportOptions
 from turnlens.ingest.watch import Watcher
-from turnlens.store.write.writer import Author
+from turnlens.store.write.author import Author
 from turnlens.transcript import Problem
 
 PATIENCE_S = 60
@@ -63,7 +63,7 @@ def no_periodic_search(monkeypatch):
 @pytest.fixture
 def no_file_events(monkeypatch):
     """As on macOS, for a file that is held open."""
-    monkeypatch.setattr(changes.Changes, "_hear", lambda *_: None)
+    monkeypatch.setattr(changes.ChangeDetector, "_hear", lambda *_: None)
 
 
 async def eventually(condition):

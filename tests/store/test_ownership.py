@@ -7,7 +7,7 @@ import pytest
 
 from tests.builders.claude_code import START, SessionLog, tool, usage
 from tests.support.lens import open_lens
-from turnlens.store.write.writer import Author
+from turnlens.store.write.author import Author
 
 DELETE = "mutation($id: String!) { deleteSession(taskId: $id) }"
 

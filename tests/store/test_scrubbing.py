@@ -18,7 +18,7 @@ from turnlens.store.upkeep import scrub as scrubbing
 from turnlens.store.upkeep.backup import back_up
 from turnlens.store.upkeep.inventory import take_inventory
 from turnlens.store.upkeep.pruning import prune
-from turnlens.store.write.writer import Author
+from turnlens.store.write.author import Author
 from turnlens.transcript import TurnlensError
 
 REMOVE_TRACES = "mutation { removeTraces }"

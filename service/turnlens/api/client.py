@@ -17,8 +17,8 @@ from turnlens.ingest.prices import load_prices
 from turnlens.ingest.staging import sweep_staging
 from turnlens.settings import Settings
 from turnlens.store.db.database import open_store
+from turnlens.store.write.author import Author
 from turnlens.store.write.unpriced import offer_prices
-from turnlens.store.write.writer import Author
 from turnlens.transcript import TurnlensError
 
 Json = dict[str, Any]
@@ -40,7 +40,7 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
 
 
 async def execute(service: Service, query: str, variables: Json | None = None, operation: str | None = None) -> Json:
-    """The response, as a server would send it."""
+    """Run an operation, and return the response as a server would send it."""
     context = RequestContext(service, Author())
     allowed = (OperationType.QUERY, OperationType.MUTATION)
     try:
@@ -59,7 +59,7 @@ async def execute(service: Service, query: str, variables: Json | None = None, o
 
 
 async def fetch(service: Service, query: str, operation: str | None = None, **variables: Any) -> Json:
-    """The data, or the first error raised."""
+    """Run an operation, and return its data or raise its first error."""
     response = await execute(service, query, variables, operation)
     for error in response.get("errors", ()):
         raise TurnlensError(error["extensions"]["code"], error["message"])

@@ -9,12 +9,13 @@ import strawberry
 
 from turnlens.api.budget import FieldCounter
 from turnlens.api.loaders import Loaders
+from turnlens.api.strawberry_internals import resolve_info
 from turnlens.ingest.importer import Importer
 from turnlens.ingest.survey import protect_store
 from turnlens.ingest.watch_status import WatchStatus
 from turnlens.store.db.database import Store
 from turnlens.store.upkeep.pruning import mark_used
-from turnlens.store.write.writer import Author
+from turnlens.store.write.author import Author
 
 _USE_NOTED_EVERY_S = 60
 
@@ -33,7 +34,7 @@ class Service:
         protect_store(self.store.settings)
 
     def note_use(self, session_ids: set[int]) -> None:
-        """Pruning evicts the text that was read least recently. The answer does not wait for this."""
+        """Record in the background that these sessions were read, since pruning evicts the least recently read."""
         now = time.monotonic()
         due = {each for each in session_ids if each not in self._use_noted_at or now > self._use_noted_at[each]}
         if due:
@@ -42,7 +43,7 @@ class Service:
 
 
 class RequestContext:
-    """Close it when the request ends."""
+    """What the resolvers of one request share. Close it when the request ends."""
 
     def __init__(self, service: Service, author: Author) -> None:
         self.service = service
@@ -51,7 +52,7 @@ class RequestContext:
         self._counter: FieldCounter | None = None
 
     def refresh(self) -> None:
-        """Let go of the store as it was: around a mutation, and after each event."""
+        """Drop the snapshot, so that later reads see the store as it is now: around a mutation, and after each event."""
         self.close()
         self.loaders = Loaders(self.service.store)
 
@@ -61,7 +62,7 @@ class RequestContext:
 
     def take_objects(self, info: Info, count: int) -> None:
         """Charge the budget for a list of objects, before any of their fields is resolved."""
-        raw = info._raw_info
+        raw = resolve_info(info)
         self._counter = self._counter or FieldCounter(raw.fragments)
         fields = sum(self._counter.measure(node.selection_set)[0] for node in raw.field_nodes)
         self.loaders.budget.take_objects(count)

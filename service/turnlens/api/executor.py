@@ -1,4 +1,10 @@
-"""A short cut for the nine fields in ten that are a plain attribute of a row. It halves the time of a large page."""
+"""Execute queries faster, and stop one whose budget is spent.
+
+Nine fields in ten are a plain attribute of a row. Reading those directly halves the time of a large page.
+
+This is the only module that relies on internal parts of graphql-core: the methods that `Executor` overrides.
+`tests/test_library_internals.py` checks them.
+"""
 
 from __future__ import annotations
 
@@ -15,13 +21,13 @@ from graphql import (
     is_non_null_type,
     located_error,
 )
-from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
 from turnlens.api.budget import BudgetSpent
+from turnlens.api.strawberry_internals import BaseExecutor, plain_attribute
 from turnlens.limits import MAX_INTROSPECTION_VALUES
 
 
-class Executor(StrawberryGraphQLCoreExecutionContext):
+class Executor(BaseExecutor):
     _spent: GraphQLError | None = None  # Once the budget is spent, nothing more is resolved and nothing is returned.
     _introspected = 0
 
@@ -36,7 +42,7 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
         return ExecutionResult(None, [self._spent]) if self._spent else response
 
     def execute_field(self, parent_type: Any, source: Any, field_details_list: Any, path: Any, position: Any) -> Any:
-        """Whatever is not a good value takes the usual way, which reports it."""
+        """Read a plain attribute directly. Other fields, and invalid values, are left to graphql-core."""
         if plain := _plain_fields(parent_type).get(field_details_list[0].node.name.value):
             attribute, coerce, nullable = plain
             value = getattr(source, attribute)
@@ -59,7 +65,7 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
 def _plain_fields(parent_type: GraphQLObjectType) -> dict[str, tuple[str, Callable[[Any], Any], bool]]:
     plain = {}
     for name, field in parent_type.fields.items():
-        declared, leaf = field.extensions.get("strawberry-definition"), get_nullable_type(field.type)
-        if declared and declared.is_basic_field and isinstance(leaf, GraphQLLeafType):
-            plain[name] = (declared.python_name, leaf.coerce_output_value, not is_non_null_type(field.type))
+        attribute, leaf = plain_attribute(field), get_nullable_type(field.type)
+        if attribute and isinstance(leaf, GraphQLLeafType):
+            plain[name] = (attribute, leaf.coerce_output_value, not is_non_null_type(field.type))
     return plain

@@ -9,13 +9,14 @@ import strawberry
 
 from turnlens.analysis.identity import format_id
 from turnlens.api.context import Info
+from turnlens.api.strawberry_internals import describe_enum_values
 from turnlens.store.db.models import NumberedRow, SessionRow
 
 E = TypeVar("E", bound=type[Enum])
 
 
 def field(description: str, resolver: Callable[..., Any] | None = None, *, name: str | None = None) -> Any:
-    """Without a resolver, it is the root's attribute of the same name."""
+    """A field of an output type. Without a resolver, it is the root's attribute of the same name."""
     if resolver is None:
         return strawberry.field(description=description, name=name)
     return strawberry.field(description=description, name=name, resolver=resolver)
@@ -65,7 +66,6 @@ def argument(description: str) -> Any:
 
 def describe_enum(enum: E, description: str, name: str | None = None, /, **values: str) -> E:
     """Put an enum in the schema. The inner layers define theirs without knowing of GraphQL."""
-    described: Any = strawberry.enum(enum, name=name, description=description)
-    for value in described.__strawberry_definition__.values:
-        value.description = values.get(value.name)
+    strawberry.enum(enum, name=name, description=description)
+    describe_enum_values(enum, values)
     return enum

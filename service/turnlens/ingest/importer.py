@@ -26,8 +26,10 @@ from turnlens.store.tables.deletions import deleted_task_ids
 from turnlens.store.tables.events import EventKind, announce, forget_old_events
 from turnlens.store.upkeep.pruning import prune, restorable
 from turnlens.store.upkeep.scrub import scrub
+from turnlens.store.write.author import Author
+from turnlens.store.write.replacement_checks import NeedsMerge
 from turnlens.store.write.unpriced import offer_prices, unpriced_models
-from turnlens.store.write.writer import Author, Change, NeedsMerge, Saved, SaveOptions, StoredUnder, save_session
+from turnlens.store.write.writer import Change, Saved, SaveOptions, StoredUnder, save_session
 from turnlens.transcript import Problem, TurnlensError
 
 _SMALL_IMPORT_BYTES = 8 * 2**20  # Read on a thread in less time than a worker takes to start.
@@ -53,7 +55,7 @@ class ImportOptions:
 
 @dataclass(slots=True)
 class Progress:
-    """Over the sessions that have to be read."""
+    """How far an import has come, counting only the sessions that have to be read."""
 
     import_id: str
     session_count: int
@@ -78,7 +80,7 @@ class Destination(Protocol):
 
 
 class Importer:
-    """Close it to stop its workers."""
+    """Imports sessions into this store. Close it to stop its workers."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -118,7 +120,7 @@ class Importer:
     async def skipped(
         self, db: Db, sessions: Sequence[SessionRef], options: ImportOptions
     ) -> dict[SessionRef, Outcome]:
-        """Those that an import would not even read: the unchanged, and the deleted, which it ignores."""
+        """The sessions that an import would not read, because they are unchanged or were deleted."""
         stored = await stored_by_log_id(db)
         if options.restore:
             task_ids = {stored[each.task_id].task_id for each in sessions if each.task_id in stored}
@@ -191,7 +193,7 @@ class _Run:
         return [_failed(job, output) for job, output in done if isinstance(output, Problem)] + await self._store(ready)
 
     async def _store(self, ready: list[tuple[Job, PreparedSession]]) -> list[SessionResult]:
-        """In one transaction. If a session is refused, that is undone and each goes alone."""
+        """Save a batch in one transaction. If a session is refused, that is undone and each is saved alone."""
         try:
             return await self.store.write(lambda db: self._save(db, ready)) if ready else []
         except StoreError as error:

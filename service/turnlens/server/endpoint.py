@@ -17,6 +17,7 @@ from strawberry.types import ExecutionResult
 
 from turnlens.api.context import RequestContext, Service
 from turnlens.api.schema import schema
+from turnlens.api.strawberry_internals import asgi_scope, response_protocol
 from turnlens.ingest.staging import staging_failure, staging_folder_async
 from turnlens.limits import MAX_QUERY_BYTES
 from turnlens.server.bodies import parse_json, read_body
@@ -72,14 +73,13 @@ class Endpoint(GraphQL[RequestContext, None]):
             raise Refused(507, failure.code, f"The server cannot hold the upload. {failure.message}") from None
 
     async def parse_http_body(self, request: AsyncHTTPRequestAdapter) -> GraphQLRequestData:
-        operation = request._request.scope["operation"]  # type: ignore[attr-defined]
-        transport = self._get_stream_transport_from_headers(request.headers)
+        operation = asgi_scope(request)["operation"]
         return GraphQLRequestData(
             query=operation.get("query"),
             variables=operation.get("variables"),
             operation_name=operation.get("operationName"),
             extensions=operation.get("extensions"),
-            protocol=transport.protocol if transport else "http",
+            protocol=response_protocol(self, request.headers),
         )
 
     async def process_result(self, request: Request, result: ExecutionResult) -> GraphQLHTTPResponse:

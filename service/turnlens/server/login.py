@@ -8,7 +8,7 @@ from starlette.responses import Response
 from turnlens.server.bodies import parse_json, read_body
 from turnlens.server.refusals import Refused
 from turnlens.server.tokens import PASS_LIFETIME_S, Tokens
-from turnlens.store.write.writer import Author
+from turnlens.store.write.author import Author
 
 COOKIE = "turnlens_pass"
 _LARGEST_FORM_BYTES = 4096

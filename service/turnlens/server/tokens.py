@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from turnlens.store.write.writer import Author
+from turnlens.store.write.author import Author
 from turnlens.transcript import TurnlensError
 
 SETTING, FILE_SETTING = "TURNLENS_ACCESS_TOKENS", "TURNLENS_ACCESS_TOKENS_FILE"
@@ -23,7 +23,10 @@ _HOW = "Make one with `openssl rand -hex 32`."
 
 
 class Tokens:
-    """With none, there is no login. No message quotes an entry, since a mistyped one may hold a secret anywhere."""
+    """The server's access tokens. With none, there is no login.
+
+    No message quotes an entry, since a mistyped one may hold a secret anywhere.
+    """
 
     def __init__(self, text: str = "") -> None:
         """`text` lists NAME:SECRET or NAME:SECRET:admin, between commas or white space. `#` starts a comment."""
@@ -57,7 +60,10 @@ class Tokens:
         return self._find(_key(secret), lambda key: key)
 
     def issue_pass(self, secret: str) -> str:
-        """It is signed with the token, so any server that has the token honours it, and none that has dropped it."""
+        """Make the pass that a browser keeps in place of a token.
+
+        It is signed with the token, so it works on exactly those servers that still have the token.
+        """
         expiry = str(int(time.time()) + PASS_LIFETIME_S)
         return f"{expiry}.{_signature(_key(secret), expiry).hex()}"
 
@@ -68,7 +74,7 @@ class Tokens:
         return self._find(bytes.fromhex(match[2]), lambda key: _signature(key, match[1]))
 
     def _find(self, given: bytes, expected: Callable[[bytes], bytes]) -> Author | None:
-        """Every token is compared, in constant time."""
+        """Find the token that matches. Every token is compared, in constant time."""
         matches = [author for key, author in self._authors.items() if hmac.compare_digest(given, expected(key))]
         return matches[0] if matches else None
 

@@ -24,7 +24,7 @@ async def command(names: tuple[str, ...], yes: bool, as_json: bool) -> None:
     from turnlens.store.read.lookups import find_task_id
     from turnlens.store.upkeep.deleting import delete
     from turnlens.store.upkeep.scrub import scrub
-    from turnlens.store.write.writer import Author
+    from turnlens.store.write.author import Author
 
     async with open_default_store() as store:
         async with store.read() as db:

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
-from tortoise.backends.base.executor import EXECUTOR_CACHE
 from tortoise.context import TortoiseContext
 from tortoise.transactions import in_transaction
 
@@ -17,6 +16,7 @@ from turnlens.store.db.failures import explained
 from turnlens.store.db.location import WRITER, Location
 from turnlens.store.db.migrate import migrate
 from turnlens.store.db.sql import Db
+from turnlens.store.db.tortoise_internals import forget_cached_sql, init_for_all_tasks
 
 Result = TypeVar("Result")
 
@@ -41,7 +41,7 @@ class Store:
         return await asyncio.shield(self.queue_write(work))
 
     def queue_write(self, work: Callable[[Db], Awaitable[Result]]) -> asyncio.Task[Result]:
-        """A `write` that need not be waited for. It goes before any that is asked for later."""
+        """Start a `write` without waiting for it. Writes run in the order that they were asked for."""
 
         async def transact() -> Result:
             async with self._writing:
@@ -82,7 +82,7 @@ class Store:
     def _forget(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled():
-            task.exception()  # Whoever still waits for it hears of it.
+            task.exception()  # Stops asyncio from logging it. A caller that awaits the task still gets it.
 
     async def _lend_reader(self, opened: asyncio.Future[Db], released: asyncio.Event) -> None:
         name = await self._readers.get()
@@ -129,21 +129,25 @@ class Snapshot:
 
 @asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
-    """Only one can be open in a process, since Tortoise binds its models globally."""
+    """Open the store, migrating it if needed.
+
+    A process can have only one open, since Tortoise binds its models globally.
+    """
     location = Location.of(settings)
     with explained(location):
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         if location.sqlite_file and not location.sqlite_file.exists():
             location.sqlite_file.touch(mode=0o600)
-        EXECUTOR_CACHE.clear()  # It keeps SQL by connection name, whatever the dialect.
+        forget_cached_sql()
         await migrate(location)
     async with TortoiseContext() as context:
-        await context.init(config=location.tortoise_config(), _enable_global_fallback=True)
+        await init_for_all_tasks(context, location.tortoise_config())
         store = Store(settings, location, context)
         try:
             yield store
         finally:
             await store._drain()
-            # SQLite folds its log into the main file when the last connection closes. Closed together, none is last.
+            # SQLite moves its write-ahead log into the main file only when a closing connection sees no other open.
+            # So they are closed one at a time.
             for connection in context.connections.all():
                 await connection.close()

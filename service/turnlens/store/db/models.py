@@ -8,13 +8,14 @@ from __future__ import annotations
 from typing import Any
 
 from tortoise import fields
-from tortoise.models import Model, ModelMeta
+from tortoise.models import Model
 
 from turnlens.store.db.ids import number_of, session_id_of, sibling_id
+from turnlens.store.db.tortoise_internals import WithoutComments
 
 
 def _enum(**options: Any) -> Any:
-    """Plain text, so that a new value needs no migration."""
+    """A column for an enum. It is plain text, so that a new value needs no migration."""
     return fields.CharField(max_length=32, **options)
 
 
@@ -26,14 +27,7 @@ def _optional_text() -> Any:
     return fields.TextField(null=True)
 
 
-class _Uncommented(ModelMeta):
-    """Tortoise would parse this file once for each model to find its comments, which every command would wait for."""
-
-    def __new__(cls, name: str, bases: tuple[type, ...], attrs: dict[str, Any]) -> ModelMeta:
-        return super().__new__(cls, name, bases, attrs | {"_no_comments": True})
-
-
-class SessionRow(Model, metaclass=_Uncommented):
+class SessionRow(Model, metaclass=WithoutComments):
     id: int = _big(primary_key=True)
     public_id: int = _big()
     task_id = fields.CharField(max_length=500, unique=True)
@@ -83,7 +77,7 @@ class SessionRow(Model, metaclass=_Uncommented):
         table = "sessions"
 
 
-class NumberedRow(Model, metaclass=_Uncommented):
+class NumberedRow(Model, metaclass=WithoutComments):
     id: int = _big(primary_key=True)
 
     class Meta:
@@ -356,7 +350,7 @@ class PackRow(NumberedRow):
         table = "packs"
 
 
-class BlobRow(Model, metaclass=_Uncommented):
+class BlobRow(Model, metaclass=WithoutComments):
     """A body that recurs across sessions, or an image, kept once under its SHA-256."""
 
     digest = fields.CharField(max_length=64, primary_key=True)
@@ -385,7 +379,7 @@ class LogContentsRow(NumberedRow):
         table = "log_contents"
 
 
-class DeletionRow(Model, metaclass=_Uncommented):
+class DeletionRow(Model, metaclass=WithoutComments):
     """A session that a person deleted, which stays out until it is imported by name."""
 
     task_id = fields.CharField(max_length=500, primary_key=True)
@@ -395,7 +389,7 @@ class DeletionRow(Model, metaclass=_Uncommented):
         table = "deletions"
 
 
-class EventRow(Model, metaclass=_Uncommented):
+class EventRow(Model, metaclass=WithoutComments):
     """Recent news for subscriptions, which is how a server hears of another process's work."""
 
     id: int = _big(primary_key=True)
@@ -406,8 +400,8 @@ class EventRow(Model, metaclass=_Uncommented):
         table = "events"
 
 
-class StateRow(Model, metaclass=_Uncommented):
-    """One row. Every write begins by updating it, which makes writers take turns on either database."""
+class StateRow(Model, metaclass=WithoutComments):
+    """The store's own state, in one row. Every write begins by updating it, which makes writers take turns."""
 
     id = fields.IntField(primary_key=True)
     revision: int = _big()

@@ -11,10 +11,10 @@ from typing import Any
 
 import asyncpg
 from tortoise.backends.asyncpg.client import AsyncpgDBClient, TransactionWrapper
-from tortoise.backends.base.client import TransactionalDBClient, TransactionContext, TransactionContextPooled
 from tortoise.backends.base_postgres.client import translate_exceptions
 
 from turnlens.store.db.postgres_options import PostgresOptions
+from turnlens.store.db.tortoise_internals import RecoveringPool, driver_connection
 
 _SESSION_SETTINGS = "SET jit = off;"  # Compiling a query never pays back here.
 # None where this system lacks the setting. macOS has a name of its own for the first.
@@ -30,7 +30,7 @@ class Connection(asyncpg.Connection):
     _transport: Any
 
     def get_reset_query(self) -> str:
-        """The pool runs this on a connection that is handed back. Its RESET ALL would undo our settings."""
+        """The SQL that the pool runs on a returned connection. It restores our settings after RESET ALL."""
         return f"{super().get_reset_query()}\n{_SESSION_SETTINGS}"
 
     @property
@@ -40,7 +40,7 @@ class Connection(asyncpg.Connection):
 
 
 async def connect(url: str) -> Connection:
-    """Every failure to connect is raised as a ConnectionError that names the cause."""
+    """Open a connection. Every failure is raised as a ConnectionError that names the cause."""
     options = PostgresOptions.of(url)
     timeout: Any = options.connect_timeout_s  # asyncpg takes None for no limit, although its stubs do not.
     try:
@@ -87,22 +87,11 @@ class _Snapshot(TransactionWrapper):
 
     @translate_exceptions
     async def begin(self) -> None:
-        self.transaction = self._connection.transaction(isolation="repeatable_read", readonly=True)
+        self.transaction = driver_connection(self).transaction(isolation="repeatable_read", readonly=True)
         await self.transaction.start()
 
 
-class _Transaction(TransactionContextPooled):
-    async def __aenter__(self) -> TransactionalDBClient:
-        try:
-            return await super().__aenter__()
-        except Exception:
-            # Tortoise never hands back a connection whose BEGIN failed, so the pool would run dry.
-            if self.client._connection is not None:
-                await self.client._parent._pool.release(self.client._connection)
-            raise
-
-
-class PostgresClient(AsyncpgDBClient):
+class PostgresClient(RecoveringPool, AsyncpgDBClient):
     def __init__(self, *, url: str, writing: bool, **options: Any) -> None:
         super().__init__(**options)
         self._url = url
@@ -114,9 +103,8 @@ class PostgresClient(AsyncpgDBClient):
 
         return await asyncpg.create_pool(connect=connect_to_url, min_size=self.pool_minsize, max_size=self.pool_maxsize)
 
-    def _in_transaction(self) -> TransactionContext:
-        wrapper = TransactionWrapper(self) if self._writing else _Snapshot(self)
-        return _Transaction(wrapper, self._pool_init_lock)
+    def new_transaction_client(self) -> TransactionWrapper:
+        return TransactionWrapper(self) if self._writing else _Snapshot(self)
 
 
 client_class = PostgresClient

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
-import sqlite3
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
@@ -16,14 +16,11 @@ from tortoise.models import Model
 from tortoise.queryset import QuerySet
 
 from turnlens.store.db.ids import id_range
+from turnlens.store.db.tortoise_internals import declared_fields, table_name
 
 Row = TypeVar("Row", bound=Model)
 
 _DECODERS: dict[type[Any], Callable[[Any], object]] = {BooleanField: bool, JSONField: orjson.loads}
-
-# For a type with no adapter, sqlite3 raises and catches an exception inside every bind: half the time of an insert.
-sqlite3.register_adapter(bool, int)
-sqlite3.register_adapter(type(None), dict[None, None]().get)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +42,6 @@ def one_of(column: str, values: Collection[object]) -> Where:
     return Where(f"{column} IN ({', '.join('?' * len(values))})" if values else "FALSE", tuple(values))
 
 
-def table(model: type[Model]) -> str:
-    return model._meta.db_table
-
-
 class Db:
     def __init__(self, client: BaseDBAsyncClient) -> None:
         self.client = client
@@ -58,10 +51,10 @@ class Db:
         return model.all().using_db(self.client)
 
     async def rows(self, model: type[Row], where: Where) -> list[Row]:
-        """Rows to read and never to save, for the hot paths: the ORM would take four times as long."""
-        found = await self.fetch(f"SELECT * FROM {table(model)} WHERE {where.sql}", where.params)
+        """Read rows four times faster than the ORM does. They cannot be saved."""
+        found = await self.fetch(f"SELECT * FROM {table_name(model)} WHERE {where.sql}", where.params)
         columns = list(found[0].keys()) if found else []
-        declared = model._meta.fields_map
+        declared = declared_fields(model)
         decoders = [(name, decode) for name in columns if (decode := _DECODERS.get(type(declared[name])))]
         rows = [model.__new__(model) for _ in found]
         for row, values in zip(rows, found, strict=True):
@@ -73,7 +66,7 @@ class Db:
         return rows
 
     async def fetch(self, sql: str, params: Sequence[object] = ()) -> Sequence[Any]:
-        """Rows that unpack as tuples. It also runs a statement that returns none."""
+        """Run a statement, and return its rows, if any. They unpack as tuples."""
         return (await self.client.execute_query(self._numbered(sql), list(params)))[1]
 
     async def value(self, sql: str, params: Sequence[object] = ()) -> Any:
@@ -84,16 +77,21 @@ class Db:
             await self.client.execute_many(self._numbered(sql), list(rows))
 
     async def insert(self, into: str, columns: Sequence[str], rows: Sequence[Any]) -> None:
-        """Tuples go in ten times faster than model instances."""
-        if self.is_postgres and rows:
+        """Insert many rows of plain values. They go in ten times faster than model instances."""
+        if not rows:
+            return
+        if self.is_postgres:
             async with self.client.acquire_connection() as connection:
                 await connection.copy_records_to_table(into, records=rows, columns=columns)
         else:
             names = ", ".join(f'"{column}"' for column in columns)
-            await self.execute_many(f"INSERT INTO {into} ({names}) VALUES ({', '.join('?' * len(columns))})", rows)
+            values: Any = _quick_to_bind(rows)  # Tortoise asks for a list, but only hands it to sqlite3.
+            await self.client.execute_many(
+                f"INSERT INTO {into} ({names}) VALUES ({', '.join('?' * len(columns))})", values
+            )
 
     def among(self, column: str, numbers: Collection[int]) -> Where:
-        """Any number of integers, as one parameter."""
+        """The condition that `column` is one of these integers. However many they are, they take one parameter."""
         if self.is_postgres:
             return Where(f"{column} = ANY(?)", (list(numbers),))
         return Where(f"{column} IN (SELECT value FROM json_each(?))", (orjson.dumps(list(numbers)).decode(),))
@@ -103,3 +101,14 @@ class Db:
             return sql
         numbers = count(1)
         return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
+
+
+def _quick_to_bind(rows: Iterable[Sequence[object]]) -> Iterator[list[object]]:
+    """The rows with None and booleans as numbers, which halves the time of an insert into SQLite.
+
+    Python's sqlite3 binds numbers and strings directly, but searches for an adapter for every other value.
+    SQLite stores NaN as NULL.
+    """
+    null = math.nan
+    for row in rows:
+        yield [null if value is None else 1 if value is True else 0 if value is False else value for value in row]

@@ -1,27 +1,15 @@
-"""Tortoise's SQLite client, made to outlive a file that cannot be opened for a while."""
+"""The client that Tortoise uses for a SQLite store."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-from tortoise.backends.base.client import TransactionalDBClient, TransactionContext
-from tortoise.backends.sqlite.client import SqliteClient, SqliteTransactionContext, SqliteTransactionWrapper
+from turnlens.store.db.tortoise_internals import RecoveringSqliteClient
 
 
-class _Transaction(SqliteTransactionContext):
-    async def __aenter__(self) -> TransactionalDBClient:
-        try:
-            return await super().__aenter__()
-        except Exception:
-            # Tortoise would keep its lock for ever, and a connection that may lack its pragmas.
-            self._trxlock.release()
-            await self.connection._parent.close()
-            raise
-
-
-class RecoveringClient(SqliteClient):
+class StoreClient(RecoveringSqliteClient):
     async def create_connection(self, with_db: bool) -> None:
-        """A new store is made able to shrink in place, which must be chosen before anything else is written to it."""
+        """Connect, and let a new store shrink in place. SQLite allows that choice only before the first write."""
         file, usual = Path(self.filename), self.pragmas
         if not file.exists() or file.stat().st_size == 0:
             self.pragmas = {"auto_vacuum": "INCREMENTAL", **usual}
@@ -30,8 +18,5 @@ class RecoveringClient(SqliteClient):
         finally:
             self.pragmas = usual  # On a store that exists, the pragma would wait for the write lock.
 
-    def _in_transaction(self) -> TransactionContext:
-        return _Transaction(SqliteTransactionWrapper(self), self._lock)
 
-
-client_class = RecoveringClient
+client_class = StoreClient

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from tortoise.models import Model
 
-from turnlens.store.db.sql import Db, Where, table
+from turnlens.store.db.sql import Db, Where
+from turnlens.store.db.tortoise_internals import table_name
 
 MAX_BATCH = 400  # SQLite unites at most 500 selects.
 
@@ -51,7 +52,7 @@ async def fetch_pages(db: Db, requests: Sequence[tuple[Listing, Window]]) -> lis
         order = f"sort_value {direction}, id {direction}" if listing.sort_column else f"id {direction}"
         selects.append(
             f"SELECT * FROM (SELECT {index} AS request, {_sort_value(listing)} AS sort_value, id "
-            f"FROM {table(listing.model)} WHERE {where.sql} ORDER BY {order} LIMIT {window.size + 1:d}) AS page"
+            f"FROM {table_name(listing.model)} WHERE {where.sql} ORDER BY {order} LIMIT {window.size + 1:d}) AS page"
         )
         params += where.params
     found: list[list[Position]] = [[] for _ in requests]
@@ -62,7 +63,7 @@ async def fetch_pages(db: Db, requests: Sequence[tuple[Listing, Window]]) -> lis
 
 async def count_rows(db: Db, listings: Sequence[Listing]) -> list[int]:
     selects = [
-        f"SELECT {index}, COUNT(*) FROM {table(listing.model)} WHERE {listing.where.sql}"
+        f"SELECT {index}, COUNT(*) FROM {table_name(listing.model)} WHERE {listing.where.sql}"
         for index, listing in enumerate(listings)
     ]
     rows = await db.fetch(" UNION ALL ".join(selects), [param for each in listings for param in each.where.params])
@@ -70,7 +71,7 @@ async def count_rows(db: Db, listings: Sequence[Listing]) -> list[int]:
 
 
 def _sort_value(listing: Listing) -> str:
-    """Unknown values come last in either direction, on either database."""
+    """The SQL expression to sort by. Unknown values come last in either direction, on either database."""
     unknown = "-1e300" if listing.descending else "1e300"
     return f"COALESCE(CAST({listing.sort_column or 0} AS DOUBLE PRECISION), {unknown})"
 

@@ -10,11 +10,15 @@ from turnlens.store.tables import search_index
 from turnlens.store.upkeep import space
 from turnlens.store.upkeep.pruning import evict_session
 from turnlens.store.upkeep.scrub import free_what_is_possible
-from turnlens.store.write.writer import Author, delete_session
+from turnlens.store.write.author import Author
+from turnlens.store.write.deletion import delete_session
 
 
 async def delete(store: Store, task_id: str, author: Author) -> bool:
-    """False if there was no such session. If it raises, the session is still stored. Follow it with `scrub`."""
+    """Delete a session. False if there is none.
+
+    If it raises, the session is still stored. Run `scrub` afterwards.
+    """
 
     async def delete_rows(db: Db) -> bool:
         async with search_index.merges_put_off(db):

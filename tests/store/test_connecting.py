@@ -13,8 +13,9 @@ from tests.support.lens import EXAMPLES, open_lens
 from tests.support.processes import run
 from tests.support.proxies import make_certificate, pgbouncer
 from turnlens.settings import Settings
+from turnlens.sqlite_uri import sqlite_uri
 from turnlens.store.db.database import open_store
-from turnlens.store.db.location import path_in_url, sqlite_uri
+from turnlens.store.db.location import path_in_url
 from turnlens.store.db.postgres_client import connect
 from turnlens.transcript import TurnlensError
 
@@ -216,6 +217,6 @@ def test_sqlite_is_given_the_path_of_a_share_unchanged(tmp_path, monkeypatch):
     """Outside Windows, this path is one file's name, which shows what SQLite made of the URI."""
     monkeypatch.chdir(tmp_path)
     share = PureWindowsPath(r"\\server\share\é 100%#?.db")
-    with closing(sqlite3.connect(sqlite_uri(share, "rwc"), uri=True)) as file:
+    with closing(sqlite3.connect(sqlite_uri(share, "mode=rwc"), uri=True)) as file:
         file.execute("CREATE TABLE made (x)")
     assert list(Path().iterdir()) == [Path(str(share))]

@@ -9,19 +9,20 @@ import pytest
 
 from tests.builders.opencode import Session, write_database
 from turnlens.sources.opencode import connection
+from turnlens.sqlite_uri import sqlite_uri
 
 WSL = PureWindowsPath(r"\\wsl.localhost\Ubuntu\home\我 #1\opencode.db")
 
 
 @pytest.mark.parametrize("path", [WSL, PureWindowsPath(r"\\?\UNC\nas\a\b.db"), PureWindowsPath(r"C:\100%\b.db")])
 def test_sqlite_is_given_the_whole_path_and_no_host(path):
-    address = urlsplit(connection.uri_of(path))
+    address = urlsplit(sqlite_uri(path, "mode=ro"))
     assert (address.netloc, unquote(address.path)) == ("", str(path))
 
 
 def test_sqlite_opens_that_address(tmp_path):
     database = write_database(tmp_path / "我 #1 %41" / "opencode.db", [Session("ses_a")])
-    with closing(sqlite3.connect(f"{connection.uri_of(database)}?mode=ro", uri=True)) as opened:
+    with closing(sqlite3.connect(sqlite_uri(database, "mode=ro"), uri=True)) as opened:
         assert opened.execute("SELECT id FROM session").fetchall() == [("ses_a",)]
 
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path, PurePath
 from typing import TypeVar
-from urllib.parse import quote
 
+from turnlens.sqlite_uri import sqlite_uri
 from turnlens.transcript import TurnlensError
 
 SQLITE_MAGIC = b"SQLite format 3\x00"
@@ -52,13 +52,8 @@ def with_snapshot(database: Path, work: Callable[[sqlite3.Connection], T]) -> T:
     raise _locked(database)
 
 
-def uri_of(database: PurePath) -> str:
-    """The path as the system spells it, escaped. SQLite refuses the host that `Path.as_uri` gives a share."""
-    return f"file:{quote(os.fsencode(database), safe='')}"
-
-
 def _run(database: Path, access: str, work: Callable[[sqlite3.Connection], T]) -> T:
-    uri = f"{uri_of(database.resolve())}?{access}"
+    uri = sqlite_uri(database.resolve(), access)
     with closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
         connection.text_factory = lambda value: value.decode("utf-8", "replace")
         try:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Any
-from urllib.parse import parse_qs, quote, unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from turnlens.settings import Settings
 from turnlens.store.db.postgres_options import PostgresOptions
@@ -20,7 +20,7 @@ LOCK_TIMEOUT_S = 120
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """Exactly one of the two is set."""
+    """Where a store is: a SQLite file or a PostgreSQL URL, never both."""
 
     sqlite_file: Path | None = None
     postgres_url: str | None = None
@@ -45,7 +45,7 @@ class Location:
         return "postgres" if self.postgres_url else "sqlite"
 
     def __str__(self) -> str:
-        """Safe to show: it holds no password."""
+        """The location for messages. It holds no password."""
         if self.postgres_url is None:
             return str(self.sqlite_file)
         parts = urlsplit(self.postgres_url)
@@ -87,13 +87,11 @@ def path_in_url(after_scheme: str, *, windows: bool) -> str:
     return path
 
 
-def sqlite_uri(file: PurePath, mode: str) -> str:
-    """Separators are escaped too. `Path.as_uri` would make a share's server the URI's host, which SQLite refuses."""
-    return f"file:{quote(os.fsencode(file), safe='')}?mode={mode}"
-
-
 def _is_well_formed(url: str) -> bool:
-    """A stray character in a password would make part of it a host or a path, which messages show."""
+    """Whether the URL can be parsed as it was meant.
+
+    A stray character in a password would make part of it a host or a path, which messages show.
+    """
     try:
         parts = urlsplit(url)
         for host in parts.netloc.rpartition("@")[2].split(","):

@@ -11,7 +11,8 @@ from pathlib import Path
 from tortoise.context import TortoiseContext
 
 from turnlens.settings import bundled
-from turnlens.store.db.location import APP, LOCK_TIMEOUT_S, Location, sqlite_uri
+from turnlens.sqlite_uri import sqlite_uri
+from turnlens.store.db.location import APP, LOCK_TIMEOUT_S, Location
 from turnlens.transcript import TurnlensError
 
 _ADVISORY_LOCK = int.from_bytes(b"turnlens")
@@ -73,7 +74,7 @@ async def _inspect(location: Location) -> tuple[set[str], list[str]]:
             await server.close()
     # On closing, a writer would fold in a log that a crash had left, and a reader would leave a new one behind.
     mode = "ro" if Path(f"{location.sqlite_file}-wal").exists() else "rw"
-    address = sqlite_uri(Path(str(location.sqlite_file)), mode)
+    address = sqlite_uri(Path(str(location.sqlite_file)), f"mode={mode}")
     with closing(sqlite3.connect(address, uri=True, timeout=LOCK_TIMEOUT_S)) as file:
         tables = {row[0] for row in file.execute("SELECT name FROM sqlite_master")}
         return tables, [row[0] for row in file.execute(versions)] if "aerich" in tables else []

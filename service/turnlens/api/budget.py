@@ -1,4 +1,4 @@
-"""What one request may still take. The graph has cycles, so a limit on depth alone bounds nothing."""
+"""Limit the work of one request. The schema has cycles, so a limit on depth is not enough."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class FieldCounter:
 
 
 class BudgetSpent(LimitExceeded):
-    """It fails the whole request, and not one field."""
+    """A request has reached one of its limits. This fails the whole request, and not one field."""
 
 
 class Budget:
@@ -72,7 +72,7 @@ class Budget:
         self._check()
 
     def take_objects(self, count: int) -> None:
-        """A row is read once, and costs time each time that it is shown."""
+        """Charge for objects in the response. A row that is read once still takes time wherever it is shown."""
         self._objects += count
         self._check()
 

@@ -109,13 +109,13 @@ async def page_of_rows(
     loaders = info.context.loaders
     page, rows = await loaders.page(listing, parse_window(order, first, after, last, before))
     info.context.take_objects(info, len(rows))
-    await asyncio.sleep(0)  # The pages beside it are charged too, so a level past the budget is refused unbuilt.
+    await asyncio.sleep(0)  # Let sibling pages be charged first, so that none is built if they are over budget.
     loaders.budget.take_rows(0)
     return Paged(rows, page, order, lambda: loaders.count(listing))
 
 
 def page_of_positions(total: int, window: Window) -> tuple[range, Page]:
-    """For a list that is numbered from 0."""
+    """Page through a list that is numbered from 0. Returns the positions to show, and their page."""
     between = range(total)[window.after[1] + 1 if window.after else 0 : window.before[1] if window.before else total]
     shown = between[max(len(between) - window.size, 0) :] if window.from_end else between[: window.size]
     return shown, Page([(0, position) for position in shown], shown.start > 0, shown.stop < total)

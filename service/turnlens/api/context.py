@@ -52,7 +52,7 @@ class RequestContext:
         self._counter: FieldCounter | None = None
 
     def refresh(self) -> None:
-        """Drop the snapshot, so that later reads see the store as it is now: around a mutation, and after each event."""
+        """Drop the snapshot, so that later reads see the store as it is now. Mutations and events need that."""
         self.close()
         self.loaders = Loaders(self.service.store)
 

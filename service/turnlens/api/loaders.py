@@ -25,7 +25,7 @@ Value = TypeVar("Value")
 
 
 class Loaders:
-    """All of them read one snapshot, so a result never mixes two states of the store."""
+    """The dataloaders of one result. They read one snapshot, so a result never mixes two states of the store."""
 
     def __init__(self, store: Store) -> None:
         self.budget = Budget()
@@ -38,7 +38,7 @@ class Loaders:
         self._snapshot.close()
 
     async def read(self, work: Callable[[Db], Awaitable[Value]]) -> Value:
-        """For what is asked once, at the root of a query."""
+        """Run a read without batching, for what is asked once at the root of a query."""
         with explained(self._location):
             return await work(await self._snapshot.open())
 
@@ -60,7 +60,7 @@ class Loaders:
         return self._by_column(model, column).load(key)
 
     def row(self, model: type[Row], row_id: int) -> Awaitable[Row]:
-        """A row that another refers to, and so exists."""
+        """Load a row that is known to exist, because another row refers to it."""
         return self._by_column(model, "id").load(row_id)
 
     async def rows(self, model: type[Row], row_ids: Sequence[int]) -> list[Row]:
@@ -73,7 +73,7 @@ class Loaders:
         return await self.loader((model, "lists"), load).load(tuple(row_ids)) if row_ids else []
 
     def of_session(self, model: type[Numbered], session_id: int) -> Awaitable[list[Numbered]]:
-        """For the short tables: executions, bridges and skill events."""
+        """Load all of a session's rows in one of the short tables: executions, bridges or skill events."""
 
         async def load(db: Db, session_ids: list[int]) -> list[list[Numbered]]:
             return await lookups.of_sessions(db, model, session_ids)
@@ -95,7 +95,7 @@ class Loaders:
         return self.loader((listing.model, "count"), paging.count_rows, paging.MAX_BATCH).load(listing)
 
     def body(self, message: MessageRow) -> Awaitable[list[Part]]:
-        """The only way to stored text."""
+        """Load a message's stored text. Resolvers must not read it in any other way."""
         self.budget.take_text(min(message.byte_count, MAX_BODY_BYTES))
         self.sessions_read.add(message.session_id)
         return self.loader("body", read_bodies).load(message)

@@ -26,7 +26,10 @@ _NESTING = {TokenKind.BRACE_L: 1, TokenKind.BRACKET_L: 1, TokenKind.BRACE_R: -1,
 
 
 class BoundedParser(SchemaExtension):
-    """Strawberry's own limiters spread fragments as they go, so a few nested ones take exponential time."""
+    """Parse a query, and refuse one that is too large.
+
+    Strawberry's own limiters spread fragments as they go, so a few nested ones take exponential time.
+    """
 
     def on_parse(self) -> Iterator[None]:
         if self.execution_context.query:
@@ -51,7 +54,7 @@ def _parse(query: str) -> DocumentNode:
 
 
 def _check_text(query: str) -> None:
-    """The parser recurses, so nesting is measured without it."""
+    """Refuse text that is too long or too deeply nested, before the recursive parser sees it."""
     if len(query) > MAX_QUERY_LENGTH:
         raise LimitExceeded(f"The query is over the limit of {MAX_QUERY_LENGTH:,} characters. Use variables.")
     lexer, nesting = Lexer(Source(query)), 0

@@ -81,7 +81,7 @@ def print_json(value: object) -> None:
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Around long work that never awaits, where asyncio would put off Ctrl-C and SIGTERM."""
+    """Let Ctrl-C and SIGTERM stop long work that never awaits. asyncio would put them off until it ends."""
     on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
     on_terminate = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     try:

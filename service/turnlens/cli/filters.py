@@ -22,7 +22,7 @@ def _time(text: str) -> datetime:
 
 
 def _end(text: str) -> datetime:
-    """A date alone takes in the whole of its day."""
+    """The end of a period. A date with no time includes the whole of its day."""
     with suppress(ValueError, OverflowError):
         return datetime.combine(date.fromisoformat(text) + timedelta(days=1), time())
     return _time(text)

@@ -36,7 +36,7 @@ def is_zip(file: Path) -> bool:
 
 
 def unpack(archive: Path, folder: Path, allowance: Allowance | None = None) -> None:
-    """All or nothing. `zipfile` never reads more of an entry than the size that was checked."""
+    """Unpack a whole zip, or refuse it. `zipfile` never reads more of an entry than the size that was checked."""
     try:
         with _BoundedFile(io.FileIO(archive)) as file, zipfile.ZipFile(file) as opened:
             targets = _plan(archive, opened, allowance or Allowance())
@@ -53,7 +53,7 @@ def unpack(archive: Path, folder: Path, allowance: Allowance | None = None) -> N
 
 
 def _plan(archive: Path, opened: zipfile.ZipFile, allowance: Allowance) -> dict[str, zipfile.ZipInfo]:
-    """Of entries with one name the last stands, as it does when a zip is appended to."""
+    """Check the entries and choose a path for each. Of entries with one name, the last is used."""
     targets: dict[str, zipfile.ZipInfo] = {}
     folders: set[str] = set()
     for entry in opened.infolist():
@@ -78,7 +78,7 @@ def _plan(archive: Path, opened: zipfile.ZipFile, allowance: Allowance) -> dict[
 
 
 def _name(entry: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without the flag that says so."""
+    """An entry's name, decoded. macOS writes names in UTF-8 without the flag that says so."""
     with suppress(UnicodeError):
         if not entry.flag_bits & _NAMED_IN_UTF8:
             return entry.filename.encode("cp437").decode()
@@ -86,7 +86,10 @@ def _name(entry: zipfile.ZipInfo) -> str:
 
 
 class _BoundedFile(io.BufferedReader):
-    """`zipfile` reads the index in one piece, and makes an object of every entry before any can be counted."""
+    """A file that limits how much `zipfile` may read at once.
+
+    `zipfile` reads the index in one piece, and makes an object of every entry before any can be counted.
+    """
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size and size > MAX_ZIP_INDEX_BYTES:

@@ -8,7 +8,10 @@ from turnlens.sources.adapter import SessionRef
 
 
 def in_batches(sessions: Iterable[SessionRef], max_bytes: int, max_count: int) -> Iterator[list[SessionRef]]:
-    """Old logs go first: a fork then finds its original stored, and search, which goes by id, finds new text first."""
+    """Group sessions into batches, oldest first.
+
+    A fork then finds its original already stored, and search, which goes by id, finds new text first.
+    """
     batch: list[SessionRef] = []
     for session in sorted(sessions, key=last_written):
         if batch and (len(batch) == max_count or sum(each.size for each in batch) + session.size > max_bytes):

@@ -18,8 +18,8 @@ _Place = tuple[Path, bool]  # A folder, and whether its subfolders count.
 _Stamp = tuple[int, int] | None
 
 
-class Changes:
-    """Close it to stop listening."""
+class ChangeDetector:
+    """Waits for changes to logs. Close it to stop listening."""
 
     def __init__(self, paths: Sequence[Path], own_files: Sequence[str]) -> None:
         self._paths = paths
@@ -34,7 +34,10 @@ class Changes:
         return {folder: each.refusal for (folder, _), each in self._listeners.items() if each.refusal}
 
     async def begin_round(self) -> None:
-        """Call it before the logs are read, so that no write falls between reading and listening."""
+        """Get ready for the next round of importing.
+
+        Call it before the logs are read, so that no write falls between reading and listening.
+        """
         await self._renew_listeners()
         self._heard.clear()
         self._stamps = await asyncio.to_thread(_stamps_of, self._stamps)
@@ -44,7 +47,7 @@ class Changes:
         self._stamps = {file: self._stamps.get(file) for file in files}
 
     async def wait(self, longest_s: float) -> None:
-        """Until something may have changed, or for that long."""
+        """Wait until something may have changed, or until the time is up."""
         deadline = time.monotonic() + longest_s
         while time.monotonic() < deadline:
             with suppress(TimeoutError):
@@ -59,7 +62,7 @@ class Changes:
     async def _renew_listeners(self) -> bool:
         """Listen to the folders as they are now. Returns whether any listener had to start or stop."""
         places = {place: identity for place in self._places() if (identity := _identity_of(place[0]))}
-        stale = [place for place, each in self._listeners.items() if not each.serves(places.get(place))]
+        stale = [place for place, each in self._listeners.items() if not each.still_works_for(places.get(place))]
         for place in stale:
             await self._listeners[place].stop()
             del self._listeners[place]
@@ -98,8 +101,8 @@ class _Listener:
         if self._task.done():
             self.refusal = self._task.result()
 
-    def serves(self, identity: tuple[int, int] | None) -> bool:
-        """Whether to keep it for the folder that now has its path."""
+    def still_works_for(self, identity: tuple[int, int] | None) -> bool:
+        """Whether this listener still works for the folder at its path, which may have been made again."""
         if identity != self._identity:
             return False
         if self.refusal:
@@ -111,7 +114,7 @@ class _Listener:
         await asyncio.wait([self._task])
 
     async def _listen(self, folder: Path, recursive: bool, hear: Callable[[str], None]) -> str | None:
-        """Returns what went wrong, if anything did."""
+        """Listen for file events. Returns what went wrong, if anything did."""
         try:
             async for events in watchfiles.awatch(
                 folder,

@@ -29,7 +29,7 @@ def find_fetched_list(settings: Settings) -> FetchedList | None:
 
 
 def load_price_lists(fetched: FetchedList | None) -> list[PriceList]:
-    """Newest first. A release of genai-prices that was installed after the download counts as the newer."""
+    """The price lists, newest first. A genai-prices that was installed after the download counts as the newer."""
     if fetched is None:
         return [installed_list()]
     try:
@@ -42,7 +42,7 @@ def load_price_lists(fetched: FetchedList | None) -> list[PriceList]:
 
 
 async def fetch_price_list(settings: Settings) -> None:
-    """A failure leaves the last download as it was."""
+    """Download and save the price list. A failure leaves the last download as it was."""
     import httpx
     from genai_prices.update_prices import DEFAULT_UPDATE_URL
 

@@ -39,13 +39,13 @@ class Job:
 
 
 def fingerprint(session: SessionRef, retention: Retention) -> str:
-    """While it stays the same, importing the session again would change nothing."""
+    """A digest of what an import depends on. While it stays the same, importing again would change nothing."""
     versions = f"{ANALYSIS_VERSION}.{adapter_for(session.source).version}"
     return f"{session.source}:{versions}:{retention.keep_secrets:d}{retention.metadata_only:d}:{session.fingerprint}"
 
 
 def run_job(job: Job) -> PreparedSession | Problem:
-    """It never raises, since one bad session must not stop the others."""
+    """Prepare one session. A failure is returned, not raised, since one bad session must not stop the others."""
     name = job.session.files[0].name
     try:
         return _prepare(job)

@@ -21,11 +21,11 @@ from turnlens.transcript import Problem
 @dataclass(frozen=True, slots=True)
 class Listed(SessionListing):
     is_stored: bool = False
-    has_more: bool | None = None  # Than the store. None if it is not stored, or its logs cannot be read.
+    has_more: bool | None = None  # Whether the log has more than the store. None: not stored, or not readable.
 
 
 async def list_sessions(store: Store | None, sessions: Sequence[SessionRef]) -> list[Listed]:
-    """Newest first. A stored session is analysed only if its files have changed since it was imported."""
+    """List the sessions, newest first. A stored one is analysed only if its files changed since its import."""
     # One at a time, so that Ctrl-C need not wait for them all.
     listings = [listing for session in sessions for listing in await asyncio.to_thread(describe, [session])]
     listings.sort(key=lambda listing: -(listing.created_at or 0))

@@ -31,7 +31,7 @@ class PriceInputs:
 
     @property
     def digest(self) -> str:
-        """It changes whenever a model may have gained a price, and loads no price list."""
+        """A value that changes whenever a model may have gained a price. Computing it loads no price list."""
         parts = (PRICING_VERSION, installed_version(), corrections_text(), self.user_rules, self.fetched_list)
         return xxh3_128_hexdigest(repr(parts).encode())
 

@@ -16,7 +16,10 @@ _DELETED = "its session was deleted, and comes back only when imported by name"
 
 
 class Outcome(StrEnum):
-    """A file that holds several sessions takes the first of these that any of them had."""
+    """What an import did with a session or a file.
+
+    A file that holds several sessions takes the first of these that any of them had.
+    """
 
     FAILED = auto()
     IMPORTED = auto()

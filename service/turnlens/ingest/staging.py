@@ -19,7 +19,7 @@ from turnlens.transcript import TurnlensError
 
 @contextmanager
 def staging_folder(settings: Settings) -> Iterator[Path]:
-    """An empty folder. A lock, which dies with its process, tells it from one that a crash left behind."""
+    """Make an empty temporary folder. It is locked while in use, which tells it from one that a crash left behind."""
     area = settings.data_dir / "staging"
     try:
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -42,7 +42,7 @@ def staging_folder(settings: Settings) -> Iterator[Path]:
 
 @asynccontextmanager
 async def staging_folder_async(settings: Settings) -> AsyncIterator[Path]:
-    """Removing thousands of files must not hold up a server's other requests."""
+    """A `staging_folder` for a server, where removing thousands of files must not hold up other requests."""
     with staging_folder(settings) as folder:
         try:
             yield folder

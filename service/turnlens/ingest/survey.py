@@ -32,7 +32,7 @@ class Survey:
     shared: dict[Path, Source] = field(default_factory=dict)
     ignored: dict[Path, str] = field(default_factory=dict)
     failed: dict[Path, Problem] = field(default_factory=dict)
-    errors: list[Problem] = field(default_factory=list)  # Of no one file.
+    errors: list[Problem] = field(default_factory=list)  # Those that are not about a single file.
     warnings: list[Problem] = field(default_factory=list)
     databases: list[Path] = field(default_factory=list)
     aliases: dict[Path, str] = field(default_factory=dict)  # What the person calls each staging folder.
@@ -57,7 +57,7 @@ class Survey:
         return shown
 
     def finish(self, where: str, source: Source | None) -> None:
-        """Make one session of those that share an id. Unless they can be joined, the largest stands for it."""
+        """Leave one session for each id: join its parts, or else keep the largest copy."""
         self._join_parts()
         largest: dict[tuple[Source, str], SessionRef] = {}
         copies = Counter((each.source, each.task_id) for each in self.sessions)
@@ -80,7 +80,7 @@ class Survey:
             self.errors.append(Problem("NOTHING_FOUND", f"{message} Expected {registry.expected_formats(source)}."))
 
     def _join_parts(self) -> None:
-        """A Claude Code session can lie partly under one path and partly under another."""
+        """Join the parts of a Claude Code session that lies partly under one path and partly under another."""
         by_id: defaultdict[str, list[SessionRef]] = defaultdict(list)
         for session in dict.fromkeys(self.sessions):
             if session.source is Source.CLAUDE_JSONL:
@@ -119,7 +119,7 @@ class Survey:
 
 @contextmanager
 def survey_paths(settings: Settings, paths: Sequence[Path], source: Source | None) -> Iterator[Survey]:
-    """Zips stay unpacked until the block ends."""
+    """Find the sessions under these paths. Zips stay unpacked until the block ends."""
     protect_store(settings)
     survey = Survey()
     with ExitStack() as stack:
@@ -151,7 +151,7 @@ def _add_path(survey: Survey, path: Path, source: Source | None, new_folder: Cal
 
 
 def describe(sessions: Sequence[SessionRef]) -> list[SessionListing]:
-    """Newest first. One that cannot be described is listed bare, and importing it gives the reason."""
+    """Describe the sessions, newest first. If one cannot be described it has no details, and importing it says why."""
     listings = []
     for session in sessions:
         try:

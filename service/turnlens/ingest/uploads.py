@@ -26,7 +26,7 @@ class UploadedFile:
 async def survey_uploads(
     settings: Settings, files: Sequence[UploadedFile], source: Source | None
 ) -> AsyncIterator[Survey]:
-    """The files are moved, so that none can be multiplied, and are removed when the block ends."""
+    """Find the sessions in uploaded files. The files are moved, never copied, and are removed when the block ends."""
     async with staging_folder_async(settings) as folder:
         yield await asyncio.to_thread(_survey, files, folder, source)
 

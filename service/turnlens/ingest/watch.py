@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from turnlens.ingest.batches import last_written
-from turnlens.ingest.changes import Changes
+from turnlens.ingest.changes import ChangeDetector
 from turnlens.ingest.importer import Destination, ImportOptions
 from turnlens.ingest.receipt import Receipt, write_receipt
 from turnlens.ingest.survey import Survey
@@ -65,11 +65,11 @@ class Watcher:
         self.status = status or WatchStatus()
         self.reported: set[Problem] = set()
         self._handled: dict[tuple[Source, str], str] = {}
-        self._changes = Changes(self.paths, importer.own_files)
+        self._changes = ChangeDetector(self.paths, importer.own_files)
         self._search_took_s = 0.0
 
     async def receipts(self) -> AsyncGenerator[Receipt, None]:
-        """One for each round that imported something or met a new fault. It runs until it is cancelled."""
+        """Watch until cancelled, and yield a receipt for each round that imported something or met a new fault."""
         first_round = True
         try:
             while True:
@@ -81,7 +81,7 @@ class Watcher:
                 self.status.set(obstacles)
                 if receipt.imported_count or receipt.errors or receipt.warnings:
                     yield receipt
-                if not first_round:  # Catching up is no sign of a busy log.
+                if not first_round:  # The first round only catches up, so it does not show that a log is busy.
                     await asyncio.sleep(min(took * _REST_FACTOR, _LONGEST_REST_S))
                 first_round = False
                 interval = _RETRY_S if obstacles or self._changes.refusals else _SEARCH_EVERY_S
@@ -90,7 +90,10 @@ class Watcher:
             await self._changes.close()
 
     def _keep_only_news(self, receipt: Receipt, obstacles: list[Problem]) -> None:
-        """A fault is told once. One that held the watcher up is told again if it ends and comes back."""
+        """Remove from the receipt the faults that were already reported.
+
+        A fault that blocked the watcher is reported again if it ends and comes back.
+        """
         if self.status.problems and not obstacles:
             ended = _BLOCKING_FAULTS | {problem.code for problem in self.status.problems}
             self.reported = {problem for problem in self.reported if problem.code not in ended}
@@ -105,7 +108,7 @@ class Watcher:
                 self.reported.add(notice)
 
     async def _try_round(self) -> tuple[Receipt, list[Problem]]:
-        """What was done, and what keeps the watcher from its work."""
+        """Run one round. Returns what was done, and what keeps the watcher from its work."""
         lost = [problem for path in self.paths if (problem := _why_unwatchable(path))]
         try:
             receipt = await self._round()

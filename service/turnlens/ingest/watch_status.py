@@ -9,7 +9,7 @@ from turnlens.transcript import Problem
 
 
 class WatchStatus:
-    """It is kept in memory, because the problem may be that the store cannot be written."""
+    """The watcher's current problems. They are kept in memory, because the store may be what cannot be written."""
 
     def __init__(self) -> None:
         self.problems: list[Problem] = []

@@ -27,7 +27,7 @@ _COMMAND = (sys.executable, "-P", "-m", "turnlens.ingest.worker")  # -P: import 
 
 
 class WorkerPool:
-    """A thread waits on each process."""
+    """Runs jobs in worker processes. One thread waits on each process."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(WORKER_COUNT, "worker")
@@ -39,7 +39,7 @@ class WorkerPool:
         return await asyncio.wrap_future(self._threads.submit(self._run, job))
 
     def close(self) -> None:
-        """Workers store nothing, so one that is still busy need not be waited for."""
+        """Stop the workers at once. They store nothing, so a busy one need not be waited for."""
         with self._changing:
             self._closed = True
             for process in self._own.values():

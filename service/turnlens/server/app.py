@@ -30,7 +30,10 @@ _HEALTH_TIMEOUT_S = 10
 
 
 def create_app(service: Service, tokens: Tokens | None = None) -> Starlette:
-    """With tokens it is a team's server: it needs a login, and its own folders are none of its callers' business."""
+    """Build the web application.
+
+    With tokens it is a team's server: it needs a login, and does not offer the logs in its own folders.
+    """
     login = Login(tokens or Tokens())
     if tokens:
         service = replace(service, offers_local_logs=False)

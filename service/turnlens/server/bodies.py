@@ -22,7 +22,10 @@ def shown_size(byte_count: int) -> str:
 
 
 async def stream_body(request: Request, limit: int, what: str) -> AsyncIterator[bytes]:
-    """A body that declares itself too large is refused before any of it is read."""
+    """Yield a request's body in pieces, up to a limit.
+
+    A body that declares itself too large is refused before any of it is read.
+    """
     over = too_large(f"{what} is over the limit of {shown_size(limit)}.")
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limit:

@@ -34,7 +34,7 @@ async def client(request: Request) -> Response:
 
 class _Assets(StaticFiles):
     async def check_config(self) -> None:
-        """In a checkout whose client is not built, an asset is merely not found."""
+        """Skip the check that the folder exists, so that a checkout with no built client answers "not found"."""
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)

@@ -6,7 +6,7 @@ from starlette.responses import JSONResponse, Response
 
 
 def refusal(status: int, code: str, message: str) -> Response:
-    """In the shape of a GraphQL response, so that a client has one kind of error to read."""
+    """An error response in the shape of GraphQL's, so that a client has one kind of error to read."""
     text = message.encode(errors="replace").decode()  # It may quote the request.
     headers = {"www-authenticate": "Bearer"} if status == 401 else None
     return JSONResponse({"errors": [{"message": text, "extensions": {"code": code}}]}, status, headers)

@@ -39,7 +39,7 @@ def url_of(listener: socket.socket) -> str:
 
 
 async def serve(app: ASGIApp, listener: socket.socket, alongside: Coroutine[Any, Any, None] | None = None) -> None:
-    """Until SIGINT or SIGTERM, or until `alongside` fails."""
+    """Serve until SIGINT or SIGTERM, or until `alongside` fails."""
     gc.freeze()  # The schema and the libraries live for ever, and need not be scanned in the middle of a request.
     config = uvicorn.Config(
         app, lifespan="off", ws="none", log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_GRACE_S
@@ -60,6 +60,6 @@ async def serve(app: ASGIApp, listener: socket.socket, alongside: Coroutine[Any,
 
 
 def _is_not_about_cancelled_requests(record: logging.LogRecord) -> bool:
-    """Ending the subscriptions is an ordinary part of stopping, and no error."""
+    """A log filter that drops the errors about cancelled subscriptions, which are an ordinary part of stopping."""
     cancelled = isinstance(record.exc_info, tuple) and isinstance(record.exc_info[1], asyncio.CancelledError)
     return not cancelled and "graceful shutdown" not in str(record.msg)

@@ -38,7 +38,7 @@ class Packed:
 
 
 def decode_body(data: bytes) -> list[Part]:
-    """An image's `text` is the digest of its blob, or empty."""
+    """The parts of a stored message. An image's `text` is the digest of its blob, or empty."""
     return [Part(PartKind(kind), text, name) for kind, text, name in orjson.loads(data)]
 
 
@@ -47,8 +47,9 @@ def decompress(codec: str, data: bytes) -> bytes:
 
 
 def pack(graph: SessionGraph, bodies: list[list[Part]]) -> Packed:
-    """Also notes in each message's record where its body went, and lets go of the body: a long session has room
-    for its text or its search terms, rather than both.
+    """Compress and index the bodies, and note in each message's record where its body went.
+
+    It empties `bodies` as it goes, so that a long session's text and its search terms are not both in memory.
     """
     packed, compressor = Packed(), zstandard.ZstdCompressor(level=3)
     pending = bytearray()

@@ -57,7 +57,7 @@ def prepare(
     fingerprint: str,
     masked_secret_count: int | None,
 ) -> PreparedSession:
-    """Without `bodies`, only metadata is stored."""
+    """Turn a graph into what the writer stores. Without `bodies`, only metadata is stored."""
     packed = Packed() if bodies is None else pack(graph, bodies)
     rows = to_rows(graph)
     columns = session_columns(graph.session)

@@ -56,7 +56,7 @@ class Phrase(NamedTuple):
 
 
 def query_phrases(word: str) -> list[Phrase]:
-    """What the index has for every text that holds `word`, which is already folded."""
+    """The phrases to look up in the index to find every text that holds `word`. The word must be case-folded."""
     pieces = list(_PIECE.finditer(word))
     open_ended = bool(pieces) and pieces[-1].end() == len(word) and len(word) >= _SHORTEST_PREFIX
     if word.isascii():
@@ -71,7 +71,7 @@ def query_phrases(word: str) -> list[Phrase]:
 
 
 def word_pattern(word: str) -> re.Pattern[str]:
-    """Finds `word` in a folded text only where the index would, so that its near misses change no result."""
+    """A pattern that finds `word` in case-folded text. It matches only where the index would, so the two agree."""
     literal = re.escape(word)
     opening = f"(?<![a-z0-9]{literal})" if _ASCII_WORD_PART.match(word[0]) else ""
     closing = "(?![a-z0-9])" if len(word) < _SHORTEST_PREFIX and _ASCII_WORD_PART.match(word[-1]) else ""

@@ -1,4 +1,4 @@
-"""What sessions, turns and tool calls can be narrowed by. None never narrows."""
+"""Filters for sessions, turns and tool calls. A field that is None filters nothing out."""
 
 from __future__ import annotations
 
@@ -112,7 +112,7 @@ def context_item_where(category: str | None, repeated: bool | None) -> Where:
 
 
 def like_literal(text: str) -> str:
-    """For `LIKE … ESCAPE '!'`."""
+    """Escape text so that `LIKE … ESCAPE '!'` matches it literally."""
     return re.sub("[!%_]", r"!\g<0>", text)
 
 

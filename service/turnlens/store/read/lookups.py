@@ -66,7 +66,7 @@ async def message_sizes(db: Db, executions: Sequence[ExecutionRow]) -> list[Size
 
 
 def within_ranges(ranges: Sequence[tuple[int, int]]) -> Where:
-    """Half-open ranges of ids."""
+    """The condition that a row's id is in one of these ranges. Each includes its start, but not its end."""
     alternatives = " OR ".join(["(id >= ? AND id < ?)"] * len(ranges))
     return Where(f"({alternatives})", tuple(row_id for pair in ranges for row_id in pair))
 

@@ -19,7 +19,7 @@ class PricedModel:
 
 
 async def priced_models(db: Db) -> list[PricedModel]:
-    """One for each model, provider and source of price: the unpriced first, then the most expensive."""
+    """List each model, provider and source of price in the store: the unpriced first, then the most expensive."""
     rows = await db.fetch(
         "SELECT model, provider, price_source, COUNT(*), SUM(cost), MAX(created_at) FROM turns "
         "WHERE prompt_tokens IS NOT NULL AND NOT inherited GROUP BY model, provider, price_source"

@@ -32,7 +32,10 @@ class Hits:
 
 
 async def search(db: Db, text: str, session_id: int | None, limit: int, below: int | None) -> Hits:
-    """Later messages first. Across sessions, a copy made by a fork is left to the session that paid for it."""
+    """Find a page of matching messages, later ones first.
+
+    In a search across sessions, a message that a fork copied is found only in the session that paid for it.
+    """
     words = text.casefold().split()
     phrases = list(dict.fromkeys(phrase for word in words for phrase in query_phrases(word)))
     low, high = (0, 2**63 - 1) if session_id is None else id_range(session_id)
@@ -61,7 +64,10 @@ async def search(db: Db, text: str, session_id: int | None, limit: int, below: i
 
 
 async def _not_inherited(db: Db, messages: list[MessageRow]) -> list[MessageRow]:
-    """A copy still counts where the session that paid for it has lost its text, or is another uploader's."""
+    """Drop the messages that are copies of ones which the search finds in another session.
+
+    A copy stays if the session that paid for it has lost its text, or is another uploader's.
+    """
     where = db.among("copy.id", {message.id_of(message.turn_no or 0) for message in messages})
     rows = await db.fetch(
         'SELECT copy.id FROM turns copy JOIN turns owner ON owner."key" = copy."key" AND NOT owner.inherited '

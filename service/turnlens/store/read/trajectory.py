@@ -45,7 +45,7 @@ class _Dispatch(NamedTuple):
 
 
 async def read_records(db: Db, session_ids: Sequence[int]) -> list[list[Record]]:
-    """Four statements, whatever the number of sessions."""
+    """Read each session's turns and tool calls in order. It takes four statements for any number of sessions."""
     where = in_sessions(session_ids)
     dispatches = await _dispatches(db, where)
     skills_of_turns, skills_of_calls = await _skill_names(db, where)
@@ -138,7 +138,7 @@ async def _dispatches(db: Db, where: Where) -> dict[int, _Dispatch]:
 
 
 async def _skill_names(db: Db, where: Where) -> tuple[dict[int, str], dict[int, str]]:
-    """By the id of the turn, and by the id of the tool call, that asked for a skill or loaded it."""
+    """The names of skills that were asked for or loaded: by the id of the turn, and by the id of the tool call."""
     where = Where("event_type <> ?", (SkillEventType.UNLOAD.value,)) & where
     sql = f"SELECT id, turn_no, tool_call_no, skill_name FROM skill_events WHERE {where.sql} ORDER BY id"
     of_turns, of_calls = {}, {}
@@ -162,7 +162,7 @@ async def model_call_ids(db: Db, executions: Sequence[ExecutionRow]) -> list[lis
 
 
 async def find_records(db: Db, session_id: int, text: str) -> set[RecordKey]:
-    """Those that hold every word: anywhere in a preview, or as the search index finds them in a body."""
+    """Find the records that hold every word: anywhere in a preview, or in a body by the search index."""
     words = text.casefold().split()
     if not words:
         return set()
@@ -188,7 +188,7 @@ async def find_records(db: Db, session_id: int, text: str) -> set[RecordKey]:
 
 
 def _places_in_answer(parts: Sequence[Part], words: Sequence[str]) -> list[int | None]:
-    """An answer holds the arguments of its tool calls, which are records of their own. None is the turn itself."""
+    """Where an answer holds the words: the position of each tool call that does, and None for its own text."""
     calls = [searchable_text([part]) for part in parts if part.kind == PartKind.TOOL_USE]
     places: list[int | None] = [position for position, call in enumerate(calls) if _holds([call], words)]
     if not places or _holds([part.text for part in parts if part.kind != PartKind.TOOL_USE], words):

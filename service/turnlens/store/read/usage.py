@@ -101,7 +101,7 @@ class ToolUse:
 
     @property
     def p95_ms(self) -> int | None:
-        """By nearest rank, so it is always a duration that occurred."""
+        """The 95th percentile of the durations. It goes by nearest rank, so it is a duration that occurred."""
         return self.durations[math.ceil(0.95 * len(self.durations)) - 1] if self.durations else None
 
 
@@ -122,7 +122,10 @@ async def total(db: Db, selection: Selection) -> Totals:
 
 
 async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> list[Group]:
-    """Days come in order, and anything else most expensive first, or largest first while any call is unpriced."""
+    """The totals of each group.
+
+    Days come in order. Other groups come most expensive first, or largest first while any call is unpriced.
+    """
     if by is Grouping.DAY:
         return await _by_day(db, selection, zone)
     where = selection.where("slices", "quarter")
@@ -179,7 +182,10 @@ async def tool_uses_of_executions(db: Db, execution_ids: Sequence[int]) -> list[
 
 
 async def _tool_uses(db: Db, where: Where, name: str, owner: str) -> defaultdict[int, list[ToolUse]]:
-    """Most expensive first. An inherited call is not counted again, but this session pays to carry its result."""
+    """The figures for each tool, most expensive first.
+
+    An inherited call is not counted again, but carrying its result is this session's own cost.
+    """
     joined = "string_agg" if db.is_postgres else "group_concat"
     own = "FILTER (WHERE NOT inherited)"
     rows = await db.fetch(

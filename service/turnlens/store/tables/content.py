@@ -13,8 +13,8 @@ from turnlens.store.encode.packing import ZSTD, Packed, decode_body, decompress
 from turnlens.transcript import Part, PartKind
 
 
-class Placed(Protocol):
-    """What locates a message's body."""
+class BodyLocation(Protocol):
+    """The columns of a message that say where its body is stored."""
 
     @property
     def id(self) -> int: ...
@@ -28,7 +28,7 @@ class Placed(Protocol):
     def blob(self) -> str | None: ...
 
 
-async def read_bodies(db: Db, messages: Sequence[Placed]) -> list[list[Part]]:
+async def read_bodies(db: Db, messages: Sequence[BodyLocation]) -> list[list[Part]]:
     """Each body, or no parts where it is not kept. One pack at a time is held unpacked."""
     bodies: list[list[Part]] = [[] for _ in messages]
     in_pack: dict[int, list[int]] = {}
@@ -79,7 +79,7 @@ async def write_content(db: Db, session_id: int, packed: Packed) -> None:
 
 
 async def delete_content(db: Db, session_id: int) -> list[str]:
-    """Returns the blobs that the session used, for `sweep_blobs`."""
+    """Delete a session's bodies. Returns the shared blobs that it used, for `sweep_blobs`."""
     where = in_session(session_id)
     used = [digest for (digest,) in await db.fetch(f"SELECT digest FROM blob_uses WHERE {where.sql}", where.params)]
     await db.fetch(f"DELETE FROM packs WHERE {where.sql}", where.params)

@@ -26,7 +26,7 @@ class EventKind(StrEnum):
 
 
 async def announce(db: Db, kind: EventKind, **payload: Any) -> None:
-    """Writers take turns, so events are committed in the order of their ids."""
+    """Record an event for subscribers. Writers take turns, so events are committed in the order of their ids."""
     await db.fetch("INSERT INTO events (kind, payload) VALUES (?, ?)", (kind.value, orjson.dumps(payload).decode()))
 
 
@@ -39,7 +39,7 @@ async def latest_event_id(db: Db) -> int:
 
 
 async def follow(store: Store, after_id: int) -> AsyncIterator[EventRow]:
-    """Every later event. It waits out a database that is down."""
+    """Yield every event from now on. If the database is down, it waits until it is back."""
     while True:
         try:
             async with store.read() as db:

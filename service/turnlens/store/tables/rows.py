@@ -26,7 +26,7 @@ async def delete_rows(db: Db, session_id: int) -> None:
 
 
 async def load_graph(db: Db, session: SessionRow) -> SessionGraph:
-    """Without its slices, which `account` makes afresh."""
+    """Read a stored session back as a graph. Its slices are left out, since `account` computes them again."""
     graph = SessionGraph(SessionRecord(*(getattr(session, field.name) for field in fields(SessionRecord))))
     where = in_session(session.id)
     for name, record in RECORDS.items():

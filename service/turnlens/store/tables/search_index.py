@@ -33,7 +33,7 @@ class _Place(NamedTuple):
 
 
 async def add(db: Db, documents: Sequence[tuple[int, bytes]]) -> None:
-    """Each document is a message's id and its terms."""
+    """Add messages to the index. Each document is a message's id and its terms."""
     if db.is_postgres:
         sql = "INSERT INTO search_index VALUES (?, array_to_tsvector(string_to_array(?, ' ')))"
         await db.execute_many(sql, [(message_id, _as_lexemes(terms)) for message_id, terms in documents])
@@ -47,7 +47,10 @@ def _as_lexemes(terms: bytes) -> str:
 
 
 async def remove(db: Db, message_ids: Collection[int]) -> None:
-    """Call it while the bodies are still stored: SQLite has to be told each message's terms again."""
+    """Remove messages from the index.
+
+    Call it while the bodies are still stored: SQLite has to be told each message's terms again.
+    """
     if not message_ids:
         return
     where = db.among("id", message_ids)
@@ -61,7 +64,7 @@ async def remove(db: Db, message_ids: Collection[int]) -> None:
 
 
 async def rebuild(db: Db) -> int:
-    """Returns how many messages it holds."""
+    """Build the index again from the stored bodies. Returns how many messages it holds."""
     emptying = "INSERT INTO search_index (search_index) VALUES ('delete-all')"
     await db.fetch("DELETE FROM search_index" if db.is_postgres else emptying)
     total = 0
@@ -73,7 +76,7 @@ async def rebuild(db: Db) -> int:
 
 
 async def merge(db: Db) -> None:
-    """Until its segments are merged, FTS5 still holds the terms of what was removed."""
+    """Merge the index's segments. Until then, FTS5 still holds the terms of what was removed."""
     if not db.is_postgres:
         await db.fetch(MERGE_ALL)
 
@@ -116,7 +119,7 @@ async def candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, lim
 
 
 async def _postgres_candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:
-    """Common words are among the latest rows, and rare ones are quick in the index.
+    """Find candidates on PostgreSQL: first among the latest rows, which suits common words, then by the index.
 
     Left to choose, the planner takes every prefix for common, and reads the whole table for one that is not.
     """

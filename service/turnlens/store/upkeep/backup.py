@@ -19,7 +19,10 @@ from turnlens.transcript import TurnlensError
 
 
 async def back_up(store: Store, target: Path) -> None:
-    """`target` appears only once it is whole. It holds no removed text, even where the store still has traces."""
+    """Copy the store to a new file.
+
+    `target` appears only once it is whole. It holds no removed text, even where the store still has traces.
+    """
     if target.exists():
         raise TurnlensError("FILE_EXISTS", f"{target} already exists. Choose another name, or remove it first.")
     try:
@@ -44,7 +47,7 @@ async def back_up(store: Store, target: Path) -> None:
 
 
 def _scrub_copy(file: Path) -> None:
-    """A copy has only the store's rows, but those of the search index can still hold the words of removed text."""
+    """Remove the words of deleted text, which the copy's search index can still hold."""
     with closing(sqlite3.connect(file, isolation_level=None)) as copy:
         copy.execute("PRAGMA journal_mode = OFF")  # A copy that fails is thrown away.
         copy.execute(MERGE_ALL)

@@ -18,7 +18,7 @@ _EXCERPTS = (("skill_events", "arguments", "turn_no"), ("bridges", "description"
 
 
 async def shorten_excerpts(db: Db, session_id: int) -> bool:
-    """Shorten those of the session and of its evicted turns. Returns whether any was too long."""
+    """Shorten the excerpts of the session and of its evicted turns. Returns whether any was too long."""
     first_id = first_row_id(session_id)
     own = in_session(session_id)
     evicted = own & Where(

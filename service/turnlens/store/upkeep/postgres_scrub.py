@@ -49,7 +49,10 @@ async def forget_statistics(db: Db) -> None:
 
 
 async def rewrite(db: Db) -> bool:
-    """False if a table was skipped, which PostgreSQL does without an error for a role that does not own it."""
+    """Rewrite the tables without their deleted rows.
+
+    False if a table was skipped, which PostgreSQL does without an error for a role that does not own it.
+    """
     before = await _file_numbers(db)
     await db.fetch(f"VACUUM (FULL, ANALYZE) {', '.join(_TABLES_WITH_TEXT)}")
     await db.fetch("VACUUM FULL pg_catalog.pg_statistic")

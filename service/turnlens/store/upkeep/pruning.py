@@ -53,8 +53,8 @@ class Pruning:
 
 
 @dataclass(slots=True)
-class _Holdings:
-    """One session's content, the next to go last: packs from the start of the session, then blobs."""
+class _StoredText:
+    """One session's stored text, as pieces to evict from the end of the list: its earliest packs, then its blobs."""
 
     pieces: list[tuple[int | str, int]] = field(default_factory=list)
     size: int = 0
@@ -96,7 +96,10 @@ async def evict_session(store: Store, session_id: int) -> None:
 
 
 async def _evict_in_steps(store: Store, budgets: Budgets, done: Pruning, only: int | None = None) -> None:
-    """Add each committed step to `done`. On PostgreSQL, or on a disk with room, there is one step."""
+    """Evict text in transactions that fit the free disk space, and add each committed one to `done`.
+
+    On PostgreSQL, or on a disk with room, there is one step.
+    """
 
     async def take_step(db: Db, limit: float) -> Pruning:
         step = await _plan(db, budgets, limit=limit, only=only)
@@ -125,7 +128,7 @@ async def _evict_in_steps(store: Store, budgets: Budgets, done: Pruning, only: i
 
 
 async def _shorten_earlier_excerpts(db: Db) -> None:
-    """0.1.0 evicted text and left its excerpts whole."""
+    """Shorten the excerpts that release 0.1.0 left whole when it evicted text."""
     for (session_id,) in await db.fetch("SELECT id FROM sessions WHERE evicted"):
         if await shorten_excerpts(db, session_id):
             await request_scrub(db)
@@ -159,21 +162,21 @@ def _allowance(budgets: Budgets, ended_at: int) -> float:
 async def _plan(db: Db, budgets: Budgets, limit: float = math.inf, only: int | None = None) -> Pruning:
     """What to evict, from every session or `only` one. It stops once `limit` bytes would be freed."""
     sessions = await db.fetch("SELECT id, task_id, end_time, imported_at FROM sessions ORDER BY last_used_at, id")
-    held = {session_id: _Holdings() for session_id, *_ in sessions}
+    text_of = {session_id: _StoredText() for session_id, *_ in sessions}
     uses = await db.fetch("SELECT u.id, u.digest, size FROM blob_uses u JOIN blobs b ON b.digest = u.digest ORDER BY 1")
     packs = await db.fetch("SELECT id, id, size FROM packs ORDER BY 1 DESC")
     for row_id, piece, size in [*uses, *packs]:
-        holdings = held[session_id_of(row_id)]
-        holdings.pieces.append((piece, size))
-        holdings.size += size
+        text = text_of[session_id_of(row_id)]
+        text.pieces.append((piece, size))
+        text.size += size
     users = Counter(digest for _, digest, _ in uses)
     total = sum({piece: size for _, piece, size in [*uses, *packs]}.values())
     pruning = Pruning({}, total, total)
 
     def evict_next(session_id: int, task_id: str) -> None:
         eviction = pruning.evictions.setdefault(session_id, Eviction(task_id))
-        piece, size = held[session_id].pieces.pop()
-        held[session_id].size -= size
+        piece, size = text_of[session_id].pieces.pop()
+        text_of[session_id].size -= size
         if isinstance(piece, int):
             eviction.pack_ids.append(piece)
         else:
@@ -184,10 +187,10 @@ async def _plan(db: Db, budgets: Budgets, limit: float = math.inf, only: int | N
         pruning.bytes_after -= size
 
     def may_evict(session_id: int) -> bool:
-        return only in (None, session_id) and bool(held[session_id].pieces) and total - pruning.bytes_after < limit
+        return only in (None, session_id) and bool(text_of[session_id].pieces) and total - pruning.bytes_after < limit
 
     for session_id, task_id, end_time, imported_at in sessions:
-        while may_evict(session_id) and held[session_id].size > _allowance(budgets, end_time or imported_at):
+        while may_evict(session_id) and text_of[session_id].size > _allowance(budgets, end_time or imported_at):
             evict_next(session_id, task_id)
     for session_id, task_id, *_ in sessions:
         while may_evict(session_id) and budgets.max_total is not None and pruning.bytes_after > budgets.max_total:

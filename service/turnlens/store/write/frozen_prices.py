@@ -1,4 +1,4 @@
-"""A call keeps its first known price, in every session that has a copy of it. An estimate is not kept so."""
+"""Keep a call's first known price, in every session that has a copy of it. An estimate can still be replaced."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from turnlens.store.encode.codecs import decode_rates
 from turnlens.store.encode.columns import Rows, pick
 from turnlens.store.tables.rows import load_graph, replace_graph
 
-# A price stands as long as these do.
+# A stored price is kept while these columns stay the same.
 _PRICED_BY = (
     *("key", "model", "input_tokens", "output_tokens", "reasoning_tokens", "cache_read_tokens"),
     *("cache_write_tokens", "cache_write_1h_tokens", "prompt_tokens", "web_search_count", "logged_cost", "is_batch"),

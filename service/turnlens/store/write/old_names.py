@@ -49,7 +49,10 @@ async def stored_under_other_id(db: Db, new: PreparedSession, file_stem: str) ->
 
 
 async def unrecognised_start_times(db: Db) -> set[int | None]:
-    """When the sessions began that may be stored under a file's name. Only a log that began then can be one's."""
+    """The start times of the sessions that may be stored under a file's name.
+
+    Only a log that began at one of these times can belong to such a session.
+    """
     sessions = await db.fetch("SELECT task_id, created_at FROM sessions WHERE log_id IS NULL")
     return {created_at for task_id, created_at in sessions if not _UUID.fullmatch(task_id)}
 
@@ -59,7 +62,10 @@ def _may_be_a_file_name(session: SessionRow) -> bool:
 
 
 async def _is_same_log(db: Db, session: SessionRow, turns: list[_Turn], file_stem: str) -> bool:
-    """A fork opens with the same turns too, but it goes on differently, or has them as copies."""
+    """Whether these turns come from the stored session's own log, and not from a fork of it.
+
+    A fork starts with the same turns, but it goes on differently, or has them as copies.
+    """
     where, columns = in_session(session.id), ", ".join(f'"{column}"' for column in _COLUMNS)
     rows = await db.fetch(f"SELECT {columns} FROM turns WHERE {where.sql} ORDER BY id", where.params)
     stored = _conversation([_Turn(*row) for row in rows])

@@ -1,4 +1,4 @@
-"""Every turn is paid for once: of its copies in a store, one is the owner and the rest are inherited."""
+"""Choose which session pays for a turn that several share. One copy is the owner, and the rest are inherited."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ async def settle(db: Db, keys: Collection[int], changed_id: int, changed_uploade
 
 
 async def find_heirs(db: Db, session: SessionRow) -> list[Heir]:
-    """The most expensive share first."""
+    """The sessions that would pay for this one's calls if it were deleted, the most expensive share first."""
     heirs: dict[int, Heir] = {}
     for copies in await _copies(db, await shared_keys(db, session.id)):
         others = [each for each in copies if each.session_id != session.id]
@@ -86,7 +86,10 @@ async def find_heirs(db: Db, session: SessionRow) -> list[Heir]:
 
 
 def _owner(copies: list[_Copy], uploader: str | None) -> _Copy:
-    """Among one uploader's copies the rule looks only at the logs, so the order of imports cannot matter."""
+    """Choose the copy that pays.
+
+    Among one uploader's copies the rule looks only at the logs, so the order of imports cannot matter.
+    """
     return min(
         copies,
         key=lambda copy: (

@@ -26,7 +26,7 @@ class Repricing:
 
 
 async def reprice_session(db: Db, task_id: str, book: PriceBook, dry_run: bool) -> Repricing | None:
-    """None if nothing changes."""
+    """Price one session's calls again. None if nothing changes."""
     session = await db.select(SessionRow).get_or_none(task_id=task_id)
     if session is None:
         return None

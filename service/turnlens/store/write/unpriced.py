@@ -19,7 +19,10 @@ from turnlens.store.tables.rows import load_graph, replace_graph
 
 
 async def offer_prices(store: Store, book: PriceBook, digest: str) -> int:
-    """Returns how many calls took a price. While the book's `digest` stays the same, this is one small read."""
+    """Price the stored calls that the book now has a price for.
+
+    Returns how many calls took a price. While the book's `digest` stays the same, this is one small read.
+    """
     async with store.read() as db:
         if await db.value("SELECT priced_with FROM store_state") == digest:
             return 0

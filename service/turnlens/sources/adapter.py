@@ -40,7 +40,7 @@ class SessionListing:
 
 @dataclass(slots=True)
 class Discovery:
-    """What was made of some files. A file named nowhere in it is left to the next adapter."""
+    """What an adapter found among some files. A file that it does not mention goes to the next adapter."""
 
     sessions: list[SessionRef] = field(default_factory=list)
     shared: dict[Path, Source] = field(default_factory=dict)  # Any session of that source may read it.
@@ -57,7 +57,7 @@ class Discovery:
             self.failed[file] = Problem("UNREADABLE", f"Cannot read {file}: {error.strerror}.")
 
     def session_of(self, source: Source, task_id: str, files: Sequence[Path]) -> SessionRef | None:
-        """A session of those of its files that are still there. `None` if the first, its main file, is not."""
+        """Make a session from the files that still exist. `None` if the main file, which is the first, is gone."""
         remaining = list(files)
         while files[0] in remaining:
             try:
@@ -107,7 +107,7 @@ def printable(name: str) -> str:
 
 
 def size_of(file: Path) -> int:
-    """For choosing the longest of several copies. One that is gone is shorter than any."""
+    """A file's size, or -1 if it is gone, so that it loses when the longest copy is chosen."""
     try:
         return file.stat().st_size
     except OSError:

@@ -20,12 +20,12 @@ _SHORTEST_RANDOM_ID = 20
 
 
 def answer_id(row: Row) -> str:
-    """Empty if the row has none."""
+    """The id of the answer that a row is part of, or an empty string."""
     return text(mapping(row.record.get("message")).get("id")) or text(row.record.get("requestId")) or ""
 
 
 def call_key(first: Row, *, id_was_used: bool) -> str:
-    """A key that a fork's copy shares, and that another answer with the same id does not."""
+    """Make a call's key. A fork's copy gets the same key, and a different answer with the same id does not."""
     name = answer_id(first)
     if not name:
         return first.uuid

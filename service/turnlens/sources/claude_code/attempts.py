@@ -1,4 +1,4 @@
-"""Retries, and requests that were never answered."""
+"""Find the attempts of each model call: its retries, and requests that were never answered."""
 
 from __future__ import annotations
 
@@ -20,25 +20,27 @@ class AttemptReader:
         self.index = index
         self.by_id = {row.uuid: row for row in thread.rows if row.type == "api-request"}
         self.answered: set[Row] = set()
+        # What is open: logged, and not yet given to a call.
         self.requests: list[Row] = []
         self.errors: list[Row] = []
-        self.moved_on = False
+        self.moved_on = False  # The conversation has gone on since, with no answer.
 
     def add_request(self, row: Row) -> None:
         if row in self.answered:
             return
-        if self.moved_on and (row.record.get("tail") or not self.requests):
-            self._abandon()
+        is_retry = bool(self.requests) and not row.record.get("tail")  # It adds no message to the open request.
+        if self.moved_on and not is_retry:
+            self._close_unanswered()
         self.moved_on = False
         self.requests.append(row)
 
     def add_error(self, row: Row) -> None:
         if self.moved_on and not self.requests:
-            self._abandon()
+            self._close_unanswered()
         self.errors.append(row)
 
     def move_on(self) -> None:
-        """The conversation went on without an answer to what is open."""
+        """Note that the conversation went on without an answer to what is open."""
         self.moved_on = bool(self.requests or self.errors)
 
     def compacted(self) -> None:
@@ -49,13 +51,7 @@ class AttemptReader:
         """Give a call the attempts that led to it."""
         record = call.first.record
         request = self.by_id.get(text(record.get("requestRef")) or "")
-        if request in self.requests and request:
-            taken = self.requests.index(request) + 1
-            requests, self.requests = self.requests[:taken], self.requests[taken:]
-        else:
-            if self.moved_on:
-                self._abandon()
-            requests, self.requests = [request] if request else self.requests, []
+        requests = self._take_requests(request)
         if not (requests or self.errors):
             return
         self.answered.update(requests)
@@ -68,8 +64,9 @@ class AttemptReader:
             call.request = None  # Its own line is lost, and an earlier attempt's may differ from it.
 
     def finish(self) -> None:
+        """Deal with what is open at the end of the log, and complete the last attempt of each call."""
         if self.moved_on and not self.requests:
-            self._abandon()
+            self._close_unanswered()
         elif self.errors:
             file, count = self.thread.log.path.name, len(self.errors)
             if status := _failure(self.errors[-1]).http_status:
@@ -84,7 +81,20 @@ class AttemptReader:
                 if any(row.record.get("isAbortedMidStream") for row in call.rows):
                     last.status = AttemptStatus.CANCELLED
 
-    def _abandon(self) -> None:
+    def _take_requests(self, named: Row | None) -> list[Row]:
+        """Take the open requests that belong to an answer. `named` is the one that the answer itself refers to."""
+        if named and named in self.requests:
+            end = self.requests.index(named) + 1
+            taken, self.requests = self.requests[:end], self.requests[end:]
+            return taken
+        if self.moved_on:
+            self._close_unanswered()
+        taken = [named] if named else self.requests
+        self.requests = []
+        return taken
+
+    def _close_unanswered(self) -> None:
+        """Make a call of what is open, which will never be answered."""
         requests, self.requests = self.requests, []
         first = (requests or self.errors)[0]
         call = new_call(first.uuid, first, self.thread, self.index)
@@ -97,20 +107,15 @@ class AttemptReader:
         self._record(call, requests, last)
 
     def _record(self, call: LoggedCall, requests: list[Row], last: Attempt) -> None:
+        """Give a call its attempts: the failures gathered so far, then `last`."""
         errors, self.errors, self.moved_on = self.errors, [], False
-        if len(errors) >= len(requests) - 1:
-            attempts = [*map(_failure, errors), last]
-        else:  # Subagents log no errors, nor does anyone for a refused request: only the next request shows them.
-            attempts = [Attempt(AttemptStatus.FAILED) for _ in requests[1:]] + [last]
-            for error in errors:
-                sent_before = sum(request.position < error.position for request in requests[:-1])
-                attempts[max(sent_before - 1, 0)] = _failure(error)
+        attempts = [*_earlier_attempts(requests, errors), last]
         for number, attempt in enumerate(attempts):
             attempt.reason = "retry" if number else "initial"
             if len(attempts) == len(requests):
                 attempt.started_at = requests[number].at
-            elif 0 < number <= len(errors) and (failed_at := errors[number - 1].at):
-                attempt.started_at = failed_at + (count(errors[number - 1].record.get("retryInMs")) or 0)
+            elif 0 < number <= len(errors):
+                attempt.started_at = _retry_time(errors[number - 1])
         call.facts.attempts = attempts
         if requests:
             call.request, call.turn.created_at = requests[-1], requests[0].at
@@ -119,7 +124,25 @@ class AttemptReader:
                 call.facts.provider = provider_of(call.facts.model)
 
 
+def _earlier_attempts(requests: list[Row], errors: list[Row]) -> list[Attempt]:
+    """List the failed attempts before a call's last one."""
+    failed_requests = requests[:-1]
+    if len(errors) >= len(failed_requests):
+        return [_failure(error) for error in errors]
+    # No error is logged in a subagent, or for a refused request. Only the next request shows such a failure.
+    attempts = [Attempt(AttemptStatus.FAILED) for _ in failed_requests]
+    for error in errors:
+        sent_before = sum(request.position < error.position for request in failed_requests)
+        attempts[max(sent_before - 1, 0)] = _failure(error)
+    return attempts
+
+
+def _retry_time(error: Row) -> int | None:
+    return error.at + (count(error.record.get("retryInMs")) or 0) if error.at else None
+
+
 def _failure(row: Row) -> Attempt:
+    """Read an `api_error` row. Versions and gateways put the message in different places."""
     logged = row.record.get("error")
     error = nested = mapping(logged)
     while isinstance(nested.get("error"), dict):

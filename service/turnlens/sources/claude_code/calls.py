@@ -79,7 +79,7 @@ class CallReader:
         return call if opened else None
 
     def add_repeat(self, row: Row) -> None:
-        """A row that is written twice counts once, with the larger of its usages."""
+        """Take note of a row that was written twice. It counts once, with the larger usage."""
         original = self.index.rows[row.uuid][0]
         if row.type == original.type == "assistant" and original.answer and not is_synthetic(row):
             self._add_facts(self.index.calls[original.answer][0], row)

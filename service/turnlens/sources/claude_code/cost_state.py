@@ -9,7 +9,7 @@ _MAX_DOLLARS = 1e9  # Sums and estimates made from it must stay finite.
 
 
 def read_cost_state(record: Json, last_row_at: int | None) -> AgentCost | None:
-    """None if the line has no usable total."""
+    """Read a `cost-state` line. `None` if it has no usable total."""
     cost = _dollars(record.get("totalCostUSD"))
     if cost is None:
         return None

@@ -6,7 +6,7 @@ _AROUND_PROMPTS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_d
 
 
 def tagged(source: str, tag: str, *, outermost: bool = False) -> str | None:
-    """What the first such tag holds. Nothing is escaped in there, so free text needs `outermost`."""
+    """Read the text inside the first such tag. Nothing in it is escaped, so pass `outermost` for free text."""
     _, opened, rest = source.partition(f"<{tag}>")
     inside, closed, _ = rest.rpartition(f"</{tag}>") if outermost else rest.partition(f"</{tag}>")
     return inside.strip() if opened and closed else None

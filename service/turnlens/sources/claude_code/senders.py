@@ -23,7 +23,7 @@ _HOOK_OUTPUT = re.compile(
 
 
 def is_from_person(fields: Json) -> bool:
-    """Whether the log says so, which only recent versions do."""
+    """Whether the log marks this text as the person's own. Only recent versions do."""
     return _origin(fields) == "human"
 
 

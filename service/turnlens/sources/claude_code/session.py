@@ -78,7 +78,7 @@ def read_session(session: SessionRef) -> Transcript:
 
 
 def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list[Log]]:
-    """The root, then each trace; and the logs of calls made outside them."""
+    """Open a session's files. Return its threads, the main one first, and the logs of calls made outside them."""
     metas = {layout.agent_of_meta(file): file for file in session.files if file.name.endswith(layout.META_SUFFIX)}
     root = Thread(Log(session.files[0]), [], Execution("root"))
     traces, call_logs = [], []
@@ -133,7 +133,7 @@ def _read_meta(file: Path, index: Index) -> Json:
 
 
 def _read_predecessor(root: Thread, index: Index) -> None:
-    """A log that opens in mid-conversation may go on from another of its project, which then gives it context."""
+    """If the log begins in mid-conversation, read the project's log that it continues, for the context."""
     first = next((row for row in root.rows if row.type != "api-request"), None)
     if first is None or not first.parent_id or any(row.uuid == first.parent_id for row in root.rows):
         return
@@ -189,7 +189,7 @@ def _mark_copies(threads: list[Thread], task_id: str) -> None:
 
 
 def _make_keys_unique(transcript: Transcript) -> None:
-    """Only a damaged log gives two different records one id."""
+    """Number any turn keys that repeat, which happens only in a damaged log."""
     seen = Counter[str]()
     for execution in transcript.root.walk():
         for turn in execution.turns:

@@ -156,7 +156,7 @@ def _is_repeat(row: Row, earlier: Row) -> bool:
 
 
 def _break_cycles(rows: list[Row]) -> int:
-    """Any cycle has a row whose parent comes later in the file. Such a row goes on from the row before it instead."""
+    """Break each cycle of parents, and count them. Its first row then follows the row before it in the file."""
     if not any(row.parent and row.parent.position > row.position for row in rows):
         return 0
     own = set(rows)
@@ -200,7 +200,7 @@ def _last_before(boundary: Row, thread: Thread, by_uuid: dict[str, Row]) -> list
 
 
 def mark_rewinds(thread: Thread) -> None:
-    """Two prompts with one parent are a rewind. The branch that the conversation did not go on from is undone."""
+    """Mark the turns that a rewind undid. A rewind leaves two prompts with one parent, and only one goes on."""
     forks = [
         prompts
         for children in thread.children.values()

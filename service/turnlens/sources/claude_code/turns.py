@@ -277,7 +277,7 @@ class _TurnReader:
         return False
 
     def _stray_results(self) -> list[tuple[int, Turn]]:
-        """A result may be written before its call. One whose call is lost was still sent, and is shown by itself."""
+        """Place the results that no earlier tool call waited for. If the call is lost, the result gets its own turn."""
         placed = []
         for row, number, block in self.unmatched:
             if self.calls.add_result(row, block):

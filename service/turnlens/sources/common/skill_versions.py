@@ -13,7 +13,7 @@ _ADDITIONS = re.compile(
 
 
 def version_of_body(body: str, arguments: str | None = None) -> str:
-    """The same for one text wherever it is kept, and whatever it is passed."""
+    """Derive a version from a skill's text. Its folder and its arguments make no difference."""
     own_text = _ADDITIONS.sub("", body)
     if arguments and "\nARGUMENTS: " not in body:  # They were put in place of a variable.
         own_text = re.sub(rf"(?<!\w){re.escape(arguments)}(?!\w)", "", own_text)

@@ -26,7 +26,7 @@ class BlobReader:
         self._options: dict[str, Json] = {}
 
     def capture(self, manifest_id: str) -> Capture | None:
-        """`None` if the manifest or any blob that it lists is gone or unreadable."""
+        """Read one captured request. `None` if its manifest, or any blob that it lists, is gone or unreadable."""
         path = self._thread.files.manifests.get(manifest_id)
         if path is None:
             return None
@@ -73,7 +73,7 @@ def _decompress(path: Path) -> str | None:
 
 
 def _head_and_tail(kind: str, content: str) -> Piece:
-    """What is left of a blob is no longer JSON, but still shows whose message it was."""
+    """Read a blob that Kun cut short. It is no longer JSON, but it still shows whose message it was."""
     role, call_id = _ROLE.search(content, 0, 200), _CALL_ID.search(content)
     parts = ((PartKind.TEXT, content, None),)
     if kind != "message":

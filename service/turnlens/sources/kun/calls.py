@@ -60,7 +60,7 @@ def _http_status(value: object) -> int | None:
 
 
 def _attempt(record: Json, ending: str | None, *, is_last: bool) -> Attempt:
-    """`status` alone misleads: a 503 is stored as completed, and the person's interrupt as a capture error."""
+    """Read one attempt. `status` is not enough: a 503 is stored as completed, and an interrupt as a capture error."""
     response, decoded, status = mapping(record.get("response")), mapping(record.get("decoded")), record.get("status")
     attempt = Attempt(AttemptStatus.SUCCEEDED, text(record.get("attemptReason")), _http_status(response.get("status")))
     attempt.started_at = timestamp(record.get("startedAt"))

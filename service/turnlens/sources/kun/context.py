@@ -65,7 +65,7 @@ class ThreadHistory:
         return Request(self._context.runs, provenance, notes=notes, capture_state=state)
 
     def captured(self, capture: Capture, *, of_conversation: bool) -> Request:
-        """The capture, told in the thread's own messages wherever it says the same. Linear in the capture's length."""
+        """Make a request from a capture, using the thread's own messages wherever they say the same."""
         known = self.messages if of_conversation else []
         pieces, system = capture.messages, capture.system
         if not system and pieces and pieces[0].role is MessageRole.SYSTEM and pieces[0].text != _REDACTED:

@@ -73,7 +73,7 @@ def threads_of(session: SessionRef) -> dict[str, ThreadFiles]:
 
 
 def parent_of(thread: ThreadFiles) -> str | None:
-    """Forks name a parent too, so it takes a run file, or failing that a subagent's id, to make a subagent."""
+    """Find a subagent's parent. Forks name a parent too, so a run file or a subagent's id is also needed."""
     if thread.run and (parent := text(read_object(thread.run).get("parentThreadId"))):
         return parent
     if thread.run or thread.id.startswith("child_"):
@@ -93,7 +93,7 @@ def _sessions(threads: dict[str, ThreadFiles]) -> list[list[ThreadFiles]]:
 
 
 def _has_items(thread: ThreadFiles) -> bool:
-    """A thread that was opened and never used has metadata and events alone."""
+    """Whether a thread was ever used. An unused one has only metadata and events."""
     return "messages.jsonl" in thread.own or bool(thread.archives)
 
 

@@ -170,7 +170,7 @@ class ExecutionReader:
         return self._context.captured(capture, of_conversation=of_conversation)
 
     def _capture(self, round_: Round) -> tuple[Capture | None, ContentState]:
-        """The last attempt that can be read, or else why none can."""
+        """Read the capture of the last readable attempt, or say why there is none."""
         state = ContentState.NOT_CAPTURED
         for attempt in reversed(round_.attempts):
             inline = self._thread.inline_captures.get(attempt["id"])
@@ -214,7 +214,7 @@ def _output(result: Json) -> list[Part]:
 
 
 def _as_sent_back(answer: Message, model: str | None) -> Message:
-    """Kun leaves reasoning out of later requests, except for DeepSeek's models, which require it."""
+    """An answer as later requests hold it: without reasoning, except for DeepSeek's models, which require it."""
     kept = [part for part in answer.parts if part.kind is not PartKind.REASONING]
     if len(kept) == len(answer.parts) or "deepseek" in (model or "").lower():
         return answer

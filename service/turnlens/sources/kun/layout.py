@@ -83,7 +83,7 @@ def listed_files(data_folder: Path) -> list[Path]:
 
 
 def group_by_thread(data_folder: Path, files: Iterable[Path]) -> dict[str, ThreadFiles]:
-    """`files` are some of the folder's `listed_files`."""
+    """Sort files by the thread that they belong to. `files` are some of the folder's `listed_files`."""
     threads: dict[str, ThreadFiles] = {}
 
     def thread(thread_id: str) -> ThreadFiles:

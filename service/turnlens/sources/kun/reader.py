@@ -14,7 +14,7 @@ from turnlens.transcript import Execution, Source, Transcript
 
 
 def build_transcript(root_id: str, family: dict[str, ThreadFiles]) -> Transcript:
-    """`family` lists parents before their children."""
+    """Read a thread and its subagents. `family` lists parents before their children."""
     threads = {thread_id: read_thread(files) for thread_id, files in family.items()}
     readers = {thread_id: ExecutionReader(thread) for thread_id, thread in threads.items()}
     root = threads[root_id]

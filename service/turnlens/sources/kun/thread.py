@@ -37,7 +37,7 @@ class Thread:
 
     @property
     def title(self) -> str | None:
-        """None while the thread has the title that every new one gets."""
+        """The thread's title, or `None` while it still has the default one."""
         title = text(self.info.get("title"))
         return None if title == _PLACEHOLDER_TITLE else title
 

@@ -13,7 +13,7 @@ from turnlens.transcript import CallPurpose, Problem, Usage
 
 
 class Spend(NamedTuple):
-    """As Kun counts: the prompt includes the cache, and the completion includes the reasoning."""
+    """Usage as Kun counts it: the prompt includes the cache, and the completion includes the reasoning."""
 
     prompt: int = 0
     completion: int = 0

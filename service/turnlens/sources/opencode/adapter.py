@@ -13,7 +13,7 @@ from turnlens.sources.opencode.log import SessionLog
 from turnlens.sources.opencode.reader import build_transcript
 from turnlens.transcript import Source, Transcript, TurnKind
 
-_OPENING_MESSAGES = 6
+_PREVIEW_MESSAGES = 6
 
 
 class OpencodeAdapter:
@@ -34,7 +34,7 @@ class OpencodeAdapter:
         file = session.files[0]
         if session.needs_choice:
             log, turn_count = with_snapshot(
-                file, lambda connection: Database(connection, file.name).opening(session.task_id, _OPENING_MESSAGES)
+                file, lambda connection: Database(connection, file.name).preview(session.task_id, _PREVIEW_MESSAGES)
             )
         else:
             log = read_export(file)

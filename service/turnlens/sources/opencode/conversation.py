@@ -59,13 +59,13 @@ class Conversation:
         self._starts[message_id] = len(self._history)
 
     def note_prompt(self, prompt: str) -> None:
-        """A fork gives its copies new ids and keeps their times, so keys are made of times.
+        """Prepare the turns' keys. They are made of times, since a fork keeps those and gives its copies new ids.
 
         The first prompt is mixed in, which tells apart sessions that ran in the same millisecond.
         """
         if not self._lineage:
             self._lineage = _digest(f"{self.at or self.log.id}:{prompt}")
-            if self._lineage in self._lineages:  # Twin subagents, started together with the same brief.
+            if self._lineage in self._lineages:  # Two subagents were started together with the same prompt.
                 self._lineage = _digest(self.log.id)
             self._lineages.add(self._lineage)
 
@@ -109,7 +109,7 @@ class Conversation:
         return Request(self._context.runs, Provenance.RECONSTRUCTED)
 
     def compaction_request(self, usage: Usage | None, tail: list[Message], *, sends_tail: bool) -> Request:
-        """Releases shorten this request in different ways. The reported size shows whether this one did."""
+        """Work out what a compaction call was sent. Only some releases shorten it, which the reported size shows."""
         request, pool = self.request(), self.execution.pool
         history = pool.resolve(request.messages)
         size = sum(len(message.text) for message in history)

@@ -108,7 +108,7 @@ class Database:
             seen.update(children)
         return logs
 
-    def opening(self, session_id: str, limit: int) -> tuple[SessionLog, int]:
+    def preview(self, session_id: str, limit: int) -> tuple[SessionLog, int]:
         """A session with only its first messages, and how many prompts and answers it has in all."""
         log, counts = self._session(session_id), [0]
         self._load(log, limit)
@@ -145,7 +145,7 @@ class Database:
         return messages
 
     def _v1_info(self, rowid: int) -> Json | None:
-        """A prompt's row may list hundreds of megabytes of file diffs, so it is measured before it is read."""
+        """Read a 1.x message's header. It is measured first, since it may hold hundreds of megabytes of file diffs."""
         try:
             blob = self._connection.blobopen("message", "data", rowid, readonly=True)
         except sqlite3.OperationalError as error:
@@ -206,7 +206,7 @@ def _with_columns(record: Json, key: object, created: object) -> Json:
 
 
 def _merge(old: list[Json], new: list[Json]) -> list[Json]:
-    """An upgraded session. The upgrade's copies lose usage and detail, so the 1.x rows stand wherever they exist."""
+    """Merge both generations of an upgraded session. The 1.x rows win, since their copies lose usage and detail."""
     old_ids, new_ids = set(map(message_id, old)), set(map(message_id, new))
     prompt_times = {_created(message) for message in old if header(message).get("role") == "user"}
     added = [

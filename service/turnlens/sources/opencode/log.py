@@ -12,7 +12,7 @@ _PLACEHOLDER_TITLE = re.compile(r"(New|Child) session - \d{4}-\d\d-\d\dT[\d:.]+Z
 
 @dataclass(slots=True)
 class SessionLog:
-    """Messages have the shape that exports give them: `{info, parts}` in 1.x, and `{id, type, …}` in 2.x.
+    """One stored session. Messages are shaped as in exports: `{info, parts}` in 1.x, and `{id, type, …}` in 2.x.
 
     A session that lived through an upgrade holds both shapes.
     """

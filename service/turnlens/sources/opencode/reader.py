@@ -19,7 +19,7 @@ _SANITIZED = re.compile(r"\[redacted:[\w-]+:[\w-]+\]")
 
 
 def build_transcript(family: list[SessionLog]) -> Transcript:
-    """`family` is the root session, then those below it, parents first."""
+    """Read a session and its subagents. `family` is the root session, then those below it, parents first."""
     root = family[0]
     lineages: set[str] = set()
     conversations = {

@@ -227,7 +227,7 @@ def _failure(error: Json) -> Attempt:
 
 
 def _attempts(parts: list[Json], error: Json, turn: Turn) -> list[Attempt]:
-    """Only retries that left a trace: one after an HTTP error usually leaves none."""
+    """List a call's logged attempts. A retry after an HTTP error is usually not logged."""
     attempts = [_failure(mapping(part.get("error"))) for part in parts if part.get("type") == "retry"]
     broken_streams = sum(part.get("type") == "step-start" for part in parts) - 1 - len(attempts)
     attempts += [Attempt(AttemptStatus.FAILED, "retry", error="The stream broke off.") for _ in range(broken_streams)]

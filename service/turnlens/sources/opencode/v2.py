@@ -128,7 +128,7 @@ class V2Reader:
         return call
 
     def _record_attempt(self, row: Json, turn: Turn, call: ModelCall) -> None:
-        """A broken stream stays a turn, since later calls are sent its text, and is an attempt of the call after it."""
+        """Record a broken stream as an attempt of the next call. It stays a turn too, as later calls get its text."""
         error = mapping(row.get("error"))
         if error:
             status = AttemptStatus.CANCELLED if error.get("type") == "aborted" else AttemptStatus.FAILED

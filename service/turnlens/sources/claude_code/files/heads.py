@@ -100,7 +100,7 @@ def _look_alike(file: Path, first_message: Json) -> str | None:
 
 
 def _task_id(file: Path, first_message: Json) -> str:
-    """A name that begins with an id decides, as in `ID.jsonl` or `ID (1).jsonl`. Otherwise the records do.
+    """Find the session's id: at the start of the name, as in `ID (1).jsonl`, or else in the records.
 
     A resumed log opens with the records of the log that it came from, so its own id is the last one.
     """

@@ -33,7 +33,7 @@ def _is_start_of(part: Path, whole: Path, states: object) -> bool:
 
 
 def read_joined(files: Sequence[Path]) -> Log:
-    """Every record of these files once, in order of time. Where they differ, the first file stands."""
+    """Read several files as one log: each record once, in order of time. Where they differ, the first file wins."""
     log = read_log(files[0])
     for file in files[1:]:
         _add(log, read_log(file))
@@ -61,7 +61,7 @@ def _add(log: Log, other: Log) -> None:
 
 
 def _timed(rows: list[Row]) -> Iterator[tuple[int, Row]]:
-    """A row with no time has that of the row before it."""
+    """Pair each row with a time. A row with none takes the time of the row before it."""
     at = 0
     for row in rows:
         at = row.at or at

@@ -103,7 +103,7 @@ def read_log(path: Path) -> Log:
 
 
 def _ids_of(record: Json, own_id: str) -> list[str]:
-    """A call's turn is named by its answer, so an assistant row also stands for that."""
+    """List the ids that a row stands for. An assistant row adds its answer's, from which the turn's key is made."""
     if record.get("type") != "assistant":
         return [own_id]
     answer_id = text(mapping(record.get("message")).get("id")) or text(record.get("requestId"))
@@ -111,7 +111,7 @@ def _ids_of(record: Json, own_id: str) -> list[str]:
 
 
 def _drop_bulk(record: Json, kind: str, log: Log) -> None:
-    """Let go of what the model never saw, which is about half of a log's bytes."""
+    """Save memory by dropping what the model never saw, which is about half of a log's bytes."""
     if kind == "user":
         outcome = mapping(record.pop("toolUseResult", None))
         if "searchCount" in outcome:

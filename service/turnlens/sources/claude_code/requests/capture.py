@@ -1,4 +1,4 @@
-"""The exact requests that recent versions log.
+"""Read the exact requests that recent versions log.
 
 An `api-request` line lists its messages by hash: some of an earlier request's, then a tail. A hash names either a
 blob line or a message that is made of rows, which is found by hashing the candidates.
@@ -16,6 +16,7 @@ import orjson
 from turnlens.sources.claude_code.files.log import Row, message_blocks
 from turnlens.sources.claude_code.requests.matching import Matcher
 from turnlens.sources.claude_code.thread import LoggedCall, Thread
+from turnlens.sources.common.context import RunningContext
 from turnlens.sources.common.fields import Json, count, json_text, mapping, number, text, texts
 from turnlens.sources.common.wire.anthropic import blocks_of, parts_of
 from turnlens.sources.common.wire.messages import read_tool_schemas
@@ -41,12 +42,18 @@ class _Prefix:
     before: _Prefix | None
     digest: str
     length: int
-    ranges: Runs | None = None
-    undone: bool = False  # `ranges` holds messages of undone turns. The same words, typed again, are new messages.
-    unresolved: bool = False
+    runs: Runs | None = None  # Its messages, once they are matched.
+    undone: bool = False  # `runs` holds messages of turns that the person took back.
+    unresolved: bool = False  # The log lacks one of its messages.
+
+    def is_matched_for(self, call: LoggedCall) -> bool:
+        """Whether `runs` can be used for this call. Words that are undone and then typed again are a new message."""
+        return self.runs is not None and (call.turn.undone or not self.undone)
 
 
 class Captures:
+    """Reads the captured requests of one thread."""
+
     def __init__(self, thread: Thread) -> None:
         self.thread = thread
         self.matcher = Matcher(thread)
@@ -76,14 +83,15 @@ class Captures:
             request.notes = (Note("context.system_missing"),)
         elif prefix is None:
             request.notes = (Note("context.request_missing"),)
-        elif (ranges := self._ranges(prefix, call)) is None:
+        elif (runs := self._messages(prefix, call)) is None:
             request.notes = (Note("context.message_missing"),)
         else:
-            request.messages, request.provenance = ranges, Provenance.CAPTURED
+            request.messages, request.provenance = runs, Provenance.CAPTURED
             request.capture_state = ContentState.AVAILABLE
         return request
 
     def _shape(self, digest: str) -> tuple[Message | None, Message | None] | None:
+        """Look up the system prompt and the tools that a request names by one hash."""
         if digest not in self.shapes and (shape := self.thread.log.shapes.get(digest)) is not None:
             tools = list(read_tool_schemas(shape.get("tools")))
             system = self._intern(Category.SYSTEM, parts_of(shape.get("system")))
@@ -94,27 +102,30 @@ class Captures:
         key = category, tuple(part.text for part in parts)
         return self.interned.setdefault(key, Message(MessageRole.SYSTEM, category, parts)) if parts else None
 
-    def _ranges(self, last: _Prefix, call: LoggedCall) -> Runs | None:
-        tail, prefix = [], last
-        while prefix.before and not prefix.unresolved and (prefix.ranges is None or prefix.undone > call.turn.undone):
-            tail.append(prefix)
-            prefix = prefix.before
-        if prefix.unresolved:
-            last.unresolved = True
+    def _messages(self, whole: _Prefix, call: LoggedCall) -> Runs | None:
+        """Work out a request's messages. `None` if the log lacks one of them.
+
+        Only the end that no earlier request had is matched. Each prefix remembers its result for later requests.
+        """
+        known, new = _split_at_known(whole, call)
+        if known.unresolved:
+            whole.unresolved = True
             return None
-        for each in tail:
-            if not self._find(each.digest):
-                each.unresolved = last.unresolved = True
+        for prefix in reversed(new):
+            if not self._find(prefix.digest):
+                prefix.unresolved = whole.unresolved = True
                 return None
-        ranges, undone = prefix.ranges or (), prefix.undone
-        tail.reverse()
-        matched = self.matcher.match([self.wire[each.digest] for each in tail], call.first.position, ranges)
-        for each, messages in zip(tail, matched, strict=True):
-            ranges = each.ranges = self.thread.execution.pool.extend(ranges, messages)
-            undone = each.undone = undone or any(message in self.matcher.undone for message in messages)
-        return ranges
+
+        context, undone = RunningContext(self.thread.execution.pool, known.runs or ()), known.undone
+        matched = self.matcher.match([self.wire[prefix.digest] for prefix in new], call.first.position, context.runs)
+        for prefix, messages in zip(new, matched, strict=True):
+            context.append(messages)
+            undone = undone or any(message in self.matcher.undone for message in messages)
+            prefix.runs, prefix.undone = context.runs, undone
+        return context.runs
 
     def _find(self, digest: str) -> bool:
+        """Put the message with this hash in `wire`, and say whether there is one."""
         while digest not in self.wire and (candidate := next(self.candidates, None)):
             self.wire.setdefault(_hash(candidate), candidate)
         return digest in self.wire
@@ -143,6 +154,15 @@ class Captures:
             for size in range(1, min(len(run) - 1, _MAX_JOINED_ROWS) + 1):
                 for start in range(len(run) - size + 1):
                     yield from _joined(run[start : start + size])
+
+
+def _split_at_known(whole: _Prefix, call: LoggedCall) -> tuple[_Prefix, list[_Prefix]]:
+    """Return the longest prefix whose result is known, and the longer ones up to `whole`, shortest first."""
+    known, new = whole, []
+    while known.before and not known.unresolved and not known.is_matched_for(call):
+        new.append(known)
+        known = known.before
+    return known, new[::-1]
 
 
 def _joined(rows: list[list[Json]]) -> Iterator[Json]:

@@ -141,7 +141,7 @@ class Rebuilder:
         return list(dict.fromkeys(added + prompts))
 
     def _exchange(self, call: LoggedCall, thread: Thread, on_path: set[Row]) -> list[Message]:
-        """An answer, all its tools' results, and what hangs from them. Parallel results look like branches."""
+        """List an answer, its tools' results and the text sent with them. Parallel results are on side branches."""
         messages = [call.turn.message] if call.turn.message.parts else []
         results = sorted((row for row in call.rows if row.results), key=lambda row: row.position)
         if not results:
@@ -190,7 +190,7 @@ def _is_incidental(row: Row) -> bool:
 
 
 def _time(call: LoggedCall, step: _Step, brief: Turn | None) -> None:
-    """Where no line says when a request was sent, it was when the last of its input was ready."""
+    """Set when a request was sent, if the log does not say: the time when the last of its input was ready."""
     turn, answered_at = call.turn, call.first.at
     if turn.created_at is None and answered_at is not None:
         attempts = call.facts.attempts

@@ -22,3 +22,10 @@ def test_a_bridge_keeps_its_id_when_an_earlier_dispatch_is_lost():
 
     del script.execution.dispatches[0]
     assert [bridge.public_id for bridge in script.graph().bridges] == [second.public_id]
+
+
+def test_a_dispatch_needs_no_tool_call():
+    script = Script()
+    script.execution.dispatches.append(Dispatch(BridgeStatus.COMPLETED, script.prompt("/review")))
+    [bridge] = script.graph().bridges
+    assert (bridge.dispatch_turn_no, bridge.tool_call_no) == (0, None)

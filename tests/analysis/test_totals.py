@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.analysis.transcripts import Script, sized
+from tests.analysis.transcripts import START, Script, sized
 from turnlens.analysis.account import account
 from turnlens.analysis.certainty import Certainty, Coverage
-from turnlens.transcript import BridgeStatus, CallPurpose, Category, Dispatch, Usage
+from turnlens.analysis.views.prompts import MessageSize, Sizes
+from turnlens.transcript import Attempt, AttemptStatus, BridgeStatus, CallPurpose, Category, Dispatch, Usage
 
 
 def test_only_prompts_count_as_prompts():
@@ -52,3 +53,20 @@ def test_a_missing_trace_counts_only_in_the_session_that_owns_the_dispatch():
 )
 def test_the_number_of_subagents_is_uncertain_while_a_trace_is_missing(found, missing, certainty):
     assert Coverage(missing_traces=missing).of_subagent_count(found) is certainty
+
+
+def test_generating_time_runs_from_the_first_token_of_the_attempt_that_answered():
+    script = Script()
+    attempts = [
+        Attempt(AttemptStatus.FAILED, started_at=START),
+        Attempt(AttemptStatus.SUCCEEDED, started_at=START + 1100),
+    ]
+    turn = script.call("Done.", Usage(input=10, output=8, reasoning=2), attempts=attempts, time_to_first_token_ms=400)
+    turn.completed_at = START + 3500
+    totals = script.graph().session.totals
+    assert (totals["generated_tokens"], totals["generating_ms"]) == (10, 2000)
+
+
+def test_a_prompt_by_category_counts_only_the_messages_that_it_holds():
+    sizes = Sizes(10, [MessageSize("user", None, tokens, 0, 0, None) for tokens in (1, 20, 300, 4000)])
+    assert sizes.by_category(((11, 12), (13, 14)))["user"] == 4020

@@ -77,3 +77,9 @@ def test_a_dispatch_with_no_tool_call_is_recognised_by_its_subagent():
         return parent
 
     assert len(merged(with_subagent(), with_subagent()).root.dispatches) == 1
+
+
+def test_an_older_copy_with_the_same_usage_keeps_the_logged_cost():
+    new = Script().call("Done.", Usage(input=10, output=4))
+    merge_turn(new, Script().call("Done.", Usage(input=10, output=4), logged_cost=0.5), new_is_behind=True)
+    assert new.call.logged_cost == 0.5

@@ -28,12 +28,12 @@ test: install ## Run every test, and name those that this computer cannot run.
 	scripts/install-test-tools $(BIN)/python
 	$(BIN)/pytest -n auto
 
-lint: install
+lint: install ## Check style, types and imports, and run the web client's unit tests.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	cd web && npm run lint && npm run typecheck
+	cd web && npm run lint && npm run typecheck && npm test
 
 schema: install ## Write graphql/schema.graphql.
 	$(BIN)/python -m turnlens.api.export

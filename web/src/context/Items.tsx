@@ -45,7 +45,7 @@ export function Items() {
     ({ session, subagent }) => (session ?? subagent)?.contextItems,
     { session: place.taskId, keepPrevious: true },
   );
-  const dearest = Math.max(...(pages.data ?? []).map(({ carryingCost }) => carryingCost ?? 0));
+  const highestCost = Math.max(...(pages.data ?? []).map(({ carryingCost }) => carryingCost ?? 0));
   const columns: Column<Item>[] = [
     {
       label: "Item",
@@ -90,7 +90,7 @@ export function Items() {
       unlabelled: true,
       from: "wide",
       width: "110px",
-      cell: (item) => <Meter value={item.carryingCost} of={dearest} tone={CATEGORIES[item.category].tone} />,
+      cell: (item) => <Meter value={item.carryingCost} of={highestCost} tone={CATEGORIES[item.category].tone} />,
     },
   ];
   const controls = (

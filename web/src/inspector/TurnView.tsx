@@ -2,7 +2,7 @@ import type { TurnDetail } from "../api/generated";
 import { exactTime, words } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { agentName, usePage } from "../session/page";
-import { SkillOutcome } from "../session/SkillsTab";
+import { SkillOutcome } from "../session/SkillOutcome";
 import { oneLine } from "../text/ansi";
 import { Badge, Note } from "../ui/Badge";
 import { Facts, Section } from "../ui/Layout";

@@ -3,7 +3,7 @@ import { clamp, useKeys } from "../lib/hooks";
 import { useRemembered } from "../lib/memory";
 import { useUrl } from "../lib/url";
 import { select, usePage } from "../session/page";
-import type { Entry } from "../trajectory/outline";
+import type { Entry } from "../trajectory/entry";
 import { Inspector } from "./Inspector";
 import "./inspector.css";
 

@@ -31,6 +31,7 @@ export function duration(ms: number): string {
 
 export function percent(value: number): string {
   if (value > 0 && value < 0.1) return "<0.1%";
+  if (value > 99.9 && value < 100) return ">99.9%";
   return `${value.toFixed(value !== 0 && (Math.abs(value) < 10 || (value > 99 && value < 100)) ? 1 : 0)}%`;
 }
 

@@ -123,7 +123,7 @@ function Ranking<Item extends RankedCall | RankedToolCall>({ title, aside, items
   );
 }
 
-function Rankings({ slowest, dearest, largest, slowestTools, failedTools }: Lists) {
+function Rankings({ slowest, mostExpensive, largest, slowestTools, failedTools }: Lists) {
   const { place, agent } = usePage();
   const brief = useBrief();
   const callLine = ({ callNumber, contentSummary, error, toolCalls }: RankedCall, figure: ComponentChildren) => {
@@ -159,7 +159,7 @@ function Rankings({ slowest, dearest, largest, slowestTools, failedTools }: List
       ) : (
         <Ranking
           title="Most expensive calls"
-          items={dearest.nodes.filter(({ cost }) => cost !== null)}
+          items={mostExpensive.nodes.filter(({ cost }) => cost !== null)}
           none="No call has a known price."
           line={(call) => callLine(call, <Cost value={call.cost} certainty={call.certainty?.cost} />)}
         />

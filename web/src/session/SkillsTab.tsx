@@ -14,14 +14,9 @@ import { Duration, Tokens, Unknown } from "../ui/Values";
 import { CarryingCost } from "./CarryingCost";
 import { AgentBadge, selectionHref, subtreeOf, usePage } from "./page";
 import { Sheet } from "./Sheet";
+import { SkillOutcome } from "./SkillOutcome";
 
 type Event = NonNullable<Skills["session"]>["skillEvents"][number];
-
-export function SkillOutcome({ success, eventType }: Pick<Event, "success" | "eventType">) {
-  if (eventType === "UNLOAD") return null;
-  if (success === null) return <Unknown />;
-  return <Badge tone={success ? "context" : "failure"}>{success ? "worked" : "failed"}</Badge>;
-}
 
 const wide = { from: "medium" } as const;
 

@@ -3,7 +3,8 @@ import { duration } from "../lib/format";
 import { type Agent, agentName } from "../session/page";
 import type { Axis } from "../spans/axis";
 import type { Span } from "../spans/draw";
-import { type Entry, entryName, spanOf } from "../trajectory/outline";
+import type { Entry } from "../trajectory/entry";
+import { entryName, spanOf } from "../trajectory/outline";
 
 const KINDS = ["prompt", "model", "tool", "skill", "dispatch"] as const;
 type Kind = (typeof KINDS)[number];

@@ -3,7 +3,8 @@ import { agentName, usePage } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { Facts } from "../ui/Layout";
 import { Cost, Duration, Tokens } from "../ui/Values";
-import { type Entry, entryName, isToolCall, KINDS } from "./outline";
+import { type Entry, isToolCall } from "./entry";
+import { entryName, KINDS } from "./outline";
 
 /** What hovering over a span shows. */
 export function EntryTip({ entry }: { entry: Entry | undefined }) {

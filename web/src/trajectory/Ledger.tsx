@@ -7,10 +7,11 @@ import { select, usePage } from "../session/page";
 import type { Interval } from "../spans/axis";
 import { useMarks } from "../text/marks";
 import { Failure } from "../ui/States";
+import type { Entry } from "./entry";
 import { type Folds, placeOf, type Row, rowsOf, toggledFold } from "./folds";
 import { LedgerRow } from "./LedgerRow";
 import { NewRecords } from "./NewRecords";
-import type { Entry, Outline } from "./outline";
+import type { Outline } from "./outline";
 import { useReadingPlace } from "./useReadingPlace";
 import { useRecords } from "./useRecords";
 

@@ -8,8 +8,9 @@ import { Badge, toned } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
 import { isGone, REBUILD_CAUSES, StatusBadge, TraceMissing } from "../ui/labels";
 import { Cost, Duration, Size, Tokens } from "../ui/Values";
+import { type Entry, isToolCall } from "./entry";
 import type { Row } from "./folds";
-import { type Entry, isToolCall, KINDS, type Outline } from "./outline";
+import { KINDS, type Outline } from "./outline";
 
 type Turn = NonNullable<LedgerRecord["turn"]>;
 type ToolCall = NonNullable<LedgerRecord["toolCall"]>;

@@ -3,7 +3,8 @@ import { type Store, useStore } from "../lib/store";
 import { type Axis, fitted, type Interval, overlaps } from "../spans/axis";
 import { Lanes } from "../spans/Lanes";
 import { EntryTip } from "./EntryTip";
-import { type Entry, isToolCall, spanOf } from "./outline";
+import { type Entry, isToolCall } from "./entry";
+import { spanOf } from "./outline";
 
 interface Props {
   entries: Entry[];

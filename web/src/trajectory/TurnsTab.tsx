@@ -12,10 +12,11 @@ import { select, usePage } from "../session/page";
 import { type Interval, intervalParam, overlaps, parseInterval, sequenceAxis, timeAxis } from "../spans/axis";
 import { Button, Filters, FindField, IconButton, Segments, Toggle } from "../ui/Controls";
 import { Empty, Pending } from "../ui/States";
+import type { Entry } from "./entry";
 import { AgentFilter, CLEARED, filterOf, RecordFilters } from "./filters";
 import { type FoldKind, UNFOLDED } from "./folds";
 import { Ledger } from "./Ledger";
-import { type Entry, type Outline, useOutline } from "./outline";
+import { type Outline, useOutline } from "./outline";
 import { Strip } from "./Strip";
 import "./trajectory.css";
 

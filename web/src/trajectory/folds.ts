@@ -1,5 +1,5 @@
 import { toggled } from "../lib/hooks";
-import { type Entry, isToolCall } from "./outline";
+import { type Entry, isToolCall } from "./entry";
 
 /** Everything is folded or nothing is, except the records named. */
 interface FoldSet {

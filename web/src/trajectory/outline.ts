@@ -6,29 +6,7 @@ import { modelName } from "../lib/format";
 import { usePage } from "../session/page";
 import type { Span } from "../spans/draw";
 import type { Tone } from "../ui/Badge";
-
-export interface Entry {
-  index: number;
-  id: string;
-  kind: RecordKind;
-  agentId: string;
-  /** Of a dispatch: the agent that it started. */
-  subagentId: string | undefined;
-  exchange: number;
-  callNumber: number | null;
-  name: string | null;
-  skill: string | null;
-  start: number | null;
-  duration: number | null;
-  firstToken: number | null;
-  tokens: number | null;
-  cost: number | null;
-  tokenCertainty: Certainty | null;
-  costCertainty: Certainty | null;
-  failed: boolean;
-  inherited: boolean;
-  hasText: boolean;
-}
+import type { Entry } from "./entry";
 
 type Answer = NonNullable<Trajectory["trajectory"]>;
 
@@ -50,8 +28,6 @@ export const KINDS: Record<RecordKind, { label: string; title: string; tone: Ton
   SKILL: { label: "Skill", title: "Skill", tone: "skill" },
   DISPATCH: { label: "Dispatch", title: "Dispatch", tone: "dispatch" },
 };
-
-export const isToolCall = ({ kind }: Pick<Entry, "kind">) => kind === "TOOL" || kind === "SKILL" || kind === "DISPATCH";
 
 export function entryName({
   kind,

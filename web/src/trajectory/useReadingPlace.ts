@@ -4,8 +4,9 @@ import { useLatest } from "../lib/hooks";
 import { recall, remember } from "../lib/memory";
 import type { VirtualList } from "../lib/virtual";
 import { usePage } from "../session/page";
+import type { Entry } from "./entry";
 import { placeOf } from "./folds";
-import type { Entry, Outline } from "./outline";
+import type { Outline } from "./outline";
 
 /** The record at the top of the list, and how far the list is scrolled into it. */
 interface Anchor {

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { bytes, compact, dollars, duration, folderName, modelName, percent, plural, shortId } from "./format";
+
+test.each([
+  [0, "$0.00"],
+  [0.00004, "$0.00004"],
+  [0.0123, "$0.012"],
+  [0.0996, "$0.10"],
+  [1234.5, "$1,234.50"],
+  [-0.0123, "-$0.012"],
+])("%d dollars read as %s", (value, text) => expect(dollars(value)).toBe(text));
+
+test.each([
+  [999, "999ms"],
+  [999.6, "1.0s"],
+  [59_949, "59.9s"],
+  [59_950, "1m 00s"],
+  [3_599_600, "1h 00m"],
+  [86_399_000, "1d 00h"],
+])("%d ms read as %s: rounding carries into the next unit", (ms, text) => expect(duration(ms)).toBe(text));
+
+test.each([
+  [0, "0%"],
+  [0.01, "<0.1%"],
+  [5.26, "5.3%"],
+  [42.4, "42%"],
+  [99.6, "99.6%"],
+  [99.99, ">99.9%"],
+  [100, "100%"],
+])("%d percent reads as %s: only none is 0, and only all is 100", (value, text) => expect(percent(value)).toBe(text));
+
+test("large numbers are shortened", () => {
+  expect([999, 12_345, 999_999].map(compact)).toEqual(["999", "12.3k", "1M"]);
+  expect([12, 1500, 2e9].map(bytes)).toEqual(["12 B", "1.5 kB", "2 GB"]);
+});
+
+test("only one is singular", () => {
+  expect([0, 1, 1000].map((value) => plural(value, "call"))).toEqual(["0 calls", "1 call", "1,000 calls"]);
+});
+
+test("names are shortened", () => {
+  expect(["/srv/shop/", "C:\\work\\shop", "/"].map(folderName)).toEqual(["shop", "shop", "/"]);
+  expect(modelName("claude-haiku-4-5-20251001")).toBe("haiku-4-5");
+  expect(["5a928931-5e73-4da1", "ses_0123456789ab"].map(shortId)).toEqual(["5a928931", "ses_01234567"]);
+});

@@ -156,7 +156,7 @@ async def test_only_its_uploader_or_an_admin_replaces_or_deletes_a_session(team)
     assert await team.session(log, "user uploadedBy") == {"user": "laptop", "uploadedBy": "laptop"}
     assert (await delete("desktop"))["errors"][0]["extensions"]["code"] == "FORBIDDEN"
     assert (await delete("laptop"))["data"] == {"deleteSession": True}
-    await team.add(log)
+    await team.add(log, named=frozenset({log.id}))  # A deleted session comes back only if it is named.
     assert (await delete("laptop"))["errors"][0]["extensions"]["code"] == "FORBIDDEN"
     assert (await delete("ops"))["data"] == {"deleteSession": True}
 

@@ -129,7 +129,8 @@ def marked_transcripts(monkeypatch):
 
 
 async def test_a_credential_in_any_field_of_a_transcript_reaches_no_part_of_the_store(lens, marked_transcripts):
-    assert (await lens.add(busy_log())).masked_secret_count == len(marked_transcripts)
+    receipt = await lens.add(busy_log())
+    assert receipt.masked_secret_count == len(marked_transcripts - {"transcript0recordids"})  # Dropped before masking.
     assert await stored_markers(lens) == set()
 
     await lens.add(busy_log(), keep_secrets=True)

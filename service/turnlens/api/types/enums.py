@@ -34,7 +34,7 @@ describe_enum(
     PROMPT="A USER turn.",
     MODEL_CALL="An ASSISTANT turn.",
     CONTEXT="Text that the agent injected, such as a reminder or a skill's body.",
-    NOTIFICATION="A background job woke the model.",
+    NOTIFICATION="A background job started a model call.",
     COMPACTION="The history was replaced by a summary.",
     LOCAL_COMMAND="A command that the agent ran without calling the model.",
     INTERRUPTION="The person stopped the agent.",
@@ -135,7 +135,7 @@ describe_enum(
     "Who asked for a skill.",
     MODEL="The model, by a tool call.",
     USER="The person, by a command.",
-    AGENT="The agent's own code, unasked.",
+    AGENT="The agent's own code, by itself.",
     COMPACTION="A compaction. On a LOAD, the agent sent an earlier body again, which is no new use.",
 )
 describe_enum(

@@ -68,7 +68,7 @@ describe_enum(
 describe_enum(
     TurnOrder,
     "What turns can be sorted by.",
-    INDEX="`turnIndex`, with the executions of a session interleaved by time.",
+    INDEX="`turnIndex`, with the executions of a session merged in time order.",
     COST="`cost`.",
     TOKENS="`usage.total`.",
     LATENCY="`latencyMs`.",
@@ -120,7 +120,7 @@ class SessionFilter:
     has_prompt: bool | None = optional("Whether its main agent was asked anything.")
 
 
-@strawberry.input(description="Narrows totals to what happened in a span of time, widened to quarters of an hour.")
+@strawberry.input(description="Narrows totals to what happened in a span of time, rounded out to quarters of an hour.")
 class Period:
     since: DateTime | None = optional("The start, which is included.")
     until: DateTime | None = optional("The end, which is not.")

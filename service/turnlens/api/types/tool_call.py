@@ -57,7 +57,7 @@ class ToolCall:
     ended_at: DateTime | None = field("Null if it is unfinished, or the log does not say.")
     duration_ms: BigInt | None = field("Milliseconds, with any wait for permission. Null if either end is unknown.")
     inherited: bool = field("Its turn is a copy that another session paid for.")
-    args_preview: str = field(f"The most telling argument, up to {PREVIEW_LENGTH} characters.")
+    args_preview: str = field(f"The main argument, up to {PREVIEW_LENGTH} characters.")
     args: JSON | None = field("Read only when selected. A string if they were not whole JSON; null if not kept.", _args)
     result_preview: str | None = field(f"The result's first {PREVIEW_LENGTH} characters. Null if there is none.")
     result: str | None = text_at(

@@ -34,7 +34,7 @@ describe_enum(
     PROMPT="What the agent was asked.",
     MODEL_CALL="One model call.",
     CONTEXT="Text that the agent injected.",
-    NOTIFICATION="A background job woke the model.",
+    NOTIFICATION="A background job started a model call.",
     COMPACTION="The history was replaced by a summary.",
     LOCAL_COMMAND="A command that the agent ran without calling the model.",
     INTERRUPTION="The person stopped the agent.",

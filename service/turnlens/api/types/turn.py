@@ -51,7 +51,7 @@ class CacheRebuild:
 @strawberry.type(description="The rates that one call was priced at, in US dollars per million tokens.")
 class Rates:
     cache_read: float = field("For `cacheRead`.")
-    cache_write: float = field("For `cacheWrite`, with the five-minute and one-hour rates blended.")
+    cache_write: float = field("For `cacheWrite`, with the five-minute and one-hour rates averaged.")
     input: float = field("For `input`.")
     output: float = field("For `output` and `reasoning`.")
 
@@ -157,7 +157,7 @@ class Turn:
     prompt_tokens: BigInt | None = field("The prompt size that the provider reported.", name="inputMessagesTokens")
     context_window: BigInt | None = field("The model's window in tokens. A larger prompt proves a larger window.")
     context_window_pct: float | None = field(
-        "The prompt as a percentage of the window, unclamped.", _context_window_pct
+        "The prompt as a percentage of the window. It can pass 100.", _context_window_pct
     )
     context_provenance: Provenance | None = field("How its input is known.")
     context_note: str | None = field(

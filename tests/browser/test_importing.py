@@ -106,7 +106,7 @@ async def test_evicted_text_says_so_and_comes_back_with_a_new_import(store, serv
     await expect(section(page, "Text")).to_contain_text("Audit the warehouse ledger.")
 
     assert run(store, "prune", "--max-total", "1").status == 0
-    await expect(section(page, "Text")).to_contain_text("Evicted")
+    await expect(section(page, "Text")).to_contain_text("Removed from the store")
 
     assert run(store, "import", path).status == 0
     await expect(section(page, "Text")).to_contain_text("Audit the warehouse ledger.")

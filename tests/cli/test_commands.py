@@ -194,9 +194,9 @@ def test_prune_needs_a_budget_and_status_shows_its_effect(turnlens, log):
     assert "No budget" in turnlens("prune", status=2).err
     assert "such as 512MiB" in turnlens("prune", "--max-total", "plenty", status=2).err
     assert turnlens("status", "--json").json["bytes"]["messages"] > 0
-    assert "Evicted" in turnlens("prune", MAX_TOTAL="0").out
+    assert "Removed" in turnlens("prune", MAX_TOTAL="0").out
     assert turnlens("status", "--json").json["bytes"]["messages"] == 0
-    assert "1 with evicted text" in turnlens("status").out
+    assert "1 with removed text" in turnlens("status").out
     assert turnlens("reindex", "--json").json == {"messageCount": 0}
 
 

@@ -27,7 +27,7 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
     receipt.failedCount && `${count(receipt.failedCount)} failed`,
     receipt.skippedLineCount && `${plural(receipt.skippedLineCount, "unreadable line")} skipped`,
     receipt.maskedSecretCount && `${plural(receipt.maskedSecretCount, "secret")} masked`,
-    receipt.evictedBytes && `${bytes(receipt.evictedBytes)} of older text evicted`,
+    receipt.evictedBytes && `${bytes(receipt.evictedBytes)} of older text removed`,
   ];
   return (
     <>

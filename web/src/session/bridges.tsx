@@ -26,7 +26,7 @@ export function useBridges() {
 function NoText({ bridge, side }: { bridge: Bridge; side: Side }) {
   const { metadataOnly, hasEvictedContent } = usePage().session;
   if (side === "response" && bridge.status === "RUNNING") return <span class="muted">No answer yet.</span>;
-  const why = metadataOnly ? "Not captured." : hasEvictedContent ? "Evicted from the store." : "Not logged.";
+  const why = metadataOnly ? "Not captured." : hasEvictedContent ? "Removed from the store." : "Not logged.";
   return <span class="muted">{why}</span>;
 }
 

@@ -85,7 +85,7 @@ const CONTENT_STATES: Record<Exclude<ContentState, "AVAILABLE">, string> = {
   TRUNCATED: "Truncated: only part of this text was kept.",
   REDACTED: "Redacted: the agent removed some or all of this text from its log.",
   NOT_CAPTURED: "Not captured: this text was not logged, or the session was imported as metadata only.",
-  EVICTED: "Evicted: this text was pruned from the store. Import the log again to restore it.",
+  EVICTED: "Removed from the store to save space. Import the log again to restore it.",
 };
 
 export const isGone = (state: ContentState) => state === "EVICTED" || state === "NOT_CAPTURED";

@@ -13,13 +13,13 @@ from turnlens.transcript import TurnlensError
 @click.option("--max-total", metavar="SIZE", help="Keep at most this much text in all, such as 512MiB.")
 @click.option("--max-session", metavar="SIZE", help="Keep at most this much for any one session, such as 64MiB.")
 @click.option("--max-age", metavar="AGE", help="Keep none for sessions that ended longer ago than this, such as 90d.")
-@click.option("--dry-run", is_flag=True, help="Only say what would be evicted.")
+@click.option("--dry-run", is_flag=True, help="Only say what would be removed.")
 @json_option
 @runs_async
 async def command(
     max_total: str | None, max_session: str | None, max_age: str | None, dry_run: bool, as_json: bool
 ) -> None:
-    """Evict stored text to fit a budget, least recently used first.
+    """Remove stored text to fit a budget, least recently used first.
 
     Sizes are as stored, compressed. Tokens, costs, timing, structure and previews always stay, and importing a log
     again restores its text. With no option, the budgets are TURNLENS_MAX_TOTAL, TURNLENS_MAX_SESSION and
@@ -48,7 +48,9 @@ async def command(
         traces = {"tracesRemain": pruning.traces} if pruning.traces else {}
         return print_json({"dryRun": dry_run, **sizes_of_text, "sessions": sessions, **traces})
     if not evictions:
-        return say(f"Nothing to evict: the store's {units.size(pruning.bytes_before)} of text fits.")
+        return say(f"Nothing to remove: the store's {units.size(pruning.bytes_before)} of text fits.")
     table(("SESSION", ">FREED"), [(each.task_id, units.size(each.freed_bytes)) for each in evictions])
     freed = f"{units.size(pruning.bytes_before - pruning.bytes_after)} from {units.counted(len(evictions), 'session')}"
-    return say(f"{'Would evict' if dry_run else 'Evicted'} {freed}, leaving {units.size(pruning.bytes_after)} of text.")
+    return say(
+        f"{'Would remove' if dry_run else 'Removed'} {freed}, leaving {units.size(pruning.bytes_after)} of text."
+    )

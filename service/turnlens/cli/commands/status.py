@@ -54,7 +54,7 @@ async def command(as_json: bool) -> None:
         budgets.max_session is not None and f"{units.size(budgets.max_session)} a session",
         budgets.max_age_ms is not None and f"{units.duration(budgets.max_age_ms)} old",
     ]
-    pruned = f" ({held.evicted_session_count:,} with evicted text)" if held.evicted_session_count else ""
+    pruned = f" ({held.evicted_session_count:,} with removed text)" if held.evicted_session_count else ""
     return table(
         ("", ""),
         [

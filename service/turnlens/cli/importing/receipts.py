@@ -127,7 +127,7 @@ def _summary(receipt: Receipt) -> Iterator[str]:
     if receipt.masked_secret_count:
         yield f"Masked {units.counted(receipt.masked_secret_count, 'credential')}."
     if receipt.evicted_bytes:
-        yield f"Evicted {units.size(receipt.evicted_bytes)} of text to fit the store's budgets."
+        yield f"Removed {units.size(receipt.evicted_bytes)} of text to fit the store's budgets."
     if unpriced := receipt.unpriced_models:
         names = [one_line(model or "a model that is not logged") for model in unpriced]
         listed = ", ".join(names[:3]) + (", …" if len(names) > 3 else "")

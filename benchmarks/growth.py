@@ -11,20 +11,16 @@ from benchmarks import made_up
 from benchmarks.compare import compare
 from benchmarks.product import scratch
 from tests.builders.opencode import write_database
-from turnlens.analysis.account import account
 from turnlens.analysis.analyse import analyse
-from turnlens.analysis.build import build
-from turnlens.analysis.pricing.book import PriceBook
-from turnlens.analysis.pricing.calls import price_calls
-from turnlens.analysis.profile.sizes import measure
 from turnlens.sources import registry
+from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.transcript import Transcript
 
 
 def attribution() -> None:
     """With no compaction, where every call carries all that came before: the worst case for a quadratic method."""
     transcripts = {calls: _uncompacted(calls) for calls in (1000, 10_000)}
-    analyse(transcripts[1000])  # Loads the prices.
+    analyse(transcripts[1000], UsualVocabulary())  # Loads the prices.
     # The sizes take turns, so that a machine whose speed drifts treats them alike.
     rounds = [[_attribution_seconds(each) for each in transcripts.values()] for _ in range(11)]
     for calls, seconds in zip(transcripts, zip(*rounds, strict=True), strict=True):
@@ -39,13 +35,10 @@ def _uncompacted(calls: int) -> Transcript:
 
 
 def _attribution_seconds(transcript: Transcript) -> float:
-    graph, _bodies = build(transcript)
     gc.collect()
     gc.disable()
     started = time.process_time()
-    measure(graph)
-    price_calls(graph, PriceBook())
-    account(graph)
+    analyse(transcript, UsualVocabulary())
     seconds = time.process_time() - started
     gc.enable()
     return seconds

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
+from turnlens.subjects import Action, Subject
 from turnlens.wording import PLACE, Note, Parameters, in_english
 
 
@@ -151,6 +152,7 @@ class Message:
     label: str | None = None  # The tool of a result, the name of a skill, the kind of injected context.
     stands_for: Message | None = None  # The message that this one replaced on the wire, such as a pruned result.
     state: ContentState = ContentState.AVAILABLE
+    known_pieces: list[tuple[Subject, int]] | None = None  # Where its text is gone: each subject's tokens in it.
 
     @classmethod
     def of(cls, role: MessageRole, category: Category, text: str, label: str | None = None) -> Message:
@@ -319,6 +321,7 @@ class ToolCall:
     exit_code: int | None = None
     mcp_server: str | None = None
     error_kind: ToolErrorKind | None = None  # Only where the log says; otherwise it is read from the result.
+    action: Action | None = None  # Only where the source's vocabulary cannot tell it from the arguments.
 
 
 class SkillEventType(StrEnum):

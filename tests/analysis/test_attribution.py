@@ -35,17 +35,17 @@ def test_the_carrying_costs_of_the_worked_example():
     carried = [(m.token_count, m.measured, m.call_count, m.carrying_cost) for m in graph.messages if m.call_count]
     assert carried == [
         (100, False, 3, pytest.approx(100 * (12 + 1 + 1))),
-        (60, True, 2, pytest.approx(60 * (12 + 1))),  # The prompt grew by 1,200, shared 50 to 950.
-        (1140, True, 2, pytest.approx(1140 * (12 + 1))),
+        (50, True, 2, pytest.approx(50 * (12 + 1))),  # The prompt grew by 1,200, of which the answer was 50.
+        (1150, True, 2, pytest.approx(1150 * (12 + 1))),
         (20, True, 1, pytest.approx(20 * 10)),
         (80, True, 1, pytest.approx(80 * 10)),
     ]
     costs = {category: cost for category, _, cost in graph.executions[0].costs}
     assert costs == pytest.approx(
-        {"unlogged": 1000 * (12 + 1 + 1), "user": 2200, "assistant": 980, "tool_result": 14820, "output": 80 * 50}
+        {"unlogged": 1000 * (12 + 1 + 1), "user": 2200, "assistant": 850, "tool_result": 14950, "output": 80 * 50}
     )
     assert graph.session.cost == pytest.approx(36_000)
-    assert graph.tool_calls[0].carrying_cost == pytest.approx(14820)
+    assert graph.tool_calls[0].carrying_cost == pytest.approx(14950)
 
 
 def test_a_message_across_the_edge_of_the_cache_pays_each_rate_for_its_part():
@@ -223,12 +223,14 @@ def carrying_costs_the_slow_way(graph):
             continue
         sizes = (turn.cache_read_tokens, turn.cache_write_tokens, turn.input_tokens)
         bands = [(size, rate / 1e6) for size, rate in zip(sizes, turn.rates, strict=False) if size]
-        position = turn.unlogged_tokens
-        for no in runs.numbers(runs.billed_runs(turn)):
-            end, floor, ceiling = position + graph.messages[no].token_count, float("-inf"), 0
+        held = list(runs.numbers(runs.billed_runs(turn)))
+        position = turn.unlogged_tokens - sum(graph.messages[no].arrived_tokens for no in held)
+        for no in held:
+            logged = graph.messages[no].token_count
+            end, floor, ceiling = position + logged + graph.messages[no].arrived_tokens, float("-inf"), 0
             for size, rate in bands:
                 ceiling += size
-                costs[no] += rate * max(min(end, ceiling) - max(position, floor), 0)
+                costs[no] += rate * max(min(end, ceiling) - max(position, floor), 0) * logged / (end - position or 1)
                 floor = ceiling
             position = end
     return costs
@@ -255,6 +257,8 @@ def test_the_parts_add_up_whatever_happens_to_the_context(seed):
     assert (graph.session.cost or 0) == pytest.approx(paid)
     assert sum(cost for each in graph.executions for *_, cost in each.costs) == pytest.approx(paid, abs=1e-6)
     assert sum(each.totals["cost"] or 0 for each in graph.slices) == pytest.approx(paid)
+    assert sum(each.cost or 0 for each in graph.subject_costs) == pytest.approx(paid, abs=1e-6)
+    assert sum(each.tokens for each in graph.subject_costs) == graph.session.total_tokens
     carried = [message.carrying_cost or 0 for message in graph.messages]
     assert carried == pytest.approx(carrying_costs_the_slow_way(graph), abs=1e-6)
     for execution in graph.executions:

@@ -6,6 +6,7 @@ from tests.analysis.test_pricing import MILLION, priced
 from tests.analysis.transcripts import Script, calls
 from turnlens.analysis.analyse import analyse
 from turnlens.analysis.pricing.price_list import installed_list
+from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.transcript import AgentCost, ModelCost, Source, Usage
 
 DECEMBER = 1_797_000_000_000
@@ -118,4 +119,4 @@ def test_claude_code_runs_the_4_6_models_at_200k_unless_asked(source, totalled_a
     script.call("", Usage(input=1000), model="claude-sonnet-4-6")
     transcript = script.transcript()
     transcript.source, transcript.agent_cost = source, AgentCost(1, [ModelCost(totalled_as, 1, Usage())])
-    assert calls(analyse(transcript)[0])[0].context_window == window
+    assert calls(analyse(transcript, UsualVocabulary())[0])[0].context_window == window

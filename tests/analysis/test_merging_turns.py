@@ -9,6 +9,7 @@ from turnlens.analysis.merging.requests import says_more
 from turnlens.analysis.merging.restore import restore
 from turnlens.analysis.merging.sessions import merge
 from turnlens.analysis.merging.turns import merge_turn
+from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.transcript import BridgeStatus, Category, Dispatch, Provenance, Request, TurnKind, Usage
 
 CAPTURED, RECONSTRUCTED = Request((), Provenance.CAPTURED), Request((), Provenance.RECONSTRUCTED)
@@ -39,7 +40,7 @@ def merged(new, stored):
     """The merged transcript, from a source that does not say which records it read."""
     transcript, earlier = new.transcript(), stored.transcript()
     comparison = Comparison(LogContents.of(transcript), LogContents.of(earlier))
-    merge(transcript, restore(*analyse(earlier)), comparison)
+    merge(transcript, restore(*analyse(earlier, UsualVocabulary())), comparison)
     return transcript
 
 

@@ -10,6 +10,7 @@ from turnlens.analysis.analyse import analyse
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.price_file import parse_price_file
 from turnlens.analysis.pricing.windows import assign_windows
+from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.transcript import Source, TurnlensError, Usage
 
 MILLION = 1_000_000
@@ -108,7 +109,7 @@ def test_a_window_is_the_one_that_the_model_had_at_the_time(month, window):
     script.call("", Usage(input=1000), model="claude-opus-4-6")
     transcript = script.transcript()
     transcript.source = Source.OPENCODE_DB
-    assert calls(analyse(transcript)[0])[0].context_window == window
+    assert calls(analyse(transcript, UsualVocabulary())[0])[0].context_window == window
 
 
 def test_a_window_from_the_price_file_goes_with_its_rule():

@@ -1,8 +1,13 @@
 """Transcripts written directly, so that every size and every count is chosen by the test."""
 
+from unittest.mock import patch
+
 from turnlens.analysis.analyse import analyse
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.price_file import parse_price_file
+from turnlens.analysis.profile import estimates
+from turnlens.analysis.profile.tokens import Features
+from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.transcript import (
     Category,
     Execution,
@@ -29,11 +34,12 @@ cache_write = 12e6
 input = 10e6
 output = 50e6
 """
+THREE_LETTERS_A_TOKEN = Features(letters=1 / 3)
 START = 1_780_000_000_000
 
 
 def sized(tokens, letter="x"):
-    """A text whose estimate is exactly this many tokens."""
+    """A text whose estimate in `Script.graph` is exactly this many tokens."""
     return letter * (3 * tokens)
 
 
@@ -70,7 +76,12 @@ class Script:
         return Transcript(Source.CLAUDE_JSONL, "task", self.execution)
 
     def graph(self, prices=ROUND_PRICES):
-        return analyse(self.transcript(), PriceBook(parse_price_file(prices, "prices.toml")))[0]
+        """Its sizes are estimated by the simplest rule, so that a test can work them out by hand."""
+        book = PriceBook(parse_price_file(prices, "prices.toml"))
+        with patch.multiple(
+            estimates, USUAL_WEIGHTS=THREE_LETTERS_A_TOKEN, fit_weights=lambda _: THREE_LETTERS_A_TOKEN
+        ):
+            return analyse(self.transcript(), UsualVocabulary(), book)[0]
 
 
 def calls(graph):

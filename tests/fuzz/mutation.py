@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.sources.inspection import assert_well_formed
 from turnlens.analysis.analyse import analyse
+from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.sources.registry import adapter_for, discover
 from turnlens.transcript import TurnlensError
 
@@ -78,7 +79,7 @@ def check(folder, copies):
             outcomes[error.code] += 1
         else:
             assert_well_formed(transcript)
-            analyse(transcript)
+            analyse(transcript, UsualVocabulary())
             outcomes["transcripts"] += 1
 
 

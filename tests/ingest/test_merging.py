@@ -19,10 +19,10 @@ from turnlens.store.upkeep.pruning import prune
 
 @pytest.mark.parametrize("found", registry.discover(EXAMPLES).sessions, ids=lambda found: found.task_id[:8])
 def test_every_field_of_every_record_survives(found):
-    transcript = registry.adapter_for(found.source).read(found)
-    stored, bodies = analyse(transcript)
+    adapter = registry.adapter_for(found.source)
+    stored, bodies = analyse(adapter.read(found), adapter.vocabulary)
     restored = restore(stored, bodies)
-    again, same_bodies = analyse(restored.transcript, kept=restored.kept)
+    again, same_bodies = analyse(restored.transcript, adapter.vocabulary, kept=restored.kept)
     assert (asdict(again), same_bodies) == (asdict(stored), bodies)
 
 

@@ -10,6 +10,7 @@ from tests.builders.claude_code import SessionLog, lines, tool
 from tests.resilience.logs import working_session
 from tests.support.processes import run
 from tests.support.zips import zipped
+from turnlens.store.tables.deletions import forget_deletion
 
 IMPORT = """mutation($files: [Upload!]!) { importFiles(files: $files) {
   importedCount skippedLineCount errors { code message } warnings { code } files { name outcome } } }"""
@@ -86,6 +87,7 @@ async def clean_totals(lens, log):
 
 async def forget(lens, log):
     assert (await lens.query(f'mutation {{ deleteSession(taskId: "{log.id}") }}'))["deleteSession"]
+    await lens.store.write(lambda db: forget_deletion(db, log.id))
 
 
 async def test_each_kind_of_damage_gives_the_clean_totals_and_is_reported(lens, subtests):

@@ -5,6 +5,13 @@ RUN_IN_TRANSACTION = True
 
 async def upgrade(db: BaseDBAsyncClient) -> str:
     return """
+        CREATE TABLE IF NOT EXISTS "buckets" (
+    "id" BIGSERIAL NOT NULL PRIMARY KEY,
+    "lane" INT NOT NULL,
+    "quarter" BIGINT,
+    "token_price" DOUBLE PRECISION NOT NULL,
+    "call_count" INT NOT NULL
+);
         CREATE TABLE IF NOT EXISTS "deletions" (
     "task_id" VARCHAR(500) NOT NULL PRIMARY KEY,
     "deleted_at" BIGINT NOT NULL
@@ -15,19 +22,55 @@ COMMENT ON TABLE "deletions" IS 'A session that a person deleted, which stays ou
     "data" BYTEA NOT NULL
 );
 COMMENT ON TABLE "log_contents" IS 'Which records of its log a session was made from, as an encoded `LogContents`.';
-        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
+        CREATE TABLE IF NOT EXISTS "subject_costs" (
+    "id" BIGSERIAL NOT NULL PRIMARY KEY,
+    "subject_key" BIGINT NOT NULL,
+    "subject_no" INT NOT NULL,
+    "kind" VARCHAR(32) NOT NULL,
+    "evidence" VARCHAR(32) NOT NULL,
+    "unused" BOOL NOT NULL,
+    "cost" DOUBLE PRECISION,
+    "tokens" BIGINT NOT NULL,
+    "added_tokens" BIGINT NOT NULL,
+    "use_count" INT NOT NULL,
+    "read_count" INT NOT NULL,
+    "reread_count" INT NOT NULL,
+    "edit_count" INT NOT NULL,
+    "model" TEXT,
+    "series" JSONB
+);
+        CREATE TABLE IF NOT EXISTS "subjects" (
+    "id" BIGSERIAL NOT NULL PRIMARY KEY,
+    "key" BIGINT NOT NULL,
+    "kind" VARCHAR(32) NOT NULL,
+    "in_repository" BOOL NOT NULL,
+    "name" TEXT NOT NULL
+);
+        ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "messages" ADD "pieces" JSONB;
+        ALTER TABLE "messages" ADD "arrivals" JSONB;
+        ALTER TABLE "messages" ADD "is_startup" BOOL NOT NULL DEFAULT FALSE;
+        ALTER TABLE "sessions" ADD "startup_sizes" JSONB;
+        ALTER TABLE "sessions" ADD "repository" TEXT;
+        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "offered_skills" JSONB;
         ALTER TABLE "sessions" ADD "agent_cost" JSONB;
+        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
         ALTER TABLE "skill_events" ADD "body_share" DOUBLE PRECISION;
-        ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "missing_trace_count" INT;
         ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "uncounted_output_cost" DOUBLE PRECISION;
-        ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
-        ALTER TABLE "turns" ADD "is_batch" BOOL NOT NULL DEFAULT FALSE;
+        ALTER TABLE "tool_calls" ADD "subject_nos" JSONB;
+        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
+        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "long_context" BOOL NOT NULL DEFAULT FALSE;
+        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "is_batch" BOOL NOT NULL DEFAULT FALSE;
         CREATE INDEX IF NOT EXISTS "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
 -- Earlier releases did not notice text that was edited out of a log.
 UPDATE store_state SET needs_scrub = TRUE WHERE EXISTS (SELECT 1 FROM sessions);"""
@@ -36,114 +79,139 @@ UPDATE store_state SET needs_scrub = TRUE WHERE EXISTS (SELECT 1 FROM sessions);
 async def downgrade(db: BaseDBAsyncClient) -> str:
     return """
         DROP INDEX IF EXISTS "idx_sessions_log_id_ab98fe";
-        ALTER TABLE "sessions" DROP COLUMN "log_id";
+        ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
+        ALTER TABLE "messages" DROP COLUMN "pieces";
+        ALTER TABLE "messages" DROP COLUMN "arrivals";
+        ALTER TABLE "messages" DROP COLUMN "is_startup";
+        ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
+        ALTER TABLE "sessions" DROP COLUMN "repository";
+        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
         ALTER TABLE "sessions" DROP COLUMN "offered_skills";
         ALTER TABLE "sessions" DROP COLUMN "agent_cost";
+        ALTER TABLE "sessions" DROP COLUMN "log_id";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
-        ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
+        ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
         ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
         ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
         ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
-        ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
+        ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
-        ALTER TABLE "turns" DROP COLUMN "is_batch";
+        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
+        ALTER TABLE "tool_calls" DROP COLUMN "access";
+        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
         ALTER TABLE "turns" DROP COLUMN "long_context";
+        ALTER TABLE "turns" DROP COLUMN "history_tokens";
+        ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
+        ALTER TABLE "turns" DROP COLUMN "is_batch";
+        DROP TABLE IF EXISTS "buckets";
+        DROP TABLE IF EXISTS "subjects";
         DROP TABLE IF EXISTS "log_contents";
+        DROP TABLE IF EXISTS "subject_costs";
         DROP TABLE IF EXISTS "deletions";"""
 
 
 MODELS_STATE = (
-    "eJztnVtz2zYWx78Kxy/bnVEzqXPdvNmp26aTxp043W1np8NCJCxhTREsAFpRL999AUqieA"
-    "FgApIoiT5PiUn8KeoH6OByDg7+PJvRGCf8yWVCxx/p/OxN8OdZimZY/qd5axScoSzb3FAX"
-    "BBonRdmxLFRcQWMuGIqEvHiLEo7lpRjziJFMEJqqohfBmMaLQEyRCBiOcsYDFDHKecAx57"
-    "IQHwWUBSgNyAxN5APucCYCmkY4yNMYs4AIHtx8d/Hl+YuXT9RHxjSSn0nSyV6enqfk9xyH"
-    "gk6wmGImP+O/v8rLRBb+jPn6z+wuvCU4iWsAYzLBXKiHFPdCsciK62+niH1TlFZvPw4jmu"
-    "SztK7IFmJK01Iiv6C6OsEpZkjguII3zZNkVQ3rS8t3lhcEy3H5svHmQoxvUZ6oSlLq5Vts"
-    "rp2F4YfrT+HN1acwPGtV4FpRob66FEm6svJJKnjBYYY+hwlOJ2Iq/3z5/O/l52xYLEupD/"
-    "z3xce33118/OLl83+qD6SyBS3b1YfVnfPi1t/FI5BAy4cU9De4I9ksIxfapWA3sNcXNrQ3"
-    "v4DecT8774D72bkRt7qlcFfMAY4JWjJqMf6EPws947rKC/SqzR4LZwvXT1c/f1JPnnH+e1"
-    "Ll+cUPFz8XqGeL1Z331x++XRev8H/7/vqywZ2TPzTEL8nkXWpgvlY0aMsvcIrNeqJe4st/"
-    "nZ8/e/bq/Omzl69fPH/16sXrp69l2eKN27deWero8t237z40sKsLdejKyOigp4gtDKZ7pW"
-    "hAHy8E5ieI3UZQtdFqK5eN/PLdh4uPv+ib+bp8RrmYsOJBZ5e/fLq6kMxV33l7VzHn6sIY"
-    "RXdzxOKwdYeeU1PZ9q3Z+ax5BaWyz49XX1p9xcoY5yeOLSOg1d0HB0FhznG3gZC5KrYYcp"
-    "DYzVQsyz9sKFY2+HjHGj1aCfMI5PADvrbVOPUR37FYCEbiidFAlDft9qEoBtbhkVqHLB8n"
-    "JApdK6EmgyGd95COCyRy7mKcNwqYIHaYICpDO2E0T3UNnNIEo1TPuS5sDqCl8gRh25rr9f"
-    "X72vj58l1zGvjTD5dXH7/4qoAvCxFhmqYQniERTUP5FaNcvWOY0jZ9o20x6odkZ86/ev7q"
-    "+etnL5+X5qW8YrMqFtoiZ76gK1Ivxke2GLJrxEL+2sMIJYkb3qYM0Fpar1/DBbAPgcVxiD"
-    "STP9vYriUdEN+eh3cM80y+B/btCo36AVXJzpr8LWFceHSDLR3AbcNNkBfbpgzQWoyEn2kA"
-    "sHawsUcX2FQOiG7PPWAi+aTRIpxpFjlsNVDXAX9f/ijlc8zcTEtNMyD0OzQsESb38hM9ek"
-    "StFiBrlkbzMZIEhHN0R0sIAR7uAR7V13Rg35ABeQ/y68WNjOF7gudO+DVaqAP3OigH1x51"
-    "oNNCHbjXgaACJZpR4/c31x9MC65rRYN3TCIR/BUkhJ9gv2rhrlDYuTcRj+oRT+oBl8cTz/"
-    "A1TrDCY4hoqN4e2WIa4lXBzsHfqzDsZYQ2CjLMuPyreAyOR8F8SqJpwAVa8IDmIshTQZKA"
-    "iIDwgMwyymSpYLwI1Pvqor93/fgtoi0E4ndab7/Z41yRDC4A/MXTpx08zrKU0eVc3HsgAm"
-    "tZ0e4L8TXdkLyfPUyCj8SkXd3LmYjBnpX3rMYMq1IdLdlHOblMRZDiOQ9uKQvkVKi8z9eG"
-    "RlqVKZ1LO8Qxu8csmGLEpOG5DVBKlTkJMkYjabH+wYM5ZXdtg7a3T4EosiP+Qdks3B3Rxd"
-    "eYu5R1eQhh6hDClKFFQpGGr3kkXJFsNRQ+NtSPaCx8tfb4mjqP6n17B7IuCUG+j9Q8H3OQ"
-    "71Bro9I54oXL+tGq+CC6xr7XjDLE1MK/k0OmpgFHjCaUDGdyZNMdaFl+SDPWndFcuqZ0pt"
-    "hsEqoaWEp2NwvFvw681+WBtcfOcHDbHpD+MpZxhjmXLH3CIOtSsOAaC47T2I9wWwh8jy6O"
-    "d+h0VSN0Z9tQAVl9uKl8P+co3o0GJh9tqMV6lsswohTA8MFj8Abbkfe7li9xMdlHEd18xJ"
-    "o9qaYbkKHoeS2u6Mec6VdVwN6XfZxLQmoLm+tegIYQasB/MwZTmX089jJrlAOqhh3uFD9Q"
-    "zOKx9aN9OGobq06CYeWbdK2AthIqYouKiOR9J/6lALBvgV0/prGYHf1oBgKlTyM45D2dvK"
-    "WpUIGBhvCQRomRLUAkoRPZNJaFi5IPxhn+pwjxYziiLC6C+lSCavmYItxvGes8RzyYoRgH"
-    "t4zORoH8C6UBTlV64zj4rfJ6v7UDDHf/eAhdOeohqiV2GnLemokOL+ftD0v3iMGoVe5aDd"
-    "rKyQLxbo/UaHhm24F8c128HDTRjDTNC8Tr8rA83GF5OJIoJpRp4gUtB0ZUNAC52xq8cGrC"
-    "pQDwdsm4KgdaEl6eOu52q+uGZHt7XuUtzhAy1YB5BFJXDYn/Dpd373Dq07YbwiHB7T2jIu"
-    "I0LdLnKKaOniSdGirDuzJmEmfOsGtq7aoMEmt3T6ztHrYFKaYgsfNh0Moxcxrz8JY65p5r"
-    "6QCuLpIiS4ia94X01jFzdlsJgE0hyO6WoaUDuG24BR7X6UldNKQx2w65MrZQY1vlUm+j/S"
-    "ahyAi3oWzwvVXS02u4FnpfX/90+f4q+PHj1dt3N+9WzuG1r2R5sz4a+3h18b6VqE9/sJo9"
-    "t77haLWTbsI9TzsyFN257vEtFWCRDUCLEGNXpqUIsBqwYl1mHDtUrE2OA0jfbL5G2+jaFh"
-    "wqKlhv6L7eoI6OdfGTrMsPYefNfs6Jr4Zij932NZWCIdDtPS+IexrfbbP3npDJ2BnyIwki"
-    "+lE+xRBBtL41soUPqU64YyDkDZ1hFaBIU7wOTfwHD1bxR8GYxgTzURDRmWxOnOM4WAcTtY"
-    "Met3sUxCod9eTFHKukIlYjl162FAzCLO092IP84brVcqWACbr3BB2Cdi0Ehxe0e7PsrQxd"
-    "buWutddd9XkQtPtIO8JjTlL5CGw2HAywr4MBKoMRmrPILfS0VMBor2NoL+Qv2SPgKeJhxu"
-    "QcVOf3si3B1oWwCtt9FTZiGPmcHlLXDciZ0HvE6ZwRIXDqcYpsXQl14FsHkDYJ0iY9VvaQ"
-    "NunQNeAeTwVhVG86h1EViXe8dnM0lTD795/9q40CrjGZddGQ6O8wXmWK5RgQr7LnOm/KM8"
-    "iBte3AcFfKbSHw1fG9I0kS5tx9b6lGCYR1w2zGKHOm21ABWX3bzTJpRhOSYsdRRks6JMB9"
-    "JyClE0cfw0axp7i3gbkYpJFloet5NzURxBe6xxfmmTpuUxqJsdNRbw0ZkPc58CadYJYxou"
-    "syzeQbskH4fvpGb9r/ZKZu3P0EwLsAJ7OMMh9XUEMIAxj/AQziQk1k3OugqYRK8K6EGRao"
-    "CCOiaaLpbx/IPdLQgiu6uyt6hvidbMAcRwy7L7MY1APyS+xuK/cyeXFYxr86uP2bUjA0/m"
-    "7PexIJ592GFRUYFwfjAid99bojjv4PR06j94oEiLsTnxBplBlKI81Z2mbodRVwd+e+dO3c"
-    "Y6Z2F7igbwmBvjt9QUTitBZZCoC2x2oYTdRyopB0nVbD6jJYnPFAL7+0Lm+3GXopgIbuTn"
-    "uzf6yO23zi0UYBB01tcdAUvb3FTM3ilUvfqQLaSjh8aosDv+CkwcOAX0cK6TwfZvh1FTR8"
-    "f/5zxFQCb6emX9VA4z/NI+9uVLdxdS9/RqZ95rUCI+tW8yIeDd93PvDOXCGw3fyo13LN28"
-    "37T6Z+bMZj59GLcOrW/tgqW7Vk0iJrDp6rqwYxrd/3BmfClZNeY5it+SVLETh8HI6zYGQy"
-    "wcylQVckQ1g12Xs6hDyKMNc5kG2tuaLya85HRrmf1kyjKGfMIzCoIRxQOARslH1kNQDn6e"
-    "xtADim8cKNakUBQA1AuRxpaAZ7lq3ddRls8O6wwbvcxOo6qq7qYGDtMLA+5DGVR9a2D5Qx"
-    "Ao7i6dXELBd0Xbe91VWDWB7p2w/vEVYFAVXbhbOxST5bOy46h7JVRUD9pE4zuElIhE0+r/"
-    "W9kdXdpUqBo+uROrp+zxETumVWWxVURDAK9N6nBjsaeuwYyyw+ei+ZZRjYFAJ9j73JaZYL"
-    "ryxuTeWQ/L89GxyaC99aaEmhGryrgWHEqQo486oJnRr6YP+VmGiKQ8k09qoMrRx+GltWh0"
-    "qLjbeoj6YeKmQnFfLVdOs6qT0CqsW/WiDl8B6XiyHb7Z4OvC4O+HAm25QBW13moWS2jJFw"
-    "pdsWAl9taso5ZuFYMoo9ORsfALw1vPM0YyTCnrANaiCtIX2LSOLLWasFytpJv2ALZ74NFZ"
-    "C1RhU6D9naSiBsIuyXfFwnBcaQPf8gFnicE1nO3QY3dEDXQtdvSbupHRLi3r0LS5j4s3wV"
-    "9wBDvRyWjTosG90SxlcuMuc9Jm0t/AS8fwJVmM4zGp12SHWxM4tffn0vm69TDwlzz01+BU"
-    "m5hV1NT0sK1eBdDZgLMitatdeE1CQ/bI08PR6bk1I50UET7IfXoAa664BEwnkRWCJbuPs8"
-    "1KAeUGzKDp0JxQ6eVGXU9PUmGJ8Azbl0IRRMpDXdIvDN8pBTB91z39gi6Tw3NT4BpqeG6e"
-    "mx7FERshJMe1TW90bWPSqCMhxyVbYo+NBGlbPrFAeMzp8EV/eYLYIi/CgY4wlJeTBeBHkW"
-    "F0PegIhRMJ+SaBrM0B3my4KMB0L+FaiYDh7QNMBEbWoJ1CaKMeL4yVmjQnv4uB1vsHksu2"
-    "u27E3M+2YYvif6vY32pc6NCuZZ3n1JinHMQ/nC+VjD35Y1oKGEvAHd8wasQirm0ji1odvO"
-    "BanJYPfMSW0v/SR/EW/l/MLQe1dvWzvw0tcOG00f6UZTyKi687gMxSfLxwmJtMdmW3O5tL"
-    "RDQtzzcCSjnAjtWNAc1FyRDIk8pAs+AbblPLoO1ZxYtRQMIgvOvvOqLuPd7uS3c2FcVw1h"
-    "mLx3zp+JWgOMNU3ZYh8qGvBN6OKHuHw/N6Nb0wBUTTZJRuIJdkzQWdUAVG0v5nXcfV03IL"
-    "J9BzuksQf9qgrY+7KHZNaHrgFIW9vz8vNqkOEXYN6QQrP3bfaQurbnXARq3dw1c21NNIgp"
-    "e9/5ymZRFnLM7nWJES0J+mqqIUzh++a+2ZKpW9B+oMVXdNDo/XIH8zBTIQp47gK/qQP4Hv"
-    "BXYxQP/G0lWJ7T8rHnLDX511e3RlbfuoobK4qAW/3RudU9/b+9uH6HWhsb+nd44cZ9JQDi"
-    "3quO4Bfeb0BJ8V0cyNZFwFXbZqMpSifYmW1bCHx1S4M0cQpnWJcfxERl31521ziGrSIYHh"
-    "vcGebFjlSnvqwuAougW6ZmGPn4hus6cBN4uwnoLEuwVw00lFAH/nWQEWf35EYEvsnuvsk8"
-    "jWmqGYJYUW9EgLo7avC79wx8nRHJ6+xuvRiGLJDHFPKYDpIx5DHd+ykKOcsod1rvqEiG4B"
-    "rc96Q8kSTSaOEcW1nXwcTFd+IiyEx5IsNtEmqanwH14h/yCoc4HrwS4BDHo6gGOMTxeOoC"
-    "DnE8wuqAQxyPskLgEMejqZbVuXY+1dGSQufhPdmgAiVeldBUQh1sOaYlPKyckue4vm98Bq"
-    "z1d1/rjyhjONoyZa7lIfAT8Z5783CMRKTJvGf3elVkB/4huEakH+QHMMfjkGPEoqlp/drW"
-    "8nVqGCB5t/mETibqLATXnaYNHewz7bDPFE4U3yfdIgdqyGnOIjfHTUMH3psO3pvK0QiOvW"
-    "VTCj3mwz1maWyXZ1HM5Zekmu2LVr+Z6REwXPSP/fOvDqiH3ddDxug9TlHqZv71augEHu4E"
-    "IpSJvHpiRGfkTSHQfpi2io7ijrmdK5IBmZfdxVEtuMAzN6Y1DUDVrDMWb+DYUusiwKpzZO"
-    "B7QnPuER+skwJi3QaD1SDZ7wyzlnhAjA90vvYBDzqHengD55wfbjFrjS5CuVsYcksIY+sO"
-    "Y2s8yxQOOSlxauANHbTsDi1bVaWPXa/rwKb72vQit1UbvSXh4lowBEvSd8Y5tapEYrcMl1"
-    "UNMHdnzjOs27lqBl4KgLZPTsWJ9lQmWy7FtQJ4u/O+JSnh03AZ3e6CvSUE+j6tPaIsdkyc"
-    "WxMNImXPARK3ZvINsDP4mgwavDv5Yj+2C/NSALTdaa+dkSnVedTM0Js6YO/JPhUhz2czxD"
-    "QpRx/AX5eCmffJTC8/Qn6QNqjIkpe+poKm79G9SjKa5Zjvb64/GDrWtaBBOyaRCP4KEsJP"
-    "cD3GQl2RsFNvAh4Vx8+KCSueUjygRT3XrYFZoOfatS9g7sAcCbVmK5y4VzXA3o39r6OjyP"
-    "5/gRmJpsXXayT/X90Z2XL/o02Zo0n+b04DMazM/1t69805/e8x49qFK7NvrSIZxPCu7lY7"
-    "f/Gig19NljI61op7DXsrf1QOhFfFB0j3q6dPO9CVpYx0i3vaKYtLZ1aRbNWXHRvtwXdmf/"
-    "8fsvRHdg=="
+    "eJztXW2T27iR/issf8le1WTLHtvrvf3mcSaJr7x2yvbeJXWVYiASI+GGIrgAOLKS7H8/gH"
+    "rjCwCxIYkjcfqTPSQeinoaajQa/fKvZ3Oe0kx+f5PxyWe+ePZT9K9nOZlT/Z/2ravoGSmK"
+    "3Q1zQZFJVo2d6EHVFTKRSpBE6Yt3JJNUX0qpTAQrFOO5Gfo2mvB0GakZUZGgSSlkRBLBpY"
+    "wklVIPklcRFxHJIzYnU/2Ae1qoiOcJjco8pSJiSkZf/vz299evf/jefGTKE/2ZLJ+e5Oll"
+    "zn4taaz4lKoZFfoz/vfv+jLTg79RufmzuI/vGM3SBoEpm1KpzEOqe7FaFtX1dzMi/liNNm"
+    "8/iROelfO8iSiWasbzLUR/QXN1SnMqiKJpjd68zLK1GDaXVu+sLyhR0u3LprsLKb0jZWaE"
+    "ZNCrt9hdexbHHz99jb/cfo3jZx0BbhA11teXEs2uFj7Llax4mJNvcUbzqZrpP3949dvqc3"
+    "ZcrEaZD/zvt5/f/fnt5+9+ePUf5gO5nkGrefVxfee6uvVb9QiiyOohFfs7uhM9LRMI21vA"
+    "ccjeXNixvfsFDE73y+sedL+8dtJtbhm6a+qApoysOOpw/JV+U3aOm6ggotdz9lx49vD69f"
+    "avX82T51L+mtX5/O7nt3+tqJ4v13c+fPr4p83wGv/vPny6afEu2T8tjN+w6fvcwfkG0WJb"
+    "f4FLnNZT8xK//8/r65cv31w/f/nDj69fvXnz+sfnP+qx1Rt3b73xyOjm/Z/ef2zRbi40ST"
+    "dKxkZ6TsTSobrXiBbpk6Wi8gJp9zFo5mh9lutJfvP+49vPf7NP8834gks1FdWDnt387evt"
+    "W825WTvv7mvq3FyYkOR+QUQad+7wa+4a2701v563r5Bcr/np+kubr1izcX6R1GMBre/uNY"
+    "LiUtJ+hpBbFAeYHCyFqYrV+P2KYq2Dz9fWGFBLuC2Qxzf4ulrj0i2+c9EQgqVTp4LY3vTr"
+    "h2oYaocnqh2KcpKxJIYKoQFDky7YpJOKqFJClPMOgRvEHhtEo2ingpe5bYJznlGS23luAt"
+    "sGtEZeINm+6frp04eG/Xzzvr0N/OXnm9vP372oyNeDmHJtU5gsiEpmsf6KSWneMc55l32n"
+    "bnHix6Rnrl+8evPqx5c/vNqql+0Vn1bxsK1KEUp0DRrE8Zk5Q45NsdK/9jghWQajtw1Daj"
+    "2zN2ziIrH7iKVpTCybP59t14GOiN+BzTtBZaHfg4YuhU78iERytCl/x4RUActgB4fkdsnN"
+    "SBC3bRhS61ESYaoBifUTmwYsgW3kiNgdeAXMND95soznFieHTwJNHPIfyj/J5YIKmGppYE"
+    "ZE/REVS0LZg/7EgBXRikWSLa7RckI0Awoc3dEBYoAHPMCj/poA7lswZD6A+Y1zoxD0gdEF"
+    "iH4LFmUAl8HWuA6QgQ2LMoDLQHFFMovV+F9fPn10OVw3iBbfKUtU9O8oY/IC11UP74YKP+"
+    "9tiq+aEU/mATdnFM9QJvdUueIZtjevvPEM1TCMZ3ii8QwZyS3GomebmY8uKvVoFvivJRGK"
+    "Cth0roFGtKsZeNeu+D3NtQHBEstk/mPGifPIsYFrCeDOAC9wXnvo/MOnX24+3EZ/+Xz77v"
+    "2X9+vVcGNrrG6aS7twhc+3bz+0yK6OaBNe5hYnoXOaN0GoPtaT+EwMiT/QjJqv7zAl6re9"
+    "xkS6Htg7i2ydz7VK9SJRQYXUf1WPoelVtJixZBZJRZYy4qWK9PRhWcRUxGTE5gXXmjONJs"
+    "vIvK8tjezYjz/AzFFE3lvDBt2hazXI6DLJXj9/3iN0TY9yxq5V9/aEcq8EDT/Rb+DGpKwG"
+    "WJfPRKXdPtDctTXa3vMqM2pG9dRkn2miB0c5XcjojotIlpPtfblRNFqrzPhC6yFJxQMV0Y"
+    "wSoRXPXURybtRJVAieaI31OxktuLjvKrSTfQpu3874B+XTcPfMFqjrXlI24zEWukcsdEGW"
+    "egdg4dftUqtBDvKpnRvVT8ipdrsJHXMtHvX7/gVkMxK9a09UPZ9zttBYpVFbHOkSchC1Hj"
+    "6KpXHow6eCCBNBAIrsaGBG5Ps8Xkw6LbRl05/Q7fgx7ViPxuYqxsWmit0qoY7BM2m4Wqj+"
+    "BfC9GY9cB5SYwfivR2R/lRQxp1JqLkPyKZpQ1OAWDU7zNIzhLhD5PbuEoLGzayYhnNsWCp"
+    "m1563o9wOnA+0wuPnoklr5syBmxBaA5kOA8YZ1TU7ry9d0Cb1GMdt+xFuGsYEbkaIY2BdX"
+    "rWNg9uso5D6U+7TUDJlceGhSYQuIEgiVQEaEKREYUBTFghyRGI5YcuaRkh/ObR0d4qC25X"
+    "VSgpqzSagAukgUxAGCSPR9EP9bANJ+AO12m8ajduzWDGZcXUZwyAc+fcdzZQIDHeEhrRFX"
+    "vgCRjE/11FgNrkbujTP8nyrET9CEi7QK6jOdLvRjqnC/VazzgshoTlIa3Qk+v4r0XySPaG"
+    "76JKTRP2qv949ugOHxH4+hK2dtonpip7F4vpvR8RXP/3l1POJQarW7XoW2PmTBeLcnqjQC"
+    "y/Zh4do+pxw8s1iabgfxZjy6h3u4hxNNxZQLS7ygp/NUDYMk9/PBK9AU3gKQ3j6l27Wh5c"
+    "rL9S2BTdyYdO/AXt6qGSE4M7qFGhP/R3Tvmjz9gLndAo6J3MFLMxPJ86oOn+EUeJJkQ6Mw"
+    "goUx13SWgkJ7dNRh2KGjf4cOeNgW1qrEDhGPQ622mfNUxnccWMS2g0NybZEURcbMvi/md8"
+    "AWHF0kEuwKQYZrhg4Oye2Si4WbTsWrEEtj25oj9S61nvpjHWRgBbIzm7ge9o5RgMzVodXf"
+    "pMfRo/Wip/DA246CJPfQHN8tAjWyg9AqxBjK6RaEtDpopbbKOH5SqbU4DlL60+5rdJWuz+"
+    "FQQ6G/ob+/wfSgh5yTbMaPIfPmFO3Hm6HYE1he0xYwBnYHrwsC7wdwaBuAC1IZJ6GcyZVx"
+    "UBZQZd0APrK+hoYMPYqeLhhNKCjoeofAAODwoGu9a2YPNA06iepiH3dD+PxgG2/oDmmGQG"
+    "CuRx2DE/8iI9//op/iiA7d3LryhYaaDVbPIPcvfE5N8DnP6Sbs/HcyWseWRhOeMiqvooTP"
+    "takgJU2jTaBoN6D9sEdhHOpZ6yR3HKrJRkggO6gtYBQm58kD+dg/oWn0awQ6X4PXXUzI8D"
+    "A4voSML6vVyrHk1u56V931mocJGU90ITznAsRPQGdj05dTNX2pGSO8FLa2X560gi0Crb2e"
+    "aRtYm+qEBM+IjAuh96C2mAafx7YJxBO2/p7bRFAS0hmqiRvRQfHg2QQLwZSiOVgCbSTKIF"
+    "QGWBIPS+I9Ve6xJN5jSwAeK4shsj/1DpGtiqoFnY+2kbj7D9/9myQwaLx9EzQm9o8Yizij"
+    "2gak68ro4IRrBxy5thmJm+YgUJa7QOTXxu89y7K4lPC6ARYkMmwzs4XgAsxuC4XM2uduUW"
+    "g1mrHcFgXn3UO2oWMieOji0nwKPGPYIU4U0zyyIwatZEUM7WXWAGHsODyQuSxMK2WtJCag"
+    "Np4tGDIf0swsn1JRCGZbMt3Mt2CjOPsZmnpXbqubdWdmKxLeK11iXnARchTUAqIBE27AEK"
+    "nMRgYugzYShRAshDlVpAoj4nlmWW/31JVqYfEouv9R9JzIez2BJU0EhbtZHOgRnUscr0zH"
+    "qjB9vI1/BRz7t6GoaMKPPR9YosCZ5DUUKheAcsEujoNmO/P/ownIeq9BkHE444IWXDJlrd"
+    "ztJr2JQt7hvE+ZXgwFyZMZhPcmCnmH8746UnugwmR1QKjvAJF9OPuKqQzkA94CkO0ALyTP"
+    "jBtXaXZBXsgmDJ1iAdTrLw1bUbcAnOhwtnd5e0263fUUdghs3nhIHZGcZEvJpHtBdZcRsU"
+    "AvvZDIMWtQmzJCscn6hvWEbQOxWEj47OZ3d1QY36AJFAKJoYtEORzQIhZ7Uz+Sel/HH9rO"
+    "Uz21ihoonPjh/C+IMC1fQFO/jsHJf5mlor6YZeP2Qf+MXNUrGgOuvAUsqihX+tC7RbJbIF"
+    "jE4qxPiNxFLIZvv3NuyuPoMdHYp/V03BpdteKkw6w7JLeJGoXT6tRlE/Tmu5S27Nk9RW7X"
+    "IDxGBjRAE2w6pQIyoWuQMfgET15kpUwSKm1hKb7ZXEOFTeczY3mY2cyTpBQiINywBRxRkB"
+    "Wm3z8xCWAHxpMZgBOeLmGs1hBIqINQqS0Ni7HnKRjRhGHZiB5lI7ap8VCruo5DwxpgWD9m"
+    "Y/Mzm9uPVIcGmzcOqmJWDl1oMm0TNQr3yNBRJgFBgxgueFiwppiW883BRe9AzToIWe/H+r"
+    "kcfGUsoa4zr829K+9xlxmFB11P9KDr15IIZXOz+kRQA6EVGGoFYp7UkAvjtjaY/ZTMYwa2"
+    "gch+QMWDvChVUG3INnJM578DKxxeqlApdKAohmAxCEokNwFnQZKwoXENDvfEJDMaa07TIG"
+    "FY4fjTOFAcptg+PUAebTwK5CgCeTE7WCaNR6BYwsWChcxP6C7GGtqnOVNdtQ0CM9uGIbe2"
+    "embZfBUjAWW3C0R+rQVvF1TEE81RGsiz8wHIt4XvMi8ES2gg2Q40Mm1h+o6wLJRnKxZZtm"
+    "76lViC+W2hkFlvVCHYZOsikWEXw2EtDWxQ5Bh7cjyKBp6UTI+D6+AWDtn1sBvm0m5jx0Tx"
+    "4KcLKzLpN/0q8ABDOxzdRj3cRndMyPURGTjHpIvFn0DwT6BOJnhHY8OOSRZH0/jbrx+k82"
+    "3oMdE88JRfk2SOhaGqpwNFMQSLgUrF5tWsDtqQuuBY5G3Nb871RodMaRi9DjSyuwlIZFJW"
+    "gSV6hsP3oQ70iGJTjniYUGXw5KZebOhpgvMJOJ23RwgVJ1qbHhD45nnIpRM98NrYYRK8N3"
+    "U+Abenju3pueSoKC0EV47K5t6VN0dFcUFjacZWA/clqjz7lNNI8MX30e0DFcuoCj+KJnTK"
+    "chlNllFZpJXJGzF1FS1mLJlFc3JP5WqgkJHSf0UmpkNGPI8oM0ktkUmimBBJv3/WEugAH3"
+    "fkBJunkl1z4GrizpsR9IHZcxv9rs4dCvdZwWtJTmkqY/3C5cTCv69qQAuJdQP61w1Yh1Qs"
+    "tHLqku7rNtSAYfbMZaWXlhPTK+qdtrRcC3hzhH8ZX42tDDfMOH2iGaebSXBPbT0/PWJoAX"
+    "H9DF4/N0yCKkY1QWNi/2guh3v9PbqMugtWbsaPorjIqctVatM5pXkCLHG7wyDJPUguc9Pa"
+    "GmhU70BoT/e3pzGJ56RJPAHO3nPx7V60bUHSNDAmoI1EIYQ72wMCSTGEdH+QIwmJHyUYPL"
+    "qP10Bmkdu93NKUwVMumyDkFas3PXb1JioYsK3jFoHt1C6zo9fK3eT3Ovf1OKOz+Yk6m8FO"
+    "ZnQuh4kAnaCD+OdYHguqtTZT3NYtfU/F/BYWvXX9vXXQ6uFYN/wyD7y/6h/BO5JlDrujft"
+    "treGyTy9H0eKKmB7YQPXohAsNPUU4ylsTQud3FjonigU28yoiwBj+6q3jVIGNiHvvjXgC3"
+    "28DxvnuSLWAU5tvJIzOqAi/QfV8TNQav6Ml5/la55VPLVPbohxoGk/Fsh09Svx9M6TYwSK"
+    "qlfaJg6ZQCO1LWMUiqdRUTKqCFcBM3ImaHzu7P0wD26yjkPpR77N782BLAPq0De5zXRkZY"
+    "RbUWFKd96LTHXq1Dx+1yeKvWBmgUW/ahA2zmSRFLKh5snQA9MU0N1Bi28EPzvqtBbHNo75"
+    "nxNRxO+rBmuTIuTE4+XUDIb+OQ/ADy1zZKAP1dJGqeoIaY63ROWFxlE4bBlbDgyob6SRIq"
+    "LeS7XeY7xBhm/Cnc5ecSRVKK3BVBsr515Y0eMaWAqiEYOPLkAkcCIxwGCW4YqzTON2J4/I"
+    "xj5MOJQ6aq7wJgtglCXq1zNpmRfErB3HaByK/N+c0zUMDOZvwotuKnjiPBDI0TkjvXOzQC"
+    "jX1oglAj2A5iBCUh0Q9NHB6EBR+E8XmR0SAJtJAog3AZFAx8AL8D4el7/9P3Mk95bjFB9h"
+    "TC2oCQ6v5UY2TJwIRvmlxtjhBBpoodjCYLtqbF1rSj5Bhb056a4aIUBZcgf0cNgkeB+zfl"
+    "mWYiT5bg6OEmDjcuoRsXxebmJDI+pEeq+xkol/Cg7tDGWG3kmBT7wEI4oD3ZmTUlu2gxCE"
+    "okz6sWhkEh91006qXwqPtkRuOqvGeIMKxw/GkcKI6qWdkB8mjjUSBHEciL2cEyaTwCxRIs"
+    "lkLweRG2kneguHgEbza4IlmQENpIlMGBNi2TccYXVMQTXtpiDrz+fecz0NcP6TIiBE0O7I"
+    "LseQj+RIL33jKeEJVYmin6T71qsEf+IUAj0h/lB7Cgk1hSIpKZy3/tm/k2NBpIwXM+49Mp"
+    "TeG51C0cZlL3yKTG/lKnZLdqaxtLXgpYR7o2Dk9vepze8KqKQq7oN5v69q2WbSiumPtXzK"
+    "2yrViLF/pLckuCrvfczPUINBfDY//CxYFyOL4cCsEfaE6ADUntaFwE9i8CCSlUKfTSCa3l"
+    "2gEi2/vZNtFREli9vAYZkXo5XhzVUio6B/bcrmOQVIufsXoD4ExtgpBW20EGfWC8lAHxwT"
+    "YoUmxLMFgbySEOWQt4RBwPbNFV9XHLIkgQXezjegefXxr5MyZNO6og8rtYJB9Efip4UWgt"
+    "cljok+8pKBBgDNqkZFnYmtDF4pJwqBz0Vl0Q+HGFHY5+9R5+9Q11CSlhGREdIG7ze2zz6b"
+    "wwdJTCwrVngrdwOLN7zGwjyhC93sShTg/V6dix3UHfScqLGgc3S2HlpOsY5DygpGtBbUn0"
+    "bsK3AGQ7pIDx1NoC0Ve4eINAvuF837Gcydl6lwmhvQNE9kNme8JFCqxS3wCNonrY8LTLQr"
+    "8BBRPfgOGEhzNflYaAcL4FINtwtjdxETm3He67SW/jkPtA7nMVy3I+J8JS/XgP/U0oqvmQ"
+    "NjBL40C3xzd6msA0UDj1A5ZXzQyo/cUWgI0vwhtfiNLmA/OQXlp9X8g5pNmIMj5bBeK9jk"
+    "HuYdz//eosGpG8pYIls+rrtfqQrO9c+dqQkN2Ys+lD4q5IM64mJAcGGrnbizxQIa2OK/fZ"
+    "Wg0yCvOueax2/fp1j3M1Pcp5sFbda+lb/aMCMLwePkJ2Xzx/3oNdPcrJbnXPumWBLGY1yE"
+    "Fr2bmxPfrF7Lf/B7ElM10="
 )

@@ -5,18 +5,19 @@ It reads only the graph's records, so the store runs it again when either change
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from turnlens.analysis.certainty import lacks_trace
 from turnlens.analysis.graph import BridgeRecord, Json, SessionGraph, SliceRecord, Status, TurnRecord
-from turnlens.analysis.profile.carrying import charge_messages
+from turnlens.analysis.profile.carrying import bills_of, charge_messages
+from turnlens.analysis.profile.pieces import UNTYPED_SUBAGENT
 from turnlens.analysis.profile.rebuilds import find_rebuilds
+from turnlens.analysis.profile.subject_costs import Place, add_up_subjects
 from turnlens.analysis.timing import time_executions
 from turnlens.analysis.totals import Totals, add_up
 from turnlens.transcript import BridgeStatus, CallPurpose, TurnKind
 
 QUARTER_MS = 15 * 60_000
-UNTYPED_SUBAGENT = "unknown"
 
 _ENDINGS = {
     TurnKind.PROMPT.value: Status.UNFINISHED,
@@ -31,12 +32,16 @@ def account(graph: SessionGraph) -> None:
     for event in graph.skill_events:
         event.inherited = graph.turns[event.turn_no].inherited
     find_rebuilds(graph)
-    charge_messages(graph)
+    bills = list(bills_of(graph))
+    charge_messages(graph, bills)
     time_executions(graph)
-    graph.slices = []
     turn_nos = graph.turn_numbers()
+    places = places_of(graph)
+    if graph.session.analysis_version:
+        add_up_subjects(graph, bills, places)
+    graph.slices = []
     for no in range(len(graph.executions)):
-        _total_execution(graph, no, turn_nos[no])
+        _total_execution(graph, no, turn_nos[no], places)
     below: list[list[Json]] = [[] for _ in graph.executions]
     for bridge in graph.bridges:
         if _is_untraced(graph, bridge):
@@ -48,6 +53,20 @@ def account(graph: SessionGraph) -> None:
             below[execution.parent_no].append(execution.subtree_totals)
     _total_bridges(graph, turn_nos)
     _total_session(graph)
+
+
+def places_of(graph: SessionGraph) -> list[Place]:
+    """Where each turn is counted. One with no model or time counts with the next turn that has one, or the last."""
+    places: list[Place] = [(None, None)] * len(graph.turns)
+    for execution, own_nos in zip(graph.executions, graph.turn_numbers(), strict=True):
+        model = next((model for no in reversed(own_nos) if (model := graph.turns[no].model)), None)
+        moment = execution.end_time or graph.executions[0].end_time or graph.session.created_at
+        for no in reversed(own_nos):
+            turn = graph.turns[no]
+            model = turn.model if turn.prompt_tokens is not None else turn.model or model
+            moment = turn.created_at or turn.completed_at or moment
+            places[no] = (moment and moment // QUARTER_MS, model)
+    return places
 
 
 def _is_untraced(graph: SessionGraph, bridge: BridgeRecord) -> bool:
@@ -67,7 +86,7 @@ def _untraced_slice(graph: SessionGraph, bridge: BridgeRecord) -> SliceRecord:
     return SliceRecord(moment and moment // QUARTER_MS, None, subagent_type, _untraced_totals())
 
 
-def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int]) -> None:
+def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int], places: list[Place]) -> None:
     execution = graph.executions[no]
     turns = [graph.turns[turn_no] for turn_no in turn_nos]
     models = _models(turns)
@@ -78,18 +97,10 @@ def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int]) -> None:
     ]
     execution.largest_call_no = max(calls, key=lambda turn_no: graph.turns[turn_no].total_tokens or 0, default=None)
 
-    # A turn with no model or no time of its own counts with the next turn that has one, or else with the last.
-    model = next((turn.model for turn in reversed(turns) if turn.model), None)
-    moment = execution.end_time
-    slices: dict[tuple[int | None, str | None], Totals] = {}
-    for turn in reversed(turns):
-        model = turn.model if turn.prompt_tokens is not None else turn.model or model
-        moment = turn.created_at or turn.completed_at or moment
+    slices: defaultdict[Place, Totals] = defaultdict(Totals)
+    for turn_no, turn in zip(turn_nos, turns, strict=True):
         if not turn.inherited:
-            key = (moment and moment // QUARTER_MS, model)
-            if key not in slices:
-                slices[key] = Totals()
-            slices[key].add_turn(turn, graph.messages[turn.message_no].token_count)
+            slices[places[turn_no]].add_turn(turn, graph.messages[turn.message_no].token_count)
     subagent_type = None if execution.parent_no is None else execution.subagent_type or UNTYPED_SUBAGENT
     graph.slices += [SliceRecord(*key, subagent_type, vars(totals)) for key, totals in slices.items()]
     execution.totals = add_up(map(vars, slices.values()))

@@ -9,21 +9,29 @@ from turnlens.analysis.messages import KeptFields
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.pricing.windows import assign_windows
+from turnlens.analysis.profile.pieces import SubjectTable, cut_into_pieces
+from turnlens.analysis.profile.results import note_sizes
 from turnlens.analysis.profile.sizes import measure
 from turnlens.analysis.skills import follow_skills
+from turnlens.subjects import Vocabulary
 from turnlens.transcript import Part, Transcript
+
+ANALYSIS_VERSION = 2  # Raise it when the same transcript would now be stored differently.
 
 _INSTALLED_PRICES = PriceBook()
 
 
 def analyse(
-    transcript: Transcript, book: PriceBook = _INSTALLED_PRICES, kept: KeptFields | None = None
+    transcript: Transcript, vocabulary: Vocabulary, book: PriceBook = _INSTALLED_PRICES, kept: KeptFields | None = None
 ) -> tuple[SessionGraph, list[list[Part]]]:
     """The graph, as if it paid for every turn, and the body of each of its messages."""
-    graph, bodies = build(transcript, kept)
-    measure(graph)
+    graph, messages, tool_calls = build(transcript, kept)
+    graph.session.analysis_version = ANALYSIS_VERSION
+    table = SubjectTable(graph)
+    measure(graph, cut_into_pieces(graph, messages, tool_calls, vocabulary, table), table)
+    note_sizes(graph)
     follow_skills(graph)
     price_calls(graph, book)
     assign_windows(graph, book)
     account(graph)
-    return graph, bodies
+    return graph, [message.parts for message in messages]

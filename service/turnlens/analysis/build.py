@@ -6,6 +6,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import NamedTuple
 
 from turnlens.analysis.graph import (
     BridgeRecord,
@@ -20,6 +21,7 @@ from turnlens.analysis.graph import (
 from turnlens.analysis.identity import derive_id
 from turnlens.analysis.messages import KeptFields, MessageTable, set_fields
 from turnlens.analysis.pricing.agent_cost import encode_agent_cost
+from turnlens.analysis.profile.repositories import repository_of
 from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH, SUMMARY_LENGTH, arguments_preview, storable
 from turnlens.analysis.tool_errors import error_kind
@@ -31,7 +33,6 @@ from turnlens.transcript import (
     Message,
     MessageRole,
     ModelCall,
-    Part,
     PartKind,
     Problem,
     SkillEventType,
@@ -48,10 +49,17 @@ from turnlens.wording import encode_notes
 _ROLES = {TurnKind.PROMPT: TurnRole.USER, TurnKind.MODEL_CALL: TurnRole.ASSISTANT}
 
 
-def build(transcript: Transcript, kept: KeptFields | None = None) -> tuple[SessionGraph, list[list[Part]]]:
-    """The graph, and the body of each of its messages."""
+class Built(NamedTuple):
+    """A graph, with what each of its messages and tool calls was made from."""
+
+    graph: SessionGraph
+    messages: list[Message]
+    tool_calls: list[ToolCall]
+
+
+def build(transcript: Transcript, kept: KeptFields | None = None) -> Built:
     builder = _Builder(transcript, kept or {})
-    return builder.graph, builder.messages.bodies
+    return Built(builder.graph, builder.messages.numbered, list(builder.tool_call_nos))
 
 
 def elapsed(start: int | None, end: int | None) -> int | None:
@@ -138,7 +146,6 @@ class _Builder:
             if turn.call:
                 _describe_call(record, turn.call)
                 self._add_request(record, turn.call, owner.first_message_no)
-                self.messages.size_hidden_reasoning(turn.message, turn.call.usage)
                 record.previous_call_no = previous_call_no
                 if turn.call.purpose is CallPurpose.CONVERSATION:
                     previous_call_no = no if turn.call.usage else previous_call_no
@@ -264,6 +271,7 @@ def _session(transcript: Transcript) -> SessionRecord:
         source=transcript.source,
         title=storable(transcript.title),
         project=storable(project_name(transcript.project), NOTE_LENGTH),
+        repository=storable(repository_of(transcript.project), NOTE_LENGTH),
         git_branch=storable(transcript.git_branch),
         agent_version=storable(transcript.agent_version),
         created_at=transcript.created_at,

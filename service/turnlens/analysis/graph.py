@@ -42,6 +42,14 @@ class Rates(NamedTuple):
     output: float
 
 
+class Evidence(StrEnum):
+    """How some tokens are known to be a subject's."""
+
+    LOGGED = auto()
+    STARTUP = auto()  # They were sent before the agent's first prompt.
+    INFERRED = auto()  # The log lacks their text. They came or went in a step that had only this subject.
+
+
 class RebuildCause(StrEnum):
     IDLE = auto()
     MODEL_SWITCH = auto()
@@ -61,8 +69,8 @@ class MessageRecord:
     state: Choice
     byte_count: int
     image_count: int
-    token_count: int
-    reasoning_tokens: int  # The part of `token_count` that is reasoning.
+    token_count: int = 0
+    reasoning_tokens: int = 0  # The part of `token_count` that is reasoning.
     measured: bool = False
     turn_no: int | None = None
     tool_call_no: int | None = None
@@ -71,6 +79,11 @@ class MessageRecord:
     first_call_no: int | None = None  # The first call that was sent it.
     call_count: int = 0
     carrying_cost: float | None = None
+    is_startup: bool = False
+    pieces: list[list[int]] | None = None  # A subject's number and its tokens, for each subject in it.
+    # What the prompt grew by beyond the logged text when this message arrived. It is not part of `token_count`.
+    arrived_tokens: int = 0
+    arrivals: list[list[int]] | None = None  # Those tokens by subject, as in `pieces`.
     # Where the body lies: in a pack of the session's, in a shared blob, or nowhere.
     digest: int = 0
     pack_no: int | None = None
@@ -144,6 +157,10 @@ class TurnRecord:
     options_no: int | None = None
     previous_call_no: int | None = None
     unlogged_tokens: int | None = None
+    # Parts of `unlogged_tokens`. The others are what arrived with its messages, and a signed remainder.
+    startup_tokens: int = 0
+    history_tokens: int = 0
+    dropped_reasoning_tokens: int = 0  # Logged, and no longer sent. It counts against the rest.
     rebuild_tokens: int | None = None
     rebuild_extra_cost: float | None = None
     rebuild_cause: Choice | None = None
@@ -169,6 +186,8 @@ class ToolCallRecord:
     duration_ms: int | None
     bridge_no: int | None = None
     inherited: bool = False
+    subject_nos: list[int] | None = None
+    access: Choice | None = None
     result_tokens: int | None = None
     carrying_cost: float | None = None
 
@@ -256,6 +275,44 @@ class SliceRecord:
 
 
 @dataclass(slots=True)
+class SubjectRecord:
+    key: int  # The same in every session that has this subject.
+    kind: Choice
+    name: str
+    in_repository: bool  # Its name is a path inside the session's repository.
+
+
+@dataclass(slots=True)
+class BucketRecord:
+    """One agent's consecutive calls to one model in one quarter of an hour. See `profile.series`."""
+
+    lane: int
+    quarter: int | None
+    token_price: float = 0  # What its calls paid together, in dollars, to carry one token.
+    call_count: int = 0
+
+
+@dataclass(slots=True)
+class SubjectCostRecord:
+    """One subject's figures in a session, for one model and kind of evidence."""
+
+    subject_key: int
+    subject_no: int
+    kind: Choice
+    evidence: Choice
+    model: str | None
+    unused: bool  # It was offered to the model, and the session never used it.
+    series: list[list[float]] | None  # See `profile.series`. None if all the session's calls fall in one quarter.
+    cost: float | None
+    tokens: int
+    added_tokens: int
+    use_count: int
+    read_count: int
+    reread_count: int
+    edit_count: int
+
+
+@dataclass(slots=True)
 class SessionRecord:
     public_id: int
     task_id: str
@@ -269,6 +326,9 @@ class SessionRecord:
     skipped_lines: int
     warnings: list[Json]
     offered_skills: list[str] | None = None  # None: the log does not say.
+    analysis_version: int = 0  # 0 for a session stored by release 0.1.0, which has no subjects until analysed again.
+    repository: str | None = None
+    startup_sizes: Json | None = None  # Tokens by kind of subject, in the main agent's first request.
     query: str | None = None
     agent_cost: Json | None = None  # See `pricing/agent_cost.py`.
     has_prompt: bool = False
@@ -300,7 +360,10 @@ class SessionGraph:
     tool_calls: list[ToolCallRecord] = field(default_factory=list)
     skill_events: list[SkillEventRecord] = field(default_factory=list)
     bridges: list[BridgeRecord] = field(default_factory=list)
+    subjects: list[SubjectRecord] = field(default_factory=list)
     slices: list[SliceRecord] = field(default_factory=list)
+    buckets: list[BucketRecord] = field(default_factory=list)
+    subject_costs: list[SubjectCostRecord] = field(default_factory=list)
 
     def turn_numbers(self) -> list[list[int]]:
         """For each execution, the numbers of its turns."""

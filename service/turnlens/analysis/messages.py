@@ -1,4 +1,4 @@
-"""Number a session's messages, and give each a first estimate of its size."""
+"""Number a session's messages."""
 
 from __future__ import annotations
 
@@ -6,11 +6,7 @@ from collections.abc import Mapping
 
 from turnlens.analysis.graph import MessageRecord
 from turnlens.analysis.text import preview_of, storable
-from turnlens.transcript import Category, Message, MessageRole, Part, PartKind, Usage
-
-BYTES_PER_TOKEN = 3
-IMAGE_TOKENS = 1500  # Providers scale an image down to about this many.
-
+from turnlens.transcript import Category, Message, MessageRole, PartKind
 
 KeptFields = dict[object, dict[str, object]]
 """For pieces of a transcript that came from the store: the fields of their records that cannot be worked out again."""
@@ -28,7 +24,7 @@ class MessageTable:
     def __init__(self, records: list[MessageRecord], kept: KeptFields) -> None:
         self._kept = kept
         self.records = records
-        self.bodies: list[list[Part]] = []
+        self.numbered: list[Message] = []
         self._execution_no = 0
         self._numbers: dict[Message, int] = {}
         self._texts: dict[tuple[str, Category], int] = {}
@@ -47,7 +43,7 @@ class MessageTable:
             no = self._numbers[message] = len(self.records)
             self.records.append(_record(message, self._execution_no))
             set_fields(self.records[no], self._kept.get(message))
-            self.bodies.append(message.parts)
+            self.numbered.append(message)
         record = self.records[no]
         if record.turn_no is None:
             record.turn_no, record.tool_call_no = turn_no, tool_call_no
@@ -60,14 +56,6 @@ class MessageTable:
         if (text, category) not in self._texts:
             self._texts[text, category] = self.add(Message.of(role, category, text))
         return self._texts[text, category]
-
-    def size_hidden_reasoning(self, answer: Message, usage: Usage | None) -> None:
-        """Reasoning that was logged as a signature is still sent back: it is the output that cannot be seen."""
-        if usage and any(part.kind is PartKind.REASONING and not part.text for part in answer.parts):
-            record = self.records[self._numbers[answer]]
-            hidden = max(usage.output + (usage.reasoning or 0) - record.token_count, 0)
-            record.token_count += hidden
-            record.reasoning_tokens += hidden
 
     def finish(self) -> None:
         """Trace each stand-in to what it replaced, and each repeat to the first message with its content."""
@@ -94,15 +82,12 @@ def byte_count(text: str) -> int:
 
 
 def _record(message: Message, execution_no: int) -> MessageRecord:
-    size = reasoning = images = 0
+    size = images = 0
     for part in message.parts:
         if part.kind is PartKind.IMAGE:
             images += 1
             continue
-        length = byte_count(part.text) + (len(part.name or "") if part.kind is PartKind.TOOL_USE else 0)
-        size += length
-        if part.kind is PartKind.REASONING:
-            reasoning += length
+        size += byte_count(part.text) + (len(part.name or "") if part.kind is PartKind.TOOL_USE else 0)
     return MessageRecord(
         execution_no=execution_no,
         role=message.role,
@@ -112,6 +97,4 @@ def _record(message: Message, execution_no: int) -> MessageRecord:
         state=message.state,
         byte_count=size,
         image_count=images,
-        token_count=-(-size // BYTES_PER_TOKEN) + images * IMAGE_TOKENS,
-        reasoning_tokens=reasoning // BYTES_PER_TOKEN,
     )

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Protocol
 
 from turnlens.transcript import Runs
@@ -32,6 +34,11 @@ def input_runs(call: Sent) -> Runs:
 
 def length(runs: Runs) -> int:
     return sum(end - start for start, end in runs)
+
+
+def tokens_in(runs: Runs, sums: Sequence[int]) -> int:
+    """`sums` gives, for each message number, the tokens of all the messages before it."""
+    return sum([sums[end] - sums[start] for start, end in runs])
 
 
 def numbers(runs: Runs) -> Iterator[int]:
@@ -81,6 +88,19 @@ def without(runs: Runs, removed: Runs) -> Runs:
         if start < end:
             kept.append((start, end))
     return kept
+
+
+def difference(before: Runs, after: Runs) -> Iterator[tuple[int, int, int]]:
+    """The stretches of messages that `after` holds more or fewer times than `before`, each with that change."""
+    edges: defaultdict[int, int] = defaultdict(int)
+    for runs, sign in ((before, -1), (after, 1)):
+        for start, end in runs:
+            edges[start] += sign
+            edges[end] -= sign
+    change = 0
+    for start, end in pairwise(sorted(edges)):
+        if change := change + edges[start]:
+            yield start, end, change
 
 
 def union(runs: Runs) -> Runs:

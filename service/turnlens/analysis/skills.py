@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from turnlens.analysis import runs
 from turnlens.analysis.graph import SessionGraph, SkillEventRecord, TurnRecord
-from turnlens.analysis.profile.sizes import growth_of
+from turnlens.analysis.profile.steps import growth_of
 from turnlens.transcript import CallPurpose, Category, SkillEventType, SkillTrigger, TurnKind
 
 

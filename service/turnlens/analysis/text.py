@@ -15,7 +15,7 @@ NAME_LENGTH = 500
 NOTE_LENGTH = 2000
 
 # The argument that says most about a call, in the words of the tools that agents ship with.
-_TELLING_ARGUMENTS = ("command", "pattern", "file_path", "filePath", "path", "url", "query", "skill", "description")
+TELLING_ARGUMENTS = ("command", "pattern", "file_path", "filePath", "path", "url", "query", "skill", "description")
 
 
 @overload
@@ -48,7 +48,7 @@ def argument_values(text: str) -> str:
 def arguments_preview(text: str) -> str:
     arguments = parse_arguments(text)
     if isinstance(arguments, dict):
-        for name in _TELLING_ARGUMENTS:
+        for name in TELLING_ARGUMENTS:
             if isinstance(value := arguments.get(name), str):
                 return storable(value, PREVIEW_LENGTH)
     return storable(" ".join(value[:PREVIEW_LENGTH] for value in _scalars(arguments)), PREVIEW_LENGTH)

@@ -101,7 +101,7 @@ class Totals:
         self.uncounted_output_tokens += uncounted
         # A cost that comes from the agent does not follow from our count.
         if turn.rates and turn.price_source not in (PriceSource.LOG, PriceSource.ESTIMATE):
-            self.uncounted_output_cost = add_known(self.uncounted_output_cost, uncounted * turn.rates[3] / MILLION)
+            self.uncounted_output_cost = add_known(self.uncounted_output_cost, uncounted * turn.rates.output / MILLION)
 
     def _add_usage(self, turn: TurnRecord) -> None:
         self.long_context_call_count += turn.long_context

@@ -119,3 +119,12 @@ def page_of_positions(total: int, window: Window) -> tuple[range, Page]:
     between = range(total)[window.after[1] + 1 if window.after else 0 : window.before[1] if window.before else total]
     shown = between[max(len(between) - window.size, 0) :] if window.from_end else between[: window.size]
     return shown, Page([(0, position) for position in shown], shown.start > 0, shown.stop < total)
+
+
+def page_of_list(
+    info: Info, items: Sequence[Any], order: str, first: int | None, after: str | None, root_of: Callable[[Any], Any]
+) -> Paged:
+    """For a list that is already in memory. `root_of` makes a node of each item that is shown."""
+    shown, page = page_of_positions(len(items), parse_window(order, first, after, None, None))
+    info.context.take_objects(info, len(shown))
+    return Paged([root_of(items[position]) for position in shown], page, order, lambda: len(items))

@@ -2,7 +2,6 @@
 
 from types import SimpleNamespace
 from typing import Annotated
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import strawberry
 
@@ -14,11 +13,13 @@ from turnlens.api.connections import After, Before, Connection, First, Last, Pag
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field, objects
 from turnlens.api.types.imports import LogPlace, log_places
-from turnlens.api.types.inputs import Direction, Period, SessionFilter, SessionOrder, is_descending, session_filter
+from turnlens.api.types.inputs import Direction, SessionOrder, is_descending, session_filter
 from turnlens.api.types.message import find_message
 from turnlens.api.types.problem import Problem
+from turnlens.api.types.profile import Profile, profile
 from turnlens.api.types.refs import ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.search import SearchHitConnection, search
+from turnlens.api.types.selection import During, OfModel, Sessions, TimeZone, selection_of, zone_named
 from turnlens.api.types.source import SourceInfo, all_sources
 from turnlens.api.types.stats import BreakdownRow, SkillStats, ToolStats
 from turnlens.api.types.tool_call import find_tool_call
@@ -28,12 +29,9 @@ from turnlens.api.types.versions import unchanged_logs
 from turnlens.store.db.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
 from turnlens.store.read import listings, lookups, usage
 from turnlens.store.read.usage import Grouping
-from turnlens.transcript import Source, TurnlensError
+from turnlens.transcript import Source
 
 Id = Annotated[strawberry.ID, argument("Its `id`.")]
-Sessions = Annotated[SessionFilter | None, argument("Which sessions. By default, all.")]
-During = Annotated[Period | None, argument("Only what those sessions did in this period.")]
-OfModel = Annotated[str | None, argument("Only their calls to this model.")]
 
 
 async def _sessions(
@@ -70,13 +68,8 @@ async def _input_message(info: Info, id: Id) -> MessageRow | None:
     return await find_message(info, id)
 
 
-def _selection(sessions: SessionFilter | None, period: Period | None, model: str | None = None) -> usage.Selection:
-    since, until = (period.since, period.until) if period else (None, None)
-    return usage.Selection(session_filter(sessions), since, until, model)
-
-
 async def _stats(info: Info, filter: Sessions = None, period: During = None, model: OfModel = None) -> totals.Totals:
-    return await info.context.loaders.read(lambda db: usage.total(db, _selection(filter, period, model)))
+    return await info.context.loaders.read(lambda db: usage.total(db, selection_of(filter, period, model)))
 
 
 async def _breakdown(
@@ -85,14 +78,12 @@ async def _breakdown(
     filter: Sessions = None,
     period: During = None,
     model: OfModel = None,
-    time_zone: Annotated[str, argument("The IANA time zone that days are counted in.")] = "UTC",
+    time_zone: TimeZone = "UTC",
 ) -> list[usage.Group]:
-    try:
-        zone = ZoneInfo(time_zone)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        message = f"{time_zone[:100]!r} is not a time zone. Use an IANA name, such as Europe/Paris."
-        raise TurnlensError("BAD_ARGUMENT", message) from None
-    groups = await info.context.loaders.read(lambda db: usage.grouped(db, _selection(filter, period, model), by, zone))
+    zone = zone_named(time_zone)
+    groups = await info.context.loaders.read(
+        lambda db: usage.grouped(db, selection_of(filter, period, model), by, zone)
+    )
     if by is Grouping.SOURCE:
         for group in groups:
             group.key = Source(group.key or "").name
@@ -104,15 +95,15 @@ async def _tool_uses(info: Info, selection: usage.Selection, by_server: bool) ->
 
 
 async def _tool_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.ToolUse]:
-    return await _tool_uses(info, _selection(filter, period), by_server=False)
+    return await _tool_uses(info, selection_of(filter, period), by_server=False)
 
 
 async def _mcp_server_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.ToolUse]:
-    return await _tool_uses(info, _selection(filter, period), by_server=True)
+    return await _tool_uses(info, selection_of(filter, period), by_server=True)
 
 
 async def _skill_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.SkillUse]:
-    selection = _selection(filter, period)
+    selection = selection_of(filter, period)
     return usage.skill_uses(await info.context.loaders.read(lambda db: usage.selected_skill_events(db, selection)))
 
 
@@ -164,6 +155,7 @@ class Query:
         "Turns and tool calls by id, in the order asked for. Null for one that the store lacks.", trajectory_records
     )
     stats: Totals = field("The totals of the store, or of some of it. Every call counts once.", _stats)
+    profile: Profile = field("The same bill by subject: files, commands, MCP servers, instructions and so on.", profile)
     breakdown: list[BreakdownRow] = objects(
         "`stats` in groups: days in order, anything else most expensive first.", _breakdown
     )

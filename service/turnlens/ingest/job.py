@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from dataclasses import dataclass
 
-from turnlens.analysis.analyse import analyse
+from turnlens.analysis.analyse import ANALYSIS_VERSION, analyse
 from turnlens.analysis.merging.contents import Comparison, LogContents
 from turnlens.analysis.merging.restore import restore
 from turnlens.analysis.merging.sessions import merge
@@ -17,8 +17,6 @@ from turnlens.sources.adapter import SessionRef
 from turnlens.sources.registry import adapter_for
 from turnlens.store.encode.prepared import PreparedSession, StoredCopy, prepare
 from turnlens.transcript import Problem, Transcript, TurnlensError
-
-ANALYSIS_VERSION = 2  # Raise it when the same transcript would now be stored differently.
 
 _log = logging.getLogger(__name__)
 
@@ -75,7 +73,7 @@ def _prepare(job: Job) -> PreparedSession:
         if masked_count is not None:
             masked_count += mask_secrets(transcript)  # The stored copy may have been imported with its secrets.
 
-    graph, bodies = analyse(transcript, job.prices.book, kept)
+    graph, bodies = analyse(transcript, adapter_for(transcript.source).vocabulary, job.prices.book, kept)
     del transcript  # So that each body is freed once it is packed.
     if job.retention.metadata_only:
         drop_text(graph)

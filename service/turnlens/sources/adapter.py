@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from turnlens.subjects import Vocabulary
 from turnlens.transcript import Problem, Source, Transcript
 
 
@@ -75,6 +76,10 @@ class Adapter(Protocol):
     source: Source
     version: int  # Raise it when the same files would now import differently.
     expected: str  # What it reads, to finish the sentence "Expected …".
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """What its tools act on, and whose text its reminders carry."""
 
     def usual_places(self) -> list[Path]:
         """Where the agent keeps its logs on this computer. The paths need not exist."""

@@ -18,6 +18,7 @@ from turnlens.analysis.graph import (
 )
 from turnlens.analysis.messages import KeptFields
 from turnlens.analysis.pricing.agent_cost import decode_agent_cost
+from turnlens.subjects import Access, Action, Subject, SubjectKind
 from turnlens.transcript import (
     Attempt,
     AttemptStatus,
@@ -112,11 +113,17 @@ class _Restorer:
         message = _at(self.messages, message_no)
         return message.text if message and message.parts else None
 
+    def _subject(self, subject_no: int) -> Subject:
+        record = self.graph.subjects[subject_no]
+        return Subject(SubjectKind(record.kind), record.name)
+
     def _message(self, record: MessageRecord, parts: list[Part]) -> Message:
         message = Message(MessageRole(record.role), Category(record.category), parts, record.label)
         message.state = ContentState(record.state)
         if not parts:
             self._keep(message, record, *_SIZES, *(["preview"] if self.keep_previews else []))
+            if record.pieces is not None:
+                message.known_pieces = [(self._subject(subject_no), tokens) for subject_no, tokens in record.pieces]
         return message
 
     def _tool_call(self, record: ToolCallRecord) -> ToolCall:
@@ -131,7 +138,11 @@ class _Restorer:
             mcp_server=record.mcp_server,
             error_kind=ToolErrorKind(record.error_kind) if record.error_kind else None,
         )
-        self._keep_preview(call, record, "args_preview", self.graph.turns[record.turn_no].message_no)
+        answer_no = self.graph.turns[record.turn_no].message_no
+        self._keep_preview(call, record, "args_preview", answer_no)
+        if record.subject_nos and not self.messages[answer_no].parts:
+            access = Access(record.access) if record.access else None
+            call.action = Action(tuple(map(self._subject, record.subject_nos)), access)
         return call
 
     def _turn(self, record: TurnRecord) -> Turn:

@@ -15,13 +15,19 @@ from turnlens.analysis.graph import (
     SessionRecord,
     SkillEventRecord,
     SliceRecord,
+    SubjectCostRecord,
+    SubjectRecord,
     ToolCallRecord,
     TurnRecord,
 )
 from turnlens.analysis.privacy.fields import text_fields, type_names
+from turnlens.analysis.profile.pieces import subject_record
+from turnlens.subjects import Subject, SubjectKind
 from turnlens.transcript import ContentState
 
 WITHHELD_ERROR = "[error text not kept]"
+WITHHELD_NAME = "[name not kept]"
+_NAMED_BY_CONVERSATION = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS, SubjectKind.COMMAND, SubjectKind.WEB)
 
 # Every text or JSON field of a record is emptied, except these: ids, names, figures and turnlens's own sentences.
 # Numbers and `Choice` fields need no entry. Never add a field that can quote a conversation.
@@ -29,6 +35,8 @@ KEPT: dict[type, set[str]] = {
     SessionRecord: {
         "task_id",
         "project",
+        "repository",
+        "startup_sizes",
         "git_branch",
         "agent_version",
         "agent_cost",
@@ -62,6 +70,8 @@ KEPT: dict[type, set[str]] = {
     ToolCallRecord: {"tool_call_id", "tool_name", "mcp_server"},
     SkillEventRecord: {"skill_name", "version"},
     BridgeRecord: {"subagent_type", "totals"},
+    SubjectRecord: {"name"},  # Those that come from what was said are withheld first.
+    SubjectCostRecord: {"model"},
     SliceRecord: {"model", "subagent_type", "totals"},
 }
 
@@ -73,9 +83,19 @@ KEPT_KEYS: dict[tuple[type, str], set[str]] = {
 
 def drop_text(graph: SessionGraph) -> None:
     """Empty, in place, every field that may hold text and is not declared as kept."""
+    _withhold_names(graph)
     _drop_fields(graph)
     for message in graph.messages:
         message.state = ContentState.NOT_CAPTURED
+
+
+def _withhold_names(graph: SessionGraph) -> None:
+    """A path, a host or a program is something that the conversation said. Its kind and its cost stay."""
+    for no, subject in enumerate(graph.subjects):
+        if subject.kind in _NAMED_BY_CONVERSATION:
+            graph.subjects[no] = subject_record(Subject(SubjectKind(subject.kind), WITHHELD_NAME), None)
+    for cost in graph.subject_costs:
+        cost.subject_key = graph.subjects[cost.subject_no].key
 
 
 def _drop_fields(record: object) -> None:

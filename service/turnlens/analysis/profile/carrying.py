@@ -1,32 +1,37 @@
 """Share each call's bill among the messages that it carried.
 
-A prompt is billed in order: cache reads, cache writes, fresh input. The unlogged part stands first, since it is mostly
-the system prompt and the tools. A call adds its rate to whole runs through difference arrays, so the work grows with
-calls plus messages, never with their product.
+A prompt is billed in order: cache reads, cache writes, fresh input. What the log lacks of start-up and earlier history
+stands first. A call adds its rates to whole runs of messages, so the work grows with calls plus messages.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
+from turnlens import subjects
 from turnlens.analysis import runs
-from turnlens.analysis.graph import MILLION, Rates, SessionGraph, TurnRecord
-from turnlens.analysis.profile.sizes import token_sums
+from turnlens.analysis.graph import MILLION, SessionGraph, TurnRecord
 from turnlens.analysis.totals import add_known
+from turnlens.subjects import Subject
 from turnlens.transcript import Category, Runs
+
+LATER_ARRIVALS = "later arrivals"
 
 
 class Tariff:
-    """What each position of one call's prompt costs."""
+    """What each position of one call's prompt costs. Every position of an unpriced call costs 0."""
 
-    def __init__(self, turn: TurnRecord, rates: Rates) -> None:
+    def __init__(self, turn: TurnRecord) -> None:
         sizes = (turn.cache_read_tokens, turn.cache_write_tokens, turn.input_tokens)
-        prompt_rates = (rates.cache_read, rates.cache_write, rates.input)
-        bands = [(size, rate / MILLION) for size, rate in zip(sizes, prompt_rates, strict=True) if size] or [(0, 0.0)]
+        rates = (turn.rates.cache_read, turn.rates.cache_write, turn.rates.input) if turn.rates else (0, 0, 0)
+        bands = [(size, rate / MILLION) for size, rate in zip(sizes, rates, strict=True) if size] or [(0, 0.0)]
         self.rates = [rate for _, rate in bands]
         self.edges = list(accumulate(size for size, _ in bands[:-1]))
+        self.main_rate = max(bands)[1]  # That of most of its tokens.
 
     def cost(self, start: int, end: int) -> float:
         """Positions before zero, which a negative unlogged part creates, take the first rate."""
@@ -40,75 +45,120 @@ class Tariff:
         return cost
 
 
-class _Ledger:
-    def __init__(self, graph: SessionGraph) -> None:
-        self.sums = token_sums(graph.messages)
-        self.call_steps = [0] * len(self.sums)
-        self.priced_steps = [0] * len(self.sums)
-        self.rate_steps = [0.0] * len(self.sums)
-        self.straddling = [0.0] * len(self.sums)
+class Charge(NamedTuple):
+    """A part of a call's bill that belongs to no message."""
 
-    def count(self, held: Runs) -> None:
-        for start, end in held:
-            self.call_steps[start] += 1
-            self.call_steps[end] -= 1
-
-    def charge(self, held: Runs, position: int, tariff: Tariff) -> None:
-        sums = self.sums
-        for start, end in held:
-            self.priced_steps[start] += 1
-            self.priced_steps[end] -= 1
-            shift = position - sums[start]
-            position = shift + sums[end]
-            while start < end:
-                band = bisect_right(tariff.edges, shift + sums[start])
-                last_band = band == len(tariff.edges)
-                stop = end if last_band else bisect_right(sums, tariff.edges[band] - shift, start, end + 1) - 1
-                if stop == start:  # This message lies across an edge.
-                    stop += 1
-                    self.straddling[start] += tariff.cost(shift + sums[start], shift + sums[stop])
-                else:
-                    self.rate_steps[start] += tariff.rates[band]
-                    self.rate_steps[stop] -= tariff.rates[band]
-                start = stop
+    subject: Subject
+    category: Category
+    label: str | None
+    tokens: int
+    cost: float
 
 
-def charge_messages(graph: SessionGraph) -> None:
-    """Set every carrying cost, and each execution's cost by category. Inherited calls were paid for elsewhere."""
-    ledger = _Ledger(graph)
+class CallBill(NamedTuple):
+    turn_no: int
+    held: Runs
+    main_rate: float
+    other_rates: list[tuple[int, int, float]]  # Runs of messages that paid another rate for each token.
+    charges: list[Charge]
+
+
+def bills_of(graph: SessionGraph) -> Iterator[CallBill]:
+    """One for each call that this session paid for."""
+    sums = [0, *accumulate(message.token_count + message.arrived_tokens for message in graph.messages)]
+    for turn_no, turn in enumerate(graph.turns):
+        if not turn.inherited and turn.prompt_tokens is not None:
+            held, tariff = runs.billed_runs(turn), Tariff(turn)
+            front = turn.prompt_tokens - runs.tokens_in(held, sums)
+            other_rates = [each for each in _rates(held, front, sums, tariff) if each[2] != tariff.main_rate]
+            charges = [*unlogged_charges(turn, front, tariff), *_output_charges(turn, tariff)]
+            yield CallBill(turn_no, held, tariff.main_rate, other_rates, charges)
+
+
+def _rates(held: Runs, position: int, sums: list[int], tariff: Tariff) -> Iterator[tuple[int, int, float]]:
+    """Cut runs of messages where the rate changes. A message that lies across a change pays its average."""
+    for start, end in held:
+        shift = position - sums[start]
+        position = shift + sums[end]
+        while start < end:
+            band = bisect_right(tariff.edges, shift + sums[start])
+            is_last_band = band == len(tariff.edges)
+            stop = end if is_last_band else bisect_right(sums, tariff.edges[band] - shift, start, end + 1) - 1
+            if stop > start:
+                yield start, stop, tariff.rates[band]
+            else:
+                stop += 1
+                yield start, stop, tariff.cost(shift + sums[start], shift + sums[stop]) / (sums[stop] - sums[start])
+            start = stop
+
+
+def unlogged_parts(turn: TurnRecord, front: int) -> list[tuple[Subject, str, int]]:
+    """What stands before a call's messages: each part's subject, its label under UNLOGGED, and its tokens."""
+    history = subjects.EARLIER_HISTORY if turn.startup_tokens else subjects.HISTORY_WITH_STARTUP
+    rest = front - turn.startup_tokens - turn.history_tokens + turn.dropped_reasoning_tokens
+    parts = [
+        (subjects.STARTUP_NOT_LOGGED, "start-up", turn.startup_tokens),
+        (history, "earlier history" if turn.startup_tokens else "earlier history and start-up", turn.history_tokens),
+        (subjects.REASONING, "dropped reasoning", -turn.dropped_reasoning_tokens),
+        (subjects.UNEXPLAINED, "unexplained", rest),
+    ]
+    return [part for part in parts if part[2]]
+
+
+def unlogged_charges(turn: TurnRecord, front: int, tariff: Tariff) -> Iterator[Charge]:
+    position = 0
+    for subject, label, tokens in unlogged_parts(turn, front):
+        yield Charge(subject, Category.UNLOGGED, label, tokens, tariff.cost(position, position + tokens))
+        position += tokens
+
+
+def _output_charges(turn: TurnRecord, tariff: Tariff) -> Iterator[Charge]:
+    tokens = turn.output_tokens + (turn.reasoning_tokens or 0)
+    cost = tokens * turn.rates.output / MILLION if turn.rates else 0
+    yield Charge(subjects.OUTPUT, Category.OUTPUT, None, tokens, cost)
+    if turn.cost is not None and (turn.web_search_count or not turn.total_tokens):
+        yield Charge(subjects.FEES, Category.FEES, None, 0, turn.cost - cost - tariff.cost(0, turn.prompt_tokens or 0))
+
+
+class Carried(NamedTuple):
+    """How some calls carried one message."""
+
+    call_count: int
+    token_price: float | None  # What they paid together for each of its tokens. None if none of them has a price.
+
+
+def carried_by(graph: SessionGraph, bills: Iterable[CallBill]) -> list[Carried]:
+    """For each message. A call notes only where a run starts and ends, and one pass then adds those steps up."""
+    size = len(graph.messages) + 1
+    call_steps, priced_steps, price_steps = [0] * size, [0] * size, [0.0] * size
+    for bill in bills:
+        is_priced = graph.turns[bill.turn_no].cost is not None
+        for start, end in bill.held:
+            for at, sign in ((start, 1), (end, -1)):
+                call_steps[at] += sign
+                priced_steps[at] += sign * is_priced
+                price_steps[at] += sign * bill.main_rate
+        for start, end, rate in bill.other_rates:
+            price_steps[start] += rate - bill.main_rate
+            price_steps[end] -= rate - bill.main_rate
+    sums = zip(accumulate(call_steps[:-1]), accumulate(priced_steps), accumulate(price_steps), strict=False)
+    return [Carried(calls, max(price, 0.0) if priced else None) for calls, priced, price in sums]
+
+
+def charge_messages(graph: SessionGraph, bills: list[CallBill]) -> None:
+    """Set every carrying cost, and each execution's cost by category."""
     costs: list[defaultdict[tuple[str, str | None], float]] = [defaultdict(float) for _ in graph.executions]
-    for turn in graph.turns:
-        if turn.inherited or turn.prompt_tokens is None:
-            continue
-        held = runs.billed_runs(turn)
-        ledger.count(held)
-        if turn.rates is None or turn.cost is None:
-            continue
-        tariff, unlogged = Tariff(turn, turn.rates), turn.unlogged_tokens or 0
-        ledger.charge(held, unlogged, tariff)
-        output = (turn.output_tokens + (turn.reasoning_tokens or 0)) * turn.rates.output / MILLION
-        own = costs[turn.execution_no]
-        own[Category.UNLOGGED, None] += tariff.cost(0, unlogged)
-        own[Category.OUTPUT, None] += output
-        if turn.web_search_count or not turn.total_tokens:
-            own[Category.FEES, None] += turn.cost - output - tariff.cost(0, turn.prompt_tokens)
-
-    calls = priced = 0
-    rate = 0.0
-    for no, message in enumerate(graph.messages):
-        calls += ledger.call_steps[no]
-        priced += ledger.priced_steps[no]
-        rate = rate + ledger.rate_steps[no] if priced else 0.0  # Also sheds rounding error.
-        message.call_count = calls
-        message.carrying_cost = None
-        if priced:
-            cost = message.carrying_cost = max(rate * message.token_count + ledger.straddling[no], 0.0)
+    for bill in bills:
+        for charge in bill.charges:
+            costs[graph.turns[bill.turn_no].execution_no][charge.category, charge.label] += charge.cost
+    for message, (call_count, price) in zip(graph.messages, carried_by(graph, bills), strict=True):
+        message.call_count = call_count
+        message.carrying_cost = None if price is None else price * message.token_count
+        if price:
             own = costs[message.execution_no]
-            if message.reasoning_tokens:
-                reasoning = cost * message.reasoning_tokens / message.token_count
-                own[Category.REASONING, None] += reasoning
-                cost -= reasoning
-            own[message.category, message.label] += cost
+            own[message.category, message.label] += price * (message.token_count - message.reasoning_tokens)
+            own[Category.REASONING, None] += price * message.reasoning_tokens
+            own[Category.UNLOGGED, LATER_ARRIVALS] += price * message.arrived_tokens
     for execution, own in zip(graph.executions, costs, strict=True):
         execution.costs = [[category, label, cost] for (category, label), cost in own.items() if cost]
     _charge_origins(graph)

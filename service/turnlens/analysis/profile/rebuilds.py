@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from turnlens.analysis import runs
 from turnlens.analysis.graph import MILLION, RebuildCause, SessionGraph, TurnRecord
 from turnlens.analysis.profile.carrying import Tariff
-from turnlens.analysis.profile.sizes import growth_of, token_sums, tokens_in
+from turnlens.analysis.profile.steps import growth_of
 from turnlens.transcript import CallPurpose, Category, TurnKind
 
 _SMALLEST_REBUILD = 128  # Providers cache in blocks, so less than one is only rounding.
@@ -14,7 +16,7 @@ _LONG_LIFETIME_MS = 60 * 60_000
 
 
 def find_rebuilds(graph: SessionGraph) -> None:
-    sums = token_sums(graph.messages)
+    sums = [0, *accumulate(message.token_count + message.arrived_tokens for message in graph.messages)]
     for turn_nos in graph.turn_numbers():
         previous = None
         compacted = False  # Since the previous call. A compaction writes the unlogged context afresh too.
@@ -37,7 +39,7 @@ def find_rebuilds(graph: SessionGraph) -> None:
 def _note_rebuild(turn: TurnRecord, tokens: int, cause: RebuildCause) -> None:
     turn.rebuild_tokens, turn.rebuild_cause = tokens, cause
     if turn.rates:
-        paid = Tariff(turn, turn.rates).cost(turn.cache_read_tokens, turn.cache_read_tokens + tokens)
+        paid = Tariff(turn).cost(turn.cache_read_tokens, turn.cache_read_tokens + tokens)
         turn.rebuild_extra_cost = paid - tokens * turn.rates.cache_read / MILLION
 
 
@@ -51,8 +53,8 @@ def _paid_again(previous: TurnRecord, turn: TurnRecord, sums: list[int]) -> int:
     cached = min(previous.cache_read_tokens + previous.cache_write_tokens, turn.prompt_tokens or 0)
     if cached > turn.cache_read_tokens and growth_of(previous, turn) is None:
         before, after = previous.runs or (), turn.runs or ()
-        kept_of_before = (previous.prompt_tokens or 0) - tokens_in(runs.without(before, after), sums)
-        kept_of_after = (turn.prompt_tokens or 0) - tokens_in(runs.without(after, before), sums)
+        kept_of_before = (previous.prompt_tokens or 0) - runs.tokens_in(runs.without(before, after), sums)
+        kept_of_after = (turn.prompt_tokens or 0) - runs.tokens_in(runs.without(after, before), sums)
         cached = min(cached, max(kept_of_before, 0), kept_of_after)
     return cached - turn.cache_read_tokens
 

@@ -4,4 +4,6 @@ A type only declares fields. What resolvers pass around, as `root`, is the store
 then one attribute lookup, and types can refer to each other in cycles (see `refs`) while modules do not.
 """
 
-from turnlens.api.types import enums as enums  # They must be described before a type that uses one is declared.
+# Enums must be described before a type that uses one is declared.
+from turnlens.api.types import certainty as certainty
+from turnlens.api.types import enums as enums

@@ -4,7 +4,9 @@ from turnlens import transcript
 from turnlens.analysis import graph
 from turnlens.api.fields import describe_enum
 from turnlens.ingest.receipt import Outcome
+from turnlens.store.read.calendar import Interval
 from turnlens.store.read.usage import Grouping
+from turnlens.subjects import Access, SubjectKind
 
 describe_enum(
     transcript.Source,
@@ -188,3 +190,30 @@ describe_enum(
     UNCHANGED="The store already had it.",
     IGNORED="It holds no session, or none that was chosen.",
 )
+describe_enum(
+    SubjectKind,
+    "What a part of a bill can belong to.",
+    FILE="The arguments and results of tools that read, write or edit it, and attached copies of it.",
+    COMMAND="The arguments and results of shell calls, by program and subcommand.",
+    WEB="Fetches by host, and searches.",
+    MCP_SERVER="Its schemas and listings, and its calls' arguments and results.",
+    TOOL="Any other tool's arguments and results.",
+    SUBAGENT="Briefs and answers, as the parent carries them. The subagent's own calls have their own subjects.",
+    SKILL="Every copy of its body.",
+    INSTRUCTIONS="CLAUDE.md, AGENTS.md, GEMINI.md, rules and memory files.",
+    STARTUP="The rest of what an agent is sent before its first prompt.",
+    CONVERSATION="Prompts, answers, reasoning, summaries and reminders.",
+    EARLIER_HISTORY="History that the log lacks.",
+    OUTPUT="Generating the answers.",
+    FEES="Web searches that the provider ran.",
+    UNEXPLAINED="What is left. It can be negative.",
+)
+describe_enum(
+    Access,
+    "What a tool call does with its subject.",
+    READ="It reads a file.",
+    WRITE="It writes a whole file.",
+    EDIT="It changes a part of a file.",
+    RUN="It runs a command.",
+)
+describe_enum(Interval, "A length of time in a calendar.", DAY="A day.", WEEK="A week from Monday.", MONTH="A month.")

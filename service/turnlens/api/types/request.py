@@ -12,7 +12,7 @@ import strawberry
 from turnlens.analysis import runs
 from turnlens.analysis.identity import parse_id
 from turnlens.analysis.messages import byte_count
-from turnlens.analysis.profile.sizes import share
+from turnlens.analysis.profile.sizes import whole_shares
 from turnlens.analysis.text import all_text, parse_arguments
 from turnlens.analysis.views.prompts import Changes, Sizes, compare
 from turnlens.api.connections import After, Before, Connection, First, Last, Paged, page_of_positions, parse_window
@@ -106,7 +106,7 @@ async def tool_schemas(root: TurnRow, info: Info) -> list[_Offered] | None:
     loaders = info.context.loaders
     message = await loaders.row(MessageRow, root.id_of(root.tools_no))
     uses = {use.name: use for use in await loaders.session_tools(root.session_id)}
-    sizes = share(message.token_count, [byte_count(part.text) for part in parts]) if parts else []
+    sizes = whole_shares(message.token_count, [byte_count(part.text) for part in parts]) if parts else []
     offered = []
     for part, tokens in zip(parts, sizes, strict=True):
         name = part.name or ""

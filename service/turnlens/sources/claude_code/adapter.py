@@ -11,12 +11,14 @@ from pathlib import Path
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.claude_code.files import layout, places
 from turnlens.sources.claude_code.session import read_session
+from turnlens.sources.claude_code.vocabulary import ClaudeCodeVocabulary
 from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
 
 
 class ClaudeCodeAdapter:
     source = Source.CLAUDE_JSONL
     version = 2
+    vocabulary = ClaudeCodeVocabulary()
     expected = "a Claude Code session log in UTF-8 (a .jsonl file, usually under ~/.claude/projects)"
 
     def usual_places(self) -> list[Path]:

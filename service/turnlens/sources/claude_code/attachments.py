@@ -46,5 +46,7 @@ def substance_of(attachment: Json) -> list[Part]:
         or reattached_text(mappings(attachment.get("skills")))
         or json_text(attachment)
     )
+    if kind == "nested_memory" and (path := text(attachment.get("path"))):
+        return [Part(PartKind.TEXT, f"Contents of {path}:\n\n{said}")]
     name = text(attachment.get("filename"))
     return [Part(PartKind.TEXT, f"{name}\n{said}" if name else said)]

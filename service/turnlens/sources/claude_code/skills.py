@@ -6,14 +6,13 @@ import re
 
 from turnlens.sources.claude_code.markup import command_of
 from turnlens.sources.claude_code.thread import ToolUse
+from turnlens.sources.claude_code.vocabulary import LISTED_SKILL, REATTACHED_SKILL
 from turnlens.sources.common.fields import Json, text
 from turnlens.sources.common.skill_versions import version_of_body
 from turnlens.transcript import Category, Execution, SkillEvent, SkillEventType, SkillTrigger, ToolCallState, Turn
 
 BODY_OPENING = "Base directory for this skill"
 _PLUGIN_VERSION = re.compile(r"/plugins/cache/[^/]+/[^/]+/([^/]+)/")
-_REATTACHED_HEADING = re.compile(r"^### Skill: (.+)\nPath: ", re.MULTILINE)
-_LISTED = re.compile(r"^- ([^\s]+?)(?:: |:?$)", re.MULTILINE)  # A plugin's skill has a colon in its name.
 
 
 def skill_name(use: ToolUse) -> str:
@@ -64,7 +63,7 @@ def reattached_text(skills: list[Json]) -> str:
 def note_reattached(turn: Turn, names: list[str]) -> None:
     """Mark the one message that brings skills back after a compaction. Each has the share that its text takes."""
     said = turn.message.text
-    starts = {found[1]: found.start() for found in _REATTACHED_HEADING.finditer(said) if found[1] in names}
+    starts = {found[1]: found.start() for found in REATTACHED_SKILL.finditer(said) if found[1] in names}
     edges = [*sorted(starts.values()), len(said)]
     lengths = {name: edges[edges.index(start) + 1] - start for name, start in starts.items()}
     turn.message.category, turn.message.label = Category.SKILL, ", ".join(names)
@@ -79,4 +78,4 @@ def offered_skills(root: Execution) -> list[str] | None:
     """The skills that any agent of a session was shown in a listing. None if no listing is logged."""
     turns = (turn for execution in root.walk() for turn in execution.turns)
     listings = [turn.message.text for turn in turns if turn.message.label == "skill_listing"]
-    return sorted({name for listing in listings for name in _LISTED.findall(listing)}) if listings else None
+    return sorted({name for listing in listings for name in LISTED_SKILL.findall(listing)}) if listings else None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
+from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.sources.opencode.connection import with_snapshot
 from turnlens.sources.opencode.database import Database
 from turnlens.sources.opencode.discovery import Search, exported_children, usual_databases
@@ -19,6 +20,7 @@ _PREVIEW_MESSAGES = 6
 class OpencodeAdapter:
     source = Source.OPENCODE_DB
     version = 2
+    vocabulary = UsualVocabulary()
     expected = "an opencode database (opencode.db, with its -wal file if it has one) or an opencode export (.json)"
 
     def usual_places(self) -> list[Path]:

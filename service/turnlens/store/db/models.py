@@ -62,12 +62,15 @@ class SessionRow(Model, metaclass=WithoutComments):
     evicted = fields.BooleanField()
     model: str | None = _optional_text()
     project: str | None = _optional_text()
+    repository: str | None = _optional_text()
     git_branch: str | None = _optional_text()
     agent_version: str | None = _optional_text()
     title: str | None = _optional_text()
     folded_text = fields.TextField()  # What the text filter looks in: the databases do not fold case alike.
     query: str | None = _optional_text()
     models: list[str] = fields.JSONField()
+    analysis_version = fields.IntField(db_default=0)
+    startup_sizes: dict[str, int] | None = fields.JSONField(null=True)
     offered_skills: list[str] | None = fields.JSONField(null=True)
     totals: dict[str, Any] = fields.JSONField()
     agent_cost: dict[str, Any] | None = fields.JSONField(null=True)
@@ -170,6 +173,9 @@ class TurnRow(NumberedRow):
     options_no = fields.IntField(null=True)
     previous_call_no = fields.IntField(null=True)
     unlogged_tokens: int | None = _big(null=True)
+    startup_tokens: int = _big(db_default=0)
+    history_tokens: int = _big(db_default=0)
+    dropped_reasoning_tokens: int = _big(db_default=0)
     rebuild_tokens: int | None = _big(null=True)
     rebuild_extra_cost = fields.FloatField(null=True)
     rebuild_cause: str | None = _enum(null=True)
@@ -219,6 +225,10 @@ class MessageRow(NumberedRow):
     blob = fields.CharField(max_length=64, null=True)
     label: str | None = _optional_text()
     preview = fields.TextField()
+    is_startup = fields.BooleanField(db_default=False)
+    pieces: list[list[int]] | None = fields.JSONField(null=True)
+    arrived_tokens: int = _big(db_default=0)
+    arrivals: list[list[int]] | None = fields.JSONField(null=True)
 
     class Meta:
         table = "messages"
@@ -245,6 +255,8 @@ class ToolCallRow(NumberedRow):
     tool_call_id = fields.TextField()
     args_preview = fields.TextField()
     result_preview: str | None = _optional_text()
+    subject_nos: list[int] | None = fields.JSONField(null=True)
+    access: str | None = _enum(null=True)
 
     class Meta:
         table = "tool_calls"
@@ -337,6 +349,46 @@ class SliceRow(NumberedRow):
 
     class Meta:
         table = "slices"
+
+
+class SubjectRow(NumberedRow):
+    key: int = _big()
+    kind: str = _enum()
+    in_repository = fields.BooleanField()
+    name = fields.TextField()
+
+    class Meta:
+        table = "subjects"
+
+
+class BucketRow(NumberedRow):
+    lane = fields.IntField()
+    quarter: int | None = _big(null=True)
+    token_price = fields.FloatField()
+    call_count = fields.IntField()
+
+    class Meta:
+        table = "buckets"
+
+
+class SubjectCostRow(NumberedRow):
+    subject_key: int = _big()
+    subject_no = fields.IntField()
+    kind: str = _enum()
+    evidence: str = _enum()
+    unused = fields.BooleanField()
+    cost = fields.FloatField(null=True)
+    tokens: int = _big()
+    added_tokens: int = _big()
+    use_count = fields.IntField()
+    read_count = fields.IntField()
+    reread_count = fields.IntField()
+    edit_count = fields.IntField()
+    model: str | None = _optional_text()
+    series: list[list[float]] | None = fields.JSONField(null=True)
+
+    class Meta:
+        table = "subject_costs"
 
 
 class PackRow(NumberedRow):

@@ -26,6 +26,9 @@ RECORDS: dict[str, type[Any]] = {
     "tool_calls": records.ToolCallRecord,
     "skill_events": records.SkillEventRecord,
     "bridges": records.BridgeRecord,
+    "subjects": records.SubjectRecord,
+    "buckets": records.BucketRecord,
+    "subject_costs": records.SubjectCostRecord,
 }
 COLUMNS = {name: tuple(field.name for field in fields(record)) for name, record in RECORDS.items()}
 COLUMNS["slices"] = ("quarter", "model", "subagent_type", *TOTALS_FIELDS)

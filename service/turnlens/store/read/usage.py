@@ -62,6 +62,17 @@ class Selection:
     until: int | None = None
     model: str | None = None  # Only totals can be narrowed to it.
 
+    @property
+    def has_period(self) -> bool:
+        return self.since is not None or self.until is not None
+
+    def holds(self, quarter: int | None) -> bool:
+        """Whether a quarter of an hour is in the period. What has no time is in no period."""
+        if quarter is None:
+            return not self.has_period
+        is_after_start = self.since is None or quarter >= self.since // QUARTER_MS
+        return is_after_start and (self.until is None or quarter * QUARTER_MS < self.until)
+
     def where(self, table: str, quarter: str) -> Where:
         where = Where()
         if (chosen := self.sessions.where()).sql != where.sql:

@@ -8,6 +8,7 @@ from turnlens.store.db.sql import Db
 
 _TABLES_WITH_TEXT = (
     *("sessions", "executions", "turns", "messages", "tool_calls", "skill_events", "bridges", "slices"),
+    *("subjects", "subject_costs"),
     *("packs", "blobs", "search_index"),
 )
 _WAITS, _WAIT_S = 30, 0.1

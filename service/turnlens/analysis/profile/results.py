@@ -1,0 +1,42 @@
+"""Copy what measuring found onto the records that show it: tool calls, bridges and the session."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from turnlens.analysis import runs
+from turnlens.analysis.graph import SessionGraph
+from turnlens.subjects import SubjectKind
+from turnlens.transcript import CallPurpose
+
+
+def note_sizes(graph: SessionGraph) -> None:
+    for call in graph.tool_calls:
+        call.result_tokens = None if call.result_no is None else graph.messages[call.result_no].token_count
+    _link_answers(graph)
+    _size_startup(graph)
+
+
+def _link_answers(graph: SessionGraph) -> None:
+    first_calls = {
+        message.stands_for_no: message.first_call_no
+        for message in reversed(graph.messages)
+        if message.stands_for_no is not None
+    }
+    for bridge in graph.bridges:
+        if bridge.answer_no is not None:
+            first_call_no = graph.messages[bridge.answer_no].first_call_no
+            bridge.receiving_turn_no = first_calls.get(bridge.answer_no) if first_call_no is None else first_call_no
+
+
+def _size_startup(graph: SessionGraph) -> None:
+    """It stays unknown for a log that opens in mid-conversation."""
+    calls = (turn for turn in graph.turns if turn.execution_no == 0 and turn.purpose == CallPurpose.CONVERSATION)
+    first = next((turn for turn in calls if turn.prompt_tokens), None)
+    if first is None or (first.history_tokens and not first.startup_tokens):
+        return
+    sizes = Counter({SubjectKind.STARTUP.value: first.startup_tokens})
+    for message in (graph.messages[no] for no in runs.numbers(runs.billed_runs(first))):
+        for subject_no, tokens in (message.pieces if message.is_startup else None) or ():
+            sizes[str(graph.subjects[subject_no].kind)] += tokens
+    graph.session.startup_sizes = dict(sizes)

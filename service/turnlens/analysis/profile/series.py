@@ -1,0 +1,97 @@
+"""A subject's figures over time, in a form that grows with what happens to it and not with how long it is carried.
+
+An agent's calls to one model form a lane, which is cut into buckets: runs of calls in one quarter of an hour. A bucket
+knows what its calls paid for one token. A subject lists only the buckets in which something happened to it. In all
+the others it costs the tokens that it holds, times the bucket's price.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from turnlens.analysis.graph import BucketRecord
+
+Change = list[Any]
+"""What happened to a subject in one bucket. Its items are at the positions below; zeros at its end are left out."""
+
+BUCKET_NO, HELD = 0, 1  # HELD is the change in the tokens held, which lasts to the end of the lane.
+COST, TOKENS, ADDED_TOKENS, USES, READS, REREADS, EDITS = range(2, 9)  # Beyond what the tokens held account for.
+CHANGE_LENGTH = 9
+
+
+@dataclass(slots=True)
+class Figures:
+    """A subject's sums over some calls."""
+
+    cost: float = 0
+    tokens: int = 0  # Counted once for each call that was sent them.
+    added_tokens: int = 0  # Counted once, when they entered a context.
+    use_count: int = 0
+    read_count: int = 0
+    reread_count: int = 0
+    edit_count: int = 0
+
+    def add(self, other: Figures) -> None:
+        self.add_change([0, 0, *other.values()])
+
+    def add_change(self, change: Change) -> None:
+        cost, tokens, added, uses, reads, rereads, edits = [*change, *[0] * CHANGE_LENGTH][COST:CHANGE_LENGTH]
+        self.cost += cost
+        self.tokens += tokens
+        self.added_tokens += added
+        self.use_count += uses
+        self.read_count += reads
+        self.reread_count += rereads
+        self.edit_count += edits
+
+    def values(self) -> tuple[float, int, int, int, int, int, int]:
+        counts = (self.use_count, self.read_count, self.reread_count, self.edit_count)
+        return self.cost, self.tokens, self.added_tokens, *counts
+
+    def __bool__(self) -> bool:
+        return bool(self.tokens or self.use_count or abs(self.cost) > 1e-10)
+
+
+class ChosenBuckets:
+    """Some of a session's buckets. Adding up a subject over them takes time in its changes alone."""
+
+    def __init__(self, buckets: Sequence[BucketRecord], chosen: Iterable[bool]) -> None:
+        self._chosen = list(chosen)
+        self._from_here: list[tuple[float, int]] = []  # For each bucket, the sums to the end of its lane.
+        lane, price, calls = None, 0.0, 0
+        for bucket, is_chosen in zip(reversed(buckets), reversed(self._chosen), strict=True):
+            if bucket.lane != lane:
+                lane, price, calls = bucket.lane, 0.0, 0
+            if is_chosen:
+                price, calls = price + bucket.token_price, calls + bucket.call_count
+            self._from_here.append((price, calls))
+        self._from_here.reverse()
+
+    def add_up(self, changes: Iterable[Change]) -> Figures:
+        figures = Figures()
+        for change in changes:
+            price, calls = self._from_here[change[BUCKET_NO]]
+            figures.cost += change[HELD] * price
+            figures.tokens += change[HELD] * calls
+            if self._chosen[change[BUCKET_NO]]:
+                figures.add_change(change)
+        return figures
+
+
+def by_quarter(buckets: Sequence[BucketRecord], changes: Sequence[Change]) -> Iterator[tuple[int | None, Figures]]:
+    """A subject's figures in each bucket that held or used it. `changes` are in the order of their buckets."""
+    held = 0
+    for at, change in enumerate(changes):
+        first = buckets[change[BUCKET_NO]]
+        is_new_lane = at == 0 or buckets[changes[at - 1][BUCKET_NO]].lane != first.lane
+        held = change[HELD] + (0 if is_new_lane else held)
+        end_no = changes[at + 1][BUCKET_NO] if at + 1 < len(changes) else len(buckets)
+        for no in range(change[BUCKET_NO], end_no if held else change[BUCKET_NO] + 1):
+            if (bucket := buckets[no]).lane != first.lane:
+                break
+            figures = Figures(held * bucket.token_price, held * bucket.call_count)
+            if bucket is first:
+                figures.add_change(change)
+            yield bucket.quarter, figures

@@ -1,0 +1,147 @@
+"""Where the money of some sessions went, by subject. The root is a `ProfileRoot`."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Annotated
+
+import strawberry
+
+from turnlens.analysis import totals
+from turnlens.analysis.certainty import Certainty
+from turnlens.analysis.identity import parse_id
+from turnlens.analysis.totals import add_known
+from turnlens.api.connections import After, Connection, First, Paged, page_of_list
+from turnlens.api.context import Info
+from turnlens.api.fields import argument, describe_enum, field, objects
+from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
+from turnlens.api.scalars import BigInt
+from turnlens.api.types.selection import During, OfModel, Sessions, selection_of
+from turnlens.api.types.subject import SHARE, Subject, SubjectRoot
+from turnlens.api.types.totals import Totals
+from turnlens.store.read import subjects
+from turnlens.store.read.subjects import SubjectSum
+from turnlens.subjects import SubjectKind
+
+
+class SubjectOrder(Enum):
+    COST = auto()
+    TOKENS = auto()
+    SHARE = auto()
+
+
+describe_enum(
+    SubjectOrder,
+    "What subjects can be sorted by, largest first.",
+    COST="`cost`, and then `tokens`.",
+    TOKENS="`tokens`.",
+    SHARE="`share`: by cost, or by tokens while any call is unpriced.",
+)
+
+
+@dataclass(slots=True)
+class _KindSum:
+    kind: str
+    cost: float | None = None
+    tokens: int = 0
+    subject_count: int = 0
+    share: float | None = None
+    certainty: Certainty = Certainty.UNKNOWN
+
+
+@strawberry.type(description="All the subjects of one kind.")
+class KindCost:
+    kind: SubjectKind = field("The kind.")
+    cost: float | None = field("US dollars. Null if unpriced. UNEXPLAINED can be negative.")
+    certainty: Certainty = field("Of `cost`.")
+    share: float | None = field(f"Of the profile. {SHARE}")
+    tokens: BigInt = field("Tokens, counted once for each call that was sent them.")
+    subject_count: int = field("How many subjects there are.")
+
+
+def profile(info: Info, filter: Sessions = None, period: During = None, model: OfModel = None) -> ProfileRoot:
+    return ProfileRoot(info.context.loaders, selection_of(filter, period, model))
+
+
+async def _totals(root: ProfileRoot) -> totals.Totals:
+    return await root.totals()
+
+
+async def _kinds(root: ProfileRoot, info: Info) -> list[_KindSum]:
+    kinds: dict[str, _KindSum] = {}
+    for subject in await root.subjects():
+        kind = kinds.setdefault(subject.kind, _KindSum(subject.kind))
+        kind.cost = add_known(kind.cost, subject.cost)
+        kind.tokens += subject.figures.tokens
+        kind.subject_count += 1
+    sums = await root.totals()
+    whole = Whole.of(sums)
+    for kind in kinds.values():
+        kind.share, kind.certainty = whole.share(kind.cost, kind.tokens), certainty_of(kind.kind, kind.cost, sums)
+    return sorted(kinds.values(), key=lambda kind: (*whole.rank(kind.cost, kind.tokens), kind.kind))
+
+
+async def _subjects(
+    root: ProfileRoot,
+    info: Info,
+    kind: Annotated[SubjectKind | None, argument("Only those of this kind.")] = None,
+    first: First = None,
+    after: After = None,
+    unused: Annotated[
+        bool, argument("Only those that some session paid for and never used, sorted by that part of them.")
+    ] = False,
+    order_by: Annotated[SubjectOrder, argument("What to sort by.")] = SubjectOrder.COST,
+) -> Paged:
+    sums = await root.totals()
+    whole = Whole.of(sums)
+    by_tokens = order_by is SubjectOrder.TOKENS or (order_by is SubjectOrder.SHARE and whole.by_tokens)
+
+    def rank(subject: SubjectSum) -> tuple[float, float, int]:
+        cost = subject.unused_cost if unused else subject.cost or 0
+        tokens = subject.unused_tokens if unused else subject.figures.tokens
+        return (-tokens, -cost, subject.key) if by_tokens else (-cost, -tokens, subject.key)
+
+    found = await root.subjects()
+    chosen = [each for each in found if kind in (None, each.kind) and (each.unused_session_count or not unused)]
+    order = f"subjects {order_by.name}"
+    return page_of_list(
+        info, sorted(chosen, key=rank), order, first, after, lambda each: SubjectRoot(root, sums, each, whole)
+    )
+
+
+async def _subject(root: ProfileRoot, id: Annotated[strawberry.ID, argument("Its `id`.")]) -> SubjectRoot | None:
+    key, sums = parse_id(id), await root.totals()
+    found = next((each for each in await root.subjects() if each.key == key), None)
+    return SubjectRoot(root, sums, found, Whole.of(sums)) if found else None
+
+
+async def _startup_cost(root: ProfileRoot) -> float | None:
+    priced = [each.startup_cost for each in await root.subjects() if each.is_priced and each.row_id is not None]
+    return sum(priced) if priced else None
+
+
+async def _inferred_cost(root: ProfileRoot) -> float | None:
+    priced = [each.inferred_cost for each in await root.subjects() if each.is_priced and each.row_id is not None]
+    return sum(priced) if priced else None
+
+
+async def _pending(root: ProfileRoot) -> int:
+    return await root.read(subjects.count_not_analysed)
+
+
+@strawberry.type(description="A bill, with every dollar given to one subject and dated by the call that paid it.")
+class Profile:
+    totals: Totals = field("The same as `stats` with the same arguments.", _totals)
+    kinds: list[KindCost] = objects("Largest share first. They add up to `totals.cost`.", _kinds)
+    subjects: Connection[Subject] = field("Most expensive first. All of them add up to `totals.cost`.", _subjects)
+    subject: Subject | None = field("Null if it does not occur in this selection.", _subject)
+    startup_cost: float | None = field(
+        "US dollars for carrying what each agent was sent before its first prompt. It overlaps the subjects: STARTUP, "
+        "and some INSTRUCTIONS and MCP_SERVER. Null if unpriced.",
+        _startup_cost,
+    )
+    inferred_cost: float | None = field("The sum of the subjects' `inferredCost`. Null if unpriced.", _inferred_cost)
+    pending_session_count: int = field(
+        "Sessions from an earlier release that have no subjects yet. Until they are analysed again, their cost is one "
+        "UNEXPLAINED subject.",
+        _pending,
+    )

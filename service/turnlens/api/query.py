@@ -125,11 +125,19 @@ def _viewer(info: Info) -> SimpleNamespace:
     return SimpleNamespace(name=author.name, is_admin=author.is_admin, can_import_local_logs=local)
 
 
+@strawberry.type(description="A folder that sessions worked in, together with its worktrees.")
+class Repository:
+    path: str = field("As in `Session.repository`, `SessionFilter.repository` and a breakdown's key.")
+    name: str = field("The folder's name, with as many of its parents as make it unique in the store.")
+
+
 @strawberry.type(description="The values that the store's sessions can be filtered by, each sorted.")
 class SessionFacets:
     users: list[str] = field("For `user`.")
     models: list[str] = field("For `model`.")
     projects: list[str] = field("For `project`.")
+    repositories: list[Repository] = field("For `repository`, sorted by name.")
+    branches: list[str] = field("For `branch`.")
     sources: list[Source] = field("For `source`.")
 
 
@@ -157,7 +165,7 @@ class Query:
     stats: Totals = field("The totals of the store, or of some of it. Every call counts once.", _stats)
     profile: Profile = field("The same bill by subject: files, commands, MCP servers, instructions and so on.", profile)
     breakdown: list[BreakdownRow] = objects(
-        "`stats` in groups: days in order, anything else most expensive first.", _breakdown
+        "`stats` in groups: days, weeks and months in order, anything else most expensive first.", _breakdown
     )
     tool_stats: list[ToolStats] = objects("The use of each tool across sessions, most expensive first.", _tool_stats)
     mcp_server_stats: list[ToolStats] = objects("The use of each MCP server, most expensive first.", _mcp_server_stats)

@@ -179,6 +179,10 @@ describe_enum(
     USER="The name given at import.",
     SOURCE="The agent, as a `Source`.",
     SUBAGENT_TYPE="The type of the subagent. The null key is the main agents.",
+    WEEK="The week of each turn, as its Monday in YYYY-MM-DD.",
+    MONTH="The month of each turn, as its first day in YYYY-MM-DD.",
+    REPOSITORY="The session's `repository`, so worktrees count together.",
+    BRANCH="The session's `gitBranch`. Branches of one name count together, in any repository.",
 )
 describe_enum(
     Outcome,

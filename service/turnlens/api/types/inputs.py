@@ -107,6 +107,8 @@ class SessionFilter:
     user: str | None = optional("It was imported under this name.")
     model: str | None = optional("It paid for a call to this model.")
     project: str | None = optional("It worked in this folder.")
+    repository: str | None = optional("It has this `repository`, so it worked there or in one of its worktrees.")
+    branch: str | None = optional("It has this `gitBranch`.")
     source: Source | None = optional("This agent wrote it.")
     subagent_type: str | None = optional("It ran a subagent of this type.")
     tool_name: str | None = optional("It called this tool.")

@@ -7,6 +7,7 @@ import strawberry
 from turnlens import transcript
 from turnlens.analysis.certainty import Certainty
 from turnlens.analysis.graph import Status
+from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH
 from turnlens.api.connections import Connection
 from turnlens.api.context import Info
@@ -62,6 +63,10 @@ class Session:
     title: str | None = field("The name that the person or the agent gave it. Null if neither did.")
     query: str | None = field(f"The first thing the person typed, up to {NOTE_LENGTH:,} characters. Null if nothing.")
     project: str | None = field("The folder that the agent worked in. Null if the log does not say.")
+    repository: str | None = field(
+        "`project`, or for a worktree the folder that it belongs to. Null if the log does not say.",
+        lambda root: root.repository or project_name(root.project),
+    )
     git_branch: str | None = field("Null if the log does not say.")
     user_name: str | None = field("The name given at import. Null if none was.", name="user")
     uploaded_by: str | None = field("The name of the access token that uploaded it. Null if none did.")

@@ -16,6 +16,8 @@ PROJECT_NAME = (
     "CASE WHEN substr(sessions.project, 2, 1) = ':' "
     "THEN upper(substr(sessions.project, 1, 1)) || substr(sessions.project, 2) ELSE sessions.project END"
 )
+# A session from 0.1.0 has no repository until it is analysed again.
+REPOSITORY = f"COALESCE(sessions.repository, {PROJECT_NAME})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,8 @@ class SessionFilter:
     user: str | None = None
     model: str | None = None
     project: str | None = None
+    repository: str | None = None
+    branch: str | None = None
     source: str | None = None
     subagent_type: str | None = None
     tool_name: str | None = None
@@ -45,6 +49,8 @@ class SessionFilter:
             *(Where("folded_text LIKE ? ESCAPE '!'", (f"%{like_literal(word)}%",)) for word in words),
             _equal("user_name", self.user),
             _equal(PROJECT_NAME, project_name(self.project)),
+            _equal(REPOSITORY, self.repository),
+            _equal("git_branch", self.branch),
             _equal("source", self.source),
             _session_has("slices", "model", self.model),
             _session_has("slices", "subagent_type", self.subagent_type),

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from turnlens.analysis.merging.contents import LogContents
+from turnlens.analysis.short_names import short_names
 from turnlens.analysis.text import storable
 from turnlens.analysis.views.prompts import MessageSize, Sizes
 from turnlens.store.db.ids import first_row_id, number_of
@@ -18,7 +19,7 @@ from turnlens.store.db.models import (
 )
 from turnlens.store.db.sql import Db, Row, Where, one_of
 from turnlens.store.encode.prepared import StoredCopy
-from turnlens.store.read.filters import PROJECT_NAME
+from turnlens.store.read.filters import PROJECT_NAME, REPOSITORY
 from turnlens.store.tables.content import inline_images, read_bodies
 from turnlens.store.tables.rows import load_graph
 from turnlens.transcript import TurnlensError
@@ -76,7 +77,12 @@ def in_sessions(session_ids: Sequence[int]) -> Where:
 
 
 async def find_task_id(db: Db, name: str) -> str:
-    """The id that equals `name`, or else the only one that begins with it."""
+    """The id that equals `name`, or else the only one that begins with it. `last` is the session that began last."""
+    if name == "last":
+        newest = await db.fetch("SELECT task_id FROM sessions ORDER BY start_time DESC NULLS LAST, id DESC LIMIT 1")
+        if not newest:
+            raise TurnlensError("SESSION_NOT_FOUND", "The store is empty. Run `turnlens import` to fill it.")
+        return str(newest[0][0])
     name = storable(name)
     sql = "SELECT task_id FROM sessions WHERE substr(task_id, 1, ?) = ? ORDER BY length(task_id), 1 LIMIT 6"
     found: list[str] = [task_id for (task_id,) in await db.fetch(sql, (len(name), name))] if name else []
@@ -133,11 +139,18 @@ async def owning_turns(db: Db, keys: Sequence[int]) -> list[TurnRow | None]:
     return [found.get(key) for key in keys]
 
 
+class Repository(NamedTuple):
+    path: str
+    name: str
+
+
 class Facets(NamedTuple):
     users: list[str]
     projects: list[str]
     sources: list[str]
     models: list[str]
+    repositories: list[Repository]
+    branches: list[str]
 
 
 async def facets(db: Db) -> Facets:
@@ -146,4 +159,7 @@ async def facets(db: Db) -> Facets:
         return sorted(value for (value,) in rows)
 
     users, projects, sources = [await values("sessions", column) for column in ("user_name", PROJECT_NAME, "source")]
-    return Facets(users, projects, sources, await values("slices", "model"))
+    names = short_names(await values("sessions", REPOSITORY))
+    repositories = sorted(map(Repository._make, names.items()), key=lambda each: each.name.casefold())
+    models, branches = await values("slices", "model"), await values("sessions", "git_branch")
+    return Facets(users, projects, sources, models, repositories, branches)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import date, tzinfo
 from enum import StrEnum, auto
 from statistics import median
 from typing import Any
@@ -19,7 +19,8 @@ from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
 from turnlens.store.db.ids import first_row_id_sql, number_sql, session_id_of, session_id_sql, sibling_id_sql
 from turnlens.store.db.models import SkillEventRow
 from turnlens.store.db.sql import Db, Where
-from turnlens.store.read.filters import PROJECT_NAME, SessionFilter
+from turnlens.store.read.calendar import Interval, first_days
+from turnlens.store.read.filters import PROJECT_NAME, REPOSITORY, SessionFilter
 from turnlens.store.read.lookups import in_sessions
 from turnlens.transcript import ToolCallState
 
@@ -42,6 +43,10 @@ class Grouping(StrEnum):
     USER = auto()
     SOURCE = auto()
     SUBAGENT_TYPE = auto()
+    WEEK = auto()
+    MONTH = auto()
+    REPOSITORY = auto()
+    BRANCH = auto()
 
 
 _GROUP_COLUMNS = {
@@ -50,7 +55,10 @@ _GROUP_COLUMNS = {
     Grouping.USER: "sessions.user_name",
     Grouping.SOURCE: "sessions.source",
     Grouping.SUBAGENT_TYPE: "slices.subagent_type",
+    Grouping.REPOSITORY: REPOSITORY,
+    Grouping.BRANCH: "sessions.git_branch",
 }
+_INTERVALS = {Grouping.DAY: Interval.DAY, Grouping.WEEK: Interval.WEEK, Grouping.MONTH: Interval.MONTH}
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,10 +143,11 @@ async def total(db: Db, selection: Selection) -> Totals:
 async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> list[Group]:
     """The totals of each group.
 
-    Days come in order. Other groups come most expensive first, or largest first while any call is unpriced.
+    Days, weeks and months come in order. Other groups come most expensive first, or largest first while any call is
+    unpriced.
     """
-    if by is Grouping.DAY:
-        return await _by_day(db, selection, zone)
+    if by in _INTERVALS:
+        return await _over_time(db, selection, first_days(_INTERVALS[by], zone))
     where = selection.where("slices", "quarter")
     rows = await db.fetch(
         f"SELECT {_GROUP_COLUMNS[by]}, COUNT(DISTINCT sessions.id), {_SUMS} FROM slices "
@@ -152,18 +161,13 @@ async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> l
     return groups
 
 
-async def _by_day(db: Db, selection: Selection, zone: tzinfo) -> list[Group]:
+async def _over_time(db: Db, selection: Selection, first_day: Callable[[int], date]) -> list[Group]:
     where = selection.where("slices", "quarter")
     sql = f"SELECT quarter, {session_id_sql('id')}, {', '.join(_COLUMNS.values())} FROM slices WHERE {where.sql}"
     rows = await db.fetch(sql, where.params)
-    days = {
-        quarter: None if quarter is None else datetime.fromtimestamp(quarter * QUARTER_MS / 1000, zone).date()
-        for quarter in {row[0] for row in rows}
-    }
     by_day: defaultdict[str | None, list[Any]] = defaultdict(list)
     for row in rows:
-        day = days[row[0]]
-        by_day[day.isoformat() if day else None].append(row)
+        by_day[None if row[0] is None else first_day(row[0]).isoformat()].append(row)
     groups = []
     for key in sorted(by_day, key=lambda key: (key is None, key)):
         _, session_ids, *columns = zip(*by_day[key], strict=True)

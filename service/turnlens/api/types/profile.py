@@ -15,6 +15,7 @@ from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field, objects
 from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
 from turnlens.api.scalars import BigInt
+from turnlens.api.types.rebuild import RebuildsByCause, rebuilds_of_profile
 from turnlens.api.types.selection import During, OfModel, Sessions, selection_of
 from turnlens.api.types.subject import SHARE, Subject, SubjectRoot
 from turnlens.api.types.totals import Totals
@@ -140,6 +141,10 @@ class Profile:
         _startup_cost,
     )
     inferred_cost: float | None = field("The sum of the subjects' `inferredCost`. Null if unpriced.", _inferred_cost)
+    rebuilds: list[RebuildsByCause] = objects(
+        "Most expensive first. They add up to `totals.cacheRebuilds`, and overlap the subjects' costs.",
+        rebuilds_of_profile,
+    )
     pending_session_count: int = field(
         "Sessions from an earlier release that have no subjects yet. Until they are analysed again, their cost is one "
         "UNEXPLAINED subject.",

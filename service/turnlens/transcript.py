@@ -291,6 +291,8 @@ class ModelCall:
     context_window: int | None = None  # Only where the log states it.
     speed: str | None = None  # "fast" is billed at its own rates.
     region: str | None = None  # "us" is billed at its own rates.
+    effort: str | None = None  # How hard the model was asked to think, in the provider's words.
+    cache_miss_reason: str | None = None  # Why the cache was not read, in the provider's words.
     is_batch: bool = False  # It was billed at the batch tier.
     web_searches: int = 0
     corrected_output: int | None = None  # The true output count, where another record has it and `usage` does not.

@@ -323,6 +323,8 @@ def _describe_call(record: TurnRecord, call: ModelCall) -> None:
     record.max_tokens = call.max_tokens
     record.speed = storable(call.speed)
     record.region = storable(call.region)
+    record.effort = storable(call.effort)
+    record.cache_miss_reason = storable(call.cache_miss_reason)
     record.is_batch = call.is_batch
     record.latency_ms = elapsed(record.created_at, record.completed_at) or None  # No call takes no time.
     record.time_to_first_token_ms = call.time_to_first_token_ms

@@ -57,6 +57,17 @@ class RebuildCause(StrEnum):
     TOOLS_CHANGED = auto()
     HISTORY_EDITED = auto()
     UNKNOWN = auto()
+    INSTRUCTIONS_CHANGED = auto()
+    SETTINGS_CHANGED = auto()
+    REASONING_DROPPED = auto()
+    TOO_MUCH_ADDED = auto()
+
+
+class RebuildPlace(StrEnum):
+    TOOLS = auto()
+    STARTUP = auto()
+    EARLIER_HISTORY = auto()
+    MESSAGE = auto()
 
 
 @dataclass(slots=True)
@@ -126,6 +137,8 @@ class TurnRecord:
     max_tokens: int | None = None
     speed: str | None = None
     region: str | None = None
+    effort: str | None = None
+    cache_miss_reason: str | None = None
     latency_ms: int | None = None
     time_to_first_token_ms: int | None = None
     attempts: list[Json] | None = None
@@ -164,6 +177,8 @@ class TurnRecord:
     rebuild_tokens: int | None = None
     rebuild_extra_cost: float | None = None
     rebuild_cause: Choice | None = None
+    rebuild_place: Choice | None = None
+    rebuild_message_no: int | None = None  # The first message that was not read whole from the cache.
 
 
 @dataclass(slots=True)

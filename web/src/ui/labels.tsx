@@ -32,6 +32,10 @@ export const REBUILD_CAUSES: Record<CacheRebuildCause, string> = {
   SYSTEM_CHANGED: "the system prompt changed",
   TOOLS_CHANGED: "the tools changed",
   HISTORY_EDITED: "the history was edited",
+  INSTRUCTIONS_CHANGED: "the instructions changed",
+  SETTINGS_CHANGED: "the speed or effort changed",
+  REASONING_DROPPED: "earlier reasoning was dropped",
+  TOO_MUCH_ADDED: "too much was added at once",
   UNKNOWN: "unknown",
 };
 

@@ -180,6 +180,8 @@ class _Restorer:
             context_window=record.logged_context_window,
             speed=record.speed,
             region=record.region,
+            effort=record.effort,
+            cache_miss_reason=record.cache_miss_reason,
             is_batch=record.is_batch,
             web_searches=record.web_search_count,
             corrected_output=record.corrected_output_tokens,

@@ -64,6 +64,8 @@ KEPT: dict[type, set[str]] = {
         "finish_reason",
         "speed",
         "region",
+        "effort",
+        "cache_miss_reason",
         "context_note",
     },
     MessageRecord: {"label"},

@@ -168,6 +168,19 @@ describe_enum(
     TOOLS_CHANGED="The tools changed.",
     HISTORY_EDITED="Earlier messages were dropped or altered.",
     UNKNOWN="The log shows no reason.",
+    INSTRUCTIONS_CHANGED="The instructions that open the conversation, such as CLAUDE.md, changed.",
+    SETTINGS_CHANGED="The speed or the effort changed.",
+    REASONING_DROPPED="The model drops earlier reasoning at each prompt, so what followed it moved.",
+    TOO_MUCH_ADDED="One step added more blocks than the provider looks back over for a cached prefix.",
+)
+describe_enum(
+    graph.RebuildPlace,
+    "Where the part of a prompt that was read from the cache ended.",
+    "CacheRebuildPlace",
+    TOOLS="In the tools, which come first. Where they are not logged, this means that nothing was read.",
+    STARTUP="In the rest of start-up. Where start-up is not logged, this can include the tools.",
+    EARLIER_HISTORY="In what a partial log lacks: earlier history, and perhaps start-up.",
+    MESSAGE="At a message of the conversation.",
 )
 describe_enum(
     Grouping,

@@ -98,6 +98,9 @@ class CallReader:
             facts.model = text(message.get("model"))
             facts.provider = provider_of(facts.model, facts.response_id)
         facts.finish_reason = stop_reason or facts.finish_reason
+        facts.effort = text(row.record.get("effort")) or facts.effort
+        cache_miss = mapping(mapping(message.get("diagnostics")).get("cache_miss_reason"))
+        facts.cache_miss_reason = text(cache_miss.get("type")) or facts.cache_miss_reason
         # A gateway may open with an estimate that is too large, so a finished row's counts come before larger ones.
         is_final = bool(stop_reason and usage and usage.total)
         if usage and (facts.usage is None or (is_final, usage.total) >= (call.usage_is_final, facts.usage.total)):

@@ -5,7 +5,17 @@ export type Tone = "system" | "user" | "context" | "assistant" | "tool" | "skill
 
 /** Colours that only charts use, and which have no ink. */
 export type Fill =
-  Tone | "prompt" | "reasoning" | "output" | "schemas" | "summary" | "unlogged" | "cache-read" | "cache-write";
+  | Tone
+  | "prompt"
+  | "reasoning"
+  | "output"
+  | "schemas"
+  | "summary"
+  | "unlogged"
+  | "cache-read"
+  | "cache-write"
+  | "mcp"
+  | "other-tool";
 
 export const toned = (tone: Fill) => ({ "--tone": `var(--${tone})`, "--ink": `var(--${tone}-ink, var(--system-ink))` });
 

@@ -15,6 +15,7 @@ from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field, objects
 from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
 from turnlens.api.scalars import BigInt
+from turnlens.api.types.profile_tree import ProfileNode, TreePath, leaves_under, tree
 from turnlens.api.types.rebuild import RebuildsByCause, rebuilds_of_profile
 from turnlens.api.types.selection import During, OfModel, Sessions, selection_of
 from turnlens.api.types.subject import SHARE, Subject, SubjectRoot
@@ -91,6 +92,7 @@ async def _subjects(
         bool, argument("Only those that some session paid for and never used, sorted by that part of them.")
     ] = False,
     order_by: Annotated[SubjectOrder, argument("What to sort by.")] = SubjectOrder.COST,
+    path: TreePath = None,
 ) -> Paged:
     sums = await root.totals()
     whole = Whole.of(sums)
@@ -102,6 +104,9 @@ async def _subjects(
         return (-tokens, -cost, subject.key) if by_tokens else (-cost, -tokens, subject.key)
 
     found = await root.subjects()
+    if path:
+        keys = {leaf.key for leaf in await leaves_under(root, path)}
+        found = [each for each in found if each.key in keys]
     chosen = [each for each in found if kind in (None, each.kind) and (each.unused_session_count or not unused)]
     order = f"subjects {order_by.name}"
     return page_of_list(
@@ -134,6 +139,11 @@ class Profile:
     totals: Totals = field("The same as `stats` with the same arguments.", _totals)
     kinds: list[KindCost] = objects("Largest share first. They add up to `totals.cost`.", _kinds)
     subjects: Connection[Subject] = field("Most expensive first. All of them add up to `totals.cost`.", _subjects)
+    tree: list[ProfileNode] = objects(
+        "The node at `path` and three levels below it. Each node is followed by its children, largest first, which add "
+        "up to it: the small ones are summed in one. Empty if nothing lies under `path`.",
+        tree,
+    )
     subject: Subject | None = field("Null if it does not occur in this selection.", _subject)
     startup_cost: float | None = field(
         "US dollars for carrying what each agent was sent before its first prompt. It overlaps the subjects: STARTUP, "

@@ -1,0 +1,84 @@
+"""A profile as a tree of kinds, folders and subjects, for a chart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import strawberry
+
+from turnlens.analysis.certainty import Certainty
+from turnlens.analysis.identity import format_id
+from turnlens.analysis.profile.tree import Leaf, Node, nodes_below, path_of
+from turnlens.analysis.totals import Totals
+from turnlens.api.context import Info
+from turnlens.api.fields import argument, field
+from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
+from turnlens.api.scalars import BigInt
+from turnlens.api.types.subject import SHARE
+from turnlens.store.read import subjects
+from turnlens.subjects import NOT_ANALYSED, SubjectKind
+
+TreePath = Annotated[list[str] | None, argument("Only what lies under the node of `tree` that has this `path`.")]
+
+_TREE_COSTS_ROWS = 100  # It reads the name of every subject, so a request may do that only so often.
+
+
+@dataclass(frozen=True, slots=True)
+class NodeRoot:
+    node: Node
+    totals: Totals
+
+
+async def leaves_under(root: ProfileRoot, path: Sequence[str]) -> list[Leaf]:
+    root.loaders.budget.take_rows(_TREE_COSTS_ROWS)
+    sums = [each for each in await root.subjects() if not path or each.kind.upper() == path[0]]
+    row_ids = [each.row_id for each in sums if each.row_id is not None]
+    found = await root.loaders.read(lambda db: subjects.subject_names(db, row_ids)) if row_ids else []
+    names, start = dict(zip(row_ids, found, strict=True)), tuple(path)
+    leaves = []
+    for each in sums:
+        name, repository = (NOT_ANALYSED.name, None) if each.row_id is None else names[each.row_id]
+        own = path_of(each.kind, name, repository)
+        if own[: len(start)] == start:
+            leaves.append(Leaf(own, each.key, each.cost, each.figures.tokens))
+    return leaves
+
+
+async def tree(root: ProfileRoot, info: Info, path: TreePath = None) -> list[NodeRoot]:
+    totals, leaves = await root.totals(), await leaves_under(root, path or ())
+    by_tokens = Whole.of(totals).by_tokens or not totals.cost
+    return [NodeRoot(node, totals) for node in nodes_below(tuple(path or ()), leaves, by_tokens=by_tokens)]
+
+
+def _kind(root: NodeRoot) -> str | None:
+    return root.node.path[0].lower() if root.node.path else None
+
+
+def _certainty(root: NodeRoot) -> Certainty:
+    kind = _kind(root)
+    return root.totals.coverage.cost if kind is None else certainty_of(kind, root.node.cost, root.totals)
+
+
+def _subject_id(root: NodeRoot) -> str | None:
+    return None if root.node.subject_key is None else format_id(root.node.subject_key)
+
+
+@strawberry.type(description="A kind, a repository, a folder, a program, a group or one subject, with all under it.")
+class ProfileNode:
+    path: list[str] = field("The steps from the top. The first is a `SubjectKind`.", lambda root: root.node.path)
+    name: str = field("Its steps below its parent, joined. It is log text.", lambda root: root.node.name)
+    level: int = field(
+        "0 for the node that was asked for, 1 for its children, and so on.", lambda root: root.node.level
+    )
+    kind: SubjectKind | None = field("Null for the whole profile.", _kind)
+    is_rest: bool = field(
+        "It sums its parent's small children. It has its parent's `path`, and no name.", lambda root: root.node.is_rest
+    )
+    subject_id: strawberry.ID | None = field("Null unless the node is one subject.", _subject_id)
+    subject_count: int = field("How many subjects it holds.", lambda root: root.node.subject_count)
+    cost: float | None = field("US dollars. Null if unpriced. It can be negative.", lambda root: root.node.cost)
+    certainty: Certainty = field("Of `cost`.", _certainty)
+    tokens: BigInt = field("Tokens, counted once for each call that was sent them.", lambda root: root.node.tokens)
+    share: float | None = field(
+        f"Of the profile. {SHARE}", lambda root: Whole.of(root.totals).share(root.node.cost, root.node.tokens)
+    )

@@ -17,8 +17,11 @@ from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.profile_tree import ProfileNode, TreePath, leaves_under, tree
 from turnlens.api.types.rebuild import RebuildsByCause, rebuilds_of_profile
+from turnlens.api.types.row_sessions import RowSessions, sessions_of_group, sessions_of_use
 from turnlens.api.types.selection import During, OfModel, Sessions, selection_of
+from turnlens.api.types.startup import StartupHistory, startup_histories
 from turnlens.api.types.subject import SHARE, Subject, SubjectRoot
+from turnlens.api.types.timeline import Timeline, timeline
 from turnlens.api.types.totals import Totals
 from turnlens.store.read import subjects
 from turnlens.store.read.subjects import SubjectSum
@@ -145,6 +148,16 @@ class Profile:
         tree,
     )
     subject: Subject | None = field("Null if it does not occur in this selection.", _subject)
+    timeline: Timeline = field("The bill over time, by kind, model or repository.", timeline)
+    sessions_of_group: RowSessions = field("The sessions behind one row of `breakdown`.", sessions_of_group)
+    sessions_of_use: RowSessions = field(
+        "The sessions behind the figures of one tool, MCP server or skill. Like those, it covers every model.",
+        sessions_of_use,
+    )
+    startups: list[StartupHistory] = objects(
+        "The size of start-up over time, in the sessions that began in the period. Most sessions first.",
+        startup_histories,
+    )
     startup_cost: float | None = field(
         "US dollars for carrying what each agent was sent before its first prompt. It overlaps the subjects: STARTUP, "
         "and some INSTRUCTIONS and MCP_SERVER. Null if unpriced.",

@@ -34,6 +34,7 @@ _COLUMNS = {name: f"slices.{name}" for name in TOTALS_FIELDS} | {"missing_trace_
 _SUMS = ", ".join(
     f"SUM({column})" if name.endswith("cost") else f"CAST(SUM({column}) AS BIGINT)" for name, column in _COLUMNS.items()
 )
+_TOOL_QUARTER = f"COALESCE(started_at, ended_at) / {QUARTER_MS}"
 
 
 class Grouping(StrEnum):
@@ -176,13 +177,47 @@ async def _over_time(db: Db, selection: Selection, first_day: Callable[[int], da
     return groups
 
 
+async def group_by_session(
+    db: Db, selection: Selection, by: Grouping, key: str | None, zone: tzinfo
+) -> dict[int, Totals]:
+    """The totals of one of the groups of `grouped`, for each session in it."""
+    where = selection.where("slices", "quarter")
+    if key is None:
+        where &= Where(f"({_GROUP_COLUMNS.get(by, 'quarter')}) IS NULL")
+    elif by in _INTERVALS:
+        first_day = first_days(_INTERVALS[by], zone)
+        dated = await db.fetch(
+            f"SELECT DISTINCT quarter FROM slices WHERE {where.sql} AND quarter IS NOT NULL", where.params
+        )
+        quarters = [quarter for (quarter,) in dated if first_day(quarter).isoformat() == key]
+        if not quarters:
+            return {}
+        where &= Where("quarter BETWEEN ? AND ?", (min(quarters), max(quarters)))
+    else:
+        where &= Where(f"{_GROUP_COLUMNS[by]} = ?", (storable(key),))
+    rows = await db.fetch(
+        f"SELECT sessions.id, {_SUMS} FROM slices "
+        f"JOIN sessions ON sessions.id = {session_id_sql('slices.id')} WHERE {where.sql} GROUP BY 1",
+        where.params,
+    )
+    return {row[0]: _totals(row[1:]) for row in rows}
+
+
 def _totals(sums: Sequence[Any]) -> Totals:
     return Totals(**{name: value for name, value in zip(TOTALS_FIELDS, sums, strict=True) if value is not None})
 
 
 async def selected_tool_uses(db: Db, selection: Selection, *, by_server: bool) -> list[ToolUse]:
-    where = selection.where("tool_calls", f"COALESCE(started_at, ended_at) / {QUARTER_MS}")
+    where = selection.where("tool_calls", _TOOL_QUARTER)
     return (await _tool_uses(db, where, "mcp_server" if by_server else "tool_name", owner="0"))[0]
+
+
+async def tool_by_session(db: Db, selection: Selection, name: str, *, by_server: bool) -> dict[int, ToolUse]:
+    """One of the rows of `selected_tool_uses`, for each session in it."""
+    column = "mcp_server" if by_server else "tool_name"
+    where = selection.where("tool_calls", _TOOL_QUARTER) & Where(f"{column} = ?", (storable(name),))
+    found = await _tool_uses(db, where, column, owner=session_id_sql("id"))
+    return {session_id: use for session_id, [use] in found.items()}
 
 
 async def tool_uses_of_sessions(db: Db, session_ids: Sequence[int]) -> list[list[ToolUse]]:

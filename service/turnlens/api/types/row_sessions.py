@@ -1,0 +1,141 @@
+"""One row of a breakdown, or of the figures for tools and skills, divided among the sessions that made it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import reduce
+from typing import Annotated, Any
+
+import strawberry
+
+from turnlens.analysis.certainty import Certainty
+from turnlens.analysis.totals import add_known
+from turnlens.api.connections import After, Connection, First, Paged, page_of_list
+from turnlens.api.context import Info
+from turnlens.api.fields import argument, describe_enum, field
+from turnlens.api.profiles import ProfileRoot, Whole
+from turnlens.api.scalars import BigInt
+from turnlens.api.types.refs import SessionRef
+from turnlens.api.types.selection import TimeZone, zone_named
+from turnlens.api.types.subject import SHARE
+from turnlens.store.db.ids import session_id_of
+from turnlens.store.db.models import SessionRow
+from turnlens.store.read import usage
+from turnlens.store.read.usage import Grouping
+from turnlens.transcript import Source
+
+
+class Used(Enum):
+    TOOL = auto()
+    MCP_SERVER = auto()
+    SKILL = auto()
+
+
+describe_enum(
+    Used,
+    "Something that an agent uses.",
+    TOOL="As in `toolStats`.",
+    MCP_SERVER="As in `mcpServerStats`.",
+    SKILL="As in `skillStats`.",
+)
+
+
+@dataclass(slots=True)
+class _Part:
+    session_id: int
+    cost: float | None
+    tokens: int | None
+    count: int
+    certainty: Certainty
+    share: float | None = None
+
+    @property
+    def size(self) -> int:
+        """What it is ranked by while any call is unpriced."""
+        return self.count if self.tokens is None else self.tokens
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    cost: float | None
+    tokens: int | None
+    count: int
+    parts: list[_Part]
+
+
+def _row_of(parts: list[_Part], by_tokens: bool) -> _Row:
+    cost: float | None = reduce(add_known, (part.cost for part in parts), None)
+    whole = Whole(cost, sum(part.size for part in parts), by_tokens)
+    for part in parts:
+        part.share = whole.share(part.cost, part.size)
+    parts.sort(key=lambda part: (*whole.rank(part.cost, part.size), part.session_id))
+    tokens = whole.tokens if all(part.tokens is not None for part in parts) else None
+    return _Row(cost, tokens, sum(part.count for part in parts), parts)
+
+
+async def _session(root: _Part, info: Info) -> SessionRow:
+    return await info.context.loaders.row(SessionRow, root.session_id)
+
+
+@strawberry.type(description="What one session adds to a row.")
+class RowSession:
+    session: SessionRef = field("The session.", _session)
+    cost: float | None = field("US dollars. Null if unpriced.")
+    certainty: Certainty = field("Of `cost`.")
+    tokens: BigInt | None = field("Its part of the row's `tokens`.")
+    count: int = field("Its part of the row's `count`.")
+    share: float | None = field(f"Of the row. {SHARE} A skill goes by uses in place of tokens.")
+
+
+def _sessions(root: _Row, info: Info, first: First = None, after: After = None) -> Paged:
+    return page_of_list(info, root.parts, "row sessions", first, after, lambda part: part)
+
+
+@strawberry.type(description="A row's figures, and the sessions that add up to them.")
+class RowSessions:
+    cost: float | None = field("US dollars: a group's cost, or else the carrying cost. Null if unpriced.")
+    tokens: BigInt | None = field("A group's tokens, or those of a tool's results. Null for a skill.")
+    count: int = field("A group's model calls, a tool's calls or a skill's uses.")
+    sessions: Connection[RowSession] = field("Largest share first.", _sessions)
+
+
+async def sessions_of_group(
+    root: ProfileRoot,
+    by: Annotated[Grouping, argument("As in `breakdown`.")],
+    key: Annotated[str | None, argument("The row's `key`, which can be null.")] = None,
+    time_zone: TimeZone = "UTC",
+) -> _Row:
+    zone = zone_named(time_zone)
+    stored_key = Source[key].value if by is Grouping.SOURCE and key and key in Source.__members__ else key
+    found = await root.loaders.read(lambda db: usage.group_by_session(db, root.selection, by, stored_key, zone))
+    parts = [
+        _Part(session_id, own.cost, own.total_tokens, own.llm_call_count + own.failed_call_count, own.coverage.cost)
+        for session_id, own in found.items()
+    ]
+    return _row_of(parts, any(own.coverage.ranks_by_tokens for own in found.values()))
+
+
+async def sessions_of_use(
+    root: ProfileRoot, of: Annotated[Used, argument("What it is.")], name: Annotated[str, argument("Its `name`.")]
+) -> _Row:
+    selection = usage.Selection(root.selection.sessions, root.selection.since, root.selection.until)
+    coverage = (await root.loaders.read(lambda db: usage.total(db, selection))).coverage
+
+    def part(session_id: int, cost: float | None, tokens: int | None, count: int) -> _Part:
+        return _Part(session_id, cost, tokens, count, Certainty.UNKNOWN if cost is None else coverage.prompt_cost)
+
+    if of is Used.SKILL:
+        events: defaultdict[int, list[Any]] = defaultdict(list)
+        for event in await root.loaders.read(lambda db: usage.selected_skill_events(db, selection)):
+            events[session_id_of(event[0])].append(event)
+        parts = [
+            part(session_id, use.carrying_cost, None, use.use_count)
+            for session_id, own in events.items()
+            for use in usage.skill_uses(own)
+            if use.name == name
+        ]
+    else:
+        by_server = of is Used.MCP_SERVER
+        found = await root.loaders.read(lambda db: usage.tool_by_session(db, selection, name, by_server=by_server))
+        parts = [part(each, use.carrying_cost, use.result_tokens, use.call_count) for each, use in found.items()]
+    return _row_of(parts, coverage.ranks_by_tokens)

@@ -14,7 +14,7 @@ from turnlens.analysis.profile.pieces import UNTYPED_SUBAGENT
 from turnlens.analysis.profile.rebuilds import find_rebuilds
 from turnlens.analysis.profile.subject_costs import Place, add_up_subjects
 from turnlens.analysis.timing import time_executions
-from turnlens.analysis.totals import Totals, add_up
+from turnlens.analysis.totals import Totals, add_up, without_defaults
 from turnlens.transcript import BridgeStatus, CallPurpose, TurnKind
 
 QUARTER_MS = 15 * 60_000
@@ -48,7 +48,7 @@ def account(graph: SessionGraph) -> None:
             below[bridge.dispatch_execution_no].append(_untraced_totals())
             graph.slices.append(_untraced_slice(graph, bridge))
     for no, execution in reversed(list(enumerate(graph.executions))):
-        execution.subtree_totals = add_up([execution.totals, *below[no]])
+        execution.subtree_totals = without_defaults(add_up([execution.totals, *below[no]]))
         if execution.parent_no is not None:
             below[execution.parent_no].append(execution.subtree_totals)
     _total_bridges(graph, turn_nos)
@@ -103,7 +103,7 @@ def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int], places: 
             slices[places[turn_no]].add_turn(turn, graph.messages[turn.message_no].token_count)
     subagent_type = None if execution.parent_no is None else execution.subagent_type or UNTYPED_SUBAGENT
     graph.slices += [SliceRecord(*key, subagent_type, vars(totals)) for key, totals in slices.items()]
-    execution.totals = add_up(map(vars, slices.values()))
+    execution.totals = without_defaults(add_up(map(vars, slices.values())))
 
 
 def _models(turns: list[TurnRecord]) -> list[str]:

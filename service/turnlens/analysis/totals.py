@@ -166,3 +166,9 @@ def add_up(parts: Iterable[Json]) -> Json:
             if value is not None:
                 whole[name] = (whole[name] or 0) + value
     return whole
+
+
+def without_defaults(totals: Json) -> Json:
+    """The shorter form that is stored. The count of missing traces stays, since only rows from 0.1.0 lack it."""
+    defaults = vars(Totals())
+    return {name: value for name, value in totals.items() if value != defaults[name] or name == "missing_trace_count"}

@@ -14,8 +14,8 @@ from turnlens.subjects import REASONING
 # A size outside these multiples of its estimate holds more, or less, than the text that is logged.
 _LEAST_RATIO, _MOST_RATIO = 0.3, 3.5
 _FRAMING_TOKENS = 60
-_SMALLEST_SAMPLE_TOKENS = 60
-_MOST_SAMPLES = 32
+_SMALLEST_SAMPLE_TOKENS = 150
+_MOST_SAMPLES = 24
 
 Sample = tuple[Features, int]
 """Some text, and the tokens that it was reported to take."""
@@ -79,7 +79,8 @@ class Estimates:
         """From a step that only appends: its answer by itself, and the rest together."""
         if step.previous is None or step.dropped or not step.turn.prompt_tokens:
             return
-        rest, tokens = [], step.turn.prompt_tokens - (step.previous.prompt_tokens or 0)
+        rest: list[Piece] = []
+        tokens = step.turn.prompt_tokens - (step.previous.prompt_tokens or 0)
         for no in step.added:
             if turn := self._answers.get(no):
                 has_reasoning = any(piece.subject == REASONING for piece in self._pieces[no])
@@ -101,8 +102,10 @@ def _is_believable(tokens: float, estimated: float) -> bool:
 
 
 def _sample(pieces: Sequence[Piece], tokens: int) -> Iterator[Sample]:
+    if tokens < _SMALLEST_SAMPLE_TOKENS:
+        return
     counted = [piece.features for piece in pieces if piece.features]
-    if tokens >= _SMALLEST_SAMPLE_TOKENS and counted and len(counted) == len(pieces):
+    if counted and len(counted) == len(pieces):
         features = add_features(counted)
         if _is_believable(tokens, estimate(features, USUAL_WEIGHTS)):
             yield features, tokens

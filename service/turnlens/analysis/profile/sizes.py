@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 from turnlens import subjects
@@ -36,6 +35,10 @@ class _Prompt:
     history: int = 0
     dropped_reasoning: int = 0
     unexplained: int = 0
+
+    def copy(self) -> _Prompt:
+        unlogged = (self.startup, self.history, self.dropped_reasoning, self.unexplained)
+        return _Prompt(self.held, self.reasoning, *unlogged)
 
     @property
     def total(self) -> int:
@@ -83,8 +86,7 @@ class _Sizer:
         can_measure = step.previous is not None or step.turn.context_provenance == Provenance.CAPTURED
         measured = can_measure and not self._dropped_reasoning(step, prompt, new, growth)
         measured = measured and _stretch(new, estimated, growth, len(new_nos), is_net=bool(step.dropped))
-        for piece, tokens in zip(new, whole_shares(round(_size(new)), [each.tokens for each in new]), strict=True):
-            piece.tokens = tokens
+        _round(new)
         if measured:
             self.estimates.remember(new, step.turn.model)
         for no in new_nos:
@@ -109,7 +111,7 @@ class _Sizer:
     def _carried_over(self, step: Step) -> _Prompt:
         if step.previous is None:
             return _Prompt()
-        prompt = replace(self.prompts[step.turn.previous_call_no])
+        prompt = self.prompts[step.turn.previous_call_no].copy()
         self._hold(prompt, step.dropped, -1)
         prompt.dropped_reasoning = min(prompt.dropped_reasoning, prompt.reasoning)
         if step.dropped and self._adds(step, Category.SUMMARY):
@@ -136,12 +138,16 @@ class _Sizer:
         return earlier + new_reasoning
 
     def _store(self, no: int, *, measured: bool) -> None:
-        message, by_subject = self.graph.messages[no], defaultdict[int, int](int)
+        by_subject: dict[int, int] = {}
+        reasoning = 0
         for piece in self.pieces[no]:
-            by_subject[self.table.number(piece.subject)] += round(piece.tokens)
-        message.pieces = [[subject_no, tokens] for subject_no, tokens in by_subject.items()]
-        message.token_count, message.measured = sum(by_subject.values()), measured
-        message.reasoning_tokens = round(_reasoning_in(self.pieces[no]))
+            subject_no, tokens = self.table.number(piece.subject), round(piece.tokens)
+            by_subject[subject_no] = by_subject.get(subject_no, 0) + tokens
+            if piece.subject == subjects.REASONING:
+                reasoning += tokens
+        message = self.graph.messages[no]
+        message.pieces = list(map(list, by_subject.items()))
+        message.token_count, message.reasoning_tokens, message.measured = sum(by_subject.values()), reasoning, measured
         self.sized.add(no)
 
     def _place_remainder(self, step: Step, prompt: _Prompt, new_nos: list[int]) -> None:
@@ -214,6 +220,15 @@ def _stretch(new: list[Piece], estimated: list[Piece], growth: int, message_coun
     else:
         return False
     return True
+
+
+def _round(pieces: list[Piece]) -> None:
+    """Each piece passes its fraction on to the next, so that their sum stays."""
+    carried = 0.0
+    for piece in pieces:
+        exact = piece.tokens + carried
+        piece.tokens = round(exact)
+        carried = exact - piece.tokens
 
 
 def _scale(pieces: list[Piece], factor: float) -> None:

@@ -5,8 +5,11 @@ No provider's tokenizer is at hand. So the usual weights are fitted to the steps
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from operator import mul
+from functools import cache
+from operator import mul, sub, truediv
+from statistics import median
 from typing import NamedTuple
 
 
@@ -70,7 +73,9 @@ _OWN_SPREAD = Features(
 )
 
 _SAMPLES, _SAMPLE_LENGTH = 8, 256  # A longer text is counted in this many stretches, spread evenly.
+_SHORT_LENGTH = 48
 _STEP_ERROR, _STEP_ERROR_TOKENS = 0.04, 15  # How far a step may stray from the best weights.
+_USUAL_SURPRISE = 10  # So many of those errors can be the usual weights' fault.
 _LEAST_FACTOR = 0.1
 
 
@@ -96,30 +101,42 @@ _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
 def features_of(text: str, messages: float = 0) -> Features:
-    sample = text
-    if len(text) > _SAMPLES * _SAMPLE_LENGTH:
-        stride = len(text) // _SAMPLES
-        starts = range((stride - _SAMPLE_LENGTH) // 2, len(text), stride)[:_SAMPLES]
-        sample = "".join([text[start : start + _SAMPLE_LENGTH] for start in starts])
-    scale = len(text) / (len(sample) or 1)
-    classes = b"^" + sample.encode(errors="replace").translate(_CLASSES, _CONTINUATION_BYTES)  # So no run is first.
-    count, is_ascii = classes.count, sample.isascii()
-    capitals, quotes = count(b"A"), count(b"q")
-    return Features(
-        scale * classes.translate(_LETTERS).count(b" x"),
-        scale * classes.translate(_DIGITS).count(b" x"),
-        scale * classes.translate(_PUNCTUATION).count(b" x"),
-        scale * (count(b"a") + capitals),
-        scale * capitals,
-        scale * count(b"0"),
-        scale * count(b"0a"),
-        scale * (count(b".") + quotes),
-        scale * quotes,
-        scale * count(b"\n"),
-        scale * count(b"  "),
-        0 if is_ascii else scale * count(b"w"),
-        0 if is_ascii else scale * count(b"o"),
-        messages,
+    if len(text) <= _SHORT_LENGTH and text.isascii():
+        return _features_of_short(len(text), messages)
+    if len(text) <= _SAMPLES * _SAMPLE_LENGTH:
+        return Features(*_count(text), messages)
+    stride = len(text) // _SAMPLES
+    starts = range((stride - _SAMPLE_LENGTH) // 2, len(text), stride)[:_SAMPLES]
+    sample = "".join([text[start : start + _SAMPLE_LENGTH] for start in starts])
+    scale = len(text) / len(sample)
+    return Features._make([*(scale * count for count in _count(sample)), messages, 0])
+
+
+@cache
+def _features_of_short(length: int, messages: float) -> Features:
+    """Many pieces are this short, and a few tokens more or less in one change nothing."""
+    return Features(words=length / 6, punctuation_runs=length / 12, letters=length * 0.7, messages=messages)
+
+
+def _count(text: str) -> tuple[int, int, int, int, int, int, int, int, int, int, int, int, int]:
+    """In the order of `Features`."""
+    classes = b"^" + text.encode(errors="replace").translate(_CLASSES, _CONTINUATION_BYTES)  # So no run is first.
+    count, is_ascii = classes.count, text.isascii()
+    capitals, quotes, digits = count(b"A"), count(b"q"), count(b"0")
+    return (
+        classes.translate(_LETTERS).count(b" x"),
+        digits and classes.translate(_DIGITS).count(b" x"),
+        classes.translate(_PUNCTUATION).count(b" x"),
+        count(b"a") + capitals,
+        capitals,
+        digits,
+        digits and count(b"0a"),
+        count(b".") + quotes,
+        quotes,
+        count(b"\n"),
+        count(b"  "),
+        0 if is_ascii else count(b"w"),
+        0 if is_ascii else count(b"o"),
     )
 
 
@@ -128,52 +145,71 @@ def add_features(many: Sequence[Features]) -> Features:
 
 
 def estimate(features: Features, weights: Features) -> float:
-    total: float = sum(map(mul, features, weights))
-    return total
+    return _dot(features, weights)
 
 
 def fit_weights(steps: Sequence[tuple[Features, int]]) -> Features:
     """The weights that best explain some steps' sizes, while staying near the usual ones.
 
-    It is a ridge regression of each weight's relative change. Steps that the first fit explains badly held text that
-    the log lacks, and count for less in the second.
+    It is a ridge regression of each weight's relative change. A step that is far from the session's typical ratio of
+    size to estimate probably held text that the log lacks, and counts for less.
     """
-    weights = USUAL_WEIGHTS
     if not steps:
-        return weights
+        return USUAL_WEIGHTS
     usual = [list(map(mul, features, USUAL_WEIGHTS)) for features, _ in steps]
-    for tolerance in (10, 3):
-        matrix, wanted = _prior(), [0.0] * len(USUAL_WEIGHTS)
-        for parts, (features, tokens) in zip(usual, steps, strict=True):
-            error = _STEP_ERROR * tokens + _STEP_ERROR_TOKENS
-            surprise = (tokens - estimate(features, weights)) / (tolerance * error)
-            trust, shortfall = 1 / (error**2 * (1 + surprise**2)), tokens - sum(parts)
-            for row, part in enumerate(parts):
-                if weighted := trust * part:
-                    wanted[row] += weighted * shortfall
-                    matrix[row] = [value + weighted * other for value, other in zip(matrix[row], parts, strict=True)]
-        changes = _solve(matrix, wanted)
-        weights = Features(
-            *(w * max(1 + change, _LEAST_FACTOR) for w, change in zip(USUAL_WEIGHTS, changes, strict=True))
-        )
-    return weights
+    sizes, estimates = [tokens for _, tokens in steps], list(map(sum, usual))
+    typical_ratio = median(map(truediv, sizes, estimates))
+    trust = [_trust(tokens, typical_ratio * estimated) for tokens, estimated in zip(sizes, estimates, strict=True)]
+    shortfalls = list(map(sub, sizes, estimates))
+
+    columns = list(zip(*usual, strict=True))
+    matrix, wanted = [], []
+    for at, column in enumerate(columns):
+        trusted = list(map(mul, column, trust))
+        matrix.append([prior + _dot(trusted, other) for prior, other in zip(_PRIOR[at], columns, strict=False)])
+        wanted.append(_dot(trusted, shortfalls))
+    factors = (max(1 + change, _LEAST_FACTOR) for change in _solve(matrix, wanted))
+    return Features(*map(mul, USUAL_WEIGHTS, factors))
+
+
+def _trust(tokens: int, expected: float) -> float:
+    error = _STEP_ERROR * tokens + _STEP_ERROR_TOKENS
+    surprise = (tokens - expected) / (_USUAL_SURPRISE * error)
+    return 1 / (error**2 * (1 + surprise**4))
 
 
 def _prior() -> list[list[float]]:
-    """The inverse of the changes' covariance, when each is a change common to all plus one of its own."""
+    """The lower half of the inverse of the changes' covariance. Each is a change common to all, plus its own."""
     own, common = [spread**-2 for spread in _OWN_SPREAD], _COMMON_SPREAD**2
     shared = common / (1 + common * sum(own))
     return [
-        [(row == column) * own[row] - shared * own[row] * own[column] for column in range(len(own))]
+        [(row == column) * own[row] - shared * own[row] * own[column] for column in range(row + 1)]
         for row in range(len(own))
     ]
 
 
-def _solve(matrix: list[list[float]], wanted: list[float]) -> list[float]:
-    """Gauss-Jordan elimination. The matrix is positive definite, so no pivot is zero."""
-    rows = [[*row, value] for row, value in zip(matrix, wanted, strict=True)]
-    for at in range(len(rows)):
-        pivot = [value / rows[at][at] for value in rows[at]]
-        rows = [[value - row[at] * each for value, each in zip(row, pivot, strict=True)] for row in rows]
-        rows[at] = pivot
-    return [row[-1] for row in rows]
+_PRIOR = _prior()
+
+
+def _solve(lower_half: list[list[float]], wanted: list[float]) -> list[float]:
+    """Solve a symmetric, positive definite system, by Cholesky's method."""
+    factor: list[list[float]] = []
+    forward: list[float] = []
+    for row, value in zip(lower_half, wanted, strict=True):
+        own: list[float] = []
+        for entry, above in zip(row, factor, strict=False):
+            own.append((entry - _dot(own, above)) / above[-1])
+        diagonal = math.sqrt(row[-1] - _dot(own, own))
+        forward.append((value - _dot(own, forward)) / diagonal)
+        factor.append([*own, diagonal])
+    solution: list[float] = []  # From the last unknown to the first.
+    for at in reversed(range(len(factor))):
+        below = [row[at] for row in factor[:at:-1]]
+        solution.append((forward[at] - _dot(below, solution)) / factor[at][at])
+    return solution[::-1]
+
+
+def _dot(first: Sequence[float], second: Sequence[float]) -> float:
+    """Over the length of the shorter."""
+    total: float = sum(map(mul, first, second))
+    return total

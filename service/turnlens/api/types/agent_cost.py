@@ -15,7 +15,7 @@ def agent_cost(root: SessionRow) -> SessionRow | None:
 
 
 def price_advice(root: SessionRow) -> str | None:
-    return HOW_TO_PRICE if root.totals["unpriced_call_count"] else None
+    return HOW_TO_PRICE if root.totals.get("unpriced_call_count") else None
 
 
 def _stored(root: SessionRow) -> Json:

@@ -35,6 +35,17 @@ class Job:
     stored: StoredCopy | None = None  # Given if the log lacks some of it.
     stored_under: str | None = None  # The id that the store has it under, if that is not its log's.
 
+    @property
+    def name(self) -> str:
+        return self.session.files[0].name
+
+    @property
+    def size(self) -> int:
+        return self.session.size
+
+    def run(self) -> PreparedSession | Problem:
+        return run_job(self)
+
 
 def fingerprint(session: SessionRef, retention: Retention) -> str:
     """A digest of what an import depends on. While it stays the same, importing again would change nothing."""
@@ -44,7 +55,7 @@ def fingerprint(session: SessionRef, retention: Retention) -> str:
 
 def run_job(job: Job) -> PreparedSession | Problem:
     """Prepare one session. A failure is returned, not raised, since one bad session must not stop the others."""
-    name = job.session.files[0].name
+    name = job.name
     try:
         return _prepare(job)
     except TurnlensError as error:

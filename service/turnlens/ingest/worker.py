@@ -12,7 +12,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from turnlens.ingest.job import run_job
+import turnlens.ingest.job  # noqa: F401  (Loaded before the collector is frozen.)
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def main() -> None:
     gc.set_threshold(200_000, 10, 10)
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            pickle.dump(run_job(pickle.load(jobs)), results, pickle.HIGHEST_PROTOCOL)
+            pickle.dump(pickle.load(jobs).run(), results, pickle.HIGHEST_PROTOCOL)
             results.flush()
     os._exit(0)  # An ordinary exit would try to flush the broken pipe again.
 

@@ -16,6 +16,7 @@ from contextlib import suppress
 from subprocess import PIPE, Popen
 
 from turnlens.ingest.job import Job
+from turnlens.ingest.reanalysis_job import ReanalysisJob
 from turnlens.store.encode.prepared import PreparedSession
 from turnlens.transcript import Problem
 
@@ -35,7 +36,7 @@ class WorkerPool:
         self._changing = threading.Lock()
         self._closed = False
 
-    async def run(self, job: Job) -> PreparedSession | Problem:
+    async def run(self, job: Job | ReanalysisJob) -> PreparedSession | Problem:
         return await asyncio.wrap_future(self._threads.submit(self._run, job))
 
     def close(self) -> None:
@@ -48,7 +49,7 @@ class WorkerPool:
         for thread in list(self._own):
             self._discard(thread)
 
-    def _run(self, job: Job) -> PreparedSession | Problem:
+    def _run(self, job: Job | ReanalysisJob) -> PreparedSession | Problem:
         thread = threading.get_ident()
         for _ in range(2):
             try:
@@ -56,11 +57,10 @@ class WorkerPool:
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._discard(thread)
                 continue
-            if job.session.size > _LARGE_SESSION_BYTES:
+            if job.size > _LARGE_SESSION_BYTES:
                 self._discard(thread)  # Only by ending does it give the memory back.
             return result
-        name = job.session.files[0].name
-        return Problem("WORKER_DIED", f"The process reading {name} was killed twice, likely for want of memory.")
+        return Problem("WORKER_DIED", f"The process reading {job.name} was killed twice, likely for want of memory.")
 
     def _process_of(self, thread: int) -> Popen[bytes]:
         with self._changing:
@@ -78,7 +78,7 @@ class WorkerPool:
                     process.kill()
 
 
-def _ask(process: Popen[bytes], job: Job) -> PreparedSession | Problem:
+def _ask(process: Popen[bytes], job: Job | ReanalysisJob) -> PreparedSession | Problem:
     assert process.stdin and process.stdout
     pickle.dump(job, process.stdin, pickle.HIGHEST_PROTOCOL)
     process.stdin.flush()

@@ -38,8 +38,13 @@ def url_of(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-async def serve(app: ASGIApp, listener: socket.socket, alongside: Coroutine[Any, Any, None] | None = None) -> None:
-    """Serve until SIGINT or SIGTERM, or until `alongside` fails."""
+async def serve(
+    app: ASGIApp,
+    listener: socket.socket,
+    alongside: Coroutine[Any, Any, None] | None = None,
+    chore: Coroutine[Any, Any, None] | None = None,
+) -> None:
+    """Serve until SIGINT or SIGTERM, or until `alongside` fails. The server goes on when `chore` ends."""
     gc.freeze()  # The schema and the libraries live for ever, and need not be scanned in the middle of a request.
     config = uvicorn.Config(
         app, lifespan="off", ws="none", log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_GRACE_S
@@ -51,12 +56,15 @@ async def serve(app: ASGIApp, listener: socket.socket, alongside: Coroutine[Any,
     logging.getLogger("uvicorn.error").addFilter(_is_not_about_cancelled_requests)
     companion = asyncio.create_task(alongside or asyncio.Event().wait())
     companion.add_done_callback(lambda _: setattr(server, "should_exit", True))
+    tasks = [companion, asyncio.create_task(chore)] if chore else [companion]
     try:
         await server.serve([listener])
     finally:
-        companion.cancel()
-        with suppress(asyncio.CancelledError):
-            await companion
+        for task in tasks:
+            task.cancel()
+        for task in tasks:
+            with suppress(asyncio.CancelledError):
+                await task
 
 
 def _is_not_about_cancelled_requests(record: logging.LogRecord) -> bool:

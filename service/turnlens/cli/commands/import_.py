@@ -53,10 +53,11 @@ async def command(
     verbose: bool,
     as_json: bool,
 ) -> int:
+    from turnlens.cli.importing.reanalysis_report import catch_up
     from turnlens.cli.importing.receipts import print_receipt, progress_bar
     from turnlens.cli.importing.session_choice import choose, named_task_ids, paths_or_usual, print_listing
     from turnlens.cli.importing.watch_report import follow
-    from turnlens.ingest.importer import ImportOptions
+    from turnlens.ingest.importer import Importer, ImportOptions
     from turnlens.ingest.job import Retention
     from turnlens.ingest.survey import survey_paths
     from turnlens.settings import Settings
@@ -77,6 +78,8 @@ async def command(
                 first = replace(options, named=named_task_ids(choice, roots))
                 receipt = await destination.run(survey, choice.sessions, first, show_progress)
             print_receipt(receipt, choice.undecided, as_json=as_json, verbose=verbose, one_line_json=watch)
+            if isinstance(destination, Importer):  # After the logs, which bring their own sessions up to date.
+                await catch_up(destination.store, show_bar=not as_json)
             if watch and not any(error.code == "NOT_FOUND" for error in receipt.errors):
                 await follow(destination, roots, source, choice.wants, options, as_json=as_json, known=receipt.errors)
     return int(bool(receipt.errors))

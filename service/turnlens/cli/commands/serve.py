@@ -46,6 +46,7 @@ async def command(
     import webbrowser
 
     from turnlens.api.client import open_service
+    from turnlens.cli.importing.reanalysis_report import catch_up
     from turnlens.cli.importing.session_choice import choose, paths_or_usual
     from turnlens.cli.importing.watch_report import follow
     from turnlens.cli.output.terminal import say
@@ -86,4 +87,4 @@ async def command(
             watching = None
             if watch:
                 watching = follow(service.importer, roots, source, choice.wants, options, status=service.watch_status)
-            await serve(create_app(service, tokens), listener, watching)
+            await serve(create_app(service, tokens), listener, watching, catch_up(service.store, show_bar=False))

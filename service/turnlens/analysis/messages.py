@@ -12,6 +12,12 @@ KeptFields = dict[object, dict[str, object]]
 """For pieces of a transcript that came from the store: the fields of their records that cannot be worked out again."""
 
 
+class LostText(str):
+    """An empty stand-in for a stored text that is gone, such as a dispatch's prompt. It still has its message."""
+
+    message: Message
+
+
 def set_fields(record: object, values: Mapping[str, object] | None) -> None:
     if values:
         for name, value in values.items():
@@ -53,6 +59,8 @@ class MessageTable:
         """Keep a text that is no part of any context, once however often it recurs."""
         if text is None:
             return None
+        if isinstance(text, LostText):
+            return self.add(text.message)
         if (text, category) not in self._texts:
             self._texts[text, category] = self.add(Message.of(role, category, text))
         return self._texts[text, category]

@@ -15,6 +15,7 @@ from turnlens.cli.commands import (
     profile,
     prune,
     query,
+    reanalyse,
     reindex,
     reprice,
     search,
@@ -28,7 +29,7 @@ from turnlens.cli.output.streams import prepare_streams
 from turnlens.cli.wildcards import with_paths_expanded
 
 _MODULES = (import_, serve, sessions, show, profile, usage, search, export, query)
-_UPKEEP_MODULES = (delete, prune, prices, reprice, reindex, backup, status)
+_UPKEEP_MODULES = (delete, prune, prices, reprice, reanalyse, reindex, backup, status)
 
 
 class _Program(click.Group):

@@ -13,6 +13,7 @@ import { SessionsPage } from "../sessions/SessionsPage";
 import { Empty, Failure } from "../ui/States";
 import { UsagePage } from "../usage/UsagePage";
 import { Help } from "./Help";
+import { PendingBanner } from "./PendingBanner";
 import { Search } from "./Search";
 import { SignIn } from "./SignIn";
 import { TopBar } from "./TopBar";
@@ -59,6 +60,7 @@ function Shell() {
     <div class={dragging ? "shell dragging" : "shell"}>
       <TopBar page={route.page} onSearch={() => setDialog("search")} onHelp={() => setDialog("help")} />
       <WatchBanner />
+      <PendingBanner />
       <main class="view">
         <Boundary key={route.page === "session" ? route.taskId : route.page}>{pageOf(route)}</Boundary>
       </main>

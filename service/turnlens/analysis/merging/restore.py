@@ -16,7 +16,7 @@ from turnlens.analysis.graph import (
     ToolCallRecord,
     TurnRecord,
 )
-from turnlens.analysis.messages import KeptFields
+from turnlens.analysis.messages import KeptFields, LostText
 from turnlens.analysis.pricing.agent_cost import decode_agent_cost
 from turnlens.subjects import Access, Action, Subject, SubjectKind
 from turnlens.transcript import (
@@ -111,7 +111,13 @@ class _Restorer:
 
     def _text(self, message_no: int | None) -> str | None:
         message = _at(self.messages, message_no)
-        return message.text if message and message.parts else None
+        if message is None:
+            return None
+        if message.parts:
+            return message.text
+        lost = LostText()
+        lost.message = message
+        return lost
 
     def _subject(self, subject_no: int) -> Subject:
         record = self.graph.subjects[subject_no]
@@ -120,6 +126,8 @@ class _Restorer:
     def _message(self, record: MessageRecord, parts: list[Part]) -> Message:
         message = Message(MessageRole(record.role), Category(record.category), parts, record.label)
         message.state = ContentState(record.state)
+        if parts and message.state is ContentState.TRUNCATED:
+            self._keep(message, record, "byte_count")
         if not parts:
             self._keep(message, record, *_SIZES, *(["preview"] if self.keep_previews else []))
             if record.pieces is not None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.claude_code.files import layout, places
 from turnlens.sources.claude_code.session import read_session
+from turnlens.sources.claude_code.stored import correct
 from turnlens.sources.claude_code.vocabulary import ClaudeCodeVocabulary
 from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
 
@@ -26,6 +27,9 @@ class ClaudeCodeAdapter:
 
     def discover(self, root: Path, files: Sequence[Path]) -> Discovery:
         return layout.discover(root, files)
+
+    def correct_stored(self, transcript: Transcript) -> None:
+        correct(transcript)
 
     def describe(self, session: SessionRef) -> SessionListing:
         transcript = self.read(session)

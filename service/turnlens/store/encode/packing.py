@@ -22,6 +22,7 @@ MAX_BODY_BYTES = 8 * 2**20
 _PACK_BYTES = 64 * 1024  # Four times as much would save a tenth of the space, and slow every read.
 _SHARED_CATEGORIES = (Category.SYSTEM, Category.TOOL_SCHEMAS)
 _SMALLEST_BLOB = 2048
+_CUT_NOTE = "bytes not kept: the limit is"
 
 
 class Blob(NamedTuple):
@@ -57,7 +58,7 @@ def pack(graph: SessionGraph, bodies: list[list[Part]]) -> Packed:
         bodies[no] = []
         if message.state == ContentState.EVICTED and not parts:
             continue
-        if message.byte_count > MAX_BODY_BYTES:
+        if message.byte_count > MAX_BODY_BYTES and not _was_cut(message, parts):
             parts = _head_and_tail(message, parts)
         if message.image_count:
             parts = [_keep_image(part, packed) if part.kind == PartKind.IMAGE else part for part in parts]
@@ -93,6 +94,11 @@ def _keep_image(part: Part, packed: Packed) -> Part:
     return Part(PartKind.IMAGE, digest, part.name)
 
 
+def _was_cut(message: MessageRecord, parts: list[Part]) -> bool:
+    """A body that comes from the store keeps its first size, and must not be cut a second time."""
+    return message.state == ContentState.TRUNCATED and any(_CUT_NOTE in part.text for part in parts)
+
+
 def _head_and_tail(message: MessageRecord, parts: list[Part]) -> list[Part]:
     message.state = ContentState.TRUNCATED
 
@@ -101,9 +107,7 @@ def _head_and_tail(message: MessageRecord, parts: list[Part]) -> list[Part]:
         kept = len(data) * MAX_BODY_BYTES // message.byte_count // 2
         if part.kind == PartKind.IMAGE or len(data) < _PACK_BYTES:
             return part
-        note = (
-            f"\n[… {len(data) - 2 * kept:,} bytes not kept: the limit is {MAX_BODY_BYTES // 2**20} MiB a message …]\n"
-        )
+        note = f"\n[… {len(data) - 2 * kept:,} {_CUT_NOTE} {MAX_BODY_BYTES // 2**20} MiB a message …]\n"
         text = data[:kept].decode(errors="ignore") + note + data[-kept:].decode(errors="ignore")
         return Part(part.kind, text, part.name)
 

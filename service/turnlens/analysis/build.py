@@ -202,9 +202,8 @@ class _Builder:
                 elif event.type is SkillEventType.LOAD and event.trigger is not SkillTrigger.COMPACTION:
                     is_use = event.name not in asked_for
                     asked_for.discard(event.name)
-                if is_use and not event.body and not event.tool_call and event.name not in turn.message.text:
-                    # Nothing else holds the name for a search to find.
-                    self.messages.add(Message.of(MessageRole.SYSTEM, Category.SKILL, event.name), turn_no)
+                if is_use and not event.body and not event.tool_call:
+                    self.messages.add_skill_name(event.name, turn, turn_no)
                 self.turns[turn_no].skill_use_count += is_use
                 self.graph.skill_events.append(
                     SkillEventRecord(

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from turnlens.analysis.graph import MessageRecord
 from turnlens.analysis.text import preview_of, storable
-from turnlens.transcript import Category, Message, MessageRole, PartKind
+from turnlens.transcript import Category, Message, MessageRole, PartKind, Turn
 
 KeptFields = dict[object, dict[str, object]]
 """For pieces of a transcript that came from the store: the fields of their records that cannot be worked out again."""
@@ -64,6 +64,15 @@ class MessageTable:
         if (text, category) not in self._texts:
             self._texts[text, category] = self.add(Message.of(role, category, text))
         return self._texts[text, category]
+
+    def add_skill_name(self, name: str, turn: Turn, turn_no: int) -> None:
+        """Keep the name of a skill that a turn used, if nothing else holds it for a search to find."""
+        stored = self._kept.get((turn, name), {}).get("message")
+        text_is_gone = not turn.message.parts and turn.message in self._kept
+        if isinstance(stored, Message) and stored not in self._numbers:
+            self.add(stored, turn_no)
+        elif not text_is_gone and name not in turn.message.text:
+            self.add(Message.of(MessageRole.SYSTEM, Category.SKILL, name), turn_no)
 
     def finish(self) -> None:
         """Trace each stand-in to what it replaced, and each repeat to the first message with its content."""

@@ -97,6 +97,7 @@ class _Restorer:
         self.executions: list[Execution] = []
         for record, turn_nos in zip(graph.executions, graph.turn_numbers(), strict=True):
             self._add_execution(record, turn_nos)
+        self.skill_names = self._skill_name_messages()
         for event in graph.skill_events:
             self._add_skill_event(event)
         for bridge in graph.bridges:
@@ -219,6 +220,15 @@ class _Restorer:
             self.executions[record.parent_no].children.append(execution)
         self.executions.append(execution)
 
+    def _skill_name_messages(self) -> dict[int, list[Message]]:
+        """By turn, the messages that hold only the name of a skill. See `MessageTable.add_skill_name`."""
+        by_turn: dict[int, list[Message]] = {}
+        for record, message in zip(self.graph.messages, self.messages, strict=True):
+            is_name = (record.role, record.category, record.label) == (MessageRole.SYSTEM, Category.SKILL, None)
+            if is_name and record.turn_no is not None and not record.call_count:
+                by_turn.setdefault(record.turn_no, []).append(message)
+        return by_turn
+
     def _add_skill_event(self, record: SkillEventRecord) -> None:
         if record.event_type == SkillEventType.UNLOAD and record.token_count is not None:
             return  # The analysis added it, and will again.
@@ -236,6 +246,9 @@ class _Restorer:
             body_share=record.body_share,
         )
         self.turns[record.turn_no].skill_events.append(event)
+        names = self.skill_names.get(record.turn_no)
+        if names and record.is_use and not event.body and not event.tool_call:
+            self.kept[self.turns[record.turn_no], event.name] = {"message": names.pop(0)}
 
     def _add_dispatch(self, record: BridgeRecord) -> None:
         child = _at(self.executions, record.response_execution_no)

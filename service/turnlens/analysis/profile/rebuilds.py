@@ -6,46 +6,44 @@ from itertools import accumulate
 
 from turnlens.analysis import runs
 from turnlens.analysis.graph import MILLION, RebuildCause, SessionGraph, TurnRecord
+from turnlens.analysis.profile.caches import cache_rules
 from turnlens.analysis.profile.carrying import Tariff
+from turnlens.analysis.profile.rebuild_causes import CacheMiss
+from turnlens.analysis.profile.rebuild_places import CACHE_BLOCK, Break, find_break
 from turnlens.analysis.profile.steps import growth_of
-from turnlens.transcript import CallPurpose, Category, TurnKind
+from turnlens.transcript import CallPurpose, TurnKind
 
-_SMALLEST_REBUILD = 128  # Providers cache in blocks, so less than one is only rounding.
-_SHORT_LIFETIME_MS = 5 * 60_000
-_LONG_LIFETIME_MS = 60 * 60_000
+_PART_OF_A_COMPACTION = (RebuildCause.HISTORY_EDITED, RebuildCause.INSTRUCTIONS_CHANGED)
 
 
 def find_rebuilds(graph: SessionGraph) -> None:
     sums = [0, *accumulate(message.token_count + message.arrived_tokens for message in graph.messages)]
     for turn_nos in graph.turn_numbers():
-        previous = None
+        previous = last_write = None
         compacted = False  # Since the previous call. A compaction writes the unlogged context afresh too.
-        lifetime_ms = _SHORT_LIFETIME_MS
         for turn in (graph.turns[no] for no in turn_nos):
             turn.rebuild_tokens = turn.rebuild_extra_cost = turn.rebuild_cause = None
+            turn.rebuild_place = turn.rebuild_message_no = None
             compacted |= turn.kind == TurnKind.COMPACTION
             if not turn.prompt_tokens or turn.purpose == CallPurpose.HOUSEKEEPING:
                 continue
-            if previous and not turn.inherited and (tokens := _paid_again(previous, turn, sums)) >= _SMALLEST_REBUILD:
-                cause = _cause(previous, turn, lifetime_ms)
-                if cause is not RebuildCause.HISTORY_EDITED or not (compacted or _adds_summary(graph, previous, turn)):
-                    _note_rebuild(turn, tokens, cause)
+            if previous and not turn.inherited and (tokens := _paid_again(previous, turn, sums)) >= CACHE_BLOCK:
+                miss = CacheMiss(graph, previous, turn, find_break(turn, sums), cache_rules(previous, last_write))
+                cause = miss.cause()
+                if cause not in _PART_OF_A_COMPACTION or not (compacted or miss.follows_summary()):
+                    _note_rebuild(turn, tokens, cause, miss.broke_at)
             if turn.purpose == CallPurpose.CONVERSATION:
                 previous, compacted = turn, False
                 if turn.cache_write_tokens:
-                    lifetime_ms = _LONG_LIFETIME_MS if turn.cache_write_1h_tokens else _SHORT_LIFETIME_MS
+                    last_write = turn
 
 
-def _note_rebuild(turn: TurnRecord, tokens: int, cause: RebuildCause) -> None:
+def _note_rebuild(turn: TurnRecord, tokens: int, cause: RebuildCause, broke_at: Break) -> None:
     turn.rebuild_tokens, turn.rebuild_cause = tokens, cause
+    turn.rebuild_place, turn.rebuild_message_no = broke_at
     if turn.rates:
         paid = Tariff(turn).cost(turn.cache_read_tokens, turn.cache_read_tokens + tokens)
         turn.rebuild_extra_cost = paid - tokens * turn.rates.cache_read / MILLION
-
-
-def _adds_summary(graph: SessionGraph, previous: TurnRecord, turn: TurnRecord) -> bool:
-    added = runs.numbers(runs.without(turn.runs or (), previous.runs or ()))
-    return any(graph.messages[no].category == Category.SUMMARY for no in added)
 
 
 def _paid_again(previous: TurnRecord, turn: TurnRecord, sums: list[int]) -> int:
@@ -57,17 +55,3 @@ def _paid_again(previous: TurnRecord, turn: TurnRecord, sums: list[int]) -> int:
         kept_of_after = (turn.prompt_tokens or 0) - runs.tokens_in(runs.without(after, before), sums)
         cached = min(cached, max(kept_of_before, 0), kept_of_after)
     return cached - turn.cache_read_tokens
-
-
-def _cause(previous: TurnRecord, turn: TurnRecord, lifetime_ms: int) -> RebuildCause:
-    if turn.model != previous.model:
-        return RebuildCause.MODEL_SWITCH
-    if turn.created_at and previous.created_at and turn.created_at - previous.created_at > lifetime_ms:
-        return RebuildCause.IDLE
-    if None not in (turn.tools_no, previous.tools_no) and turn.tools_no != previous.tools_no:
-        return RebuildCause.TOOLS_CHANGED
-    if None not in (turn.system_no, previous.system_no) and turn.system_no != previous.system_no:
-        return RebuildCause.SYSTEM_CHANGED
-    if previous.runs is not None and turn.runs is not None and runs.appended(previous.runs, turn.runs) is None:
-        return RebuildCause.HISTORY_EDITED
-    return RebuildCause.UNKNOWN

@@ -1,0 +1,153 @@
+"""Say why a cache was rebuilt: by the provider's own reason where it is logged, or else by what the two calls show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from turnlens import subjects
+from turnlens.analysis import runs
+from turnlens.analysis.graph import MessageRecord, RebuildCause, RebuildPlace, SessionGraph, TurnRecord
+from turnlens.analysis.profile.caches import CacheRules, drops_reasoning
+from turnlens.analysis.profile.rebuild_places import CACHE_BLOCK, Break
+from turnlens.subjects import Subject, SubjectKind
+from turnlens.transcript import Category
+
+# The cause that each of the provider's reasons states. Its other reasons, such as "unavailable", say nothing.
+_STATED_CAUSES = {
+    "model_changed": RebuildCause.MODEL_SWITCH,
+    "system_changed": RebuildCause.SYSTEM_CHANGED,
+    "tools_changed": RebuildCause.TOOLS_CHANGED,
+    "messages_changed": RebuildCause.HISTORY_EDITED,
+}
+# Tools alone are up to four fifths of a start-up, so a read of this share of it took in the system prompt too.
+_TOOLS_AND_SYSTEM_SHARE = 0.85
+
+
+def is_inferred(cause: str | None, logged_reason: str | None) -> bool:
+    """Whether a cause was worked out, and not stated by the provider. An unknown cause is neither."""
+    return cause not in (RebuildCause.UNKNOWN, _STATED_CAUSES.get(logged_reason or ""))
+
+
+@dataclass
+class CacheMiss:
+    """A call that did not read all that the call before it had cached."""
+
+    graph: SessionGraph
+    previous: TurnRecord
+    turn: TurnRecord
+    broke_at: Break
+    rules: CacheRules
+
+    def cause(self) -> RebuildCause:
+        stated = _STATED_CAUSES.get(self.turn.cache_miss_reason or "")
+        if stated is RebuildCause.MODEL_SWITCH and self.turn.model == self.previous.model and self._settings_changed():
+            return RebuildCause.SETTINGS_CHANGED  # The provider counts another speed as another model.
+        if stated is RebuildCause.HISTORY_EDITED:
+            return self._change_in_messages() or stated
+        return stated or self._inferred_cause()
+
+    def follows_summary(self) -> bool:
+        return any(message.category == Category.SUMMARY for message in self._added)
+
+    def _inferred_cause(self) -> RebuildCause:
+        previous, turn = self.previous, self.turn
+        if turn.model != previous.model:
+            return RebuildCause.MODEL_SWITCH
+        if self._paused_longer_than(self.rules.longest_lifetime_ms):
+            return RebuildCause.IDLE
+        if self._tools_changed():
+            return RebuildCause.TOOLS_CHANGED
+        if None not in (turn.system_no, previous.system_no) and turn.system_no != previous.system_no:
+            return RebuildCause.SYSTEM_CHANGED
+        if self._settings_changed():
+            return RebuildCause.SETTINGS_CHANGED
+        if cause := self._change_in_messages():
+            return cause
+        if self._added_too_much():
+            return RebuildCause.TOO_MUCH_ADDED
+        return RebuildCause.IDLE if self._paused_longer_than(self.rules.usual_lifetime_ms) else RebuildCause.UNKNOWN
+
+    def _change_in_messages(self) -> RebuildCause | None:
+        before, after = self.previous.runs, self.turn.runs
+        if before is not None and after is not None and runs.appended(before, after) is None:
+            dropped = [self.graph.messages[no] for no in runs.numbers(runs.without(before, after))]
+            only_instructions = dropped and all(map(self._holds_instructions, dropped))
+            return RebuildCause.INSTRUCTIONS_CHANGED if only_instructions else RebuildCause.HISTORY_EDITED
+        if self._reasoning_was_dropped():
+            return RebuildCause.REASONING_DROPPED
+        return RebuildCause.INSTRUCTIONS_CHANGED if self._broke_at_unlogged_instructions() else None
+
+    @cached_property
+    def _added(self) -> list[MessageRecord]:
+        added = runs.without(self.turn.runs or (), self.previous.runs or ())
+        return [self.graph.messages[no] for no in runs.numbers(added)]
+
+    @property
+    def _follows_prompt(self) -> bool:
+        return self.turn.exchange_index != self.previous.exchange_index
+
+    def _subjects_of(self, message: MessageRecord) -> list[Subject]:
+        records = (self.graph.subjects[subject_no] for subject_no, _ in message.pieces or ())
+        return [Subject(SubjectKind(record.kind), record.name) for record in records]
+
+    def _holds_instructions(self, message: MessageRecord) -> bool:
+        kinds = {subject.kind for subject in self._subjects_of(message)}
+        return message.is_startup and SubjectKind.INSTRUCTIONS in kinds
+
+    def _paused_longer_than(self, lifetime_ms: int | None) -> bool:
+        sent, sent_before = self.turn.created_at, self.previous.created_at
+        return bool(lifetime_ms and sent and sent_before and sent - sent_before > lifetime_ms)
+
+    def _settings_changed(self) -> bool:
+        previous, turn = self.previous, self.turn
+        effort_changed = None not in (turn.effort, previous.effort) and turn.effort != previous.effort
+        return effort_changed or (turn.speed == "fast") != (previous.speed == "fast")
+
+    def _tools_changed(self) -> bool:
+        if self.broke_at.place is RebuildPlace.MESSAGE:
+            return False  # The tools were read from the cache.
+        before, after = self.previous.tools_no, self.turn.tools_no
+        loaded_schemas = any(map(self._loads_schema, self._added))
+        if before is None or after is None:
+            return loaded_schemas
+        # A deferred schema joins the list when it is loaded. It is paid for in the messages, and has no piece here.
+        owners_before, owners_after = (self._subjects_of(self.graph.messages[no]) for no in (before, after))
+        return before != after and not (loaded_schemas and owners_before == owners_after)
+
+    def _loads_schema(self, message: MessageRecord) -> bool:
+        """Whether it is the result of a search for tools. An MCP server's own results also have it as their subject."""
+        if message.tool_call_no is None or self.graph.tool_calls[message.tool_call_no].mcp_server:
+            return False
+        return any(map(subjects.is_offer, self._subjects_of(message)))
+
+    def _reasoning_was_dropped(self) -> bool:
+        """Whether the last exchange's reasoning was cached, and the read ended before it."""
+        if not (self._follows_prompt and self.turn.cache_read_tokens and drops_reasoning(self.turn.model)):
+            return False
+        first_to_reason, call = None, self.previous
+        while call.previous_call_no is not None:
+            call = self.graph.turns[call.previous_call_no]
+            if call.exchange_index != self.previous.exchange_index:
+                break
+            if self.graph.messages[call.message_no].reasoning_tokens:
+                first_to_reason = call
+        if first_to_reason is None:
+            return False
+        return self.turn.cache_read_tokens < (first_to_reason.prompt_tokens or 0) + CACHE_BLOCK
+
+    def _broke_at_unlogged_instructions(self) -> bool:
+        """Instructions that the log lacks are the end of start-up, and are read again only when a prompt is sent."""
+        if not self._follows_prompt or self.broke_at.place is not RebuildPlace.STARTUP or self.rules.lookback is None:
+            return False
+        return 0 < _TOOLS_AND_SYSTEM_SHARE * self.turn.startup_tokens <= self.turn.cache_read_tokens
+
+    def _added_too_much(self) -> bool:
+        if self.rules.lookback is None or self.broke_at.place is RebuildPlace.TOOLS or self.previous.runs is None:
+            return False
+        positions, after_result = 0, False
+        for message in self._added:  # Parallel tool calls take one position together, and so do their results.
+            is_result = message.category == Category.TOOL_RESULT
+            positions += not (is_result and after_result)
+            after_result = is_result
+        return positions > self.rules.lookback

@@ -9,7 +9,8 @@ import { AgentBadge, agentName, select, selectionHref, subtreeOf, usePage, useSc
 import { Sheet } from "../session/Sheet";
 import { Badge } from "../ui/Badge";
 import { Section } from "../ui/Layout";
-import { CATEGORIES, REBUILD_CAUSES } from "../ui/labels";
+import { CATEGORIES } from "../ui/labels";
+import { rebuildCause, rebuildPlace } from "../ui/rebuilds";
 import { Shares } from "../ui/Shares";
 import { Empty, Loaded, Pending } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
@@ -91,13 +92,17 @@ function Costs() {
   const selected = useUrl().searchParams.get("record");
   const columns: Column<Rebuild>[] = [
     {
-      label: "Call and likely cause",
+      label: "Call, cause and place",
       main: true,
       cell: ({ callNumber, execution, cacheRebuild }) => (
         <span class="line">
           {execution.id !== agent.id && <AgentBadge id={execution.id} />}
           <Badge tone="assistant">#{callNumber}</Badge>
-          <span class="clip">{cacheRebuild && REBUILD_CAUSES[cacheRebuild.cause]}</span>
+          {cacheRebuild && (
+            <span style={{ whiteSpace: "normal" }}>
+              {rebuildCause(cacheRebuild)} <span class="muted">{rebuildPlace(cacheRebuild)}</span>
+            </span>
+          )}
         </span>
       ),
     },

@@ -9,10 +9,12 @@ import { oneLine, withoutAnsi } from "../text/ansi";
 import { Badge, Note, type Tone } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Facts, Fold, Section } from "../ui/Layout";
-import { CATEGORIES, ContentNote, REBUILD_CAUSES } from "../ui/labels";
+import { CATEGORIES, ContentNote } from "../ui/labels";
+import { rebuildCause, rebuildPlace } from "../ui/rebuilds";
 import { Shares } from "../ui/Shares";
 import { TokenShares } from "../ui/totals";
 import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
+import { Arrivals } from "./Arrivals";
 import { Body, carriedFacts } from "./Body";
 import { Changes } from "./Changes";
 import { Messages } from "./Messages";
@@ -75,24 +77,14 @@ function Part({ name, forced, ...fold }: PartProps) {
 }
 
 export function ModelCallView({ call }: Props) {
-  const { usage, contextBreakdown, cacheRebuild } = call;
+  const { usage, contextBreakdown } = call;
   const tokens = (value: number) => ({ value, shown: <Tokens value={value} /> });
   const answerTokens = call.message.tokenCount ?? 0;
   return (
     <>
       {call.error && <Note tone="failure">{withoutAnsi(call.error)}</Note>}
       <HistoryNotes turn={call} />
-      {cacheRebuild && (
-        <Note tone="failure">
-          Cache rebuild: it paid again for <Tokens value={cacheRebuild.tokens} /> cached tokens
-          {cacheRebuild.extraCost !== null && (
-            <>
-              , <Cost value={cacheRebuild.extraCost} certainty={call.certainty?.promptCost} /> extra
-            </>
-          )}
-          . Likely cause: {REBUILD_CAUSES[cacheRebuild.cause]}.
-        </Note>
-      )}
+      <RebuildNote call={call} />
       <div>
         <Input call={call} />
         <Output call={call} />
@@ -119,10 +111,37 @@ export function ModelCallView({ call }: Props) {
           />
         </Section>
       )}
+      <Arrivals title="Later arrivals in the prompt" arrivals={call.arrivals} />
       <SkillEvents events={call.skillEvents} />
       <Attempts call={call} />
       <Details call={call} />
     </>
+  );
+}
+
+function RebuildNote({ call: { cacheRebuild, certainty } }: Props) {
+  if (!cacheRebuild) return null;
+  const { tokens, extraCost, message, providerReason } = cacheRebuild;
+  const place = rebuildPlace(cacheRebuild);
+  const origin = message?.toolCall ?? message?.turn;
+  return (
+    <Note tone="failure">
+      Cache rebuild: {rebuildCause(cacheRebuild)}. It paid again for <Tokens value={tokens} /> cached tokens
+      {place && ", "}
+      {origin ? (
+        <a class="link" href={selectionHref(origin.id)}>
+          {place}
+        </a>
+      ) : (
+        place
+      )}
+      {extraCost !== null && (
+        <>
+          , <Cost value={extraCost} certainty={certainty?.promptCost} /> extra
+        </>
+      )}
+      .{providerReason && ` The provider said: ${words(providerReason)}.`}
+    </Note>
   );
 }
 

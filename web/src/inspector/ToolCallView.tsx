@@ -9,6 +9,7 @@ import { Icon } from "../ui/Icon";
 import { Facts, Fold, Section } from "../ui/Layout";
 import { ContentNote } from "../ui/labels";
 import { Duration, Tokens, Unknown } from "../ui/Values";
+import { Arrivals } from "./Arrivals";
 import { BodySection, carriedFacts } from "./Body";
 import { Value } from "./Value";
 
@@ -85,6 +86,7 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
           }}
         />
       </Section>
+      <Arrivals title="Arrived with its result" arrivals={resultMessage?.arrivals ?? []} />
       {schema && (
         <Fold
           head={

@@ -8,6 +8,7 @@ import { Badge, Note } from "../ui/Badge";
 import { Facts, Section } from "../ui/Layout";
 import { isGone, TRIGGERS } from "../ui/labels";
 import { Tokens, Unknown } from "../ui/Values";
+import { Arrivals } from "./Arrivals";
 import { BodySection, carriedFacts } from "./Body";
 
 export function HistoryNotes({ turn: { inherited, inheritedFrom, undone } }: { turn: TurnDetail }) {
@@ -64,6 +65,7 @@ export function TurnView({ turn }: { turn: TurnDetail }) {
       {isGone(turn.message.contentState) && turn.contentSummary && <p class="prose">{oneLine(turn.contentSummary)}</p>}
       <BodySection title="Text" message={turn.message} />
       <SkillEvents events={turn.skillEvents} />
+      <Arrivals title="Arrived with it" arrivals={turn.message.arrivals} />
       <Section title="Where it came from">
         <Facts
           of={{

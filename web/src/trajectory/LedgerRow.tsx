@@ -6,7 +6,8 @@ import { AgentBadge, select, useBrief, usePage } from "../session/page";
 import { oneLine } from "../text/ansi";
 import { Badge, toned } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
-import { isGone, REBUILD_CAUSES, StatusBadge, TraceMissing } from "../ui/labels";
+import { isGone, StatusBadge, TraceMissing } from "../ui/labels";
+import { rebuildCause } from "../ui/rebuilds";
 import { Cost, Duration, Size, Tokens } from "../ui/Values";
 import { type Entry, isToolCall } from "./entry";
 import type { Row } from "./folds";
@@ -76,7 +77,7 @@ function Marks({ entry, record }: Pick<Props, "record"> & { entry: Entry }) {
       {turn?.purpose && turn.purpose !== "CONVERSATION" && <Badge outline>{words(turn.purpose)}</Badge>}
       {retries > 0 && <Badge outline tone="failure">{`↻ ${plural(retries, "retry", "retries")}`}</Badge>}
       {turn?.cacheRebuild && (
-        <Badge outline tone="failure" title={`Likely cause: ${REBUILD_CAUSES[turn.cacheRebuild.cause]}`}>
+        <Badge outline tone="failure" title={rebuildCause(turn.cacheRebuild)}>
           cache rebuild
         </Badge>
       )}

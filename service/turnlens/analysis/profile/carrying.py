@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from turnlens import subjects
 from turnlens.analysis import runs
@@ -92,7 +92,15 @@ def _rates(held: Runs, position: int, sums: list[int], tariff: Tariff) -> Iterat
             start = stop
 
 
-def unlogged_parts(turn: TurnRecord, front: int) -> list[tuple[Subject, str, int]]:
+class UnloggedSizes(Protocol):
+    """A turn's record, or its row."""
+
+    startup_tokens: int
+    history_tokens: int
+    dropped_reasoning_tokens: int
+
+
+def unlogged_parts(turn: UnloggedSizes, front: int) -> list[tuple[Subject, str, int]]:
     """What stands before a call's messages: each part's subject, its label under UNLOGGED, and its tokens."""
     history = subjects.EARLIER_HISTORY if turn.startup_tokens else subjects.HISTORY_WITH_STARTUP
     rest = front - turn.startup_tokens - turn.history_tokens + turn.dropped_reasoning_tokens

@@ -125,13 +125,15 @@ class CacheMiss:
         """Whether the last exchange's reasoning was cached, and the read ended before it."""
         if not (self._follows_prompt and self.turn.cache_read_tokens and drops_reasoning(self.turn.model)):
             return False
-        first_to_reason, call = None, self.previous
-        while call.previous_call_no is not None:
-            call = self.graph.turns[call.previous_call_no]
-            if call.exchange_index != self.previous.exchange_index:
-                break
-            if self.graph.messages[call.message_no].reasoning_tokens:
-                first_to_reason = call
+        first_to_reason, later = None, self.previous
+        while later.previous_call_no is not None:
+            call = self.graph.turns[later.previous_call_no]
+            if call.exchange_index == later.exchange_index:
+                if self.graph.messages[call.message_no].reasoning_tokens:
+                    first_to_reason = call
+            elif later.rebuild_tokens or not call.tool_call_count:
+                break  # It was dropped at that prompt. One that comes in the middle of tool use may leave it in.
+            later = call
         if first_to_reason is None:
             return False
         return self.turn.cache_read_tokens < (first_to_reason.prompt_tokens or 0) + CACHE_BLOCK

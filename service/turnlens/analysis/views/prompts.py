@@ -23,6 +23,7 @@ class MessageSize(NamedTuple):
     reasoning_tokens: int
     digest: int
     stands_for_no: int | None
+    arrived_tokens: int = 0
 
 
 class Sizes:
@@ -51,6 +52,10 @@ class Sizes:
                 if message.reasoning_tokens:
                     tokens[Category.REASONING, None] += message.reasoning_tokens
         return tokens
+
+    def arrived_tokens(self, held: Runs) -> int:
+        """What came unlogged with these messages."""
+        return sum(self[no].arrived_tokens for no in runs.numbers(held))
 
     def _running_sums(self) -> dict[str, list[int]]:
         if not self._sums:

@@ -6,6 +6,7 @@ from turnlens.analysis.text import PREVIEW_LENGTH, all_text, text_of
 from turnlens.api.context import Info
 from turnlens.api.fields import edge, field, objects
 from turnlens.api.scalars import BigInt
+from turnlens.api.types.arrival import Arrival, arrivals_with
 from turnlens.api.types.refs import ExecutionRef, MessageRef, ToolCallRef, TurnRef
 from turnlens.api.types.text import Length, Offset, sliced
 from turnlens.store.db.models import ExecutionRow, MessageRow, ToolCallRow, TurnRow
@@ -117,6 +118,10 @@ class InputMessage:
     )
     call_count: int = field("How many calls that this session paid for were sent it.")
     carrying_cost: float | None = field("US dollars that those calls paid for it. Null if none of them has a price.")
+    arrivals: list[Arrival] = objects(
+        "Text that the log lacks and that came with it. It is in neither `tokenCount` nor `carryingCost`.",
+        arrivals_with,
+    )
     duplicate_of: MessageRef | None = edge(
         "An earlier message of the same execution with the same content, such as a file read again.",
         MessageRow,

@@ -12,6 +12,7 @@ import strawberry
 from turnlens.analysis import runs
 from turnlens.analysis.identity import parse_id
 from turnlens.analysis.messages import byte_count
+from turnlens.analysis.profile.carrying import LATER_ARRIVALS, unlogged_parts
 from turnlens.analysis.profile.sizes import whole_shares
 from turnlens.analysis.text import all_text, parse_arguments
 from turnlens.analysis.views.prompts import Changes, Sizes, compare
@@ -22,7 +23,7 @@ from turnlens.api.scalars import JSON, BigInt
 from turnlens.api.types.refs import MessageRef, TurnRef
 from turnlens.api.types.text import body_at
 from turnlens.api.types.totals import Amount, by_category
-from turnlens.store.db.models import ExecutionRow, MessageRow, TurnRow
+from turnlens.store.db.models import ExecutionRow, MessageRow, SessionRow, TurnRow
 from turnlens.transcript import Category, Part, PartKind, Runs, TurnlensError
 
 _LONGEST_DIFF_LINES = 20_000  # difflib can take quadratic time.
@@ -61,7 +62,16 @@ async def context_breakdown(root: TurnRow, info: Info) -> list[Amount]:
         return []
     held = runs.billed_runs(root)
     info.context.loaders.budget.take_values(runs.length(held) // 20)
-    shares = (await _sizes(root, info)).by_share(held) | {(Category.UNLOGGED, None): root.unlogged_tokens}
+    sizes, session = await asyncio.gather(_sizes(root, info), info.context.loaders.row(SessionRow, root.session_id))
+    shares = dict(sizes.by_share(held))
+    if session.analysis_version:
+        arrived = sizes.arrived_tokens(held)
+        for _, label, tokens in unlogged_parts(root, root.unlogged_tokens - arrived):
+            shares[Category.UNLOGGED, label] = tokens
+        if arrived:
+            shares[Category.UNLOGGED, LATER_ARRIVALS] = arrived
+    else:  # The parts are not known until it is analysed again.
+        shares[Category.UNLOGGED, None] = root.unlogged_tokens
     return by_category((category, label, tokens) for (category, label), tokens in shares.items())
 
 

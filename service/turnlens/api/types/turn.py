@@ -5,7 +5,8 @@ import strawberry
 from turnlens import transcript
 from turnlens.analysis import graph, runs
 from turnlens.analysis.build import elapsed
-from turnlens.analysis.graph import PriceSource, RebuildCause
+from turnlens.analysis.graph import PriceSource, RebuildCause, RebuildPlace
+from turnlens.analysis.profile import rebuild_causes
 from turnlens.analysis.text import SUMMARY_LENGTH
 from turnlens.analysis.totals import coverage_of
 from turnlens.api.connections import Connection
@@ -13,6 +14,7 @@ from turnlens.api.context import Info
 from turnlens.api.fields import edge, field, objects, public_id, session_edge
 from turnlens.api.scalars import JSON, BigInt, DateTime
 from turnlens.api.types import request
+from turnlens.api.types.arrival import Arrival, arrivals_in_prompt
 from turnlens.api.types.certainty import Certainties
 from turnlens.api.types.message import TurnContent
 from turnlens.api.types.problem import ContextNote
@@ -45,7 +47,18 @@ class CacheRebuild:
     rebuild_extra_cost: float | None = field(
         "US dollars over what reading them would have cost. Null if the call is unpriced.", name="extraCost"
     )
-    rebuild_cause: RebuildCause = field("The likely cause, inferred from the two calls.", name="cause")
+    rebuild_cause: RebuildCause = field("The provider's own reason if it gave one, or the likely cause.", name="cause")
+    is_inferred: bool = field(
+        "The cause was worked out from the two calls. False if the provider stated it, or if it is UNKNOWN.",
+        lambda root: rebuild_causes.is_inferred(root.rebuild_cause, root.cache_miss_reason),
+    )
+    cache_miss_reason: str | None = field("In the provider's words. Null if not logged.", name="providerReason")
+    rebuild_place: RebuildPlace | None = field(
+        "Where the read from the cache ended. Null for a session that is not analysed yet.", name="place"
+    )
+    message: MessageRef | None = edge(
+        "The first message that was not read. Null unless `place` is MESSAGE.", MessageRow, "rebuild_message_no"
+    )
 
 
 @strawberry.type(description="The rates that one call was priced at, in US dollars per million tokens.")
@@ -124,6 +137,7 @@ class Turn:
     temperature: float | None = field("As requested.")
     max_tokens: BigInt | None = field("The limit on output that was requested.")
     speed: str | None = field('The speed tier. "fast" has rates of its own.')
+    effort: str | None = field("How hard the model was asked to think, as logged.")
     finish_reason: str | None = field("Why the answer ended, in the provider's words.")
     error: str | None = field("Why the call finally failed. Null if it did not.")
     latency_ms: BigInt | None = field("Milliseconds from `createdAt` to `completedAt`.")
@@ -177,6 +191,9 @@ class Turn:
     )
     context_breakdown: list[TokenShare] = objects(
         "The prompt by category. It adds up exactly to `usage.prompt`; empty with no usage.", request.context_breakdown
+    )
+    arrivals: list[Arrival] = objects(
+        'The items of the "later arrivals" part of UNLOGGED in `contextBreakdown`, largest first.', arrivals_in_prompt
     )
     previous_call: TurnRef | None = edge(
         "The execution's last conversation call with usage before this one.", TurnRow, "previous_call_no"

@@ -62,7 +62,7 @@ async def command(name: str, limit: int, as_json: bool) -> None:
             extra += f", {units.dollars(rebuilds['extraCost'], of_prompts)} extra"
         heading(f"{units.counted(rebuilds['count'], 'cache rebuild')}: {extra}")
         listed = session["rebuilds" if by_cost else "largestRebuilds"]
-        table((">EXTRA", ">TOKENS", "AT", "LIKELY CAUSE"), map(_rebuild_row, listed))
+        table((">EXTRA", ">TOKENS", "AT", "CAUSE", "BROKE IN"), map(_rebuild_row, listed))
         if more := rebuilds["count"] - len(session["rebuilds"]):
             say(f"{more:,} more. Raise --limit to see them.", "dim")
     if time := session["timeBreakdown"]:
@@ -124,8 +124,17 @@ def _rebuild_row(turn: Json) -> tuple[object, ...]:
         units.dollars(rebuild["extraCost"], turn["certainty"]["promptCost"]),
         units.tokens(rebuild["tokens"]),
         place(turn),
-        units.words(rebuild["cause"]),
+        units.words(rebuild["cause"]) + (" (inferred)" if rebuild["isInferred"] else ""),
+        _broke_in(rebuild),
     )
+
+
+def _broke_in(rebuild: Json) -> str:
+    if message := rebuild["message"]:
+        name = message["label"] or units.words(message["category"])
+        call_number = (message["firstCall"] or {}).get("callNumber")
+        return f"{name}, first sent in call #{call_number}" if call_number else name
+    return "start-up" if rebuild["place"] == "STARTUP" else units.words(rebuild["place"] or "unknown")
 
 
 def _time_notes(session: Json) -> dict[str, str]:

@@ -1,0 +1,39 @@
+import type { Arrival } from "../api/generated";
+import { plural, words } from "../lib/format";
+import { CarryingCost } from "../session/CarryingCost";
+import { selectionHref } from "../session/page";
+import { Badge } from "../ui/Badge";
+import { Section } from "../ui/Layout";
+import { Tokens } from "../ui/Values";
+
+/** Text that the log lacks, and that made a prompt grow. */
+export function Arrivals({ title, arrivals }: { title: string; arrivals: Arrival[] }) {
+  if (arrivals.length === 0) return null;
+  return (
+    <Section title={title}>
+      <p class="muted">The prompt grew by more than the log shows. Each subject is inferred from its step.</p>
+      <ul class="messages" aria-label={title}>
+        {arrivals.map(({ subjectKind, subjectName, tokenCount, firstCall, callCount, carryingCost }, index) => (
+          <li key={index} class="message stack">
+            <p class="line">
+              <Badge tone="system">{words(subjectKind)}</Badge>
+              <span class="clip grow">{subjectKind !== "UNEXPLAINED" && subjectName}</span>
+              <CarryingCost value={carryingCost} />
+            </p>
+            <p class="muted">
+              <Tokens value={tokenCount} /> tokens, carried by {plural(callCount, "call")}
+              {firstCall && (
+                <>
+                  , from{" "}
+                  <a class="link" href={selectionHref(firstCall.id)}>
+                    #{firstCall.callNumber}
+                  </a>
+                </>
+              )}
+            </p>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,18 +1,35 @@
 """Stored sessions are analysed again without their logs, and lose nothing by it."""
 
 import lzma
+import re
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.lens import EXAMPLES, open_lens
+from turnlens.analysis.privacy import masking
 from turnlens.ingest import reanalysis, reanalysis_job
 from turnlens.ingest.reanalysis import reanalyse
 from turnlens.settings import Budgets
+from turnlens.sources.corrections import correct_stored
 from turnlens.store.upkeep.pruning import prune
 from turnlens.store.write.author import Author
 from turnlens.store.write.deletion import delete_session
+from turnlens.transcript import (
+    Category,
+    Execution,
+    Message,
+    MessageRole,
+    SkillEvent,
+    SkillEventType,
+    SkillTrigger,
+    Source,
+    Transcript,
+    Turn,
+    TurnKind,
+)
 
 RELEASED = Path(__file__).parent / "released/0.1.0"
 LASTING_COLUMNS = {
@@ -113,3 +130,43 @@ async def test_text_that_another_writer_removes_meanwhile_does_not_come_back(old
     assert (await reanalyse(old.store)).failed == {}
     async with old.store.read() as db:
         assert await db.value("SELECT COUNT(*) FROM packs") == 0
+
+
+async def test_a_metadata_only_session_stays_one(lens):
+    await lens.import_paths(EXAMPLES, metadata_only=True)
+    before = await lasting(lens)
+    result = await reanalyse(lens.store, [row[2] for row in before["sessions"]])
+    assert result.reanalysed
+    assert result.failed == {}
+    assert await lasting(lens) == before
+    assert await pending_count(lens) == 0
+
+
+@pytest.mark.parametrize("keep_secrets", [False, True])
+async def test_a_credential_that_was_missed_is_masked_unless_secrets_were_kept(lens, monkeypatch, keep_secrets):
+    await lens.import_paths(EXAMPLES, keep_secrets=keep_secrets)
+    assert await lens.search("parcels")
+
+    def find_the_word(data):
+        found = re.finditer(b"parcels", data, re.IGNORECASE)
+        return [SimpleNamespace(value=b"parcels", spans=[each.span()]) for each in found]
+
+    monkeypatch.setattr(masking, "find_secrets", find_the_word)
+    assert (await reanalyse(lens.store, list(await lens.everything("id")))).failed == {}
+    assert bool(await lens.search("parcels")) == keep_secrets
+
+
+def test_skills_that_came_back_after_a_compaction_are_no_new_uses():
+    def turn(kind, said, label=None):
+        return Turn(said, kind, Message.of(MessageRole.USER, Category.INJECTED, said, label))
+
+    unasked, brought_back = turn(TurnKind.CONTEXT, "Deploy it."), turn(TurnKind.CONTEXT, "Deploy it.")
+    for each in (unasked, brought_back):
+        each.skill_events = [SkillEvent("deploy", SkillEventType.LOAD, SkillTrigger.AGENT, body=each.message)]
+    listing = turn(TurnKind.CONTEXT, "- deploy: Ships it", "skill_listing")
+    turns = [listing, unasked, turn(TurnKind.COMPACTION, "Summary"), brought_back]
+    transcript = Transcript(Source.CLAUDE_JSONL, "one", Execution("main", turns=turns))
+    correct_stored(transcript)
+    triggers = [event.trigger for each in turns for event in each.skill_events]
+    assert triggers == [SkillTrigger.AGENT, SkillTrigger.COMPACTION]
+    assert transcript.offered_skills == ["deploy"]

@@ -96,6 +96,7 @@ class PartKind(StrEnum):
     TOOL_USE = auto()  # `name` is the tool, `text` its arguments as JSON.
     TOOL_SCHEMA = auto()  # `name` is the tool, `text` its definition as JSON.
     IMAGE = auto()  # `name` is the media type, `text` base64 (empty when the log lacks the data).
+    ENCRYPTED = auto()  # Only the provider can read it. `text` is empty, and `name` is the ciphertext's length.
 
 
 @dataclass(slots=True)
@@ -134,6 +135,7 @@ class ContentState(StrEnum):
     AVAILABLE = auto()
     TRUNCATED = auto()
     REDACTED = auto()
+    ENCRYPTED = auto()
     NOT_CAPTURED = auto()
     EVICTED = auto()
 
@@ -288,6 +290,7 @@ class ModelCall:
     time_to_first_token_ms: int | None = None
     attempts: list[Attempt] = field(default_factory=list)  # All of them, the last included; empty if not logged.
     logged_cost: float | None = None  # US dollars; only where the agent's own figure can be trusted.
+    fallback_cost: float | None = None  # US dollars by someone's estimate. It is used only if the model has no price.
     context_window: int | None = None  # Only where the log states it.
     speed: str | None = None  # "fast" is billed at its own rates.
     region: str | None = None  # "us" is billed at its own rates.
@@ -324,6 +327,9 @@ class ToolCall:
     mcp_server: str | None = None
     error_kind: ToolErrorKind | None = None  # Only where the log says; otherwise it is read from the result.
     action: Action | None = None  # Only where the source's vocabulary cannot tell it from the arguments.
+    # The tools that a script ran, whose output is in this call's result. Their own results are in no context.
+    nested: list[ToolCall] = field(default_factory=list)
+    arguments: str | None = None  # Of a nested call, as JSON. Any other call's are in its turn's message.
 
 
 class SkillEventType(StrEnum):
@@ -371,6 +377,7 @@ class TurnKind(StrEnum):
     LOCAL_COMMAND = auto()
     INTERRUPTION = auto()
     NOTICE = auto()
+    TOOL_RUN = auto()  # The agent's own code called tools, with no model call.
 
 
 @dataclass(slots=True, eq=False)
@@ -422,6 +429,7 @@ class Dispatch:
     first_turn: Turn | None = None  # With `last_turn`, this run's share of a resumed child. None: all of it.
     last_turn: Turn | None = None
     answer: Message | None = None  # What carried the answer to the parent, if not the tool call's result.
+    encrypted_prompt: Message | None = None  # In place of `prompt`, where the log has it only as ciphertext.
     is_one_of_many: bool = False  # Its tool call starts several subagents, so only `child` tells which this is.
 
 
@@ -475,7 +483,9 @@ class Transcript:
     title: str | None = None
     project: str | None = None  # The folder that the agent worked in.
     git_branch: str | None = None
+    agent_name: str | None = None  # Only where the source is a format that several agents write.
     agent_version: str | None = None
+    forked_from: str | None = None  # The original's task id, where the log names it.
     created_at: int | None = None  # When this log began. Of two equal copies of a call, the older log's is charged.
     rewritten_at: int | None = None  # For a source that deletes undone turns: when it last changed this session.
     offered_skills: list[str] | None = None  # The skills that the model was told it could use.

@@ -21,6 +21,7 @@ class RecordKind(StrEnum):
     LOCAL_COMMAND = auto()
     INTERRUPTION = auto()
     NOTICE = auto()
+    TOOL_RUN = auto()
     TOOL = auto()
     SKILL = auto()
     DISPATCH = auto()

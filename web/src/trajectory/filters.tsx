@@ -9,7 +9,7 @@ const ROLES = {
   model: ["Model", ["MODEL_CALL"]],
   tool: ["Tool", ["TOOL", "SKILL", "DISPATCH"]],
   dispatch: ["Dispatch", ["DISPATCH"]],
-  system: ["System", ["COMPACTION", "LOCAL_COMMAND", "INTERRUPTION", "NOTICE"]],
+  system: ["System", ["COMPACTION", "LOCAL_COMMAND", "INTERRUPTION", "NOTICE", "TOOL_RUN"]],
 } satisfies Record<string, [string, RecordKind[]]>;
 
 export const CLEARED: Params = { agent: null, role: null, errors: null, skills: null, tool: null, range: null };

@@ -24,6 +24,7 @@ export const KINDS: Record<RecordKind, { label: string; title: string; tone: Ton
   LOCAL_COMMAND: { label: "Command", title: "Local command", tone: "system" },
   INTERRUPTION: { label: "Interrupt", title: "Interruption", tone: "system" },
   NOTICE: { label: "System", title: "Notice", tone: "system" },
+  TOOL_RUN: { label: "Run", title: "Tools run without a model call", tone: "system" },
   TOOL: { label: "Tool", title: "Tool call", tone: "tool" },
   SKILL: { label: "Skill", title: "Skill", tone: "skill" },
   DISPATCH: { label: "Dispatch", title: "Dispatch", tone: "dispatch" },

@@ -88,6 +88,7 @@ export function TraceMissing() {
 const CONTENT_STATES: Record<Exclude<ContentState, "AVAILABLE">, string> = {
   TRUNCATED: "Truncated: only part of this text was kept.",
   REDACTED: "Redacted: the agent removed some or all of this text from its log.",
+  ENCRYPTED: "Encrypted: only the provider can read this text, or part of it. Its size comes from the reported tokens.",
   NOT_CAPTURED: "Not captured: this text was not logged, or the session was imported as metadata only.",
   EVICTED: "Removed from the store to save space. Import the log again to restore it.",
 };

@@ -41,6 +41,7 @@ describe_enum(
     LOCAL_COMMAND="A command that the agent ran without calling the model.",
     INTERRUPTION="The person stopped the agent.",
     NOTICE="Anything else that the agent noted.",
+    TOOL_RUN="The agent's own code called tools, with no model call.",
 )
 describe_enum(
     transcript.CallPurpose,
@@ -88,6 +89,7 @@ describe_enum(
     AVAILABLE="It is whole.",
     TRUNCATED="Only part of it was kept, by the agent or by the limit on a message's size.",
     REDACTED="The agent blanked it before logging it.",
+    ENCRYPTED="Only the provider can read it, or part of it.",
     NOT_CAPTURED="It was never logged, or the session was imported as metadata only.",
     EVICTED="It was removed to save space. If turnlens removed it, importing the log again restores it.",
 )
@@ -100,6 +102,7 @@ describe_enum(
     TOOL_USE="A tool call: `name` is the tool, `text` its arguments as JSON.",
     TOOL_SCHEMA="A tool's definition: `name` is the tool, `text` JSON.",
     IMAGE="An image: `name` is its media type.",
+    ENCRYPTED="Text that only the provider can read: `name` is the length of its ciphertext.",
 )
 describe_enum(
     transcript.AttemptStatus,

@@ -39,6 +39,7 @@ describe_enum(
     LOCAL_COMMAND="A command that the agent ran without calling the model.",
     INTERRUPTION="The person stopped the agent.",
     NOTICE="Anything else that the agent noted.",
+    TOOL_RUN="The agent's own code called tools, with no model call.",
     TOOL="A tool call that is neither of the next two.",
     SKILL="A tool call that asked for a skill, or loaded one.",
     DISPATCH="A tool call that started or resumed a subagent.",

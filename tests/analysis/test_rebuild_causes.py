@@ -76,6 +76,14 @@ def test_some_models_drop_reasoning_at_a_prompt(model, cause):
     assert rebuild_after(script, 10_100, 11_110, model)[0] == cause
 
 
+def test_reasoning_that_outlived_one_prompt_can_be_dropped_at_the_next():
+    script = warm_script(parts=[Part(PartKind.REASONING, sized(500, "t"))])
+    script.prompt(sized(10))
+    script.call("", Usage(cache_read=11_600, cache_write=10), model=SONNET)
+    script.prompt(sized(10))
+    assert rebuild_after(script, 7000, 11_120)[0] == "reasoning_dropped"
+
+
 def test_which_models_drop_reasoning():
     dropping = ["claude-3-7-sonnet-20250219", "claude-opus-4-20250514", "claude-opus-4-1", "claude-haiku-4-5-20251001"]
     keeping = ["claude-opus-4-5-20251101", "anthropic/claude-sonnet-4.6", "gpt-5", None]

@@ -122,17 +122,18 @@ class CacheMiss:
         return any(map(subjects.is_offer, self._subjects_of(message)))
 
     def _reasoning_was_dropped(self) -> bool:
-        """Whether the last exchange's reasoning was cached, and the read ended before it."""
+        """Whether some reasoning was cached, and the read ended before it."""
         if not (self._follows_prompt and self.turn.cache_read_tokens and drops_reasoning(self.turn.model)):
             return False
         first_to_reason, later = None, self.previous
         while later.previous_call_no is not None:
             call = self.graph.turns[later.previous_call_no]
             if call.exchange_index == later.exchange_index:
-                if self.graph.messages[call.message_no].reasoning_tokens:
+                has_reasoned = self.graph.messages[call.message_no].reasoning_tokens > 0
+                if has_reasoned and runs.holds(self.previous.runs or (), call.message_no):
                     first_to_reason = call
-            elif later.rebuild_tokens or not call.tool_call_count:
-                break  # It was dropped at that prompt. One that comes in the middle of tool use may leave it in.
+            elif later.rebuild_tokens or later.inherited:
+                break  # Only a prompt that left the cache whole is known to have kept the reasoning before it.
             later = call
         if first_to_reason is None:
             return False

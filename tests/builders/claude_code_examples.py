@@ -3,7 +3,7 @@
 import random
 import struct
 import zlib
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from tests.builders.claude_code import MODEL, SessionLog, agent, image, skill, text, tool
@@ -541,8 +541,90 @@ def slow_endpoint_session():
     return log, fork
 
 
+BOOKINGS = "/srv/projects/bookings"
+AREAS = ("rooms", "guests", "seasons", "deposits", "reminders", "waitlist", "calendar", "reviews")
+# The day, the job, the area that it changes, and how many sections CLAUDE.md has by then.
+BOOKING_JOBS = (
+    (0, "Stop double bookings on the last night", "rooms", 1),
+    (3, "Let a guest change their email address", "guests", 1),
+    (8, "Add a winter season", "seasons", 4),
+    (10, "Return the deposit when the hotel cancels", "deposits", 4),
+    (15, "Send reminders in the guest's time zone", "reminders", 8),
+    (17, "Offer a freed room to the waitlist", "waitlist", 8),
+)
+
+
+def house_rules(section_count):
+    actions = ("create", "change", "cancel", "list", "import", "export", "archive", "restore")
+    sections = [
+        f"## {area.title()}\n"
+        + "".join(
+            f"- To {action} {area}, call `{area}.{action}()` in a transaction, write an audit entry, "
+            f"and cover it in `tests/{area}/test_{action}.py` with a hotel in another time zone.\n"
+            for action in actions
+        )
+        for area in AREAS[:section_count]
+    ]
+    return "# Bookings\n\n" + "\n".join(sections)
+
+
+def design_tools():
+    """The schemas of an MCP server that no session calls."""
+    fields = {
+        name: {"type": "string", "description": f"The id of the {name}, as shown in the address of its page."}
+        for name in ("team", "project", "file", "version")
+    }
+    return [
+        {
+            "name": f"mcp__design__{verb}_{thing}",
+            "description": f"{verb.title()} a {thing} in a design file that the signed-in account can open.",
+            "input_schema": {"type": "object", "properties": fields},
+        }
+        for thing in ("frame", "component", "style", "comment")
+        for verb in ("get", "create", "update", "delete")
+    ]
+
+
+def booking_models():
+    fields = "    id: int\n    hotel_id: int\n    created_at: datetime\n    changed_at: datetime | None\n"
+    return "\n".join(
+        f"class {area.title()}{part}(Model):\n{fields}" for area in AREAS for part in ("", "Event", "Note")
+    )
+
+
+def verbose_tests():
+    passed = [f"tests/{area}/test_{area}.py::test_case_{number} PASSED" for area in AREAS for number in range(28)]
+    return bash("pytest -v", "\n".join([*passed, f"{len(passed)} passed in 31.20s"]), 32)
+
+
+def booking_session(day, job, area, section_count):
+    """One of a few weeks of small jobs, which together show a bill by subject."""
+    in_worktree = area == "deposits"
+    root = f"{BOOKINGS}/.claude/worktrees/{area}" if in_worktree else BOOKINGS
+    start = datetime(2026, 2, 9, 10, 5, tzinfo=UTC) + timedelta(days=day)
+    log = SessionLog(
+        job, cwd=root, start=start, model=LARGE_MODEL, capture=True, branch=area if in_worktree else "main"
+    )
+    log.tools = [each for each in log.tools if each["name"] in ("Bash", "Edit", "Read")] + design_tools()
+    path, function = f"bookings/{area}.py", f"def update_{area}(booking):\n    save(booking)"
+
+    log.prompt(f"{job}.")
+    log.attach("instructions", f"Contents of {root}/CLAUDE.md (project instructions):\n\n{house_rules(section_count)}")
+    log.title(job)
+    log.call("Reading the models first.", read("bookings/models.py", booking_models(), root))
+    log.call("", read(path, function, root))
+    log.call("Running the tests before I change anything.", verbose_tests())
+    log.call("", edit(path, "    save(booking)", f"    apply_{area}_rules(booking)\n    save(booking)", root))
+    log.call("", verbose_tests())
+    log.call("Done, and the tests pass.")
+    log.prompt("Commit it.", after=2_700 if area in ("seasons", "reminders") else 40)
+    log.call("", bash(f'git commit -am "{job}"', "1 file changed, 1 insertion(+)"))
+    log.call("Committed.")
+    return log
+
+
 def sessions():
-    return [rounding_session(), *slow_endpoint_session()]
+    return [rounding_session(), *slow_endpoint_session(), *(booking_session(*job) for job in BOOKING_JOBS)]
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ def test_profile_lists_as_many_rebuilds_as_asked_and_counts_the_rest(turnlens, t
         log.call("Done.", usage=usage(cache_write=50_000))
     turnlens("import", log.write(tmp_path / "logs"))
     printed = turnlens("profile", log.id, "--limit", 4).out
-    assert re.search(r"6 cache rebuilds.*\n.*\n(.*call #\d.*\n){4}2 more", printed)
+    assert re.search(r"6 cache rebuilds.*\n.*\n(.*call #\d.*\n){4}.*2 more", printed)
 
 
 def test_tokens_that_are_a_lower_bound_are_marked_in_every_report(turnlens, log, tmp_path):
@@ -230,7 +230,7 @@ def test_until_a_date_includes_that_day(turnlens, log):
 
 def test_a_filter_that_finds_nothing_says_where_its_names_are_listed(turnlens, log):
     for command in ("sessions", "usage"):
-        assert "turnlens usage --by project" in turnlens(command, "--project", "shop").out
+        assert "turnlens usage --by project" in turnlens(command, "--project", "/srv/elsewhere").out
 
 
 def test_a_backup_is_a_store(turnlens, log, tmp_path):

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import click
 
 from turnlens.cli.command_helpers import source_option
-from turnlens.transcript import Source
+from turnlens.transcript import Source, TurnlensError
 
 
 def _time(text: str) -> datetime:
+    """A date, a time, or an age that counts back from now."""
+    from turnlens.settings import parse_age
+
     try:
+        if re.fullmatch(r"[\d.]+ ?[a-zA-Z]", text):
+            return datetime.now(UTC) - timedelta(milliseconds=parse_age(text, "It") or 0)
         return datetime.fromisoformat(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a date or time such as 2026-03-01 or 2026-03-01T14:30.") from None
+    except (ValueError, OverflowError, TurnlensError):
+        message = (
+            f"{text!r} is not a date or time such as 2026-03-01 or 2026-03-01T14:30, or an age such as 12h, 7d or 4w."
+        )
+        raise click.BadParameter(message) from None
 
 
 def _end(text: str) -> datetime:
@@ -31,14 +40,17 @@ def _end(text: str) -> datetime:
 _OPTIONS = (
     click.option("--user", help="Only sessions imported under this name."),
     click.option("--model", help="Only sessions that called this model."),
-    click.option("--project", help="Only sessions that worked in this folder, as logged."),
+    click.option("--project", help="Only this repository, by its short name, or this folder, by its path as logged."),
+    click.option("--branch", help="Only sessions on this git branch."),
     source_option,
-    click.option("--since", type=_time, metavar="DATE", help="From this date or time on, as 2026-03-01T14:30."),
+    click.option(
+        "--since", type=_time, metavar="DATE", help="From this date or time on, as 2026-03-01T14:30, or an age, as 7d."
+    ),
     click.option(
         "--until",
         type=_end,
         metavar="DATE",
-        help="To the end of this date, or before this time. Either is local unless it has an offset.",
+        help="To the end of this date, or before this time or age. A date or time is local unless it has an offset.",
     ),
 )
 
@@ -49,10 +61,27 @@ def filter_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
+time_zone_option = click.option(
+    "--time-zone", metavar="NAME", help="The IANA zone of days and dates.  [default: this computer's]"
+)
+
+
+def calendar_zone(time_zone: str | None) -> str:
+    """The zone in which days, weeks and months are counted."""
+    from turnlens.cli.local_zone import local_zone_name
+
+    zone = time_zone or local_zone_name()
+    if zone is None:
+        raise click.UsageError("This computer's time zone has no IANA name. Give one, as in --time-zone Asia/Tokyo.")
+    return zone
+
+
 def nothing_matches(options: dict[str, Any]) -> str:
+    if all(value is None for value in options.values()):
+        return "Nothing matches. `turnlens import` adds sessions to the store."
     hints = [
         f"--{name} takes a whole name: `turnlens usage --by {name}` lists them."
-        for name in ("model", "project", "user")
+        for name in ("model", "project", "branch", "user")
         if options[name]
     ]
     return " ".join(["Nothing matches.", *hints])

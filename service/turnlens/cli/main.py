@@ -53,7 +53,7 @@ class _Program(click.Group):
     cls=_Program,
     commands=[module.command for module in (*_MODULES, *_UPKEEP_MODULES)],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    epilog="A SESSION is an id, or any unique start of one. TURNLENS_DATA_DIR sets where the store is kept.",
+    epilog="A SESSION is an id, any unique start of one, or `last`. TURNLENS_DATA_DIR sets where the store is kept.",
 )
 @click.version_option(package_name="turnlens")
 def main() -> None:

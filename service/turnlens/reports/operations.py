@@ -9,7 +9,7 @@ from typing import Any
 from turnlens.api.client import fetch, open_service
 from turnlens.api.context import Service
 from turnlens.settings import Settings, bundled
-from turnlens.store.read.lookups import find_task_id
+from turnlens.store.read.lookups import find_task_id, stored_sessions
 
 Json = dict[str, Any]
 
@@ -24,12 +24,14 @@ class Reports:
     async def run(self, operation: str, **variables: Any) -> Json:
         return await fetch(self.service, self.document, operation, **variables)
 
-    async def nodes(self, operation: str, path: str, limit: int | None, **variables: Any) -> list[Json]:
+    async def nodes(
+        self, operation: str, path: str, limit: int | None, page_size: int = _PAGE_SIZE, /, **variables: Any
+    ) -> list[Json]:
         """Up to `limit` nodes of the connection at a dotted path."""
         found: list[Json] = []
         after = None
         while limit is None or len(found) < limit:
-            first = _PAGE_SIZE if limit is None else min(limit - len(found), _PAGE_SIZE)
+            first = page_size if limit is None else min(limit - len(found), page_size)
             page = await self.run(operation, first=first, after=after, **variables)
             for key in path.split("."):
                 page = page[key]
@@ -38,6 +40,10 @@ class Reports:
             if not page["pageInfo"]["hasNextPage"]:
                 break
         return found
+
+    async def task_ids(self) -> list[str]:
+        async with self.service.store.read() as db:
+            return list(await stored_sessions(db))
 
     async def task_id(self, prefix: str) -> str:
         async with self.service.store.read() as db:

@@ -119,4 +119,4 @@ def test_the_examples_are_what_their_script_writes_and_read_without_a_warning(tm
     assert {name: totals(each) for name, each in shipped.items()} == {
         name: totals(each) for name, each in written.items()
     }
-    assert [each.warnings for each in shipped.values()] == [[], [], []]
+    assert [each.warnings for each in shipped.values()] == [[]] * len(sessions())

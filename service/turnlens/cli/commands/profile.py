@@ -7,144 +7,139 @@ from typing import Any
 import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
-from turnlens.cli.output import units
-from turnlens.cli.output.summary import gap_lines, place, subagents, summary_lines
+from turnlens.cli.filters import calendar_zone, filter_options, nothing_matches, session_filter, time_zone_option
+from turnlens.cli.output import subjects, units
+from turnlens.cli.output.summary import gap_lines, summary_lines, totals_notes
 
 Json = dict[str, Any]
 
-_BAR_WIDTH = 20
-_NOTES = {
-    "UNLOGGED": "sent but not logged: system prompt, tools, missing history",
-    "ASSISTANT": "earlier answers and tool arguments, sent again",
-    "REASONING": "earlier reasoning, sent again",
-    "OUTPUT": "generating the answers",
-}
-
 
 @click.command("profile")
-@click.argument("name", metavar="SESSION")
-@click.option("--limit", type=click.IntRange(1, 500), default=5, show_default=True, help="Rows in each top list.")
+@click.argument("name", metavar="[SESSION]", required=False)
+@click.option(
+    "--subject",
+    "subject_name",
+    metavar="NAME",
+    help="Show this subject's weeks and sessions, or with SESSION its calls. Give its name or id.",
+)
+@filter_options
+@time_zone_option
+@click.option("--limit", type=click.IntRange(1, 500), help="Rows in each top list.  [default: 10; 5 for a session]")
 @json_option
 @runs_async
-async def command(name: str, limit: int, as_json: bool) -> None:
-    """Show where a session's money and time went."""
-    from turnlens.cli.output.terminal import heading, one_line, say, table
-    from turnlens.reports.operations import open_reports
+async def command(
+    name: str | None, subject_name: str | None, time_zone: str | None, limit: int | None, as_json: bool, **options: Any
+) -> None:
+    """Show where the money went, by file, command and other subject.
 
+    With no SESSION, it covers the store, or the part that the filters choose. --since, --until and --model count only
+    those calls. With a SESSION, it also shows where the time went.
+    """
+    from turnlens.cli.output.terminal import say, short_ids
+    from turnlens.reports import profiles
+    from turnlens.reports.operations import open_reports
+    from turnlens.reports.sessions import session_details
+
+    chosen = session_filter(options, time_zone)
+    is_whole_session = name is not None and subject_name is None
+    if is_whole_session and chosen:
+        raise click.UsageError("Give either a SESSION or filters. A session's profile covers all of it.")
+    limit = limit or (5 if is_whole_session else 10)
     async with open_reports() as reports:
-        answer = await reports.run("CliProfile", taskId=await reports.task_id(name), first=limit)
-    session, root = answer["session"], answer["session"]["rootExecution"]
-    session |= {top: session[top]["nodes"] for top in ("dearestItems", "largestItems", "rebuilds", "largestRebuilds")}
-    root["slowestCalls"] = root["slowestCalls"]["nodes"]
+        task_id = None if name is None else await reports.task_id(name)
+        selection = await profiles.selection_of(reports, chosen | ({"taskIds": [task_id]} if task_id else {}))
+        if subject_name is not None:
+            subject = await profiles.find_subject(reports, selection, subject_name)
+            answer = {"subject": subject, "totals": (await profiles.overview(reports, selection))["totals"]}
+            if task_id:
+                answer["calls"] = await profiles.subject_calls(reports, selection, subject, limit)
+            else:
+                answer |= await profiles.subject_sessions(reports, selection, subject, limit, calendar_zone(time_zone))
+        else:
+            answer = await profiles.profile(reports, selection, limit)
+            if task_id:
+                answer = await session_details(reports, task_id, limit) | {"profile": answer}
+        task_ids = await reports.task_ids()
+
     if as_json:
-        return print_json(session)
+        print_json(answer)
+    elif subject_name is not None:
+        _show_subject(answer, short_ids(task_ids))
+    elif task_id:
+        _show_session(answer)
+    elif answer["totals"]["modelCallCount"]:
+        _show_selection(answer)
+    else:
+        say(nothing_matches(options))
+
+
+def _show_selection(profile: Json) -> None:
+    from turnlens.cli.output.terminal import say
+
+    totals = profile["totals"]
+    cost = "price unknown" if totals["cost"] is None else f"{units.cost(totals)} at list prices"
+    say(
+        f"{cost} · {units.total_tokens(totals)} tokens · {units.counted(totals['modelCallCount'], 'model call')}",
+        "bold",
+    )
+    for note in totals_notes(totals):
+        say(note, "yellow")
+    _show_bill(profile)
+    if profile["rebuilds"]:
+        subjects.rebuilds_table(profile, "Cache rebuilds (their cost is part of the subjects above)").show()
+    say()
+    say("Raise --limit for more rows. --subject NAME shows a subject's weeks and sessions.", "dim")
+
+
+def _show_session(session: Json) -> None:
+    from turnlens.cli.output.session_profile import show_details
+    from turnlens.cli.output.terminal import one_line, say
 
     say(one_line(session["label"]), "bold")
     for line in summary_lines(session):
         say(one_line(line))
     for line in gap_lines(session):
         say(one_line(line), "yellow")
-    totals = session["totals"]
-    cost, of_prompts = totals["cost"], totals["certainty"]["promptCost"]
-    by_cost = bool(cost) and not totals["ranksByTokens"]
-    if session["costBreakdown"]:
-        heading("Where the money went" + (", for the calls with a price" if totals["unpricedCallCount"] else ""))
-        table(("", ">", ">", "", "~"), [_share_row(share, cost) for share in session["costBreakdown"]])
-    if items := session["dearestItems" if by_cost else "largestItems"]:
-        heading("Most expensive to carry" if by_cost else "Largest in the context")
-        table((">COST", ">TOKENS", ">CALLS", "FROM", "~WHAT"), [_item_row(item, of_prompts) for item in items])
-    if session["subagentCount"]:
-        say()
-        say(_agents_line(session))
-    if (rebuilds := session["totals"]["cacheRebuilds"])["count"]:
-        extra = f"{units.tokens(rebuilds['tokens'])} tokens paid for again"
-        if rebuilds["extraCost"] is not None:
-            extra += f", {units.dollars(rebuilds['extraCost'], of_prompts)} extra"
-        heading(f"{units.counted(rebuilds['count'], 'cache rebuild')}: {extra}")
-        listed = session["rebuilds" if by_cost else "largestRebuilds"]
-        table((">EXTRA", ">TOKENS", "AT", "CAUSE", "BROKE IN"), map(_rebuild_row, listed))
-        if more := rebuilds["count"] - len(session["rebuilds"]):
-            say(f"{more:,} more. Raise --limit to see them.", "dim")
-    if time := session["timeBreakdown"]:
-        heading("Where the time went")
-        notes = _time_notes(session)
-        spans = {name: time[f"{name}Ms"] for name in ("model", "tool", "subagent", "unknown", "idle")}
-        table(
-            ("", ">", ">", "", "~"),
-            [
-                (name, units.duration(span), *_proportion(span, session["durationMs"]), notes.get(name))
-                for name, span in spans.items()
-                if span
-            ],
-        )
-    return None
+    _show_bill(session["profile"])
+    show_details(session)
 
 
-def _proportion(part: float, whole: float | None) -> tuple[str, str]:
-    return units.percent(part, whole), "█" * min(round(_BAR_WIDTH * part / whole), _BAR_WIDTH) if whole else ""
+def _show_bill(profile: Json) -> None:
+    from turnlens.cli.output.terminal import say
+
+    totals = profile["totals"]
+    for note in subjects.pending_notes(profile):
+        say(note, "yellow")
+    if not profile["kinds"]:
+        return
+    subjects.kinds_table(profile).show()
+    if profile["startupCost"]:
+        cost = units.dollars(profile["startupCost"], totals["certainty"]["promptCost"])
+        say(f"All that was sent before the first prompt, of any kind, cost {cost}.")
+    subjects.subjects_table(profile["subjects"], totals, title="Largest subjects").show()
+    if profile["unused"]["rows"]:
+        subjects.unused_table(profile["unused"], totals).show()
 
 
-def _share_row(share: Json, cost: float | None) -> tuple[object, ...]:
-    certainty = share["certainty"]
-    parts = ", ".join(f"{part['label']} {units.dollars(part['cost'], certainty)}" for part in share["parts"][:4])
-    note = _NOTES.get(share["category"], parts)
-    if estimate := share["estimatedCost"]:
-        note = f"{units.dollars(estimate, 'ESTIMATED')} by the size of the answers"
-    figures = (units.dollars(share["cost"], certainty), *_proportion(share["cost"], cost))
-    return units.words(share["category"]), *figures, note
+def _show_subject(answer: Json, short_ids: dict[str, str]) -> None:
+    from turnlens.cli.output.terminal import one_line, say
 
-
-def _item_row(item: Json, certainty: str) -> tuple[object, ...]:
-    call = item["toolCall"]
-    what = (
-        f"{call['toolName']} {call['argsPreview']}" if call else f"{units.words(item['category'])}: {item['preview']}"
+    subject, totals = answer["subject"], answer["totals"]
+    say(one_line(f"{subjects.subject_name(subject)} · {subjects.kind_name(subject['kind'])}"), "bold")
+    facts = (
+        "price unknown" if subject["cost"] is None else units.dollars(subject["cost"], subject["certainty"]),
+        f"{units.percent(subject['share'])} of the {'tokens' if totals['ranksByTokens'] else 'bill'}",
+        units.counted(subject["useCount"], "use"),
+        units.counted(subject["sessionCount"], "session"),
     )
-    size = units.tokens(item["tokenCount"], "EXACT" if item["tokenCountIsMeasured"] else "ESTIMATED")
-    repeat = "[repeat] " if item["duplicateOf"] else ""
-    first_call = item["firstCall"] and place(item["firstCall"])
-    return units.dollars(item["carryingCost"], certainty), size, item["callCount"], first_call, repeat + what
-
-
-def _agents_line(session: Json) -> str:
-    root = session["rootExecution"]
-    return f"The main agent {_spent(root['totals'])}, and {subagents(session)} {_spent(root['subagentTotals'])}."
-
-
-def _spent(totals: Json) -> str:
-    if totals["cost"] is not None:
-        return f"cost {units.cost(totals)}"
-    if totals["certainty"]["tokens"] == "UNKNOWN":
-        return "logged no usage"
-    return f"used {units.total_tokens(totals)} tokens at an unknown price"
-
-
-def _rebuild_row(turn: Json) -> tuple[object, ...]:
-    rebuild = turn["cacheRebuild"]
-    return (
-        units.dollars(rebuild["extraCost"], turn["certainty"]["promptCost"]),
-        units.tokens(rebuild["tokens"]),
-        place(turn),
-        units.words(rebuild["cause"]) + (" (inferred)" if rebuild["isInferred"] else ""),
-        _broke_in(rebuild),
-    )
-
-
-def _broke_in(rebuild: Json) -> str:
-    if message := rebuild["message"]:
-        name = message["label"] or units.words(message["category"])
-        call_number = (message["firstCall"] or {}).get("callNumber")
-        return f"{name}, first sent in call #{call_number}" if call_number else name
-    return "start-up" if rebuild["place"] == "STARTUP" else units.words(rebuild["place"] or "unknown")
-
-
-def _time_notes(session: Json) -> dict[str, str]:
-    untimed = units.counted(session["timeBreakdown"]["untimedCallCount"], "call")
-    notes = {"idle": "mostly waiting for the person", "unknown": f"idle or at work: {untimed} with no logged times"}
-    root = session["rootExecution"]
-    for turn in root["slowestCalls"][:1]:
-        notes["model"] = f"slowest: {place(turn)}, {units.duration(turn['latencyMs'])}"
-    dispatching = {each["dispatchToolCall"]["toolName"] for each in root["outgoingBridges"] if each["dispatchToolCall"]}
-    tools = [tool for tool in root["tools"] if tool["name"] not in dispatching]
-    longest = sorted(tools, key=lambda tool: -(tool["totalDurationMs"] or 0))[:4]
-    notes["tool"] = ", ".join(f"{tool['name']} {units.duration(tool['totalDurationMs'])}" for tool in longest)
-    return notes
+    say(" · ".join(facts))
+    if subject["inferredCost"]:
+        say(f"{units.dollars(subject['inferredCost'], subject['certainty'])} of this is for text that the log lacks.")
+    if "calls" in answer:
+        subjects.calls_table(answer["calls"], subject, totals).show()
+        return
+    if answer["weeks"]:
+        subjects.weeks_table(answer["weeks"], subject, totals).show()
+    subjects.sessions_table(answer["sessions"], subject, totals, short_ids).show()
+    say()
+    say("Add a SESSION to see the calls.", "dim")

@@ -31,15 +31,15 @@ async def command(words: tuple[str, ...], sort: str, limit: int | None, as_json:
     from turnlens.cli.output import units
     from turnlens.cli.output.terminal import say, short_ids, table
     from turnlens.reports.operations import open_reports
-    from turnlens.store.read.lookups import stored_sessions
+    from turnlens.reports.projects import resolve_project
 
     chosen = session_filter(options | {"text": " ".join(words) or None})
     limit = (None if as_json else 50) if limit is None else limit or None
     async with open_reports() as reports:
+        chosen = await resolve_project(reports, chosen)
         sessions = await reports.nodes("CliSessions", "sessions", limit, filter=chosen, orderBy=_ORDERS[sort])
         total = (await reports.run("CliSessionCount", filter=chosen))["sessions"]["totalCount"]
-        async with reports.service.store.read() as db:
-            ids = short_ids(list(await stored_sessions(db)))
+        ids = short_ids(await reports.task_ids())
     if as_json:
         return print_json(sessions)
     if not sessions:

@@ -7,71 +7,117 @@ from typing import Any
 import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
-from turnlens.cli.filters import filter_options, nothing_matches, session_filter
-from turnlens.cli.output import units
+from turnlens.cli.filters import calendar_zone, filter_options, nothing_matches, session_filter, time_zone_option
+from turnlens.cli.output import subjects, units
 from turnlens.cli.output.summary import totals_notes
+from turnlens.cli.output.tables import Table
 from turnlens.transcript import Source
 
 Json = dict[str, Any]
 
-_GROUPS = ("model", "project", "day", "user", "source", "subagent-type")
-_OPERATIONS = {"tool": "CliTools", "mcp-server": "CliMcpServers", "skill": "CliSkills"}
+_INTERVALS = ("day", "week", "month")
+_GROUPS = ("model", "project", "repository", "branch", *_INTERVALS, "user", "source", "subagent-type")
+_USES = ("tool", "mcp-server", "skill")
+_SUBJECTS = ("subject", "file", "command", "instructions", "web", "subagent", "startup", "conversation")
+_SUBJECTS_SHOWN = 30
 
 
 @click.command("usage")
 @click.option(
-    "--by", type=click.Choice([*_GROUPS, *_OPERATIONS]), default="model", show_default=True, help="What to group by."
+    "--by",
+    type=click.Choice([*_GROUPS, *_USES, *_SUBJECTS, "rebuild-cause"]),
+    metavar="GROUP",
+    default="model",
+    show_default=True,
+    help=f"Totals by {', '.join(_GROUPS)} or rebuild-cause. Calls by {', '.join(_USES)}. "
+    f"The bill by subject, or one kind of subject: {', '.join(_SUBJECTS[1:])}.",
 )
 @filter_options
-@click.option("--time-zone", metavar="NAME", help="The IANA zone of days and dates.  [default: this computer's]")
+@time_zone_option
+@click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    help=f"At most this many subjects. 0 is all.  [default: {_SUBJECTS_SHOWN}; all with --json]",
+)
 @json_option
 @runs_async
-async def command(by: str, time_zone: str | None, as_json: bool, **options: Any) -> None:
+async def command(by: str, time_zone: str | None, limit: int | None, as_json: bool, **options: Any) -> None:
     """Add up tokens and cost across sessions.
 
     --since and --until count only what happened in that period, and --model only the calls to that model (by tool or
     skill, the sessions that called it). The other options choose whole sessions.
     """
-    from turnlens.cli.local_zone import local_zone_name
-    from turnlens.cli.output.terminal import say, table
+    from turnlens.cli.output.terminal import say
+    from turnlens.reports import profiles, usage
     from turnlens.reports.operations import open_reports
 
-    zone = time_zone or (local_zone_name() if by == "day" else "UTC")
-    if zone is None:
-        raise click.UsageError("This computer's time zone has no IANA name. Give one, as in --time-zone Asia/Tokyo.")
+    if limit is not None and by not in _SUBJECTS:
+        raise click.UsageError(f"--limit is for lists of subjects. --by {by} always shows every row.")
+    if limit is None and not as_json:
+        limit = _SUBJECTS_SHOWN
     chosen = session_filter(options, time_zone)
-    variables: Json = {"period": {name: chosen.pop(name, None) for name in ("since", "until")}, "filter": chosen}
-    if by in _GROUPS:
-        variables |= {"by": by.upper().replace("-", "_"), "timeZone": zone, "model": chosen.pop("model", None)}
+    zone = calendar_zone(time_zone) if by in _INTERVALS else "UTC"
     async with open_reports() as reports:
-        answer = await reports.run(_OPERATIONS.get(by, "CliBreakdown"), **variables)
-    total = answer["total"]
-    of_prompts = total["certainty"]["promptCost"]
-    if by in _OPERATIONS and by != "skill" and total["ranksByTokens"]:
-        answer["rows"].sort(key=lambda tool: -tool["resultTokens"])
-    name = f"~{by.upper().replace('-', ' ')}"
+        selection = await profiles.selection_of(reports, chosen)
+        if by in _GROUPS:
+            answer = await usage.breakdown(reports, selection, by.upper().replace("-", "_"), zone)
+        elif by in _USES:
+            answer = await usage.uses(reports, selection, by)
+        elif by in _SUBJECTS:
+            answer = await usage.subjects(reports, selection, _kind(by), limit or None)
+        else:
+            answer = await usage.rebuild_causes(reports, selection)
     if as_json:
-        print_json(answer)
-    elif not answer["rows"]:
-        say(nothing_matches(options))
-    elif by == "skill":
-        rows = [_skill_row(skill, of_prompts) for skill in answer["rows"]]
-        table((name, ">USES", ">FAILED", ">SESSIONS", ">BODY", ">CARRYING COST"), rows)
-    elif by in _OPERATIONS:
-        columns = (name, ">CALLS", ">FAILED", ">MEDIAN", ">P95", ">RESULT TOKENS", ">CARRYING COST")
-        table(columns, [_tool_row(tool, of_prompts) for tool in answer["rows"]])
+        return print_json(answer)
+    if not answer["rows"]:
+        has_calls = "totals" in answer and answer["totals"]["modelCallCount"]
+        say(f"The chosen sessions have no rows by {by}." if has_calls else nothing_matches(options))
     else:
-        rows = [_totals_row(_group_name(by, row["key"]), row["sessionCount"], row["totals"]) for row in answer["rows"]]
-        columns = (name, ">SESSIONS", ">CALLS", ">INPUT", ">CACHE READ", ">CACHE WRITE", ">OUTPUT")
-        table((*columns, ">COST"), [*rows, _totals_row("Total", None, total)])
-        for note in totals_notes(total):
-            say(note, "yellow")
+        _table(by, answer).show()
+    if answer.get("rest"):
+        say("Use --limit 0 to see all.", "dim")
+    for note in _notes(by, answer):
+        say(note, "yellow")
+    return None
+
+
+def _kind(by: str) -> str | None:
+    return None if by == "subject" else by.upper()
+
+
+def _table(by: str, answer: Json) -> Table:
+    if by in _SUBJECTS:
+        return subjects.subjects_table(answer, answer["totals"], _kind(by))
+    if by == "rebuild-cause":
+        return subjects.rebuilds_table({"rebuilds": answer["rows"], "totals": answer["totals"]})
+    name, total = f"~{by.upper().replace('-', ' ')}", answer["total"]
+    of_prompts = total["certainty"]["promptCost"]
+    if by == "skill":
+        rows = [_skill_row(skill, of_prompts) for skill in answer["rows"]]
+        return Table((name, ">USES", ">FAILED", ">SESSIONS", ">BODY", ">CARRYING COST"), rows)
+    if by in _USES:
+        rows = [_tool_row(tool, of_prompts) for tool in answer["rows"]]
+        return Table((name, ">CALLS", ">FAILED", ">MEDIAN", ">P95", ">RESULT TOKENS", ">CARRYING COST"), rows)
+    rows = [
+        _totals_row(row.get("name") or _group_name(by, row["key"]), row["sessionCount"], row["totals"])
+        for row in answer["rows"]
+    ]
+    columns = (name, ">SESSIONS", ">CALLS", ">INPUT", ">CACHE READ", ">CACHE WRITE", ">OUTPUT", ">COST")
+    return Table(columns, [*rows, _totals_row("Total", None, total)])
+
+
+def _notes(by: str, answer: Json) -> list[str]:
+    if by in _SUBJECTS:
+        return [*totals_notes(answer["totals"]), *subjects.pending_notes(answer)]
+    return list(totals_notes(answer["total"])) if by in _GROUPS else []
 
 
 def _group_name(by: str, key: str | None) -> str:
     """As its filter takes it."""
     if not key:
         return "(main agent)" if by == "subagent-type" else "(none)"
+    if by == "month":
+        return key[: len("YYYY-MM")]
     return Source[key].value if by == "source" else key
 
 

@@ -37,12 +37,15 @@ def heading(text: str) -> None:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A column whose name starts with `>` is aligned right. One that starts with `~` is cut to fit the terminal."""
+    """Print a table. A column whose name starts with `>` is aligned right.
+
+    To fit the terminal, one that starts with `~` loses its end, and one that starts with `<` its start, as suits paths.
+    """
     out = console()
-    lines = [[name.lstrip(">~") for name in columns]]
+    lines = [[name.lstrip("><~") for name in columns]]
     lines += [["" if cell is None else one_line(cell) for cell in row] for row in rows]
     widths = [max(cell_len(line[index]) for line in lines) for index in range(len(columns))]
-    elastic = [index for index, name in enumerate(columns) if name.startswith("~")]
+    elastic = [index for index, name in enumerate(columns) if name.startswith(("~", "<"))]
     for _ in range(sum(widths) + 2 * (len(columns) - 1) - out.width if elastic else 0):
         widest = max(elastic, key=widths.__getitem__)
         widths[widest] = max(widths[widest] - 1, min(widths[widest], _NARROWEST))
@@ -50,6 +53,8 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for line in lines:
         cells = [Text(cell) for cell in line]
         for cell, name, width in zip(cells, columns, widths, strict=True):
+            if name.startswith("<"):
+                cell.plain = _ending(cell.plain, width)
             cell.truncate(width, overflow="ellipsis")
             cell.align("right" if name.startswith(">") else "left", width)
         shown.append("  ".join(cell.plain for cell in cells).rstrip())
@@ -57,6 +62,15 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         out.print(Text(shown[0], "dim"))
     for text in shown[1:]:
         out.out(text, highlight=False)
+
+
+def _ending(text: str, width: int) -> str:
+    if cell_len(text) <= width:
+        return text
+    text = text[-width:]
+    while cell_len(text) >= width:
+        text = text[1:]
+    return f"…{text}"
 
 
 def short_ids(task_ids: Sequence[str]) -> dict[str, str]:

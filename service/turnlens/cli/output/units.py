@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 UNKNOWN = "-"
+_BAR_WIDTH = 20
 _MARKS = {"EXACT": "", "AT_LEAST": "≥", "ESTIMATED": "~"}
 
 
@@ -58,6 +59,10 @@ def duration(milliseconds: float | None) -> str:
 
 def percent(part: float | None, whole: float | None = 1) -> str:
     return f"{100 * part / whole:.0f}%" if part is not None and whole else UNKNOWN
+
+
+def bar(share: float) -> str:
+    return "█" * min(round(_BAR_WIDTH * share), _BAR_WIDTH)
 
 
 def size(byte_count: float) -> str:

@@ -8,6 +8,7 @@ from tests.builders.claude_code import SessionLog, tool
 from tests.support.lens import EXAMPLES
 from tests.support.processes import run
 from turnlens.analysis.short_names import short_names
+from turnlens.cli.output.terminal import table
 from turnlens.settings import Settings
 
 HOSTILE_FILE = "\x1b]0;title\x07[bold]notes.md"
@@ -115,3 +116,14 @@ def test_a_subjects_name_stays_text(turnlens):
     printed = turnlens("usage", "--by", "file", "--project", "new/api").out
     assert "[bold]notes.md" in printed
     assert "\x1b" not in printed
+
+
+def test_a_narrow_table_gives_up_counts_before_it_cuts_a_path(capsys, monkeypatch):
+    def printed(width):
+        monkeypatch.setenv("COLUMNS", str(width))
+        table(("<FILE", ">COST", ">READS?"), [("storefront/rates.py", "$0.34", 2)])
+        return capsys.readouterr().out.splitlines()[1].split()
+
+    assert printed(80) == ["storefront/rates.py", "$0.34", "2"]
+    assert printed(30) == ["storefront/rates.py", "$0.34"]
+    assert printed(20) == ["…ont/rates.py", "$0.34"]

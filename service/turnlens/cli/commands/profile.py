@@ -100,11 +100,11 @@ def _show_session(session: Json) -> None:
         say(one_line(line))
     for line in gap_lines(session):
         say(one_line(line), "yellow")
-    _show_bill(session["profile"])
+    _show_bill(session["profile"], is_one_session=True)
     show_details(session)
 
 
-def _show_bill(profile: Json) -> None:
+def _show_bill(profile: Json, *, is_one_session: bool = False) -> None:
     from turnlens.cli.output.terminal import say
 
     totals = profile["totals"]
@@ -116,7 +116,8 @@ def _show_bill(profile: Json) -> None:
     if profile["startupCost"]:
         cost = units.dollars(profile["startupCost"], totals["certainty"]["promptCost"])
         say(f"All that was sent before the first prompt, of any kind, cost {cost}.")
-    subjects.subjects_table(profile["subjects"], totals, title="Largest subjects").show()
+    largest = subjects.subjects_table(profile["subjects"], totals, title="Largest subjects")
+    (largest.without(">SESSIONS?") if is_one_session else largest).show()
     if profile["unused"]["rows"]:
         subjects.unused_table(profile["unused"], totals).show()
 

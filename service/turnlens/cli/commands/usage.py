@@ -102,7 +102,7 @@ def _table(by: str, answer: Json) -> Table:
         _totals_row(row.get("name") or _group_name(by, row["key"]), row["sessionCount"], row["totals"])
         for row in answer["rows"]
     ]
-    columns = (name, ">SESSIONS", ">CALLS", ">INPUT", ">CACHE READ", ">CACHE WRITE", ">OUTPUT", ">COST")
+    columns = (name, ">SESSIONS?", ">CALLS?", ">INPUT", ">CACHE READ", ">CACHE WRITE", ">OUTPUT", ">COST")
     return Table(columns, [*rows, _totals_row("Total", None, total)])
 
 

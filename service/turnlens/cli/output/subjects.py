@@ -14,7 +14,7 @@ Cells = Sequence[object]
 
 _FIGURES = (">COST", ">SHARE", ">TOKENS")
 _KIND_NAMES = {"MCP_SERVER": "MCP server", "STARTUP": "start-up"}
-_FILE_COUNTS = {">READS": "readCount", ">REREADS": "rereadCount", ">EDITS": "editCount"}
+_FILE_COUNTS = {">READS?": "readCount", ">REREADS?": "rereadCount", ">EDITS?": "editCount"}
 
 
 def kind_name(kind: str) -> str:
@@ -44,7 +44,7 @@ def kinds_table(profile: Json) -> Table:
 
 def subjects_table(ranking: Json, totals: Json, kind: str | None = None, title: str = "") -> Table:
     """Of one kind, or of all."""
-    counts = (_FILE_COUNTS if kind == "FILE" else {">USES": "useCount"}) | {">SESSIONS": "sessionCount"}
+    counts = (_FILE_COUNTS if kind == "FILE" else {">USES?": "useCount"}) | {">SESSIONS?": "sessionCount"}
     several_repositories = len({row["repository"] for row in ranking["rows"]} - {None}) > 1
 
     def cells(subject: Json) -> Cells:

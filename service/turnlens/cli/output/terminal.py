@@ -14,6 +14,7 @@ from turnlens.cli.command_helpers import harmless
 
 _PIPED_WIDTH = 140
 _NARROWEST = 12
+_READABLE = 34  # Optional columns give way until a column that can be cut has this much room.
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -40,11 +41,15 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a table. A column whose name starts with `>` is aligned right.
 
     To fit the terminal, one that starts with `~` loses its end, and one that starts with `<` its start, as suits paths.
+    One that ends with `?` is left out where there is too little room, the rightmost first.
     """
     out = console()
-    lines = [[name.lstrip("><~") for name in columns]]
+    lines = [[name.lstrip("><~").rstrip("?") for name in columns]]
     lines += [["" if cell is None else one_line(cell) for cell in row] for row in rows]
     widths = [max(cell_len(line[index]) for line in lines) for index in range(len(columns))]
+    kept = _columns_that_fit(columns, widths, out.width)
+    columns, widths = [columns[index] for index in kept], [widths[index] for index in kept]
+    lines = [[line[index] for index in kept] for line in lines]
     elastic = [index for index, name in enumerate(columns) if name.startswith(("~", "<"))]
     for _ in range(sum(widths) + 2 * (len(columns) - 1) - out.width if elastic else 0):
         widest = max(elastic, key=widths.__getitem__)
@@ -62,6 +67,17 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         out.print(Text(shown[0], "dim"))
     for text in shown[1:]:
         out.out(text, highlight=False)
+
+
+def _columns_that_fit(columns: Sequence[str], widths: Sequence[int], room: int) -> list[int]:
+    needed = {
+        index: min(width, _READABLE) if name.startswith(("~", "<")) else width
+        for index, (name, width) in enumerate(zip(columns, widths, strict=True))
+    }
+    optional = [index for index, name in enumerate(columns) if name.endswith("?")]
+    while optional and sum(needed.values()) + 2 * (len(needed) - 1) > room:
+        del needed[optional.pop()]
+    return list(needed)
 
 
 def _ending(text: str, width: int) -> str:

@@ -58,7 +58,7 @@ def duration(milliseconds: float | None) -> str:
 
 
 def percent(part: float | None, whole: float | None = 1) -> str:
-    return f"{100 * part / whole:.0f}%" if part is not None and whole else UNKNOWN
+    return f"{round(100 * part / whole)}%" if part is not None and whole else UNKNOWN
 
 
 def bar(share: float) -> str:

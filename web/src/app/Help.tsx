@@ -11,7 +11,7 @@ const KEYS: Record<string, [keys: string[], does: string][]> = {
     [["?"], "This help"],
   ],
   "In a session": [
-    [["1", "…", "7"], "Go to a tab"],
+    [["1", "…", "8"], "Go to a tab"],
     [["n", "N"], "Next and previous match"],
     [["←", "→"], "Fold and unfold a row; move along a chart or the timeline"],
     [["Home", "End"], "First and last record"],

@@ -18,6 +18,7 @@ import { figures } from "../ui/totals";
 import { Cost, Tokens } from "../ui/Values";
 import { Items } from "./Items";
 import { PromptChart } from "./LazyChart";
+import { Subjects } from "./Subjects";
 import "./context.css";
 
 export function ContextTab() {
@@ -25,6 +26,7 @@ export function ContextTab() {
     <WithInspector>
       <Sheet tab="context">
         <Chart />
+        <Subjects />
         <div class="context-costs">
           <Items />
           <Costs />

@@ -1,6 +1,15 @@
 import { oneOf, type Params, withParams } from "./url";
 
-export const TABS = ["overview", "turns", "context", "timeline", "subagents", "interactions", "skills"] as const;
+export const TABS = [
+  "overview",
+  "turns",
+  "context",
+  "timeline",
+  "subagents",
+  "interactions",
+  "skills",
+  "files",
+] as const;
 export type Tab = (typeof TABS)[number];
 
 /** A session's page, or with `agentId` the page of one of its subagents. */

@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import { prefetch, useOperation } from "../api/client";
 import { SessionHead, Trajectory } from "../api/generated";
 import { ContextTab } from "../context/ContextTab";
+import { FilesTab } from "../files/FilesTab";
 import { sentence } from "../lib/format";
 import { useKeys } from "../lib/hooks";
 import { recall, remember } from "../lib/memory";
@@ -27,6 +28,7 @@ const VIEWS = {
   subagents: SubagentsTab,
   interactions: InteractionsTab,
   skills: SkillsTab,
+  files: FilesTab,
 };
 
 export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {

@@ -1,5 +1,7 @@
 import { type ComponentChildren, Fragment } from "preact";
-import { percent } from "../lib/format";
+import { useState } from "preact/hooks";
+import { count, percent } from "../lib/format";
+import { toggled } from "../lib/hooks";
 import { type Fill, Swatch, toned } from "./Badge";
 
 const SHOWN_PARTS = 4;
@@ -18,6 +20,7 @@ export interface Share extends Part {
 
 /** The parts of a whole: one bar, then a line for each part. */
 export function Shares({ shares, whole }: { shares: Share[]; whole: number | null | undefined }) {
+  const [opened, setOpened] = useState<string[]>([]);
   const drawn = shares.map((share) => ({ ...share, value: share.value ?? 0 })).filter(({ value }) => value > 0);
   const largest = Math.max(...drawn.map(({ value }) => value));
   const line = ({ label, value, shown }: Part, tone?: Fill) => (
@@ -39,7 +42,26 @@ export function Shares({ shares, whole }: { shares: Share[]; whole: number | nul
         {shares.map((share) => (
           <Fragment key={share.label}>
             {line(share, share.tone)}
-            {share.parts?.slice(0, SHOWN_PARTS).map((part) => line(part))}
+            {share.parts?.slice(0, opened.includes(share.label) ? undefined : SHOWN_PARTS).map((part) => line(part))}
+            {share.parts && share.parts.length > SHOWN_PARTS && (
+              <>
+                <span />
+                <span>
+                  <button
+                    type="button"
+                    class="link"
+                    aria-expanded={opened.includes(share.label)}
+                    onClick={() => setOpened(toggled(opened, share.label))}
+                  >
+                    {opened.includes(share.label)
+                      ? "Show fewer"
+                      : `Show ${count(share.parts.length - SHOWN_PARTS)} more`}
+                  </button>
+                </span>
+                <span />
+                <span />
+              </>
+            )}
           </Fragment>
         ))}
       </div>

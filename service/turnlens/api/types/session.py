@@ -18,6 +18,7 @@ from turnlens.api.types.agent_cost import AgentCost, agent_cost, price_advice
 from turnlens.api.types.heir import Heir, heirs
 from turnlens.api.types.problem import Problem
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCallRef, TurnRef
+from turnlens.api.types.session_file import SessionFile, files
 from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.stats import SkillStats, ToolStats
 from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
@@ -87,6 +88,7 @@ class Session:
     root_execution: ExecutionRef = field("The main agent.", _root_execution)
     executions: list[ExecutionRef] = objects("The whole tree, each parent before its children.", _executions)
     turns: Connection[TurnRef] = field("The turns of every execution.", scope.turns)
+    files: Connection[SessionFile] = field("The files that its agents read and changed, most expensive first.", files)
     tool_calls: Connection[ToolCallRef] = field("The tool calls of every execution.", scope.tool_calls)
     tools: list[ToolStats] = objects("Its use of each tool, most expensive first.", scope.tools)
     skill_events: list[SkillEvent] = objects("The skill events of every execution, in order.", scope.skill_events)

@@ -7,12 +7,14 @@ import strawberry
 from turnlens.analysis.identity import format_id, parse_id
 from turnlens.analysis.text import PREVIEW_LENGTH, parse_arguments, text_of
 from turnlens.api.context import Info
-from turnlens.api.fields import edge, field
+from turnlens.api.fields import edge, field, objects
 from turnlens.api.scalars import JSON, BigInt, DateTime
+from turnlens.api.types.action import CallSubject, FileEdit, call_edits, call_subjects, written_arguments
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, TurnRef
 from turnlens.api.types.request import ToolSchema, tool_schemas
 from turnlens.api.types.text import body_at, text_at
 from turnlens.store.db.models import BridgeRow, ExecutionRow, MessageRow, ToolCallRow, TurnRow
+from turnlens.subjects import Access
 from turnlens.transcript import PartKind, ToolCallState, ToolErrorKind
 
 
@@ -29,9 +31,8 @@ async def find_tool_call(info: Info, wanted: str) -> ToolCallRow | None:
 
 
 async def _args(root: ToolCallRow, info: Info) -> Any:
-    turn = await info.context.loaders.row(TurnRow, root.id_of(root.turn_no))
-    uses = [part for part in await body_at(turn, turn.message_no, info) or () if part.kind == PartKind.TOOL_USE]
-    return parse_arguments(uses[root.position].text) if root.position < len(uses) else None
+    written = await written_arguments(root, info)
+    return None if written is None else parse_arguments(written)
 
 
 async def _result_length(root: ToolCallRow, info: Info) -> int | None:
@@ -59,6 +60,9 @@ class ToolCall:
     inherited: bool = field("Its turn is a copy that another session paid for.")
     args_preview: str = field(f"The main argument, up to {PREVIEW_LENGTH} characters.")
     args: JSON | None = field("Read only when selected. A string if they were not whole JSON; null if not kept.", _args)
+    subjects: list[CallSubject] = objects("What it acts on. Empty until its session is analysed.", call_subjects)
+    access: Access | None = field("What it does with `subjects`. Null unless they are files or a command.")
+    edits: list[FileEdit] | None = objects("The changes that it asks for. Null if their text is not kept.", call_edits)
     result_preview: str | None = field(f"The result's first {PREVIEW_LENGTH} characters. Null if there is none.")
     result: str | None = text_at(
         "As the model received it. Read only when selected. Null if there is none, or it is not kept.", "result_no"

@@ -1,0 +1,88 @@
+import type { Certainty, ContextSubject, ContextSubjectItem } from "../api/generated";
+import { percent } from "../lib/format";
+import { KindBadge } from "../profile/kinds";
+import { AgentBadge, selectionHref, useBrief, usePage } from "../session/page";
+import { Badge } from "../ui/Badge";
+import { type Column, FramedTable } from "../ui/Table";
+import { figures } from "../ui/totals";
+import { Cost, Count, Tokens } from "../ui/Values";
+
+const SHARE: Column<{ share: number | null }> = {
+  label: "Share",
+  numeric: true,
+  cell: ({ share }) => share !== null && <span class="figure">{percent(100 * share)}</span>,
+};
+
+interface SubjectProps {
+  subjects: ContextSubject[];
+  href(subject: ContextSubject): string;
+}
+
+export function SubjectTable({ subjects, href }: SubjectProps) {
+  const columns: Column<ContextSubject>[] = [
+    {
+      label: "Subject",
+      main: true,
+      cell: ({ kind, name }) => (
+        <span class="line">
+          <KindBadge kind={kind} />
+          <span class="clip" title={name}>
+            {name}
+          </span>
+        </span>
+      ),
+    },
+    figures("Uses", ({ useCount }) => useCount, Count, { from: "medium" }),
+    figures("Tokens", ({ tokens }) => tokens, Tokens, {
+      from: "medium",
+      hint: "Counted for each call that was sent them",
+    }),
+    { label: "Cost", numeric: true, cell: ({ cost, certainty }) => <Cost value={cost} certainty={certainty} terse /> },
+    SHARE,
+  ];
+  return <FramedTable label="Subjects" columns={columns} rows={subjects} href={href} />;
+}
+
+interface ItemProps {
+  items: ContextSubjectItem[];
+  certainty: Certainty;
+  selectedId: string | null;
+}
+
+export function SubjectItemTable({ items, certainty, selectedId }: ItemProps) {
+  const { agent } = usePage();
+  const brief = useBrief();
+  const recordOf = ({ toolCall, turn }: ContextSubjectItem) => (toolCall ?? turn)?.id ?? "";
+  const columns: Column<ContextSubjectItem>[] = [
+    {
+      label: "Item",
+      main: true,
+      cell: ({ turn, toolCall, message, isInferred }) => (
+        <span class="line">
+          {turn && turn.execution.id !== agent.id && <AgentBadge id={turn.execution.id} />}
+          {turn?.callNumber != null && <Badge tone="assistant">#{turn.callNumber}</Badge>}
+          {toolCall && <Badge tone="tool">{toolCall.toolName}</Badge>}
+          {isInferred && (
+            <Badge outline title="The log lacks this text. Its size comes from the call's usage.">
+              inferred
+            </Badge>
+          )}
+          <span class="clip">{brief(toolCall?.argsPreview ?? message?.preview)}</span>
+        </span>
+      ),
+    },
+    figures("Tokens", ({ size }) => size, Tokens, { from: "medium" }),
+    figures("Calls", ({ callCount }) => callCount, Count, { from: "medium", hint: "How many calls carried it" }),
+    { label: "Cost", numeric: true, cell: ({ cost }) => <Cost value={cost} certainty={certainty} terse /> },
+    SHARE,
+  ];
+  return (
+    <FramedTable
+      label="What made this subject's cost"
+      columns={columns}
+      rows={items}
+      href={(item) => recordOf(item) && selectionHref(recordOf(item))}
+      selected={(item) => recordOf(item) === selectedId}
+    />
+  );
+}

@@ -1,0 +1,52 @@
+import type { FileRow } from "../api/generated";
+import { CarryingCost } from "../session/CarryingCost";
+import { AgentBadge, agentName, usePage } from "../session/page";
+import { type Column, FramedTable } from "../ui/Table";
+import { figures } from "../ui/totals";
+import { Count, Tokens } from "../ui/Values";
+import "./files.css";
+
+const SHOWN_AGENTS = 3;
+
+/** Where there is no room, the folders are cut before the file's own name is. */
+function FileName({ name }: { name: string }) {
+  const start = name.lastIndexOf("/") + 1;
+  return (
+    <span class="file-name" title={name}>
+      <span class="clip muted">{name.slice(0, start)}</span>
+      <span class="clip">{name.slice(start)}</span>
+    </span>
+  );
+}
+
+function Agents({ ids }: { ids: string[] }) {
+  const { agents } = usePage();
+  const others = ids.slice(SHOWN_AGENTS).map((id) => agentName(agents.get(id)));
+  return (
+    <span class="line">
+      {ids.slice(0, SHOWN_AGENTS).map((id) => (
+        <AgentBadge key={id} id={id} />
+      ))}
+      {others.length > 0 && <span title={others.join(", ")}>+{others.length}</span>}
+    </span>
+  );
+}
+
+export function FileTable({ files, href }: { files: FileRow[]; href?(file: FileRow): string }) {
+  const columns: Column<FileRow>[] = [
+    { label: "File", main: true, cell: ({ name }) => <FileName name={name} /> },
+    { label: "Agents", from: "medium", cell: ({ executions }) => <Agents ids={executions.map(({ id }) => id)} /> },
+    figures("Reads", ({ readCount }) => readCount, Count),
+    figures("Re-reads", ({ rereadCount }) => rereadCount, Count, {
+      from: "medium",
+      hint: "Reads by an agent that had read the file before",
+    }),
+    figures("Edits", ({ editCount }) => editCount, Count),
+    figures("Tokens", ({ tokens }) => tokens, Tokens, {
+      from: "medium",
+      hint: "Counted for each call that was sent them",
+    }),
+    figures("Cost", ({ cost }) => cost, CarryingCost),
+  ];
+  return <FramedTable label="Files" columns={columns} rows={files} href={href} />;
+}

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
-import { useOperation } from "../api/client";
-import { ContextChart, ContextCosts, type Rebuild } from "../api/generated";
+import { useOperation, usePages } from "../api/client";
+import { ContextChart, ContextCosts, ContextRebuilds, type Rebuild } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
 import { plural } from "../lib/format";
 import { keysOf, setParams, useUrl } from "../lib/url";
@@ -12,7 +12,7 @@ import { Section } from "../ui/Layout";
 import { CATEGORIES } from "../ui/labels";
 import { rebuildCause, rebuildPlace } from "../ui/rebuilds";
 import { Shares } from "../ui/Shares";
-import { Empty, Loaded, Pending } from "../ui/States";
+import { Empty, Loaded, More, Pending } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
 import { Cost, Tokens } from "../ui/Values";
@@ -91,26 +91,6 @@ function Chart() {
 
 function Costs() {
   const { place, agent } = usePage();
-  const selected = useUrl().searchParams.get("record");
-  const columns: Column<Rebuild>[] = [
-    {
-      label: "Call, cause and place",
-      main: true,
-      cell: ({ callNumber, execution, cacheRebuild }) => (
-        <span class="line">
-          {execution.id !== agent.id && <AgentBadge id={execution.id} />}
-          <Badge tone="assistant">#{callNumber}</Badge>
-          {cacheRebuild && (
-            <span style={{ whiteSpace: "normal" }}>
-              {rebuildCause(cacheRebuild)} <span class="muted">{rebuildPlace(cacheRebuild)}</span>
-            </span>
-          )}
-        </span>
-      ),
-    },
-    figures("Tokens", ({ cacheRebuild }) => cacheRebuild?.tokens, Tokens),
-    figures("Extra cost", ({ cacheRebuild }) => cacheRebuild?.extraCost, CarryingCost),
-  ];
   return (
     <Loaded query={useOperation(ContextCosts, useScope(), { session: place.taskId })}>
       {({ session, subagent }) => {
@@ -168,21 +148,51 @@ function Costs() {
               )}
             </Section>
             <Section title="Cache rebuilds" aside={rebuilt}>
-              {count ? (
-                <FramedTable
-                  label="Most expensive cache rebuilds"
-                  columns={columns}
-                  rows={found.rebuilds.nodes}
-                  href={({ id }) => selectionHref(id)}
-                  selected={({ id }) => id === selected}
-                />
-              ) : (
-                <p class="muted">No call paid again for something that was cached.</p>
-              )}
+              {count ? <RebuildTable /> : <p class="muted">No call paid again for something that was cached.</p>}
             </Section>
           </div>
         );
       }}
     </Loaded>
+  );
+}
+
+function RebuildTable() {
+  const { place, agent } = usePage();
+  const pages = usePages(ContextRebuilds, useScope(), ({ session, subagent }) => (session ?? subagent)?.turns, {
+    session: place.taskId,
+  });
+  const selected = useUrl().searchParams.get("record");
+  const columns: Column<Rebuild>[] = [
+    {
+      label: "Call, cause and place",
+      main: true,
+      cell: ({ callNumber, execution, cacheRebuild }) => (
+        <span class="line">
+          {execution.id !== agent.id && <AgentBadge id={execution.id} />}
+          <Badge tone="assistant">#{callNumber}</Badge>
+          {cacheRebuild && (
+            <span style={{ whiteSpace: "normal" }}>
+              {rebuildCause(cacheRebuild)} <span class="muted">{rebuildPlace(cacheRebuild)}</span>
+            </span>
+          )}
+        </span>
+      ),
+    },
+    figures("Tokens", ({ cacheRebuild }) => cacheRebuild?.tokens, Tokens),
+    figures("Extra cost", ({ cacheRebuild }) => cacheRebuild?.extraCost, CarryingCost),
+  ];
+  if (!pages.data) return <Pending query={pages} />;
+  return (
+    <>
+      <FramedTable
+        label="Most expensive cache rebuilds"
+        columns={columns}
+        rows={pages.data}
+        href={({ id }) => selectionHref(id)}
+        selected={({ id }) => id === selected}
+      />
+      <More pages={pages} />
+    </>
   );
 }

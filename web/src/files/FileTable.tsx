@@ -23,7 +23,7 @@ function Agents({ ids }: { ids: string[] }) {
   const { agents } = usePage();
   const others = ids.slice(SHOWN_AGENTS).map((id) => agentName(agents.get(id)));
   return (
-    <span class="line">
+    <span class="line wrap">
       {ids.slice(0, SHOWN_AGENTS).map((id) => (
         <AgentBadge key={id} id={id} />
       ))}
@@ -35,7 +35,12 @@ function Agents({ ids }: { ids: string[] }) {
 export function FileTable({ files, href }: { files: FileRow[]; href?(file: FileRow): string }) {
   const columns: Column<FileRow>[] = [
     { label: "File", main: true, cell: ({ name }) => <FileName name={name} /> },
-    { label: "Agents", from: "medium", cell: ({ executions }) => <Agents ids={executions.map(({ id }) => id)} /> },
+    {
+      label: "Agents",
+      width: "230px",
+      from: "medium",
+      cell: ({ executions }) => <Agents ids={executions.map(({ id }) => id)} />,
+    },
     figures("Reads", ({ readCount }) => readCount, Count),
     figures("Re-reads", ({ rereadCount }) => rereadCount, Count, {
       from: "medium",

@@ -53,7 +53,9 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
   const hadFocus = useRef(false);
   const cells = useMemo(() => layOut(nodes), [nodes]);
   const [top] = nodes;
-  const parts = cells.filter(({ node }) => node.level === 1 || (node.level > 1 && (node.share ?? 0) < 0));
+  // The list names the first row that is divided, whose bars may be too narrow to read, and whatever has no bar.
+  const listedLevel = [1, 2, 3].find((level) => nodes.filter((node) => node.level === level).length > 1) ?? 1;
+  const parts = nodes.filter(({ level, share }) => level === listedLevel || (level > listedLevel && (share ?? 0) < 0));
 
   const zoom = (to: readonly string[]) => {
     hadFocus.current = Boolean(frame.current?.contains(document.activeElement));
@@ -102,7 +104,7 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
         onOut={() => zoom(path.slice(0, -1))}
       />
       <ul class="icicle-parts" aria-label="Parts">
-        {parts.map(({ node }, index) => (
+        {parts.map((node, index) => (
           <li key={index}>
             <button type="button" class="line" disabled={node.isRest} onClick={() => open(node)}>
               <Swatch tone={toneOf(node)} />

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.common.fields import mappings, text, timestamp
-from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.sources.kun.discovery import discover, threads_of
 from turnlens.sources.kun.layout import read_object
 from turnlens.sources.kun.reader import build_transcript
 from turnlens.sources.kun.thread import read_items
 from turnlens.sources.kun.timeline import timeline
+from turnlens.sources.kun.vocabulary import KunVocabulary
 from turnlens.transcript import Source, Transcript, TurnlensError
 
 
 class KunAdapter:
     source = Source.KUN
     version = 2
-    vocabulary = UsualVocabulary()
+    vocabulary = KunVocabulary()
     expected = "a Kun data folder (usually ~/.kun/data), or a zip of its threads, child-runs and observability folders"
 
     def usual_places(self) -> list[Path]:

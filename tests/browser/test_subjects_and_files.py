@@ -1,0 +1,28 @@
+"""A session's chart leads to its calls, and its files to their diffs."""
+
+from playwright.async_api import expect
+
+from tests.builders.claude_code import SessionLog, tool
+from tests.support.processes import run, serving
+
+
+async def test_the_keyboard_zooms_to_a_file_and_the_files_tab_shows_its_diff(open_page, store, tmp_path):
+    log = SessionLog()
+    log.prompt("Fix it.")
+    log.call("", tool("Read", "total = 1\n" * 3000, file_path="/srv/shop/cart.py"))
+    log.call("", tool("Edit", "Done.", file_path="/srv/shop/cart.py", old_string="total = 1", new_string="total = 2"))
+    log.call("Done.")
+    log.write(tmp_path / "logs")
+    assert run(store, "import", tmp_path / "logs").status == 0
+    with serving(store) as server:
+        page = await open_page(server.url)
+        await page.get_by_role("link", name="Fix it.").click()
+        await page.get_by_role("link", name="Context", exact=True).click()
+        await page.get_by_role("treeitem", name="Files").press("Enter")
+        await expect(page.get_by_role("treeitem", name="shop/cart.py")).to_be_focused()
+        await page.keyboard.press("Enter")
+        await expect(page.get_by_role("table", name="What made").get_by_role("link")).to_contain_text(["Read", "Edit"])
+
+        await page.get_by_role("link", name="Files", exact=True).click()
+        await page.get_by_role("table", name="Files").get_by_role("link", name="cart.py").click()
+        await expect(page.locator(".diff-line")).to_have_text(["total = 1", "total = 2"])

@@ -87,10 +87,15 @@ async def test_a_row_of_the_usage_page_leads_to_its_sessions(site, open_page):
     await button(page, "Skill").click()
     await rows(page, "Usage by Skill").filter(has_text="stocktake").click()
     await expect(rows(page, "Sessions")).to_have_text([re.compile("Audit the warehouse")])
+    await page.get_by_role("link", name="List the whole sessions").click()
+    await expect(page.get_by_role("button", name="Skill: stocktake")).to_be_visible()
+    await expect(rows(page, "Sessions")).to_have_text([re.compile("Audit the warehouse")])
 
     await page.go_back()
+    await button(page, "Close").click()
     await button(page, "Day").click()
     await rows(page, "Usage by Day").filter(has_text="2026-03-04").click()
+    await page.get_by_role("link", name="List the whole sessions").click()
     await expect(rows(page, "Sessions")).to_have_text([re.compile("parcel-api")] * 2)
 
 

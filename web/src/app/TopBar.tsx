@@ -49,11 +49,11 @@ export function TopBar({ page, onSearch, onHelp }: Props) {
         <strong class="from-medium">turnlens</strong>
       </a>
       <nav class="line" aria-label="Pages">
-        <a href={listAsLeft ?? "/"} aria-current={page === "sessions" || page === "session" ? "page" : undefined}>
-          Sessions
-        </a>
         <a href="/usage" aria-current={page === "usage" ? "page" : undefined}>
           Usage
+        </a>
+        <a href={listAsLeft ?? "/"} aria-current={page === "sessions" || page === "session" ? "page" : undefined}>
+          Sessions
         </a>
         <a href="/graphql" target="_blank" class="from-medium" rel="noopener">
           GraphiQL

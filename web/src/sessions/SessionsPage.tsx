@@ -14,7 +14,7 @@ import { useAnySourceName } from "../ui/sources";
 import { Table, useOrder } from "../ui/Table";
 import { type ListedSession, sessionColumns } from "./columns";
 import { DeleteDialog } from "./DeleteDialog";
-import { DateFilters, FacetFilters, facetFilterOf, narrow, ParamSelect, periodOf, useFacets } from "./filters";
+import { DateFilters, FacetFilters, facetFilterOf, narrow, periodOf, useFacets } from "./filters";
 
 const PAGE_SIZE = 50;
 
@@ -95,11 +95,6 @@ export function SessionsPage() {
         />
         <Filters active={filterCount}>
           <FacetFilters />
-          <ParamSelect
-            name="model"
-            label="Model"
-            options={facets?.sessionFacets.models.map((model) => [model, model]) ?? []}
-          />
           <DateFilters />
           {keysOf(FLAGS).map((flag) => (
             <Toggle key={flag} value={params.has(flag)} onChange={(on) => narrow({ [flag]: on })}>

@@ -8,6 +8,12 @@ import { useSourceName } from "../ui/sources";
 
 export const useFacets = () => useOperation(Facets, {}).data;
 
+/** Gives a repository's short name, which no other in the store has. */
+export function useRepositoryName(): (path: string) => string {
+  const repositories = useFacets()?.sessionFacets.repositories;
+  return (path) => repositories?.find((each) => each.path === path)?.name ?? folderName(path);
+}
+
 export function narrow(params: Params, options?: { replace: boolean }): void {
   setParams({ ...params, after: null, before: null }, options);
 }
@@ -25,7 +31,8 @@ export function periodOf(params: URLSearchParams): Period {
 
 export function facetFilterOf(params: URLSearchParams): SessionFilter {
   const source = oneOf(params.get("source"), SOURCE_VALUES);
-  return { source, project: params.get("project"), user: params.get("user") };
+  const [repository, branch] = [params.get("repository"), params.get("branch")];
+  return { source, repository, branch, project: params.get("project"), user: params.get("user") };
 }
 
 export function ParamSelect({ name, label, options }: { name: string; label: string; options: Option[] }) {
@@ -36,15 +43,14 @@ export function ParamSelect({ name, label, options }: { name: string; label: str
 
 export function FacetFilters() {
   const sourceName = useSourceName();
-  const { projects = [], sources = [], users = [] } = useFacets()?.sessionFacets ?? {};
-  const names = projects.map(folderName);
-  const isAmbiguous = (name: string) => names.indexOf(name) !== names.lastIndexOf(name);
-  const projectOptions = projects.map(
-    (path): Option => [path, isAmbiguous(folderName(path)) ? path : folderName(path)],
-  );
+  const { repositories = [], sources = [], users = [], models = [] } = useFacets()?.sessionFacets ?? {};
   return (
     <>
-      <ParamSelect name="project" label="Project" options={projectOptions} />
+      <ParamSelect name="repository" label="Repository" options={repositories.map(({ path, name }) => [path, name])} />
+      {/* These two show only once a link has set them. */}
+      <ParamSelect name="project" label="Project" options={[]} />
+      <ParamSelect name="branch" label="Branch" options={[]} />
+      <ParamSelect name="model" label="Model" options={models.map((model) => [model, model])} />
       <ParamSelect name="source" label="Source" options={sources.map((source) => [source, sourceName(source)])} />
       <ParamSelect name="user" label="User" options={users.map((user) => [user, user])} />
     </>

@@ -32,6 +32,9 @@ const MARKS = {
   ESTIMATED: { sign: "~", words: "An estimate: about " },
 };
 
+/** The sign before a figure, for where only text can stand. */
+export const markOf = (certainty: Certainty) => (certainty === "UNKNOWN" ? "" : MARKS[certainty].sign);
+
 /** The API says how far a figure can be trusted. With no word from it, the figure is exact. */
 interface MarkedProps extends Props {
   certainty?: Maybe<Certainty>;

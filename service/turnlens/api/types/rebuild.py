@@ -1,11 +1,13 @@
 """Cache rebuilds: those of a profile, by cause."""
 
+from typing import Annotated
+
 import strawberry
 
 from turnlens.analysis.graph import RebuildCause
 from turnlens.api.connections import After, Connection, First, Paged, page_of_list
 from turnlens.api.context import Info
-from turnlens.api.fields import field
+from turnlens.api.fields import argument, field
 from turnlens.api.profiles import ProfileRoot
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.refs import TurnRef
@@ -14,8 +16,10 @@ from turnlens.store.read import rebuilds
 from turnlens.store.read.rebuilds import CauseSum
 
 
-async def rebuilds_of_profile(root: ProfileRoot, info: Info) -> list[CauseSum]:
-    return await root.read(rebuilds.rebuilds_by_cause)
+async def rebuilds_of_profile(
+    root: ProfileRoot, info: Info, cause: Annotated[RebuildCause | None, argument("Only this cause.")] = None
+) -> list[CauseSum]:
+    return [each for each in await root.read(rebuilds.rebuilds_by_cause) if cause in (None, each.cause)]
 
 
 async def _turns(root: CauseSum, info: Info, first: First = None, after: After = None) -> Paged:

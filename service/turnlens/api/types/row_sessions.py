@@ -109,7 +109,7 @@ async def sessions_of_group(
     stored_key = Source[key].value if by is Grouping.SOURCE and key and key in Source.__members__ else key
     found = await root.loaders.read(lambda db: usage.group_by_session(db, root.selection, by, stored_key, zone))
     parts = [
-        _Part(session_id, own.cost, own.total_tokens, own.llm_call_count + own.failed_call_count, own.coverage.cost)
+        _Part(session_id, own.cost, own.total_tokens, own.llm_call_count + own.no_usage_call_count, own.coverage.cost)
         for session_id, own in found.items()
     ]
     return _row_of(parts, any(own.coverage.ranks_by_tokens for own in found.values()))

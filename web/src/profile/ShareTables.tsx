@@ -1,0 +1,70 @@
+// The sessions and the calls that add up to a figure.
+import type { NamedSession, SubjectCall } from "../api/generated";
+import { count } from "../lib/format";
+import { oneLine } from "../text/ansi";
+import { Badge } from "../ui/Badge";
+import { type Column, FramedTable } from "../ui/Table";
+import { figures } from "../ui/totals";
+import { Count, Time, Tokens } from "../ui/Values";
+import { type Amount, amountColumns, type Measure, shareColumn } from "./Measure";
+
+export interface SessionShare extends Amount {
+  session: NamedSession;
+  count: number;
+  share: number | null;
+}
+
+interface SessionsProps {
+  shares: readonly SessionShare[];
+  measure: Measure;
+  countLabel: string;
+  costLabel?: string;
+  href?(share: SessionShare): string;
+}
+
+export function SessionShares({ shares, measure, countLabel, costLabel, href }: SessionsProps) {
+  const columns: Column<SessionShare>[] = [
+    { label: "Session", main: true, cell: ({ session }) => oneLine(session.label) },
+    { label: "Start", numeric: true, from: "medium", cell: ({ session }) => <Time value={session.startTime} terse /> },
+    figures(countLabel, (row) => row.count, Count, { from: "medium" }),
+    ...amountColumns(measure, (row: SessionShare) => row, costLabel),
+    shareColumn(measure, (row) => row.share),
+  ];
+  return <FramedTable label="Sessions" rows={shares} {...{ columns, href }} />;
+}
+
+function CallName({ call: { turn, toolCall, message, isInferred } }: { call: SubjectCall }) {
+  const text = toolCall ? toolCall.argsPreview : message?.preview;
+  return (
+    <span class="line">
+      {turn?.callNumber != null && <span class="figure muted">#{count(turn.callNumber)}</span>}
+      {toolCall && <Badge tone="tool">{toolCall.toolName}</Badge>}
+      {isInferred && (
+        <Badge outline title="The log lacks this text. Its size comes from how much the prompt grew.">
+          inferred
+        </Badge>
+      )}
+      <span class="clip">{text ? oneLine(text) : toolCall ? "" : message ? "Message" : "Model call"}</span>
+    </span>
+  );
+}
+
+interface CallsProps {
+  calls: readonly SubjectCall[];
+  measure: Measure;
+  href?(call: SubjectCall): string | undefined;
+}
+
+export function CallShares({ calls, measure, href }: CallsProps) {
+  const columns: Column<SubjectCall>[] = [
+    { label: "Call", main: true, cell: (call) => <CallName call={call} /> },
+    figures("Size", (call) => call.size, Tokens, { from: "medium" }),
+    figures("Carried by", (call) => call.callCount, Count, {
+      from: "medium",
+      hint: "The model calls that paid for it",
+    }),
+    ...amountColumns(measure, (call: SubjectCall) => call),
+    shareColumn(measure, (call) => call.share),
+  ];
+  return <FramedTable label="Calls" rows={calls} {...{ columns, href }} />;
+}

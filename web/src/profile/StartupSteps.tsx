@@ -1,0 +1,69 @@
+import type { StartupFigures, SubjectKind } from "../api/generated";
+import { compact, UNKNOWN } from "../lib/format";
+import { keysOf } from "../lib/url";
+import { Swatch } from "../ui/Badge";
+import { Facts } from "../ui/Layout";
+import { type Column, FramedTable } from "../ui/Table";
+import { figures } from "../ui/totals";
+import { Count, Tokens, Unknown } from "../ui/Values";
+import { ColumnChart } from "./ColumnChart";
+import { stepName } from "./calendar";
+import { KINDS } from "./kinds";
+
+const tokensOf = (step: StartupFigures, kind: SubjectKind) =>
+  step.parts.find((part) => part.kind === kind)?.tokens ?? 0;
+const signed = (value: number) => (value > 0 ? "+" : "") + compact(value);
+
+/** The size of start-up in one repository, step by step. */
+export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(step: StartupFigures): string }) {
+  const kinds = keysOf(KINDS)
+    .filter((kind) => steps.some((step) => tokensOf(step, kind)))
+    .reverse();
+  const part = (step: StartupFigures, kind: SubjectKind) => (
+    <Tokens value={tokensOf(step, kind)} certainty="ESTIMATED" />
+  );
+  const chart = steps.map((step, slot) => ({
+    slot,
+    name: stepName(step.day, "DAY"),
+    total: step.tokens,
+    shown: `~${compact(step.tokens)}`,
+    parts: kinds.map((kind) => ({ tone: KINDS[kind].tone, value: tokensOf(step, kind) })),
+    details: (
+      <Facts
+        of={{
+          "Agent version": step.agentVersion ?? UNKNOWN,
+          ...Object.fromEntries(kinds.map((kind) => [KINDS[kind].label, part(step, kind)])),
+        }}
+      />
+    ),
+  }));
+  const columns: Column<StartupFigures>[] = [
+    { label: "Day", main: true, cell: (step) => stepName(step.day, "DAY") },
+    { label: "Agent version", cell: (step) => step.agentVersion ?? <Unknown terse /> },
+    figures("Sessions", (step) => step.sessionCount, Count, { from: "medium" }),
+    ...kinds.map(
+      (kind): Column<StartupFigures> => ({
+        label: KINDS[kind].label,
+        numeric: true,
+        from: "medium",
+        cell: (step) => part(step, kind),
+      }),
+    ),
+    { label: "Tokens", numeric: true, cell: (step) => <Tokens value={step.tokens} certainty="ESTIMATED" /> },
+    { label: "Change", numeric: true, cell: ({ change }) => (change === null ? "" : signed(change)) },
+  ];
+  return (
+    <>
+      <ColumnChart label="Tokens of start-up" columns={chart} formatTick={compact} />
+      <ul class="column-key" aria-label="Parts of start-up">
+        {kinds.map((kind) => (
+          <li key={kind} class="line">
+            <Swatch tone={KINDS[kind].tone} />
+            {KINDS[kind].label}
+          </li>
+        ))}
+      </ul>
+      <FramedTable label="Start-up over time" rows={steps.toReversed()} {...{ columns, href }} />
+    </>
+  );
+}

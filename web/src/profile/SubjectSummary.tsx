@@ -1,0 +1,73 @@
+import type { Interval, SubjectFigures, TrendFigures } from "../api/generated";
+import { count } from "../lib/format";
+import { Facts, Tile } from "../ui/Layout";
+import { Rate } from "../ui/totals";
+import { Cost, Count, Tokens } from "../ui/Values";
+import { ColumnChart } from "./ColumnChart";
+import { stepName, stepNumber } from "./calendar";
+import { KINDS, KindBadge } from "./kinds";
+import { amountText, type Measure, sizeOf, tickFormat } from "./Measure";
+
+interface Props {
+  subject: SubjectFigures;
+  measure: Measure;
+}
+
+export function SubjectSummary({ subject, measure }: Props) {
+  const { kind, certainty, inferredCost, unusedSessionCount } = subject;
+  const counts =
+    kind === "FILE"
+      ? { Reads: subject.readCount, "Re-reads": subject.rereadCount, Edits: subject.editCount }
+      : { Uses: subject.useCount };
+  return (
+    <>
+      <dl class="tiles">
+        <Tile label="Cost">
+          <Cost value={subject.cost} certainty={certainty} />
+        </Tile>
+        <Tile label={measure.byTokens ? "Share of tokens" : "Share of cost"}>
+          <Rate value={subject.share} />
+        </Tile>
+        <Tile label="Tokens" note="over all calls">
+          <Tokens value={subject.tokens} certainty={measure.tokenCertainty} />
+        </Tile>
+        {Object.entries({ Sessions: subject.sessionCount, ...counts }).map(([label, value]) => (
+          <Tile key={label} label={label}>
+            <Count value={value} />
+          </Tile>
+        ))}
+      </dl>
+      <Facts
+        of={{
+          Kind: <KindBadge kind={kind} />,
+          Repository: subject.repository,
+          "Tokens added to contexts": subject.addedTokens > 0 && <Tokens value={subject.addedTokens} />,
+          "Cost of text that the log lacks": inferredCost ? <Cost value={inferredCost} certainty={certainty} /> : null,
+          "Sessions with no use": unusedSessionCount > 0 && count(unusedSessionCount),
+          "Cost in those sessions": unusedSessionCount > 0 && <Cost value={subject.unusedCost} certainty={certainty} />,
+        }}
+      />
+    </>
+  );
+}
+
+export function SubjectTrend({ subject, measure, trend, every }: Props & { trend: TrendFigures[]; every: Interval }) {
+  if (!trend.length) return <p class="muted">Its calls have no logged time.</p>;
+  const columns = trend.map((point) => ({
+    slot: stepNumber(point.start, every),
+    name: stepName(point.start, every),
+    total: sizeOf(point, measure),
+    shown: amountText(point, measure),
+    parts: [{ tone: KINDS[subject.kind].tone, value: sizeOf(point, measure) }],
+    details: (
+      <Facts
+        of={{
+          Cost: <Cost value={point.cost} certainty={subject.certainty} />,
+          Tokens: <Tokens value={point.tokens} certainty={measure.tokenCertainty} />,
+          Uses: count(point.useCount),
+        }}
+      />
+    ),
+  }));
+  return <ColumnChart label="Trend" columns={columns} formatTick={tickFormat(measure)} />;
+}

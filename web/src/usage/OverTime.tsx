@@ -1,0 +1,44 @@
+import { useOperation } from "../api/client";
+import { type Stacking, UsageTimeline } from "../api/generated";
+import { modelName } from "../lib/format";
+import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
+import { measureOf } from "../profile/Measure";
+import { TimelineChart } from "../profile/TimelineChart";
+import { useRepositoryName } from "../sessions/filters";
+import { Segments } from "../ui/Controls";
+import { Section } from "../ui/Layout";
+import { Loaded } from "../ui/States";
+import { daysOf, timeZone, type ViewProps } from "./selection";
+
+const LONGEST_WHOLE_AXIS_MS = 92 * 86_400_000;
+const STACKINGS: Record<Stacking, string> = { KIND: "By kind", MODEL: "By model", REPOSITORY: "By repository" };
+
+export function OverTime({ selection, totals }: ViewProps) {
+  const params = useUrl().searchParams;
+  const by = oneOf(params.get("stack"), keysOf(STACKINGS)) ?? "KIND";
+  const query = useOperation(UsageTimeline, { ...selection, by, timeZone }, { keepPrevious: true });
+  const repositoryName = useRepositoryName();
+  // The axis shows the quiet days at the ends of a period too, unless they would squeeze the others.
+  const ends = [params.get("from"), params.get("to") ?? new Date().toLocaleDateString("sv")].map(String);
+  const [first = NaN, last = NaN] = ends.map(Date.parse);
+  const reach = last - first <= LONGEST_WHOLE_AXIS_MS ? ends : [];
+  return (
+    <Section
+      title={totals.ranksByTokens ? "Tokens over time" : "Cost over time"}
+      aside={<Segments label="Stack" options={STACKINGS} value={by} onChange={(stack) => setParams({ stack })} />}
+    >
+      <div class="stack usage-timeline">
+        <Loaded query={query}>
+          {({ profile: { timeline } }) => (
+            <TimelineChart
+              {...{ timeline, by, reach }}
+              measure={measureOf(totals)}
+              nameOf={by === "MODEL" ? modelName : repositoryName}
+              onPick={(start) => setParams(daysOf(start, timeline.every))}
+            />
+          )}
+        </Loaded>
+      </div>
+    </Section>
+  );
+}

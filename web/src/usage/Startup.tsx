@@ -1,0 +1,50 @@
+import { useOperation } from "../api/client";
+import { UsageStartups } from "../api/generated";
+import { plural, UNKNOWN } from "../lib/format";
+import { placeHref } from "../lib/routes";
+import { StartupSteps } from "../profile/StartupSteps";
+import { useRepositoryName } from "../sessions/filters";
+import { Facts, Fold } from "../ui/Layout";
+import { Empty, Loaded } from "../ui/States";
+import { useSourceName } from "../ui/sources";
+import { Cost } from "../ui/Values";
+import { timeZone, type ViewProps } from "./selection";
+
+export function Startup({ selection, totals }: ViewProps) {
+  const query = useOperation(UsageStartups, { ...selection, timeZone }, { keepPrevious: true });
+  const repositoryName = useRepositoryName();
+  const sourceName = useSourceName();
+  return (
+    <Loaded query={query}>
+      {({ profile: { startups, startupCost } }) => (
+        <>
+          <p class="muted">
+            What an agent is sent before its first prompt. Each step is one day and one version of the agent, and shows
+            its median session.
+          </p>
+          <Facts
+            of={{ "Cost of carrying start-up": <Cost value={startupCost} certainty={totals.certainty.promptCost} /> }}
+          />
+          {!startups.length && <Empty title="No session with a known start-up began in this period" />}
+          <div>
+            {startups.map(({ repository, source, sessionCount, steps }, index) => (
+              <Fold
+                key={`${source} ${repository}`}
+                startsOpen={index === 0}
+                head={
+                  <>
+                    <strong class="clip">{repository === null ? UNKNOWN : repositoryName(repository)}</strong>
+                    <span class="muted clip">{sourceName(source)}</span>
+                    <span class="muted figure">{plural(sessionCount, "session")}</span>
+                  </>
+                }
+              >
+                <StartupSteps steps={steps} href={({ session }) => placeHref(session, "context")} />
+              </Fold>
+            ))}
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}

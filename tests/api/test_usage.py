@@ -17,7 +17,7 @@ def figures(totals):
 async def test_every_breakdown_adds_up_to_the_stats_and_they_to_the_sessions(lens):
     await lens.import_paths(EXAMPLES)
     stats = figures((await lens.query(f"{{ stats {{ {TOTALS} }} }}"))["stats"])
-    for by in ("MODEL", "PROJECT", "DAY", "USER", "SOURCE", "SUBAGENT_TYPE"):
+    for by in ("MODEL", "PROJECT", "DAY", "USER", "SOURCE", "SUBAGENT_TYPE", "WEEK", "MONTH", "REPOSITORY", "BRANCH"):
         rows = (await lens.query(f"{{ breakdown(by: {by}) {{ key totals {{ {TOTALS} }} }} }}"))["breakdown"]
         assert list(map(sum, zip(*(figures(row["totals"]) for row in rows), strict=True))) == pytest.approx(stats), by
     sessions = (await lens.query(f"{{ sessions {{ nodes {{ totals {{ {TOTALS} }} }} }} }}"))["sessions"]["nodes"]

@@ -27,3 +27,14 @@ def test_an_edit_gives_each_of_its_changes():
         Edit("cart.py", "a", ""),
         Edit("cart.py", "b", "c"),
     )
+
+
+def test_a_skill_has_its_own_block_whichever_category_the_update_has():
+    body = "Active Skill: Price check (price-check)\n\nKeep cents.\n"
+    said = f'<kun_context_update kind="skill-instruction" state="active">\n{body}</kun_context_update>\n{CONTEXT}'
+    for category in (Category.INJECTED, Category.SKILL):
+        texts = {subject: said[start:end] for start, end, subject in KunAdapter.vocabulary.spans(said, category, None)}
+        assert texts[SubjectKind.SKILL, "price-check"] == body
+        assert texts[SubjectKind.INSTRUCTIONS, "/srv/shop/AGENTS.md"] == WORKSPACE
+    spans = KunAdapter.vocabulary.spans(said, Category.SKILL, "price-check")
+    assert "".join(said[start:end] for start, end, _ in spans) == said

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 
 from turnlens.sources.common.fields import Json, mapping, mappings, text, texts
 from turnlens.sources.kun.thread import Thread, exchange_id
+from turnlens.sources.kun.vocabulary import SKILL_HEADING
 from turnlens.transcript import Category, SkillEvent, SkillEventType, SkillTrigger, ToolCall, ToolCallState, Turn
 
 LOAD_TOOL = "load_skill"
 
 _BLOCK_OPENING = '<kun_context_update key="'
-_HEADING = re.compile(r"^Active Skill: [^\n]{0,200} \(([^()\n]+)\)$", re.MULTILINE)
 
 
 class Skills:
@@ -48,7 +47,7 @@ class Skills:
             if block.get("kind") == "skill-instruction":
                 key = text(block.get("key")) or ""
                 section = sections.get(key, "") if block.get("state") != "inactive" else ""
-                self._blocks[key] = _HEADING.findall(section)
+                self._blocks[key] = SKILL_HEADING.findall(section)
                 names += self._blocks[key]
                 size += len(section)
                 if block.get("state") == "inactive" and not before:  # Its skills went by no heading that is known.

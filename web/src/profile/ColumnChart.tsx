@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { clamp, useWidth } from "../lib/hooks";
 import { type Fill, toned } from "../ui/Badge";
 import { Tooltip } from "../ui/Layout";
+import { axisOf } from "./columnAxis";
 import "./ColumnChart.css";
 
 const ROOM_FOR_A_TOTAL_PX = 44;
@@ -44,17 +45,17 @@ export function ColumnChart({ label, columns, formatTick, reach = [], onPick }: 
   const width = useWidth(plot);
   const [focused, setFocused] = useState(0);
   const [tip, setTip] = useState<{ index: number; x: number; y: number }>();
-  const slots = [...columns.map(({ slot }) => slot), ...reach];
-  const first = Math.min(...slots);
-  const slotCount = Math.max(...slots) - first + 1;
-  const slotPx = width / slotCount;
+  const axis = axisOf([...columns.map(({ slot }) => slot), ...reach]);
+  const placeOf = (slot: number) => axis.places.get(slot) ?? 0;
+  const along = (places: number) => `${(100 * places) / axis.length}%`;
+  const slotPx = width / axis.length;
   const ticks = ticksUpTo(Math.max(...columns.map(({ total }) => total)));
   const heightOf = (value: number) => `${(100 * Math.max(value, 0)) / (ticks.at(-1) || 1)}%`;
   const tipped = tip && columns[tip.index];
 
   const names: { name: string; x: number }[] = [];
   for (const { slot, name } of columns) {
-    const x = clamp((slot - first + 0.5) * slotPx, 0, width - ROOM_FOR_A_NAME_PX / 3);
+    const x = clamp((placeOf(slot) + 0.5) * slotPx, 0, width - ROOM_FOR_A_NAME_PX / 3);
     if (x - (names.at(-1)?.x ?? -Infinity) >= ROOM_FOR_A_NAME_PX) names.push({ name, x });
   }
 
@@ -78,7 +79,7 @@ export function ColumnChart({ label, columns, formatTick, reach = [], onPick }: 
             key={slot}
             type="button"
             class={onPick ? "opens" : undefined}
-            style={{ left: `${(100 * (slot - first)) / slotCount}%`, width: `${100 / slotCount}%` }}
+            style={{ left: along(placeOf(slot)), width: along(1) }}
             aria-label={`${name}: ${shown}`}
             tabIndex={index === Math.min(focused, columns.length - 1) ? 0 : -1}
             onClick={() => onPick?.(index)}
@@ -99,6 +100,14 @@ export function ColumnChart({ label, columns, formatTick, reach = [], onPick }: 
               )}
             </span>
           </button>
+        ))}
+        {axis.cuts.map((cut) => (
+          <span
+            key={cut}
+            class="column-cut"
+            style={{ left: along(cut) }}
+            title="A long time with no calls is left out"
+          />
         ))}
         {names.map(({ name, x }) => (
           <span key={x} class="column-name" style={{ left: x }} aria-hidden="true">

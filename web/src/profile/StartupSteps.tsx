@@ -19,9 +19,12 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
   const kinds = keysOf(KINDS)
     .filter((kind) => steps.some((step) => tokensOf(step, kind)))
     .reverse();
-  const part = (step: StartupFigures, kind: SubjectKind) => (
-    <Tokens value={tokensOf(step, kind)} certainty="ESTIMATED" />
-  );
+  const part = (step: StartupFigures, kind: SubjectKind) =>
+    tokensOf(step, kind) ? (
+      <Tokens value={tokensOf(step, kind)} certainty="ESTIMATED" />
+    ) : (
+      <Unknown terse text="none logged" />
+    );
   const chart = steps.map((step, slot) => ({
     slot,
     name: stepName(step.day, "DAY"),
@@ -38,8 +41,8 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
     ),
   }));
   const columns: Column<StartupFigures>[] = [
-    { label: "Day", main: true, cell: (step) => stepName(step.day, "DAY") },
-    { label: "Agent version", cell: (step) => step.agentVersion ?? <Unknown terse /> },
+    { label: "Day", width: "90px", cell: (step) => stepName(step.day, "DAY") },
+    { label: "Agent version", main: true, cell: (step) => step.agentVersion ?? <Unknown terse /> },
     figures("Sessions", (step) => step.sessionCount, Count, { from: "medium" }),
     ...kinds.map(
       (kind): Column<StartupFigures> => ({
@@ -49,7 +52,7 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
         cell: (step) => part(step, kind),
       }),
     ),
-    { label: "Tokens", numeric: true, cell: (step) => <Tokens value={step.tokens} certainty="ESTIMATED" /> },
+    { label: "All tokens", numeric: true, cell: (step) => <Tokens value={step.tokens} certainty="ESTIMATED" /> },
     { label: "Change", numeric: true, cell: ({ change }) => (change === null ? "" : signed(change)) },
   ];
   return (

@@ -42,8 +42,8 @@ export function SubjectTable({ label, subjects, measure, repositoryName, href }:
       ]
     : [countColumn("Uses", (subject) => subject.useCount)];
   const columns: Column<SubjectFigures>[] = [
+    { label: "Kind", width: "104px", cell: ({ kind }) => <KindBadge kind={kind} /> },
     subjectColumn(repositoryName),
-    { label: "Kind", from: "medium", cell: ({ kind }) => <KindBadge kind={kind} /> },
     {
       label: "Compared",
       unlabelled: true,

@@ -16,7 +16,7 @@ const STACKINGS: Record<Stacking, string> = { KIND: "By kind", MODEL: "By model"
 export function OverTime({ selection, totals }: ViewProps) {
   const params = useUrl().searchParams;
   const by = oneOf(params.get("stack"), keysOf(STACKINGS)) ?? "KIND";
-  const query = useOperation(UsageTimeline, { ...selection, by, timeZone }, { keepPrevious: true });
+  const query = useOperation(UsageTimeline, { ...selection, by, timeZone });
   const repositoryName = useRepositoryName();
   // The axis shows the quiet days at the ends of a period too, unless they would squeeze the others.
   const ends = [params.get("from"), params.get("to") ?? new Date().toLocaleDateString("sv")].map(String);

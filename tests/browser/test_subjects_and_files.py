@@ -26,3 +26,20 @@ async def test_the_keyboard_zooms_to_a_file_and_the_files_tab_shows_its_diff(ope
         await page.get_by_role("link", name="Files", exact=True).click()
         await page.get_by_role("table", name="Files").get_by_role("link", name="cart.py").click()
         await expect(page.locator(".diff-line")).to_have_text(["total = 1", "total = 2"])
+
+
+async def test_the_files_tab_says_what_a_metadata_only_session_lacks(open_page, store, tmp_path):
+    log = SessionLog("bare")
+    log.prompt("Write it.")
+    log.call("", tool("Write", "Created.", file_path="/srv/shop/cart.py", content="total = 1"))
+    log.call("", tool("Read", "Hello", file_path="/srv/shop/README.md"))
+    log.call("Done.")
+    log.write(tmp_path / "logs")
+    assert run(store, "import", "--metadata-only", tmp_path / "logs").status == 0
+    with serving(store) as server:
+        page = await open_page(server.url)
+        await page.locator("a[data-row]").click()
+        await page.get_by_role("link", name="Files", exact=True).click()
+        await expect(page.get_by_text("so it has no diffs")).to_be_visible()
+        await page.get_by_role("table", name="Files").get_by_role("link").click()
+        await expect(page.get_by_text("The text of this change is not in the store.")).to_be_visible()

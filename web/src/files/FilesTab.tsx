@@ -17,7 +17,11 @@ export function FilesTab() {
   return (
     <WithInspector>
       <Sheet tab="files">
-        {session.metadataOnly && <Note>This session was imported as metadata only, so it has no diffs.</Note>}
+        {session.metadataOnly && (
+          <Note>
+            This session was imported as metadata only, so it has no diffs or file names. All its files share one row.
+          </Note>
+        )}
         {session.hasEvictedContent && (
           <Note>This session's text was pruned, so diffs are missing. Import the log again to restore them.</Note>
         )}

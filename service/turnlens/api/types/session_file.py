@@ -70,7 +70,9 @@ async def files(
 async def _files_of(session: SessionRow, info: Info) -> list[_File]:
     loaders = info.context.loaders
     subjects = await loaders.of_session(SubjectRow, session.id)
-    found = {each.no: _File(each.key, each.name) for each in subjects if each.kind == SubjectKind.FILE}
+    # Files whose names are withheld share a key, and are one subject.
+    by_key = {each.key: _File(each.key, each.name) for each in subjects if each.kind == SubjectKind.FILE}
+    found = {each.no: by_key[each.key] for each in subjects if each.key in by_key}
     for row in await loaders.of_session(SubjectCostRow, session.id):
         if file := found.get(row.subject_no):
             file.cost = add_known(file.cost, row.cost)
@@ -80,6 +82,6 @@ async def _files_of(session: SessionRow, info: Info) -> list[_File]:
             file.edit_count += row.edit_count
     calls = [call for call in await loaders.of_session(ToolCallRow, session.id) if not call.inherited]
     for call in sorted(calls, key=lambda call: (call.started_at is None, call.started_at or 0, call.no)):
-        for subject_no in found.keys() & (call.subject_nos or ()):
-            found[subject_no].calls.append(call)
-    return [file for file in found.values() if file.calls or file.tokens]
+        for key in {found[no].key for no in call.subject_nos or () if no in found}:
+            by_key[key].calls.append(call)
+    return [file for file in by_key.values() if file.calls or file.tokens]

@@ -401,6 +401,10 @@ class Turn:
     undone: bool = False  # The person took it back. What it cost still counts.
     typed: str | None = None  # What the person typed, where `message` holds it wrapped in the agent's markup.
 
+    def all_tool_calls(self) -> list[ToolCall]:
+        """Its own calls, then the ones nested in them."""
+        return [*self.tool_calls, *(nested for call in self.tool_calls for nested in call.nested)]
+
 
 class BridgeStatus(StrEnum):
     DISPATCHED = auto()

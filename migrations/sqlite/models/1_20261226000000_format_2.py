@@ -45,35 +45,42 @@ BEGIN IMMEDIATE;
     "in_repository" INT NOT NULL,
     "name" TEXT NOT NULL
 );
-        ALTER TABLE "messages" ADD "is_startup" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "messages" ADD "pieces" JSON;
         ALTER TABLE "messages" ADD "arrivals" JSON;
-        ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "sessions" ADD "offered_skills" JSON;
-        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
+        ALTER TABLE "messages" ADD "is_startup" INT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "startup_sizes" JSON;
+        ALTER TABLE "sessions" ADD "agent_name" TEXT;
+        ALTER TABLE "sessions" ADD "offered_skills" JSON;
         ALTER TABLE "sessions" ADD "repository" TEXT;
+        ALTER TABLE "sessions" ADD "forked_from" TEXT;
+        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "agent_cost" JSON;
+        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
         ALTER TABLE "skill_events" ADD "body_share" REAL;
-        ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "missing_trace_count" INT;
         ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
+        ALTER TABLE "slices" ADD "missing_trace_count" INT;
         ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
-        ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
         ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
-        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "tool_calls" ADD "arguments_no" INT;
+        ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "tool_calls" ADD "parent_no" INT;
+        ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
         ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
-        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "fallback_cost" REAL;
         ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "rebuild_message_no" INT;
-        ALTER TABLE "turns" ADD "effort" TEXT;
         ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
+        ALTER TABLE "turns" ADD "effort" TEXT;
+        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
+        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
         CREATE INDEX "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
 -- Earlier releases did not notice text that was edited out of a log.
 UPDATE store_state SET needs_scrub = TRUE WHERE EXISTS (SELECT 1 FROM sessions);"""
@@ -82,144 +89,153 @@ UPDATE store_state SET needs_scrub = TRUE WHERE EXISTS (SELECT 1 FROM sessions);
 async def downgrade(db: BaseDBAsyncClient) -> str:
     return """
         DROP INDEX IF EXISTS "idx_sessions_log_id_ab98fe";
-        ALTER TABLE "messages" DROP COLUMN "is_startup";
+        ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
         ALTER TABLE "messages" DROP COLUMN "pieces";
         ALTER TABLE "messages" DROP COLUMN "arrivals";
-        ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
-        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
-        ALTER TABLE "sessions" DROP COLUMN "offered_skills";
-        ALTER TABLE "sessions" DROP COLUMN "log_id";
+        ALTER TABLE "messages" DROP COLUMN "is_startup";
         ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
+        ALTER TABLE "sessions" DROP COLUMN "agent_name";
+        ALTER TABLE "sessions" DROP COLUMN "offered_skills";
         ALTER TABLE "sessions" DROP COLUMN "repository";
+        ALTER TABLE "sessions" DROP COLUMN "forked_from";
+        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
         ALTER TABLE "sessions" DROP COLUMN "agent_cost";
+        ALTER TABLE "sessions" DROP COLUMN "log_id";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
-        ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
-        ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
         ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
+        ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
         ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
+        ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
         ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
-        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
         ALTER TABLE "tool_calls" DROP COLUMN "access";
-        ALTER TABLE "turns" DROP COLUMN "history_tokens";
+        ALTER TABLE "tool_calls" DROP COLUMN "arguments_no";
+        ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
+        ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
+        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
         ALTER TABLE "turns" DROP COLUMN "startup_tokens";
-        ALTER TABLE "turns" DROP COLUMN "long_context";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
-        ALTER TABLE "turns" DROP COLUMN "is_batch";
+        ALTER TABLE "turns" DROP COLUMN "fallback_cost";
         ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
+        ALTER TABLE "turns" DROP COLUMN "long_context";
+        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
         ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
-        ALTER TABLE "turns" DROP COLUMN "effort";
         ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
+        ALTER TABLE "turns" DROP COLUMN "effort";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
+        ALTER TABLE "turns" DROP COLUMN "history_tokens";
+        ALTER TABLE "turns" DROP COLUMN "is_batch";
         DROP TABLE IF EXISTS "buckets";
+        DROP TABLE IF EXISTS "deletions";
         DROP TABLE IF EXISTS "subject_costs";
         DROP TABLE IF EXISTS "subjects";
-        DROP TABLE IF EXISTS "log_contents";
-        DROP TABLE IF EXISTS "deletions";"""
+        DROP TABLE IF EXISTS "log_contents";"""
 
 
 MODELS_STATE = (
-    "eJztXVuT27ix/issv+yeqsmWPb7t2bcZZ5L4lNdO2d5c6lSKgUhIwhmK4ALkyEqy//0AlC"
-    "jxAkBsSOJInH6yh8RHUV9DjUajL/9+tuAxTeQPtwmffObLZz8F/36WkgVV/2nfugqekSzb"
-    "3dAXcjJJyrETNai8QiYyFyTK1cUpSSRVl2IqI8GynPFUD70JJjxeBfmc5IGgUSFkQCLBpQ"
-    "wklVINklcBFwFJA7YgM/WAe5rlAU8jGhRpTEXAchl8+dPN765fv/lBf2TMI/WZLJ2d5OlF"
-    "yn4taJjzGc3nVKjP+N9/qMtMDf5GZfVndh9OGU3iBoExm1GZ64eU98J8lZXX382J+EM5Wr"
-    "/9JIx4UizSJiJb5XOebiHqC+qrM5pSQXIa1+hNiyTZiKG6tH5ndSEXBd2+bLy7ENMpKRIt"
-    "JI1ev8Xu2rMw/Pjpa/jl7msYPusIsELUWN9cihS7SvgszWXJw4J8CxOazvK5+vPNq9/Wn7"
-    "PjYj1Kf+Bfbj6/+9PN5+/fvPov/YFczaD1vPq4uXNd3vqtfATJyfohJfs7uiM1LSMI21vA"
-    "cciuLuzY3v0CBqf75XUPul9eW+nWtzTdNXVAY0bWHHU4/kq/5WaOmygvojdz9lx4dvD69e"
-    "5vX/WTF1L+mtT5/P7nm7+VVC9WmzsfPn38YzW8xv+7D59uW7xL9i8D47ds9j61cF4hWmyr"
-    "L3CJ03qmX+J3/319/fLl2+vnL9/8+PrV27evf3z+oxpbvnH31luHjG7f//H9xxbt+kKTdK"
-    "1kTKSnRKwsqnuDaJE+WeVUXiDtLgb1HK3PcjXJb99/vPn8d/M0r8ZnXOYzUT7o2e3fv97d"
-    "KM712jm9r6lzfWFCovslEXHYucOvuW1s99bietG+QlK15sebL62/Ys3G+UVShwW0ubvXCA"
-    "oLSfsZQnZRHGBysBimKtbj9yuKjQ4+X1tjQC1ht0Ae3+Drao1Lt/jORUMIFs+sCmJ7060f"
-    "ymGoHZ6odsiKScKiECqEBgxNOm+TTuYkLyREOe8QuEHssUHUinYmeJGaJjjnCSWpmecmsG"
-    "1AK+QFku2arp8+fWjYz7fv29vAX36+vfv8/YuSfDWI5bZtCpMZyaN5qL5iVOh3DFPeZd+q"
-    "W6z4MemZ6xev3r768eWbV1v1sr3i0ioOtvNC+BJdg3pxfGbOkGNTnKtfexiRJIHR24YhtY"
-    "7Z6zdxkdh9xNI4JIbNn8u260BHxO/A5p2gMlPvQX2XQit+RCI52pSfMiFzj2Wwg0Nyu+Qm"
-    "xIvbNgypdSgJP9WAxLqJjT2WwDZyROwOvAImip80WoULg5PDJYEmDvn35Z+kckkFTLU0MC"
-    "Oi/oiKJaLsQX2ix4poxCLJBtdoMSGKgRwc3dEBYoAHPMCj/poA7lswZN6D+cq5kQn6wOgS"
-    "RL8BizKAy2BrXHvIwIRFGcBlkPOcJAar8X++fPpoc7hWiBbfMYvy4D9BwuQFrqsO3jUVbt"
-    "7bFF81I570A27PKJ6hiO5pbotn2N68csYzlMMwnuGJxjMkJDUYi45tZjq6qNSjWeC/FkTk"
-    "VMCmcw00ol3NwLv2nN/TVBkQLDJM5j8knFiPHBu4lgCmGniB89pB5+8//XL74S748+e7d+"
-    "+/vN+shpWtsb6pL+3CFT7f3XxokV0e0Ua8SA1OQus0b4JQfWwm8ZkYEr+nCdVf32JK1G87"
+    "eJztXVuT27iV/issv8xsVWfKbt9m563b6STe8tgp25NLbaUYiIQkbFMEByBbVpL57wtQos"
+    "QLAPFAEltinye7SXwU9R3o4ADn9u9nCx7TRP5wm/DJZ7589lPw72cpWVD1n/atq+AZybLd"
+    "DX0hJ5OkHDtRg8orZCJzQaJcXZySRFJ1KaYyEizLGU/10JtgwuNVkM9JHggaFUIGJBJcyk"
+    "BSKdUgeRVwEZA0YAsyUw+4p1ke8DSiQZHGVAQsl8GXP9387vr1mx/0R8Y8Up/J0tlJnl6k"
+    "7NeChjmf0XxOhfqM//2HuszU4G9UVn9m9+GU0SRuEBizGZW5fkh5L8xXWXn93ZyIP5Sj9d"
+    "tPwognxSJtIrJVPufpFqK+oL46oykVJKdxjd60SJKNGKpL63dWF3JR0O3LxrsLMZ2SItFC"
+    "0uj1W+yuPQvDj5++hl/uvobhs44AK0SN9c2lSLGrhM/SXJY8LMi3MKHpLJ+rP9+8+m39OT"
+    "su1qP0B/7l5vO7P918/v7Nq//SH8jVDFrPq4+bO9flrd/KR5CcrB9Ssr+jO1LTMoKwvQUc"
+    "h+zqwo7t3S9gcLpfXveg++W1lW59S9NdUwc0ZmTNUYfjr/Rbbua4ifIiejNnz4VnB69f7/"
+    "72VT95IeWvSZ3P73+++VtJ9WK1ufPh08c/VsNr/L/78Om2xbtk/zIwfstm71ML5xWixbb6"
+    "Apc4rWf6JX7339fXL1++vX7+8s2Pr1+9ffv6x+c/qrHlG3dvvXXI6Pb9H99/bNGuLzRJ10"
+    "rGRHpKxMqiujeIFumTVU7lBdLuYlDP0fosV5P89v3Hm89/N0/zanzGZT4T5YOe3f79692N"
+    "4lyvndP7mjrXFyYkul8SEYedO/ya28Z2by2uF+0rJFVrfrz50vor1mycXyR1WECbu3uNoL"
+    "CQtJ8hZBfFASYHi2GqYj1+v6LY6ODztTUG1BJ2C+TxDb6u1rh0i+9cNIRg8cyqILY33fqh"
+    "HIba4Ylqh6yYJCwKoUJowNCk8zbpZE7yQkKU8w6BG8QeG0StaGeCF6lpgnOeUJKaeW4C2w"
+    "a0Ql4g2a7p+unTh4b9fPu+vQ385efbu8/fvyjJV4NYbtumMJmRPJqH6itGhX7HMOVd9q26"
+    "xYofk565fvHq7asfX755tVUv2ysureJgOy+EL9E1qBfHZ3YYcmyKc/VrDyOSJDB62zCk1j"
+    "F7/SYuEruPWBqHxLD5c9l2HeiI+B3YvBNUZuo9qO9SaMWPSCRHm/JTJmTusQx2cEhul9yE"
+    "eHHbhiG1DiXhpxqQWDexsccS2EaOiN2BV8BE8ZNGq3BhOORwSaCJQ/59+SepXFIBUy0NzI"
+    "ioP6JiiSh7UJ/osSIasUiy4Wi0mBDFQA6O7ugAMcADHuBRf00A9y0YMu/BfHW4kQn6wOgS"
+    "RL8BizKAy2BrXHvIwIRFGcBlkPOcJAar8X++fPpoO3CtEC2+YxblwX+ChMkLXFcdvGsq3L"
+    "y3Kb5qRjzpB9yeUTxDEd3T3BbPsL155YxnKIdhPMMTjWdISGowFh3bzHR0UalHs8B/LYjI"
+    "qYBN5xpoRLuagXftOb+nqTIgWGSYzH9IOLG6HBu4lgCmGniB89pB5+8//XL74S748+e7d+"
+    "+/vN+shpWtsb6pL+3CFT7f3XxokV26aCNepIZDQus0b4JQfWwm8ZkYEr+nCdVf32JK1G87"
     "jYl4M7B3Ftkmn2ud6kWCjAqp/iofQ+OrYDln0TyQOVnJgBd5oKYPSwKWB0wGbJFxpTnjYL"
-    "IK9Pua0siO/fgDzJycyHtj2KA9dK0GGV0m2evnz3uErqlR1ti18t6eUO61oOEn+g3cmJTV"
-    "AOvymai0uwea2rZG23tOZUb1qJ6a7DON1OAgpUsZTLkIZDHZ3peVolFaZc6XSg9JKh6oCO"
-    "aUCKV4pgFJuVYnQSZ4pDTWdzJYcnHfVWgn+xTcvp3xD8ql4e6ZKVDXvqRU4zEWukcsdEZW"
-    "agdg4NfuUqtBDvKpnRvVT8ipdleFjtkWj/p99wJSjUTv2hNVz+ecLTRWadQWR7qCHERtho"
-    "9iaRz68CkjQkcQgCI7GpgR+T6PF5NOM2XZ9Cd0O35MO9ajsbmOcTGpYrtKqGPwTBquFsp/"
-    "AXxX45FrjxIzGP/1iOyvkyIWVErFpU8+RROKGtygwWka+zHcBSK/Z5cQNHZ29SSEc9tCIb"
-    "PmvBX1fuB0oB0GNx9dUkt/FsSM2ALQfPAw3rCuyWl9+YouodYoZtqPOMswNnAjUhQD++LK"
-    "dQzMfh2F3PtyHxeKIZ0LD00qbAFRAr4SSIjQJQI9iqIYkCMSwxFLzjxS8sO5raNDHNS2vE"
-    "65oPpsEiqALhIFcYAgInUfxP8WgLQfQLvZpnGoHbM1gxlXlxEc8oHP3vE014GBlvCQ1ogr"
-    "V4BIwmdqaqwHlyP3xhn+tQzxEzTiIi6D+nSnC/WYMtxvHeu8JDJYkJgGU8EXV4H6i6QBTX"
-    "WfhDj4Z+31/tkNMDz+4zF05axNVEfsNBbPtzM6vuL5P6+PRyxKrXbXqdA2hywY7/ZElYZn"
-    "2T4sXNvnlIMnBkvT7iCuxqN7uId7OFJUzLgwxAs6Ok/VMEhyPx98DprCWwDS26d0uzK0bH"
-    "m5riWwiRuT7h3Yy1s2IwRnRrdQY+L/iO5dnafvMbdbwDGRO3hpZiJ5Wtbh05wCT5JMaBSG"
-    "tzAWis5CUGiPjjoMO3T079ABD9vCWpXYIeJxqFU2cxrLcMqBRWw7OCTXFEmRJUzv+0I+Bb"
-    "bg6CKRYFsIMlwzdHBIbpdcLNx0Kl6FWGnbVh+pd6l11B/rID0rkJ3ZxHWwd4wCZLYOre4m"
-    "PZYerRc9hQfedmQkuofm+G4RqJEthJYhxlBOtyCk1UIrNVXGcZNKjcVxkNKfdl+jq3RdDo"
-    "caCv0N/f0Nugc95JykGj+GzJtTtB9vhmJPYHlNW8AY2B28Lgi8H8ChbQAuSGWchHIm18ZB"
-    "kUGVdQP4yPoaGjL0KHo6YzSioKDrHQIDgP2DrtWumT3Q2Oskqot93A3h84NtvKE7pGkCgb"
-    "kedQxO/IuMfP+zeoolOrS6deUKDdUbrJ5B7l/4gurgc57SKuz8OxlsYkuDCY8ZlVdBxBfK"
-    "VJCSxkEVKNoNaD/sURiHetY6yR6HqrMRIsgOagsYhcl58kA+9i9oGv0Ggc5X73UXEzIcDI"
-    "4vIePLerWyLLm1u85Vd7PmYULGE10Iz7kA8RPQ2dj05VRNX2rGCC+Eqe2XI61gi0Brr2fa"
-    "BtamOiHBcyLDTKg9qCmmweWxbQLxhK2/5zYSlPh0hmriRnRQPHg2wVKwPKcpWAJtJMrAVw"
-    "ZYEg9L4j1V7rEk3mNLAB4riyGyP/UOkS2Lqnmdj7aRuPv33/3rJDBovH0TNCb2jxiLOKfK"
-    "BqSbyujghGsLHLk2GYlVcxAoy10g8mvi954lSVhIeN0AAxIZNpnZQnABZreFQmbNczfLlB"
-    "pNWGqKgnPuIdvQMRE8dHFpPgOeMewQJ4ppHtkRg1KyIoT2MmuAMHYcHshcZLqVslISE1Ab"
-    "zxYMmfdpZpbOqMgEMy2ZduZbsFGc/QxNvS231c66NbMVCe+VLrHIuPA5CmoB0YDxN2CIzP"
-    "VGBi6DNhKF4C2EBc1JGUbE08Sw3u6pK9XC4lF0/6PoBZH3agJLGgkKd7NY0CM6lzhemY51"
-    "YfpwG/8KOPZvQ1HR+B97PrAoB2eS11CoXADKBbs4DprtzP+PRiDrvQZBxuGMC5pxyXJj5W"
-    "476U0U8g7nfcbUYihIGs0hvDdRyDuc9/WR2gMVOqsDQn0HiOzD2c9ZnoB8wFsAsu3hheSJ"
-    "duPmil2QF7IJQ6eYB/XqS8NW1C0AJzqc7V3eXpNuez2FHQKbNx5SRyQlyUoyaV9Q7WVEDN"
-    "BLLyRyzBrUuoxQqLO+YT1h20AsFuI/u/l0SoX2DepAIZAYukiUwwEtYrE39SOp9038oek8"
-    "1VGrqIHCie/P/5II3fIFNPXrGJz8l1kq6oteNu4e1M/IVr2iMeDKWcCijHKlD71bJNsFgk"
-    "UszvqEyF7EYvj2O+emPI4eE419Wk/HrdZVa046zNpDcpuoUTitTl02QW2+C2nKnt1T5HYD"
-    "wmNkQAM0wWYzKiATugYZg0/w5EVWiiii0hSW4prNNZTfdD4zloeZzTyKCiE8wg1bwBEFWW"
-    "H6/ROTAHZgPJkBOOHxCsZqDYGEWgiVytIwGHuOghFNGJaN6FE2YpsaD7Wq6zg0rAGG9WM2"
-    "Nj+zuf1IdWiweeOgKmbt0IUm0zZRo3CPDB1l4hE0iOGChwVrilmxqA4uegdq1kHIej/Wz+"
-    "XgK2ERtZ15VfeunMddehQedD3Rg65fCyJyk5vVJYIaCK1AXysQ86SGXBi3tcHMp2QOM7AN"
-    "RPY9Kh6kWZF71YZsI8d0/juwwuFF7iuFDhTF4C0GQYnkOuDMSxImNK7B/p6YaE5DxWnsJQ"
-    "wjHH8aB4pDF9unB8ijjUeBHEUgL+YHy6TxCBSLv1iwkPkJ3cVYQ/s0Z6rrtkFgZtsw5NZU"
-    "zyxZrGMkoOx2gcivseDtkopwojiKPXm2PgD5NvBdpJlgEfUk24JGpg1MTwlLfHk2YpFl46"
-    "Y/Fyswvy0UMuuMKgSbbF0kMmxj2K+lgQmKHGNPjkfRwJOCqXFwHdzCIbsOdv1c2m3smCge"
-    "/HRhTSb9pl4FHmBohqPbqIfbaMqE3ByRgXNMulj8CXj/BOpkgnc0JuyYZHE0jb/9+l4634"
-    "QeE80DT/kNSfpYGKp6OlAUg7cYqMzZopzVXhtSGxyLvG34Tbna6JAZ9aPXgkZ2q4BEJmUZ"
-    "WKJmOHwfakGPKDbliIcJZQZPquvF+p4mWJ+A03l7hFByorTpAYFvjodcOtEDr40dJsF7U+"
-    "sTcHtq2Z6eS45KroRgy1Gp7l05c1RyLmgo9dhy4L5ElWdf5zQoQd/JgC/ToIReBSwNeEoD"
-    "wZc/BHcPVKyCMjApmNAZS2UwWQVFFpfGcMDyq2A5Z9E8WJB7KtcDhQxy9Vegoz3kD89ach"
-    "3uU4+cbvNUcm0OXFvsWTSCPjBzpqPb8blD4a7Le2VJKY1lqF64mBj4d9UQaCGxikD/KgKb"
-    "AIsly0HtWFowzKW5rGTTYqI7R71TdpdtOW+OcC/q67GlGYf5p080/7SaBPfU1AHUIYYWEN"
-    "dP7/WzYhJUP6oJGhP7R3NA3Kvv0WXUXr6yGj+KUiOnLl6pTOeYphGw4O0OgyT3ILlIdaNr"
-    "oFG9A6E93d+expSek6b0eLh+z8XTe9G2BYljzwiBNhKF4O969wgrxYDS/SGPxCealGAo6T"
-    "5ePZlFbvdyS2MGT8BsgpBXrOX02LWcqGDAJo9bBDZXu8z+Xmt3k9vr3NfjjM7mJ+psBjuZ"
-    "0bnsJwJ0gg7in2NpKKjS2iznpt7pe+rnt7DorevvrYPWEscq4pd54P1V/QjekSSx2B3120"
-    "7DY5tqjqbHEzU9sKHo0csSaH6yYpKwKITO7S52TBQPbOKVRoQx+NFe06sGGRPz2C33Arjd"
-    "hpH33ZNsAaMw304emVGWe4Hu+5qoMXhFT87zt9ItHxumskM/1DCYmmc6fJLq/WBKt4FBUg"
-    "3NFAWLZxTYn7KOQVKNq5jIPRoKN3EjYnboXP809mC/jkLufbnHXs6PLQHs2jqwx3ljZPjV"
-    "V2tBcdr7Tnvs3Dp03C6HN25tgEaxZR86wGYRZaGk4sHUF9AR09RAjWELPzTvu4rEJof2nh"
-    "lfw+Gk92udK8NM5+TTJYT8Ng7J9yB/Y6N40N9Foubxao+5SeeExVU2YRhcCQuubKifKKLS"
-    "QL7dZb5DjGHGn8Jdfi5RJIVIbREkm1tXzugRXfenHIKBI08ucMQzwmGQ4IaxSuN8I4bHzz"
-    "hGPpw4ZKr8LgBmmyDk1ThnozlJZxTMbReI/Jqc3zwBBexU40exFT91HAlmaJyQ3IXaoRFo"
-    "7EMThBrBdBAjKPGJfmji8CDM+yCML7KEekmghUQZ+MsgY+AD+B0IT9/7n74XacxTgwmypx"
-    "BWBUKq+1ONkSUDE161vKqOEEGmihmMJgs2qsVGtaPkGBvVnprhrBAZlyB/Rw2CR4H7N+WJ"
-    "YiKNVuDo4SYONy6+G5ecLfRJZHhIx1T7M1Au/kHdvm2y2sgxKfaBhXBAs7Iza1F20WIQlE"
-    "ielg0NvULuu2jUS/5R99GchmV5Tx9hGOH40zhQHGVnsgPk0cajQI4ikBfzg2XSeASKxVss"
-    "meCLzG8l70Bx8fDebPCcJF5CaCNRBgfatEyGCV9SEU54YYo5cPr3rc9AXz+ky4gQNDqwJ7"
-    "LjIfgT8d57y3BC8sjQTNF96lWDPfIPARqR/ig/gCWdhJISEc1t/mvXzDeh0UDynvMJn81o"
-    "DM+lbuEwk7pHJjX2lzolu2Vb21DyQsA60rVxeHrT4/SGl1UU0px+M6lv12rZhuKKuX/F3C"
-    "rbkrVwqb4kNyToOs/NbI9Ac9E/9s9fHCiH48shE/yBpgTYkNSMxkVg/yIQkSwvhFo6obVc"
-    "O0Bkez/bOjpKAquX1yAjUi/Hi6NayZwugD236xgk1eBnLN8AOFObIKTVdJBBHxgvpEd8sA"
-    "mKFJsSDDZGso9D1gAeEccDW3Rlfdwi8xJEF/u43sHnl0b+nEndjsqL/C4WyQeRHwueZUqL"
-    "HBb65HoKCgQYgzYpWOK3JnSxuCQcKge1VRcEflxhhqNfvYdfvaIuIgUsI6IDxG3+/m1+RV"
-    "qWEJgfqwNEtvuz7VUiwgwekYo/XlIgXWT66xfCMKUdWruFQ3XdQ13rX4yPsdLEjWgWD2yo"
-    "lLUju9Q7SnZXgDEo7KFr5upTGxbDaqTXMci5R53ijJoqQ9gJ3wKQbZ+q3DNjX09XNe4KgX"
-    "zD+abTKReGzaWd7x0C+Ybzvc56WTApN+4qCPVGMEoBLoUpS5mce0igA0T2fXR8xEUMbDjS"
-    "AI2iEOTwtMtMvQEFE9+A4YT3WGR1lR/QGlsBkG2PJXYT4pZyU5yWY3Vt4ZB7T+7TPJTFYk"
-    "GEoZD9HvqbUFTzPh29Vvos1Byq7ujn1UDh1PdYXhUzoE5GWwD2MPLvYSQKk+fXQXph9Pgi"
-    "55C+Ubk+qchBvNcxyD2M+39cnUVPqRsqWDQvv16rpdTmzpWroxTZjTmbllL24mLj6id14M"
-    "mmvVPUAxXS6K61H9zXIKMw75pn9tevX/c4tFejrKf25b2WvlU/KgDDm+EjZPfF8+c92FWj"
-    "rOyW94xbFshiVoMctJadG9ujX8x++3/vbRFM"
+    "IK9Pua0siO/fgDzJycyHtj2KA9dK0GGV0m2evnz3uErqlR1ti18t6eUO61oOEe/QZuTMpq"
+    "gHX5TFTa3QNNbVuj7T2nMqN6VE9N9plGanCQ0qUMplwEsphs78tK0SitMudLpYckFQ9UBH"
+    "NKhFI804CkXKuTIBM8UhrrOxksubjvKrSTfQpu3874B+XScPfMFKhrX1Kq8RgL3SMWOiMr"
+    "tQMw8Gs/UqtBDjpTOzeqn9Ch2l0VOmZbPOr33QtINRJP156oej7nbKGxSqO2ONIVxBG1GT"
+    "6KpXFo51NGhI4gAEV2NDAjOvs8Xkw6zZRl05/Q7fgx7ViPxuY6xsWkiu0qoY5BnzRcLZT/"
+    "AviuxiPXHiVmMP7rEdlfJ0UsqJSKS598iiYUNbhBg9M09mO4C0R+zy4haOzs6kkI57aFQm"
+    "bNeSvq/cDpQDsMbj66pJbnWRAzYgtA88HDeMO6Jqc9y1d0CbVGMdN+xFmGsYEbkaIY+Cyu"
+    "XMfA7NdRyL0v93GhGNK58NCkwhYQJeArgYQIXSLQoyiKATkiMRyx5MwjJT+c2zo6hKO2de"
+    "qUC6p9k1ABdJEoiAMEEan7IP63AKT9ANrNNo1D7ZitGcy4uozgkA989o6nuQ4MtISHtEZc"
+    "uQJEEj5TU2M9uBy5N87wr2WIn6ARF3EZ1Kc7XajHlOF+61jnJZHBgsQ0mAq+uArUXyQNaK"
+    "r7JMTBP2uv989ugOHxH4+hK2dtojpip7F4vp3R8RXP/3ntHrEotdpdp0LbOFkw3u2JKg3P"
+    "sn1YuLaPl4MnBkvTfkBcjcfj4R7Hw5GiYsaFIV7Q0XmqhkGS+53B56ApvAUgvX1KtytDy5"
+    "aX61oCm7gx6d6BT3nLZoTgzOgWakz8H/F4V+fpe8ztFnBM5A5emplInpZ1+DSnQE+SCY3C"
+    "8BbGQtFZCArt0VGHYYeO/h064GFbWKsSO0Q8DrXKZk5jGU45sIhtB4fkmiIpsoTpfV/Ip8"
+    "AWHF0kEmwLQYZrhg4Oye2Si4WbTsWrECtt22qXepdaR/2xDtKzAtmZTVwHe8coQGbr0Opu"
+    "0mPp0XrRU3jgbUdGontoju8WgRrZQmgZYgzldAtCWi20UlNlHDep1FgcByn9afc1ukrXde"
+    "BQQ+F5Q//zBt2DHuInqcaPIfPmFO3Hm6HYE1he0xYwBnYHrwsC7wdwaBuAC1IZJ6GcybVx"
+    "UGRQZd0APrK+hoYMPYqezhiNKCjoeofAAGD/oGu1a2YPNPbyRHWxj7shfH6wjTd0hzRNID"
+    "DXo47BiX+Rke9/Vk+xRIdWt65coaF6g9UzyP0LX1AdfM5TWoWdfyeDTWxpMOExo/IqiPhC"
+    "mQpS0jioAkW7Ae2HPQrjUM9aJ9njUHU2QgTZQW0BozA5Tx7Ix/4FTaPfIPDw1XvdxYQMB4"
+    "PjS8j4sl6tLEtu7a5z1d2seZiQ8UQXwnMuQPwEdDY2fTlV05eaMcILYWr75Ugr2CLQ2uuZ"
+    "toG1qU5I8JzIMBNqD2qKaXCd2DaB6GHrf3IbCUp8OkM1cSNyFA+eTbAULM9pCpZAG4ky8J"
+    "UBlsTDknhPlXssiffYEoDHymKI7E+9Q2TLompe/tE2Enf//rt/nQQGjbdvgsbE/hFjEedU"
+    "2YB0UxkdnHBtgSPXJiOxag4CZbkLRH5N/N6zJAkLCa8bYEAiwyYzWwguwOy2UMisee5mmV"
+    "KjCUtNUXDOPWQbOiaChy4uzWdAH8MOcaKY5pG5GJSSFSG0l1kDhLHj8EDmItOtlJWSmIDa"
+    "eLZgyLxPM7N0RkUmmGnJtDPfgo3C9zM09bbcVjvr1sxWJLxXusQi48LHFdQCogHjb8AQme"
+    "uNDFwGbSQKwVsIC5qTMoyIp4lhvd1TV6qFRVd0f1f0gsh7NYEljQSFH7NY0CPySxyvTMe6"
+    "MH24jX8FuP3bUFQ0/m7PBxbl4EzyGgqVC0C5YBfHQbOd+f/RCGS91yDIOJxxQTMuWW6s3G"
+    "0nvYlC3uG8z5haDAVJozmE9yYKeYfzvnapQY8imyjk3Zf3Byp0Ng2c+hoQ2fc4j+RCb3J0"
+    "xynQeWQThszDmc9ZnoBUzRaAbPvM80Q7LnLFLmyeN2B4DOxBvfrSMBtyC8CJDmd7l6napN"
+    "teQWSHwHalh1TOSUmykkzaTRl74RwD9NJL5xyz6rounBXqOgewLshtIJbH8Z/dfDqlQp+G"
+    "69A4kBi6SJTDAU2RsRv7I6n3TcStKYLAUZ2rgcKJ78//kgjd5Ag09esYnPyXWRzti1427h"
+    "7Uz8hWr6Ux4MpZsqWM66YPvZuC2wWCZVvO2idqL9syfMOpc1MeR88CwM7Ep+NW66o1Jx1m"
+    "7UHoTdQoDq1OXShEbb4LacoX31PWeQPCwAlAyz/BZjMqIBO6BhnDmeDJywoVUUSlKRDLNZ"
+    "trKL/pfGYsDzObeRQVQngE2LaAIworxIITT0wC2HP0ZAbghMcrGKs1BBJqIVQqS8Ng7DlK"
+    "pDRhWCilR6GUbTEIqFVdx6FhDTCsdWUZW5qDuzBNAzgitTF05SVsVzqoilkf6EJjNpuoUR"
+    "yPDB1l4hGuiYGah4XJilmxqBwXvUNk6yBkvR/r5+L4SlhEbT6v6t6V092lR6Gj64k6un4t"
+    "iMhNx6wuEdRAaAX6WoGYGTjkwrithmf2kjnMwDYQ2feo8ZFmRe5VDbWNHJP/d2CFw4vcVw"
+    "odKIrBWwyCEsl1wJmXJExoXIP9T2KiOQ0Vp7GXMIxw/GkcKA7dXoIeII82HgVyFIG8mB8s"
+    "k8YjUCz+YsHS/Sc8Lsaq8afxqa4bZYGZbcOQW1MFv2SxjpGAstsFIr/GEs9LKsKJ4ij25N"
+    "n6AOTbwHeRZoJF1JNsCxqZNjA9JSzx5dmIRZaNm/5crMD8tlDIrDOqEGyydZHIsI1hvyYe"
+    "JihyjF1oHkUDTwqmxsF1cAuH7DrY9TvSbmPHRPHg3oU1mfSbehV4gKEZjsdGPY6NpkzIjY"
+    "sMnGPSxeJPwPsnUCcTvKMxYccki6Np/O3X99L5JvSYaB54ym9I0m5hqOrpQFEM3mKgMmeL"
+    "clZ7bUhtcCzytuE35WqjQ2bUj14LGtmtAhKZlGVgiZrh8H2oBT2i2JQjOhPKDJ5U14v19S"
+    "ZYn4DTeetCKDlR2vSAwDfHQy6d6IHXxg6T4L2p9Qm4PbVsT88lRyVXQrDlqFT3rpw5KjkX"
+    "NJR6bDlwX6LKs69zGpSg72TAl2lQQq8ClgY8pYHgyx+CuwcqVkEZmBRM6IylMpisgiKLS2"
+    "M4YPlVsJyzaB4syD2V64FCBrn6K9DRHvKHZy25DvepR063eSq5NgeuLfYsGkEfmDnT0X3w"
+    "uUPhrst7ZUkpjWWoXriYGPh31RBoIbGKQP8qApsAiyXLQQ2IWjDMpbmsZNNionulvVN2l2"
+    "05b45wL+rrsaUZh/mnTzT/tJoE99TU89YhhhYQ10/v9bNiElQ/qgkaE/tHO4C4V9+jy6i9"
+    "fGU1fhSlRk5dvFKZzjFNI2DB2x0GSe5BcpHq1u5Ao3oHQnu6vz2NKT0nTenxOPo9l5Pei7"
+    "YtSBx7Rgi0kSgE/6N3j7BSDCjdH/JIfKJJCYaS7uPVk1nkdi+3NGbwBMwmCHnFWk6PXcuJ"
+    "CgZs8rhFYHO1y+zvtT5ucp869z1xxsPmJ3rYDD5kxsNlPxHgIegg53MsDQVVWpvl3NQ7fU"
+    "/9/BYWT+v6n9ZBa4ljFfHLdHh/VT+CdyRJLHZH/bbT8NimmqPp8URND2woevSyBJqfrJgk"
+    "LAqhc7uLHRPFA5t4pRFhDH601/SqQcbEPHbLvQBut2HkffckW8AozLeTR2aU5V6g+74mag"
+    "ynoifn+Vt5LB8bprJDP9QwmJpncj5J9X4wpdvAIKmGZoqCxTMK7E9ZxyCppqwHWWaKQ5Og"
+    "W7BLz2I8XnVaInSXD9AkbWBwkhrCf6rOYjBe2zCk1mjFityjoXgTNyJmh671kcYe7NdRyL"
+    "0v99jL/bElgF2bB/Y4bTYZfvUVW1Cc9r7THjs3Dx23z+GNmxugURzZDR1gt4iyUFLxYOoL"
+    "6ohpbKDGcIQ3NO+7iuQmh9aeGV/D4aT3a50tw0zX5KBLCPltHJLvQf7GRvGgv4tEzePVHn"
+    "eTzg2Lq27CMLgaFlzdUD9RRKWBfLvLbIcYw4w/hbvsXKLICpHaIsg2t66c0WO67lc5BAPH"
+    "nlzgmGeE0yDBTWOVxvlmDIyfcYx8OnHIZPldAMw2Qcircc5Gc5LOKJjbLhD5NR1+8wQUsF"
+    "eNH8VW/NRxZJihdUJyF2qHRqCxT00QagSTI0ZQ4hP90MShI8zbEcYXWUK9JNBCogz8ZZAx"
+    "sAN+B0Lve3/ve5HGPDWYIHsK4VUgpLo/1RhZMjDhVcu7yoUIMlXMYDRZsFH1I4bEezUHM2"
+    "ExOB5bgA/GMbYAP3mKRyEyLkEnSTUIOln3H3ckiok0WoHjsps43BL6bglzttA+3vCQXtT2"
+    "Z6Bc/MPlfRsQtpFjUuwDC+GANpBn1vzxosUgKJE8LVvFeiUzdNGol/zzGaI5DcvCyT7CMM"
+    "Lxp3GgOMqejwfIo41HgRxFIC/mB8uk8QgUi7dYMsEXmd9K3oHi4uG92eA5SbyE0EaiDA60"
+    "aZkME76kIpzwwhTN4fScWJ+BXhRI/yYhaHRgt3nHQ/An4r33luGE5JGhTa3bn1iDPfIPAR"
+    "rr/yg/gCWdhJISEc1t59eumW9Co4HkPecTPpuVVZ6AWeotHOao98hRV98l0XlCcLY7SOS7"
+    "B9/YKfGU7JYN2kPJCwHrrdrGobesh7eMl/VA0px+My2XLuukDUULZb+Fsl3cStbCpfqS3J"
+    "Bq7vRT2h6B5rl/FKu/OFAOx5dDJvgDTQmwtbYZjYvA/kUgIlleCLV0QquSd4DI9n62dTQa"
+    "sBhpHTIi9XK8uLWVzOkCxmkDg6QaznXLNwDO1CYIaTU5jugD44X0iHQ3QZFiU6rMxkj2OQ"
+    "A3gEfE8cAWXVnpuci8BNHFXnos/MDkz5nUjRW9yO9ikXwQ+bHgWaa0yGGhZq6noECAMX+T"
+    "giV+a0IXi0vCoXJQW3VB4A4LMxzP1Xucq1fURaSAZaB0gLjN37/Nr0jLEgI7x+oAke3+bH"
+    "sVOzGDR6Tij5eESReZ/vqFMExph9Zu4VBd91DX+hfjY6w0cSOaxQMbKmUV1C71juLzFWAM"
+    "CttB30mqP2uvDYth1f7rGOTco+J2Rk01TuyEbwHItk99+ZmxQ7WrrnyFQL7hfNPplAvD5t"
+    "LO9w6BfMP5XmcZLZiUm+MqCPVGMEoBLoUpS5mce0igA0T2fXR8xEUMbJ3TAI2ipOnwtMtM"
+    "vQEFE9+A4YT3WGR1VSXQGlsBkG2PJXYT4pZyU5yWY3Vt4ZB7T+7TPJTFYkGEoSXDHvqbUF"
+    "TzPr3pVtoXag5Vd3Sma6Bw6nssr4oZUE+uLQC7cfl34xKF6eTXQXphPPFFziEd0HLtqchB"
+    "vNcxyD2M+39cnUV3tBsqWDQvv16rOdrmzpWrNxrZjTmb5mj2Ym7j6ox2oGfT3vPsgQppPK"
+    "61O+5rkFGYd02f/fXr1z2c9mqU1Wtf3mvpW/WjAjC8GT5Cdl88f96DXTXKym55z7hlgSxm"
+    "NchBa9m5sT36xey3/wcwjyny"
 )

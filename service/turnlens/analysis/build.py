@@ -75,7 +75,7 @@ class _Builder:
         self.execution_nos = {execution: no for no, execution in enumerate(executions)}
         self.turn_nos = {turn: no for no, turn in enumerate(_in_order_of_time(executions))}
         self.tool_call_nos = {
-            call: no for no, call in enumerate(call for turn in self.turn_nos for call in turn.tool_calls)
+            call: no for no, call in enumerate(call for turn in self.turn_nos for call in turn.all_tool_calls())
         }
         self.turns: dict[int, TurnRecord] = {}
         self.tool_calls: dict[int, ToolCallRecord] = {}
@@ -162,33 +162,45 @@ class _Builder:
             record.options_no = self.messages.add_text(request.options, MessageRole.SYSTEM, Category.SYSTEM)
 
     def _add_tool_calls(self, turn: Turn, owner: TurnRecord) -> None:
+        if not turn.tool_calls:
+            return
+        owner.first_tool_call_no = self.tool_call_nos[turn.tool_calls[0]]
+        owner.tool_call_count = len(turn.tool_calls)
         arguments = (part.text for part in turn.message.parts if part.kind is PartKind.TOOL_USE)
-        for position, call in enumerate(turn.tool_calls):
-            no, turn_no = self.tool_call_nos[call], self.turn_nos[turn]
-            failed = call.state is ToolCallState.ERROR
-            owner.first_tool_call_no = no - position
-            owner.tool_call_count += 1
-            owner.tool_error_count += failed
-            result_no = self.messages.add(call.result, turn_no, no) if call.result else None
-            self.tool_calls[no] = ToolCallRecord(
-                turn_no=turn_no,
-                turn_public_id=owner.public_id,
-                position=position,
-                execution_no=owner.execution_no,
-                tool_call_id=storable(call.call_id),
-                tool_name=storable(call.name),
-                mcp_server=storable(call.mcp_server),
-                state=call.state,
-                error_kind=_error_kind(call) if failed else None,
-                exit_code=call.exit_code if call.exit_code is None or abs(call.exit_code) < 2**31 else None,
-                args_preview=arguments_preview(next(arguments, "")),
-                result_preview=self._preview(result_no),
-                result_no=result_no,
-                started_at=call.started_at,
-                ended_at=call.ended_at,
-                duration_ms=None if _replayed(turn, call) else elapsed(call.started_at, call.ended_at),
-            )
-            set_fields(self.tool_calls[no], self.kept.get(call))
+        for call in turn.tool_calls:
+            self._add_tool_call(call, next(arguments, ""), turn, owner).nested_count = len(call.nested)
+            owner.tool_error_count += call.state is ToolCallState.ERROR
+            owner.nested_call_count += len(call.nested)
+            for nested in call.nested:
+                record = self._add_tool_call(nested, nested.arguments or "", turn, owner)
+                record.parent_no = self.tool_call_nos[call]
+                record.arguments_no = self.messages.add_text(
+                    nested.arguments, MessageRole.ASSISTANT, Category.ASSISTANT
+                )
+
+    def _add_tool_call(self, call: ToolCall, arguments: str, turn: Turn, owner: TurnRecord) -> ToolCallRecord:
+        no, turn_no = self.tool_call_nos[call], self.turn_nos[turn]
+        result_no = self.messages.add(call.result, turn_no, no) if call.result else None
+        record = self.tool_calls[no] = ToolCallRecord(
+            turn_no=turn_no,
+            turn_public_id=owner.public_id,
+            position=no - owner.first_tool_call_no,
+            execution_no=owner.execution_no,
+            tool_call_id=storable(call.call_id),
+            tool_name=storable(call.name),
+            mcp_server=storable(call.mcp_server),
+            state=call.state,
+            error_kind=_error_kind(call) if call.state is ToolCallState.ERROR else None,
+            exit_code=call.exit_code if call.exit_code is None or abs(call.exit_code) < 2**31 else None,
+            args_preview=arguments_preview(arguments),
+            result_preview=self._preview(result_no),
+            result_no=result_no,
+            started_at=call.started_at,
+            ended_at=call.ended_at,
+            duration_ms=None if _replayed(turn, call) else elapsed(call.started_at, call.ended_at),
+        )
+        set_fields(record, self.kept.get(call))
+        return record
 
     def _add_skill_events(self, execution: Execution) -> None:
         asked_for: set[str] = set()
@@ -232,6 +244,8 @@ class _Builder:
         waited_for = dispatch.tool_call.result if dispatch.tool_call and not dispatch.background else None
         answer = dispatch.answer or waited_for
         dispatch_no = self.messages.add_text(dispatch.prompt, MessageRole.USER, Category.USER)
+        if dispatch_no is None and dispatch.encrypted_prompt:
+            dispatch_no = self.messages.add(dispatch.encrypted_prompt)
         response_no = self.messages.add_text(dispatch.response, MessageRole.ASSISTANT, Category.ASSISTANT)
         self.graph.bridges.append(
             BridgeRecord(
@@ -272,7 +286,9 @@ def _session(transcript: Transcript) -> SessionRecord:
         project=storable(project_name(transcript.project), NOTE_LENGTH),
         repository=storable(repository_of(transcript.project), NOTE_LENGTH),
         git_branch=storable(transcript.git_branch),
+        agent_name=storable(transcript.agent_name),
         agent_version=storable(transcript.agent_version),
+        forked_from=storable(transcript.forked_from),
         created_at=transcript.created_at,
         rewritten_at=transcript.rewritten_at,
         offered_skills=transcript.offered_skills and [storable(name) for name in transcript.offered_skills],
@@ -330,6 +346,7 @@ def _describe_call(record: TurnRecord, call: ModelCall) -> None:
     record.corrected_output_tokens = call.corrected_output
     record.web_search_count = call.web_searches
     record.logged_cost = call.logged_cost
+    record.fallback_cost = call.fallback_cost
     record.logged_context_window = call.context_window or None
     if call.attempts:
         record.attempts = [

@@ -124,6 +124,7 @@ class TurnRecord:
     inherited: bool = False
     first_tool_call_no: int = 0
     tool_call_count: int = 0
+    nested_call_count: int = 0  # Their records follow those of the turn's own calls.
     tool_error_count: int = 0
     skill_use_count: int = 0
     # The rest is set on model calls only.
@@ -155,6 +156,7 @@ class TurnRecord:
     is_batch: bool = False
     web_search_count: int = 0
     logged_cost: float | None = None
+    fallback_cost: float | None = None
     cost: float | None = None
     price_source: Choice | None = None
     rates: Rates | None = None
@@ -180,6 +182,13 @@ class TurnRecord:
     rebuild_place: Choice | None = None
     rebuild_message_no: int | None = None  # The first message that was not read whole from the cache.
 
+    def tool_call_nos(self) -> range:
+        return range(self.first_tool_call_no, self.first_tool_call_no + self.tool_call_count)
+
+    def nested_call_nos(self) -> range:
+        first = self.first_tool_call_no + self.tool_call_count
+        return range(first, first + self.nested_call_count)
+
 
 @dataclass(slots=True)
 class ToolCallRecord:
@@ -200,6 +209,10 @@ class ToolCallRecord:
     ended_at: int | None
     duration_ms: int | None
     bridge_no: int | None = None
+    nested_count: int = 0
+    # A nested call's result is in no context. Its `result_tokens` and `carrying_cost` are its share of its parent's.
+    parent_no: int | None = None
+    arguments_no: int | None = None  # Of a nested call. Any other call's arguments are in its turn's message.
     inherited: bool = False
     subject_nos: list[int] | None = None
     access: Choice | None = None
@@ -341,6 +354,8 @@ class SessionRecord:
     skipped_lines: int
     warnings: list[Json]
     offered_skills: list[str] | None = None  # None: the log does not say.
+    agent_name: str | None = None
+    forked_from: str | None = None
     analysis_version: int = 0  # 0 for a session stored by release 0.1.0, which has no subjects until analysed again.
     repository: str | None = None
     startup_sizes: Json | None = None  # Tokens by kind of subject, in the main agent's first request.

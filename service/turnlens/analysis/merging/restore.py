@@ -71,7 +71,9 @@ def restore(graph: SessionGraph, bodies: Sequence[list[Part]], *, keep_previews:
         title=session.title,
         project=session.project,
         git_branch=session.git_branch,
+        agent_name=session.agent_name,
         agent_version=session.agent_version,
+        forked_from=session.forked_from,
         created_at=session.created_at,
         rewritten_at=session.rewritten_at,
         offered_skills=session.offered_skills,
@@ -93,6 +95,9 @@ class _Restorer:
         for message, message_record in zip(self.messages, graph.messages, strict=True):
             message.stands_for = _at(self.messages, message_record.stands_for_no)
         self.tool_calls = [self._tool_call(record) for record in graph.tool_calls]
+        for call, call_record in zip(self.tool_calls, graph.tool_calls, strict=True):
+            if call_record.parent_no is not None:
+                self.tool_calls[call_record.parent_no].nested.append(call)
         self.turns = [self._turn(record) for record in graph.turns]
         self.executions: list[Execution] = []
         for record, turn_nos in zip(graph.executions, graph.turn_numbers(), strict=True):
@@ -146,16 +151,17 @@ class _Restorer:
             exit_code=record.exit_code,
             mcp_server=record.mcp_server,
             error_kind=ToolErrorKind(record.error_kind) if record.error_kind else None,
+            arguments=self._text(record.arguments_no),
         )
         answer_no = self.graph.turns[record.turn_no].message_no
-        self._keep_preview(call, record, "args_preview", answer_no)
-        if record.subject_nos and not self.messages[answer_no].parts:
+        arguments_no = answer_no if record.arguments_no is None else record.arguments_no
+        self._keep_preview(call, record, "args_preview", arguments_no)
+        if record.subject_nos and not self.messages[arguments_no].parts:
             access = Access(record.access) if record.access else None
             call.action = Action(tuple(map(self._subject, record.subject_nos)), access)
         return call
 
     def _turn(self, record: TurnRecord) -> Turn:
-        first_call_no = record.first_tool_call_no
         turn = Turn(
             key=record.record_id,
             kind=TurnKind(record.kind),
@@ -163,7 +169,7 @@ class _Restorer:
             created_at=record.created_at,
             completed_at=record.completed_at,
             call=self._call(record, CallPurpose(record.purpose)) if record.purpose else None,
-            tool_calls=self.tool_calls[first_call_no : first_call_no + record.tool_call_count],
+            tool_calls=[self.tool_calls[no] for no in record.tool_call_nos()],
             copied=record.copied,
             undone=record.undone,
             typed=record.typed_text,
@@ -186,6 +192,7 @@ class _Restorer:
             time_to_first_token_ms=record.time_to_first_token_ms,
             attempts=[_attempt(attempt) for attempt in record.attempts or ()],
             logged_cost=record.logged_cost,
+            fallback_cost=record.fallback_cost,
             context_window=record.logged_context_window,
             speed=record.speed,
             region=record.region,
@@ -268,6 +275,9 @@ class _Restorer:
             last_turn=_at(self.turns, record.last_turn_no),
             answer=_at(self.messages, record.answer_no),
         )
+        brief = _at(self.messages, record.dispatch_no)
+        if brief and brief.state is ContentState.ENCRYPTED:
+            dispatch.prompt, dispatch.encrypted_prompt = None, brief
         self._keep(dispatch, record, "public_id")
         self._keep_preview(dispatch, record, "dispatch_preview", record.dispatch_no)
         self._keep_preview(dispatch, record, "response_preview", record.response_no)

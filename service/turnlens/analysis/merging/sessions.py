@@ -109,8 +109,8 @@ class _Merge:
     def _note_twins(self, merged: Turn, stored: Turn) -> None:
         self.turns[stored] = merged
         self.messages[stored.message] = merged.message
-        calls = by_call_id(merged.tool_calls)
-        for call_id, call in by_call_id(stored.tool_calls).items():
+        calls = by_call_id(merged.all_tool_calls())
+        for call_id, call in by_call_id(stored.all_tool_calls()).items():
             if twin := calls.get(call_id):
                 self.tool_calls[call] = twin
                 if call.result and twin.result:

@@ -49,9 +49,8 @@ def merge_turn(new: Turn, stored: Turn, *, new_is_behind: bool) -> None:
 
     stored_calls = by_call_id(stored.tool_calls)
     for call_id, call in by_call_id(new.tool_calls).items():
-        if (earlier := stored_calls.get(call_id)) and earlier.result and not call.result:
-            for field in fields(call):  # In place, since dispatches and skill events refer to it.
-                setattr(call, field.name, getattr(earlier, field.name))
+        if earlier := stored_calls.get(call_id):
+            _merge_tool_call(call, earlier)
 
     if new_is_behind:
         new.undone |= stored.undone
@@ -63,6 +62,15 @@ def merge_turn(new: Turn, stored: Turn, *, new_is_behind: bool) -> None:
             new.call.attempts = stored.call.attempts
             new.created_at, new.completed_at = stored.created_at, stored.completed_at
         _merge_call(new.call, stored.call, new_is_behind)
+
+
+def _merge_tool_call(new: ToolCall, stored: ToolCall) -> None:
+    """In place, since dispatches and skill events refer to it."""
+    nested = list((by_call_id(stored.nested) | by_call_id(new.nested)).values())
+    if stored.result and not new.result:
+        for field in fields(new):
+            setattr(new, field.name, getattr(stored, field.name))
+    new.nested = nested
 
 
 def _blocks(turn: Turn) -> list[_Block]:

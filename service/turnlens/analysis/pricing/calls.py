@@ -23,9 +23,11 @@ def price_calls(graph: SessionGraph, book: PriceBook, only: Iterable[TurnRecord]
         known = book.look_up(turn.model, turn.provider)
         prices = known.prices(turn.created_at or turn.completed_at, turn.prompt_tokens, turn.speed == "fast")
         if turn.logged_cost is not None and known.source is not PriceSource.PRICE_FILE:
-            _scale_to_logged_cost(turn, turn.logged_cost, prices or _RATIOS_WITHOUT_FEES, known.rule)
+            _scale_to_cost(turn, turn.logged_cost, prices or _RATIOS_WITHOUT_FEES, known.rule, PriceSource.LOG)
         elif prices:
             _charge(turn, prices, known.rule, known.source)
+        elif turn.fallback_cost is not None:
+            _scale_to_cost(turn, turn.fallback_cost, _RATIOS_WITHOUT_FEES, known.rule, PriceSource.ESTIMATE)
         elif turn.model and (estimate := estimate_for(turn.model)):
             # The agent's total already holds any surcharge, so no multiplier applies.
             _charge(turn, estimate, PriceRule(), PriceSource.ESTIMATE)
@@ -41,11 +43,11 @@ def _charge(turn: TurnRecord, prices: Prices, rule: PriceRule, source: PriceSour
     turn.long_context = prices.long_context or _long_context_of(turn, prices, rule) is not None
 
 
-def _scale_to_logged_cost(turn: TurnRecord, logged: float, prices: Prices, rule: PriceRule) -> None:
+def _scale_to_cost(turn: TurnRecord, logged: float, prices: Prices, rule: PriceRule, source: PriceSource) -> None:
     """Scale the rates so that they add up to the logged cost."""
-    _charge(turn, prices, rule, PriceSource.LOG)
+    _charge(turn, prices, rule, source)
     if not turn.cost:
-        _charge(turn, _RATIOS_WITHOUT_FEES, rule, PriceSource.LOG)
+        _charge(turn, _RATIOS_WITHOUT_FEES, rule, source)
     factor = logged / turn.cost if turn.cost else 0
     turn.rates = turn.rates and Rates(*(rate * factor for rate in turn.rates))
     turn.cost = logged

@@ -14,7 +14,7 @@ from turnlens.wording import Note
 
 # Every text field of a transcript is masked, except these ids, by which records are matched and found again.
 NEVER_MASKED: dict[type, set[str]] = {
-    Transcript: {"record_ids", "task_id"},
+    Transcript: {"record_ids", "task_id", "forked_from"},
     Execution: {"key", "agent_id"},
     Turn: {"key"},
     ModelCall: {"response_id"},

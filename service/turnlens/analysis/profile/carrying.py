@@ -15,6 +15,7 @@ from typing import NamedTuple, Protocol
 from turnlens import subjects
 from turnlens.analysis import runs
 from turnlens.analysis.graph import MILLION, SessionGraph, TurnRecord
+from turnlens.analysis.profile.nesting import nested_shares
 from turnlens.analysis.totals import add_known
 from turnlens.subjects import Subject
 from turnlens.transcript import Category, Runs
@@ -181,6 +182,10 @@ def _charge_origins(graph: SessionGraph) -> None:
             carried[origin] = add_known(carried.get(origin), message.carrying_cost)
     for call in graph.tool_calls:
         call.carrying_cost = carried.get(call.result_no)
+    for parent_no, shares in nested_shares(graph).items():
+        whole = graph.tool_calls[parent_no].carrying_cost
+        for no, share in shares.items():
+            graph.tool_calls[no].carrying_cost = whole and whole * share
     for event in graph.skill_events:
         if event.body_share is None:  # If several events name one body, the first has its cost.
             event.carrying_cost = carried.pop(event.body_no, None)

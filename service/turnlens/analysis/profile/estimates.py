@@ -70,7 +70,12 @@ class Estimates:
             groups = [(pieces, output)]
         for group, tokens in groups:
             size = sum(piece.tokens for piece in group)
-            if size == 0 or _is_believable(tokens, size):
+            hidden = [piece for piece in group if piece.features is None]
+            if hidden and size < tokens:  # A summary stands beside reasoning that cannot be read.
+                for piece in hidden:
+                    piece.tokens = (tokens - size) / len(hidden)
+                self._settled.update(group)
+            elif size == 0 or _is_believable(tokens, size):
                 for piece in group:
                     piece.tokens = piece.tokens * tokens / size if size else tokens / len(group)
                 self._settled.update(group)

@@ -51,13 +51,19 @@ def _carried_items(graph: SessionGraph, key: int, bills: list[CallBill]) -> Iter
 
 
 def _tool_call_of(graph: SessionGraph, message_no: int, subject_no: int) -> int | None:
-    """The call whose result a message is, or else the first of an answer's calls that acts on the subject."""
-    message = graph.messages[message_no]
-    if message.tool_call_no is not None or message.turn_no is None:
+    """The call whose result a message is, or else the first of an answer's calls that acts on the subject.
+
+    If that call ran others, it is the first of those that acts on the subject.
+    """
+    message, calls = graph.messages[message_no], graph.tool_calls
+    if message.turn_no is None:
         return message.tool_call_no
     turn = graph.turns[message.turn_no]
-    call_nos = range(turn.first_tool_call_no, turn.first_tool_call_no + turn.tool_call_count)
-    return next((no for no in call_nos if subject_no in (graph.tool_calls[no].subject_nos or ())), None)
+    acting = [
+        no for no in (*turn.tool_call_nos(), *turn.nested_call_nos()) if subject_no in (calls[no].subject_nos or ())
+    ]
+    found = next(iter(acting), None) if message.tool_call_no is None else message.tool_call_no
+    return next((no for no in acting if calls[no].parent_no == found), found)
 
 
 def _charged_items(graph: SessionGraph, key: int, bills: list[CallBill]) -> Iterator[Item]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from turnlens import subjects
 from turnlens.analysis import runs
 from turnlens.analysis.graph import MessageRecord, SessionGraph, SubjectRecord
 from turnlens.analysis.identity import derive_id
+from turnlens.analysis.profile.nesting import nested_shares
 from turnlens.analysis.profile.repositories import FileNames, is_whole_path
 from turnlens.analysis.profile.tokens import Features, features_of
 from turnlens.analysis.text import TELLING_ARGUMENTS, parse_arguments, storable
@@ -20,6 +22,7 @@ UNTYPED_SUBAGENT = "unknown"
 _PATH_KINDS = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS)
 _ONE_IMAGE = Features(images=1)
 _SHORTEST_REUSED = 200  # A shorter text's size is mostly the framing around it.
+_CIPHERTEXT_PER_TOKEN = 6  # About 4.5 bytes of text, in base64.
 _CATEGORY_SUBJECTS: dict[str, Subject] = {
     Category.SYSTEM: subjects.SYSTEM_PROMPT,
     Category.USER: subjects.PROMPTS,
@@ -34,6 +37,7 @@ class Piece:
     features: Features | None  # None: its text is not at hand, and `tokens` is all that is known of its size.
     text: str | None = None  # Set if the size of the same text elsewhere may be used for it.
     tokens: float = 0
+    is_encrypted: bool = False  # Its `tokens` are a rough guess, until a prompt's growth measures them.
 
 
 class SubjectTable:
@@ -112,6 +116,8 @@ class _Cutter:
     ) -> None:
         self.graph, self.messages, self.vocabulary = graph, messages, vocabulary
         self.actions = list(self._actions(tool_calls))
+        for parent_no, shares in nested_shares(graph).items():
+            self.actions[parent_no] = _combined([(self.actions[no], share) for no, share in shares.items()])
         self.subagent_answers = {
             bridge.answer_no: Subject(SubjectKind.SUBAGENT, bridge.subagent_type or UNTYPED_SUBAGENT)
             for bridge in graph.bridges
@@ -130,6 +136,7 @@ class _Cutter:
                 yield Action((Subject(SubjectKind.SUBAGENT, subagent_type or UNTYPED_SUBAGENT),))
             else:
                 written = arguments[record.position] if record.position < len(arguments) else ""
+                written = call.arguments or written
                 action = call.action or self.vocabulary.action(call.name, arguments_of(written, record.args_preview))
                 yield action or Action((Subject(SubjectKind.TOOL, call.name),))
 
@@ -143,9 +150,7 @@ class _Cutter:
 
         pieces: list[Piece] = []
         turn = self.graph.turns[record.turn_no] if record.turn_no is not None else None
-        tool_call_nos = iter(
-            range(turn.first_tool_call_no, turn.first_tool_call_no + turn.tool_call_count) if turn else ()
-        )
+        tool_call_nos = iter(turn.tool_call_nos() if turn else ())
         for part in message.parts:
             if part.kind is PartKind.TEXT:
                 pieces += self._text_pieces(part.text, record, own, is_first=not pieces)
@@ -154,7 +159,7 @@ class _Cutter:
                 action = own if call_no is None else self.actions[call_no]
                 pieces += _shared(action, f"{part.name} {part.text}", messages=1)
             else:
-                pieces += self._other_pieces(part, own)
+                pieces += self._other_pieces(part, record, own)
         return pieces
 
     def _own_action(self, no: int, record: MessageRecord) -> Action:
@@ -195,7 +200,12 @@ class _Cutter:
             return pieces  # The little that is left is their framing.
         return [*_shared(own, own_text, messages=is_first), *pieces]
 
-    def _other_pieces(self, part: Part, own: Action) -> list[Piece]:
+    def _other_pieces(self, part: Part, record: MessageRecord, own: Action) -> list[Piece]:
+        if part.kind is PartKind.ENCRYPTED:
+            if record.category == Category.ASSISTANT:
+                return [Piece(subjects.REASONING, None)]
+            length = int(part.name) if part.name and part.name.isdecimal() else 0
+            return [Piece(own.subjects[0], None, tokens=length / _CIPHERTEXT_PER_TOKEN, is_encrypted=True)]
         if part.kind is PartKind.IMAGE:
             return [Piece(own.subjects[0], _ONE_IMAGE)]
         if part.kind is PartKind.REASONING:  # With no text, its size comes from the call's output.
@@ -210,6 +220,15 @@ def arguments_of(written: str, preview: str = "") -> dict[str, object]:
         return dict.fromkeys(TELLING_ARGUMENTS, preview) if preview else {}
     arguments = parse_arguments(written)
     return arguments if isinstance(arguments, dict) else {"input": arguments}
+
+
+def _combined(shares: Sequence[tuple[Action, float]]) -> Action:
+    weights: defaultdict[Subject, float] = defaultdict(float)
+    for action, share in shares:
+        own_weights = action.weights or (1,) * len(action.subjects)
+        for subject, weight in zip(action.subjects, own_weights, strict=True):
+            weights[subject] += share * weight / sum(own_weights)
+    return Action(tuple(weights), weights=tuple(weights.values()))
 
 
 def _piece(subject: Subject, text: str, messages: float = 0) -> Piece:

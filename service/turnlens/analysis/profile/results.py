@@ -6,6 +6,8 @@ from collections import Counter
 
 from turnlens.analysis import runs
 from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.profile.nesting import nested_shares
+from turnlens.analysis.profile.sizes import whole_shares
 from turnlens.subjects import SubjectKind
 from turnlens.transcript import CallPurpose
 
@@ -13,6 +15,10 @@ from turnlens.transcript import CallPurpose
 def note_sizes(graph: SessionGraph) -> None:
     for call in graph.tool_calls:
         call.result_tokens = None if call.result_no is None else graph.messages[call.result_no].token_count
+    for parent_no, shares in nested_shares(graph).items():
+        whole = graph.tool_calls[parent_no].result_tokens
+        for no, tokens in zip(shares, whole_shares(whole or 0, list(shares.values())), strict=True):
+            graph.tool_calls[no].result_tokens = None if whole is None else tokens
     _link_answers(graph)
     _size_startup(graph)
 

@@ -205,6 +205,11 @@ def _stretch(new: list[Piece], estimated: list[Piece], growth: int, message_coun
         return False
     estimate = _size(estimated)
     known = _size(new) - estimate
+    encrypted = [piece for piece in estimated if piece.is_encrypted]
+    if encrypted and (left := growth - known - estimate + _size(encrypted)) > 0:
+        for piece, share in zip(encrypted, whole_shares(round(left), [each.tokens for each in encrypted]), strict=True):
+            piece.tokens = share
+        return True
     hidden = [piece for piece in estimated if piece.features is None and not piece.tokens]
     if hidden and not is_net and growth - known > (1 + _ESTIMATE_ERROR) * estimate:
         for piece in hidden:  # Such as reasoning that the log keeps only as a signature.

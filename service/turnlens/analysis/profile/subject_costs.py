@@ -37,7 +37,7 @@ def add_up_subjects(graph: SessionGraph, bills: Sequence[CallBill], places: Sequ
     """Set the graph's buckets and subject costs. `places` has one item for each turn."""
     lanes: defaultdict[tuple[int, str | None], list[int]] = defaultdict(list)
     for turn_no, turn in enumerate(graph.turns):
-        if not turn.inherited and (turn.purpose or turn.skill_use_count):
+        if not turn.inherited and (turn.purpose or turn.skill_use_count or turn.tool_call_count):
             lanes[turn.execution_no, places[turn_no][1]].append(turn_no)
     adder = _Adder(graph, bills)
     for lane, ((_, model), turn_nos) in enumerate(lanes.items()):
@@ -129,8 +129,10 @@ class _Adder:
                 change[USES] += self.graph.turns[bill.turn_no].web_search_count
 
     def _add_uses(self, turn_no: int, turn: TurnRecord) -> None:
-        for call_no in range(turn.first_tool_call_no, turn.first_tool_call_no + turn.tool_call_count):
+        for call_no in (*turn.tool_call_nos(), *turn.nested_call_nos()):
             call = self.graph.tool_calls[call_no]
+            if call.nested_count:
+                continue  # The calls that it ran are the uses.
             for subject_no in call.subject_nos or ():
                 change = self._change(subject_no)
                 change[USES] += 1

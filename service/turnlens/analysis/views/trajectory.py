@@ -48,6 +48,7 @@ class Record:
     call_number: int | None = None
     first_token_ms: int | None = None
     has_text: bool = False
+    is_nested: bool = False
     subagent_no: int | None = None  # The execution that a dispatch started.
     coverage: Coverage | None = None  # Of a model call, or of a dispatched run.
 

@@ -32,10 +32,13 @@ def tool_calls(
     tool_name: str | None,
     state: str | None,
     inherited: bool | None,
+    include_nested: bool,
     sort_column: str | None,
     descending: bool,
 ) -> Listing:
     where = _within(scope) & tool_call_where(tool_name, state)
+    if not include_nested:
+        where &= Where("parent_no IS NULL")
     if inherited is not None:
         where &= Where("inherited" if inherited else "NOT inherited")
     return Listing(ToolCallRow, where, sort_column, descending)

@@ -31,7 +31,7 @@ _TURNS = """
         price_source, output_is_lower_bound
     FROM turns WHERE {} ORDER BY id"""
 _TOOL_CALLS = """
-    SELECT id, turn_no, position, tool_name, started_at, duration_ms, result_tokens, state, bridge_no
+    SELECT id, turn_no, position, tool_name, started_at, duration_ms, result_tokens, state, bridge_no, parent_no
     FROM tool_calls WHERE {} ORDER BY id"""
 
 
@@ -62,8 +62,14 @@ async def read_records(db: Db, session_ids: Sequence[int]) -> list[list[Record]]
             turn.call_number = call_counts[execution_id] = call_counts[execution_id] + 1
         records = found[session_id_of(turn.row_id)]
         records.append(turn)
-        records += [_tool_call(call, turn, skills_of_calls, dispatches) for call in calls_of_turns.get(turn.row_id, ())]
+        calls = sorted(calls_of_turns.get(turn.row_id, ()), key=_id_of_outermost_call)
+        records += [_tool_call(call, turn, skills_of_calls, dispatches) for call in calls]
     return [found[session_id] for session_id in session_ids]
+
+
+def _id_of_outermost_call(row: Any) -> int:
+    id_, *_, parent_no = row
+    return int(id_) if parent_no is None else sibling_id(id_, parent_no)
 
 
 def _turn(row: Any, skills: dict[int, str]) -> Record:
@@ -98,7 +104,7 @@ def _turn(row: Any, skills: dict[int, str]) -> Record:
 
 
 def _tool_call(row: Any, turn: Record, skills: dict[int, str], dispatches: dict[int, _Dispatch]) -> Record:
-    id_, _, position, name, started_at, duration_ms, tokens, state, bridge_no = row
+    id_, _, position, name, started_at, duration_ms, tokens, state, bridge_no, parent_no = row
     record = Record(
         row_id=id_,
         turn_public_id=turn.turn_public_id,
@@ -114,6 +120,7 @@ def _tool_call(row: Any, turn: Record, skills: dict[int, str], dispatches: dict[
         failed=state == ToolCallState.ERROR,
         inherited=turn.inherited,
         skill_name=skills.get(id_),
+        is_nested=parent_no is not None,
     )
     if bridge_no is not None:
         # A background dispatch returns at once. What the reader wants to see is the subagent's run.

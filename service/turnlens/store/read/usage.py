@@ -234,14 +234,16 @@ async def tool_uses_of_executions(db: Db, execution_ids: Sequence[int]) -> list[
 async def _tool_uses(db: Db, where: Where, name: str, owner: str) -> defaultdict[int, list[ToolUse]]:
     """The figures for each tool, most expensive first.
 
-    An inherited call is not counted again, but carrying its result is this session's own cost.
+    An inherited call is not counted again, but carrying its result is this session's own cost. A script's tokens
+    and cost are counted for the tools that it ran.
     """
     joined = "string_agg" if db.is_postgres else "group_concat"
     own = "FILTER (WHERE NOT inherited)"
     rows = await db.fetch(
         f"SELECT {owner}, {name}, MAX(mcp_server), COUNT(*) {own}, "
         f"COUNT(*) FILTER (WHERE NOT inherited AND state = '{ToolCallState.ERROR}'), "
-        f"CAST(COALESCE(SUM(result_tokens) {own}, 0) AS BIGINT), SUM(carrying_cost), "
+        "CAST(COALESCE(SUM(result_tokens) FILTER (WHERE NOT inherited AND nested_count = 0), 0) AS BIGINT), "
+        "SUM(carrying_cost) FILTER (WHERE nested_count = 0), "
         f"COUNT(DISTINCT {session_id_sql('id')}) {own}, "
         f"{joined}(CAST(duration_ms AS TEXT), ',') {own} FROM tool_calls "
         f"WHERE {where.sql} AND {name} IS NOT NULL AND (NOT inherited OR carrying_cost IS NOT NULL) GROUP BY 1, 2",

@@ -54,7 +54,7 @@ class Action:
 
     subjects: tuple[Subject, ...]
     access: Access | None = None
-    weights: tuple[int, ...] | None = None  # One for each subject. None shares equally.
+    weights: tuple[float, ...] | None = None  # One for each subject. None shares equally.
     edits: tuple[Edit, ...] = ()
 
 

@@ -23,6 +23,8 @@ async def test_a_fork_with_gaps_shows_floors_and_only_its_own_work(open_page, st
         await expect(page.get_by_text("By the size of the answers, output is about")).to_be_visible()
         await expect(page.get_by_text("Largest calls")).to_be_visible()
         await expect(page.get_by_text("None failed.")).to_be_visible()
+        await page.get_by_role("link", name="Original").click()
+        await expect(page.locator(f'dd a[href$="{fork.id}"]')).to_be_visible()
         await page.goto(f"{server.url}/sessions/{fork.id}/timeline")
         lanes = page.locator(".lane-labels span")
         await expect(lanes).to_have_text(["prompt", "model"])

@@ -4,7 +4,7 @@ import { type ContextProvenance, InputMessages, type PriceSource, type TurnDetai
 import { clock, compact, count, exactDollars, exactTime, percent, plural, words } from "../lib/format";
 import { createStore, useStore } from "../lib/store";
 import { useUrl } from "../lib/url";
-import { selectionHref, useBrief, usePage } from "../session/page";
+import { selectionHref, usePage } from "../session/page";
 import { oneLine, withoutAnsi } from "../text/ansi";
 import { Badge, Note, type Tone } from "../ui/Badge";
 import { Button } from "../ui/Controls";
@@ -19,6 +19,7 @@ import { Body, carriedFacts } from "./Body";
 import { Changes } from "./Changes";
 import { Messages } from "./Messages";
 import { Offered, Options } from "./Request";
+import { ToolLinks } from "./ToolLinks";
 import { HistoryNotes, SkillEvents } from "./TurnView";
 
 interface Props {
@@ -219,17 +220,11 @@ function Input({ call }: Props) {
 function Output({ call: { usage, certainty, message, contentSummary, toolCalls } }: Props) {
   // Opened while finding, since the match may lie past the first characters.
   const finding = /^[^#]/.test(useUrl().searchParams.get("find") ?? "");
-  const brief = useBrief();
-  const tools = toolCalls.map(({ id, toolName, argsPreview, state, durationMs }) => (
-    <a key={id} class="line tool-link" href={selectionHref(id)}>
-      <Badge tone={state === "ERROR" ? "failure" : "tool"}>
-        {toolName}
-        {state === "ERROR" && " failed"}
-      </Badge>
-      <code class="clip grow">{brief(argsPreview)}</code>
-      <Duration value={durationMs} terse />
-    </a>
-  ));
+  const tools = toolCalls.length > 0 && (
+    <div>
+      <ToolLinks calls={toolCalls} />
+    </div>
+  );
   return (
     <Part
       name="output"
@@ -254,12 +249,12 @@ function Output({ call: { usage, certainty, message, contentSummary, toolCalls }
               {[...contentSummary].length >= 200 && "…"}
             </p>
           )}
-          {tools.length > 0 && <div>{tools}</div>}
+          {tools}
         </div>
       }
     >
       <Body message={message} proseOnly />
-      {tools.length > 0 && <div>{tools}</div>}
+      {tools}
     </Part>
   );
 }
@@ -311,6 +306,7 @@ function Details({ call }: Props) {
             Temperature: call.temperature ?? <Unknown />,
             "Max tokens": <Tokens value={call.maxTokens} />,
             Speed: call.speed,
+            "Reasoning effort": call.effort,
             "Finish reason": call.finishReason ?? <Unknown />,
             "Web searches": call.webSearchCount || null,
             Cost: (

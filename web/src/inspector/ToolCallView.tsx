@@ -8,9 +8,10 @@ import { CopyButton } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
 import { Facts, Fold, Section } from "../ui/Layout";
 import { ContentNote } from "../ui/labels";
-import { Duration, Tokens, Unknown } from "../ui/Values";
+import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
 import { Arrivals } from "./Arrivals";
 import { BodySection, carriedFacts } from "./Body";
+import { ToolLinks } from "./ToolLinks";
 import { Value } from "./Value";
 
 function Subagent({ bridge }: { bridge: Bridge }) {
@@ -42,7 +43,7 @@ function Subagent({ bridge }: { bridge: Bridge }) {
 }
 
 export function ToolCallView({ call }: { call: ToolCallDetail }) {
-  const { args, resultMessage, state, errorKind, bridge, schema, turn } = call;
+  const { args, resultMessage, state, errorKind, bridge, schema, turn, parent, nested } = call;
   const failed = state === "ERROR";
   const result = resultMessage && (
     <BodySection title={failed ? "Error" : "Result"} message={resultMessage} startsRaw={!bridge} />
@@ -66,6 +67,13 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
           {args !== null && <Value value={args} />}
         </div>
       </Section>
+      {nested.length > 0 && (
+        <Section title="Tools that it ran">
+          <div>
+            <ToolLinks calls={nested} />
+          </div>
+        </Section>
+      )}
       {!failed && result}
       <Section title="Details">
         <Facts
@@ -76,12 +84,22 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
             "MCP server": call.mcpServer,
             "Asked for by": (
               <a class="link" href={selectionHref(turn.id)}>
-                call #{turn.callNumber}
+                {turn.callNumber === null ? "the agent's own code" : `call #${turn.callNumber}`}
+              </a>
+            ),
+            "Run by": parent && (
+              <a class="link" href={selectionHref(parent.id)}>
+                {parent.toolName}
               </a>
             ),
             Start: call.startedAt ? exactTime(call.startedAt) : <Unknown />,
             Duration: <Duration value={call.durationMs} />,
-            ...(resultMessage && carriedFacts(resultMessage)),
+            ...(resultMessage && !parent && carriedFacts(resultMessage)),
+            "Share of the script's result": parent && call.resultTokens !== null && (
+              <>
+                <Tokens value={call.resultTokens} /> tokens, which cost <Cost value={call.carryingCost} /> to carry
+              </>
+            ),
             Id: <code>{call.toolCallId}</code>,
           }}
         />

@@ -2,6 +2,7 @@ import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { modelName, plural } from "../lib/format";
 import { useTitle } from "../lib/hooks";
+import { placeHref } from "../lib/routes";
 import { oneLine } from "../text/ansi";
 import { Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
@@ -74,6 +75,11 @@ export function Header() {
             </span>
             <TotalCost totals={agent.subtreeTotals} />
           </>
+        )}
+        {session.forkedFrom && (
+          <a class="link" href={placeHref({ taskId: session.forkedFrom.taskId })} title={session.forkedFrom.label}>
+            Original
+          </a>
         )}
         {gaps.length > 0 && (
           <Button kind="quiet" onClick={() => setShowingGaps(true)}>

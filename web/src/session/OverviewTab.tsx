@@ -14,6 +14,7 @@ import { FramedTable, sortRows, useOrder } from "../ui/Table";
 import { nameColumn, skillColumns, TokenShares, TotalNotes, TotalTiles, toolColumns, toolOrder } from "../ui/totals";
 import { Cost, Count, Duration, Tokens, Unknown } from "../ui/Values";
 import { AgentFigures, AgentTitle } from "./agents";
+import { forkFacts } from "./Forks";
 import { gapsOf } from "./Header";
 import { AgentBadge, agentHref, subtreeOf, useBrief, usePage, useScope } from "./page";
 import { Sheet } from "./Sheet";
@@ -237,7 +238,8 @@ function About() {
       <Facts
         of={{
           Session: <code>{session.taskId}</code>,
-          Agent: `${sourceName(session.source)} ${session.agentVersion ?? ""}`,
+          Agent: `${session.agentName ?? sourceName(session.source)} ${session.agentVersion ?? ""}`,
+          ...forkFacts(session),
           Project: session.project ?? <Unknown />,
           Branch: session.gitBranch,
           User: session.user,

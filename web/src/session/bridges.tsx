@@ -26,6 +26,9 @@ export function useBridges() {
 function NoText({ bridge, side }: { bridge: Bridge; side: Side }) {
   const { metadataOnly, hasEvictedContent } = usePage().session;
   if (side === "response" && bridge.status === "RUNNING") return <span class="muted">No answer yet.</span>;
+  if (side === "dispatch" && bridge.dispatchState === "ENCRYPTED") {
+    return <span class="muted">Encrypted: only the provider can read this brief.</span>;
+  }
   const why = metadataOnly ? "Not captured." : hasEvictedContent ? "Removed from the store." : "Not logged.";
   return <span class="muted">{why}</span>;
 }

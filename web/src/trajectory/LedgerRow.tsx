@@ -34,6 +34,7 @@ const aside = (text: ComponentChildren) => <span class="muted">{text}</span>;
 function turnPreview({ typedText, contentSummary, error, message, toolCallCount }: Turn): ComponentChildren {
   const text = oneLine(error ?? typedText ?? contentSummary);
   if (text) return text;
+  if (message.contentState === "ENCRYPTED" && !toolCallCount) return aside("encrypted");
   if (isGone(message.contentState) && !message.preview) return aside(words(message.contentState));
   if (message.imageCount) return aside(plural(message.imageCount, "image"));
   return aside(toolCallCount ? plural(toolCallCount, "tool call") : (message.label ?? "no text"));
@@ -60,6 +61,11 @@ export function Preview({ entry, record }: { entry: Entry; record: LedgerRecord 
   const result = toolCall && brief(resultPreview(toolCall));
   return (
     <span class="line tool-line" data-searched>
+      {entry.nested && (
+        <span class="muted" title="Run by the script above">
+          ↳
+        </span>
+      )}
       <strong class="clip">{entry.name}</strong>
       <span class="clip tool-arguments">{brief(toolCall?.bridge?.description ?? toolCall?.argsPreview)}</span>
       {result && <span class={entry.failed ? "clip tool-result failed" : "clip tool-result muted"}>→ {result}</span>}

@@ -21,6 +21,7 @@ export interface Entry {
   costCertainty: Certainty | null;
   failed: boolean;
   inherited: boolean;
+  nested: boolean;
   hasText: boolean;
 }
 

@@ -66,6 +66,7 @@ function outlineOf(answer: Answer): Outline {
       costCertainty: series.costCertainties[index] as Certainty | null,
       failed: Boolean(series.failed[index]),
       inherited: Boolean(series.inherited[index]),
+      nested: Boolean(series.nested[index]),
       hasText: Boolean(series.hasText[index]),
     }),
   );

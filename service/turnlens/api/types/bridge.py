@@ -3,13 +3,20 @@
 import strawberry
 
 from turnlens.analysis import totals
+from turnlens.api.context import Info
 from turnlens.api.fields import edge, field, public_id, session_edge
 from turnlens.api.scalars import BigInt, DateTime
 from turnlens.api.types.refs import ExecutionRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.text import text_at
 from turnlens.api.types.totals import Totals
-from turnlens.store.db.models import ExecutionRow, ToolCallRow, TurnRow
-from turnlens.transcript import BridgeStatus
+from turnlens.store.db.models import BridgeRow, ExecutionRow, MessageRow, ToolCallRow, TurnRow
+from turnlens.transcript import BridgeStatus, ContentState
+
+
+async def _dispatch_state(root: BridgeRow, info: Info) -> str | None:
+    if root.dispatch_no is None:
+        return None
+    return (await info.context.loaders.row(MessageRow, root.id_of(root.dispatch_no))).state
 
 
 @strawberry.type(description="One dispatch to a subagent, and its answer. A resumed subagent has several.")
@@ -25,6 +32,7 @@ class InteractionBridge:
     dispatch_tool_call: ToolCallRef | None = edge("Null if there is no tool record.", ToolCallRow, "tool_call_no")
     dispatch_preview: str | None = field("The start of `dispatchContent`, which needs no read of the content store.")
     dispatch_content: str | None = text_at("What the subagent was asked. Null if not logged or kept.", "dispatch_no")
+    dispatch_state: ContentState | None = field("Whether the brief can be read. Null if not logged.", _dispatch_state)
     dispatched_at: DateTime | None = field("Null if the log does not say.")
     response_execution: ExecutionRef | None = edge(
         "The subagent. Null if its trace is missing.", ExecutionRow, "response_execution_no"

@@ -66,9 +66,10 @@ async def tool_calls(
     inherited: Annotated[bool | None, argument("Only those that another session made, or only the rest.")] = None,
     order_by: Annotated[ToolCallOrder, _ORDER] = ToolCallOrder.INDEX,
     direction: Direction = None,
+    include_nested: Annotated[bool, argument("Also the calls that scripts made. See `ToolCall.nested`.")] = False,
 ) -> Paged:
     descending = is_descending(order_by, direction)
-    listing = listings.tool_calls(root, tool_name, state, inherited, order_by.value or None, descending)
+    listing = listings.tool_calls(root, tool_name, state, inherited, include_nested, order_by.value or None, descending)
     return await page_of_rows(info, listing, first, after, last, before)
 
 

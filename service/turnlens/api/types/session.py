@@ -17,13 +17,15 @@ from turnlens.api.types import scope, stored_totals
 from turnlens.api.types.agent_cost import AgentCost, agent_cost, price_advice
 from turnlens.api.types.heir import Heir, heirs
 from turnlens.api.types.problem import Problem
-from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCallRef, TurnRef
+from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.api.types.session_file import SessionFile, files
 from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.stats import SkillStats, ToolStats
 from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
 from turnlens.store.db.ids import first_row_id
 from turnlens.store.db.models import BridgeRow, ExecutionRow, SessionRow, SkillEventRow
+from turnlens.store.read import forks
+from turnlens.store.read.lookups import MAX_RANGES
 from turnlens.transcript import Source
 
 _LABEL_LENGTH = 120
@@ -45,6 +47,14 @@ async def _bridges(root: SessionRow, info: Info) -> list[BridgeRow]:
     return await info.context.loaders.of_session(BridgeRow, root.id)
 
 
+async def _original(root: SessionRow, info: Info) -> SessionRow | None:
+    return await info.context.loaders.loader("originals", forks.originals, MAX_RANGES).load(root)
+
+
+async def _forks(root: SessionRow, info: Info) -> list[SessionRow]:
+    return await info.context.loaders.loader("forks", forks.forks, MAX_RANGES).load(root)
+
+
 async def _unused_skills(root: SessionRow, info: Info) -> list[str] | None:
     used = {event.skill_name for event in await info.context.loaders.of_session(SkillEventRow, root.id)}
     return root.offered_skills and [name for name in root.offered_skills if name not in used]
@@ -59,6 +69,7 @@ class Session:
     id: strawberry.ID = public_id()
     task_id: str = field("The agent's own id for it. It is unique in a store.")
     source: Source = field("The agent that wrote it.")
+    agent_name: str | None = field("The agent's name, where `source` is a format that several write. Otherwise null.")
     agent_version: str | None = field("Null if the log does not say.")
     label: str = field("One line to know it by: its title, else the start of its first prompt, else its id.", _label)
     title: str | None = field("The name that the person or the agent gave it. Null if neither did.")
@@ -84,6 +95,14 @@ class Session:
     subagent_count: int = field("Executions other than the root.")
     subagent_count_certainty: Certainty = field("Of `subagentCount`.", stored_totals.subagent_count_certainty)
     inherited_turn_count: int = field("Turns that another session paid for, which `totals` leaves out.")
+    original: SessionRef | None = field(
+        "The session that its log says it was forked from, else the one that paid for its last inherited turn. "
+        "Null if there is none in the store.",
+        _original,
+        name="forkedFrom",
+    )
+    forked_from: str | None = field("The original's id. Null unless its log names one.", name="forkedFromTaskId")
+    forks: list[SessionRef] = objects("The sessions whose `forkedFrom` is this one, oldest first.", _forks)
     heirs: list[Heir] = objects("The forks that would take over its calls if it were deleted.", heirs)
     root_execution: ExecutionRef = field("The main agent.", _root_execution)
     executions: list[ExecutionRef] = objects("The whole tree, each parent before its children.", _executions)

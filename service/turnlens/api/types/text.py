@@ -32,6 +32,8 @@ def text_at(description: str, column: str) -> Any:
 
     async def resolve(root: NumberedRow, info: Info, offset: Offset = 0, length: Length = None) -> str | None:
         parts = await body_at(root, getattr(root, column), info)
-        return None if parts is None else sliced(text_of(parts, PartKind.TEXT), offset, length)
+        if parts is None or {part.kind for part in parts} == {PartKind.ENCRYPTED}:
+            return None
+        return sliced(text_of(parts, PartKind.TEXT), offset, length)
 
     return field(description, resolve)

@@ -10,7 +10,7 @@ from turnlens.api.context import Info
 from turnlens.api.fields import edge, field, objects
 from turnlens.api.scalars import JSON, BigInt, DateTime
 from turnlens.api.types.action import CallSubject, FileEdit, call_edits, call_subjects, written_arguments
-from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, TurnRef
+from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, ToolCallRef, TurnRef
 from turnlens.api.types.request import ToolSchema, tool_schemas
 from turnlens.api.types.text import body_at, text_at
 from turnlens.store.db.models import BridgeRow, ExecutionRow, MessageRow, ToolCallRow, TurnRow
@@ -25,12 +25,24 @@ def tool_call_id(root: ToolCallRow) -> str:
 async def find_tool_call(info: Info, wanted: str) -> ToolCallRow | None:
     turn_id, _, position = wanted.partition(".")
     turn = await info.context.loaders.find(TurnRow, "public_id", parse_id(turn_id) or 0)
-    if turn is None or position not in map(str, range(turn.tool_call_count)):
+    if turn is None or position not in map(str, range(turn.tool_call_count + turn.nested_call_count)):
         return None
     return await info.context.loaders.row(ToolCallRow, turn.id_of(turn.first_tool_call_no + int(position)))
 
 
+async def _nested(root: ToolCallRow, info: Info) -> list[ToolCallRow]:
+    if not root.nested_count:
+        return []
+    turn = await info.context.loaders.row(TurnRow, root.id_of(root.turn_no))
+    first_id = turn.id_of(turn.first_tool_call_no + turn.tool_call_count)
+    calls = await info.context.loaders.rows(ToolCallRow, range(first_id, first_id + turn.nested_call_count))
+    return [call for call in calls if call.parent_no == root.no]
+
+
 async def _args(root: ToolCallRow, info: Info) -> Any:
+    if root.parent_no is not None:
+        parts = await body_at(root, root.arguments_no, info)
+        return None if parts is None else parse_arguments(text_of(parts, PartKind.TEXT))
     written = await written_arguments(root, info)
     return None if written is None else parse_arguments(written)
 
@@ -75,5 +87,12 @@ class ToolCall:
     )
     schema: ToolSchema | None = field("The tool's definition. Null unless the request was captured.", _schema)
     bridge: BridgeRef | None = edge("The dispatch that it made, if it started a subagent.", BridgeRow, "bridge_no")
-    turn: TurnRef = edge("The model call that asked for it.", TurnRow, "turn_no")
+    nested: list[ToolCallRef] = objects("The tools that its script ran. Their output is in its result.", _nested)
+    parent: ToolCallRef | None = edge(
+        "The call whose script ran this one. Null if the model called it. A nested call's `resultTokens` and "
+        "`carryingCost` are its share of its parent's.",
+        ToolCallRow,
+        "parent_no",
+    )
+    turn: TurnRef = edge("The turn that asked for it.", TurnRow, "turn_no")
     execution: ExecutionRef = edge("The agent that ran it.", ExecutionRow, "execution_no")

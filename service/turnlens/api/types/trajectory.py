@@ -123,6 +123,9 @@ class TrajectorySeries:
     cost_certainties: TextSeries = _certainty_column("cost")
     failed: NumberSeries = _column("1 if it failed, else 0.", lambda record: int(record.failed))
     inherited: NumberSeries = _column("1 if another session paid for it, else 0.", lambda record: int(record.inherited))
+    nested: NumberSeries = _column(
+        "1 if it is a tool call that another call's script made, else 0.", lambda record: int(record.is_nested)
+    )
     has_text: NumberSeries = _column(
         "1 if it is a turn with stored prose, else 0.", lambda record: int(record.has_text)
     )
@@ -155,7 +158,9 @@ class TrajectorySummary:
     model_call_count: int = _count(
         "Model calls, those without usage included.", lambda record: record.call_number is not None
     )
-    tool_call_count: int = _count("Tool calls of all three kinds.", lambda record: record.position is not None)
+    tool_call_count: int = _count(
+        "Tool calls of all three kinds, nested ones included.", lambda record: record.position is not None
+    )
     failure_count: int = _count("Model calls, tool calls and dispatches that failed.", attrgetter("failed"))
     inherited_count: int = _count("Records that another session paid for.", attrgetter("inherited"))
     unfiltered_count: int = field("How many records there are with no filter.")

@@ -137,7 +137,7 @@ class Turn:
     temperature: float | None = field("As requested.")
     max_tokens: BigInt | None = field("The limit on output that was requested.")
     speed: str | None = field('The speed tier. "fast" has rates of its own.')
-    effort: str | None = field("How hard the model was asked to think, as logged.")
+    effort: str | None = field("The reasoning effort that was asked for. Null if the log does not say.")
     finish_reason: str | None = field("Why the answer ended, in the provider's words.")
     error: str | None = field("Why the call finally failed. Null if it did not.")
     latency_ms: BigInt | None = field("Milliseconds from `createdAt` to `completedAt`.")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from turnlens.store.db.ids import session_id_of, session_id_sql
 from turnlens.store.db.models import SessionRow
-from turnlens.store.db.sql import Db
+from turnlens.store.db.sql import Db, one_of
 from turnlens.store.read.lookups import by_column, by_ids, in_sessions
 
 
@@ -25,7 +25,7 @@ async def originals(db: Db, sessions: Sequence[SessionRow]) -> list[SessionRow |
 
 async def forks(db: Db, sessions: Sequence[SessionRow]) -> list[list[SessionRow]]:
     """For each session, those whose original it is, oldest first."""
-    naming = db.among("forked_from", [session.task_id for session in sessions])
+    naming = one_of("forked_from", [session.task_id for session in sessions])
     own = in_sessions([session.id for session in sessions], "own.id")
     rows = await db.fetch(
         f"SELECT id FROM sessions WHERE {naming.sql} UNION SELECT {session_id_sql('other.id')} FROM turns own "

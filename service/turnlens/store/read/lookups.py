@@ -66,14 +66,14 @@ async def message_sizes(db: Db, executions: Sequence[ExecutionRow]) -> list[Size
     ]
 
 
-def within_ranges(ranges: Sequence[tuple[int, int]]) -> Where:
+def within_ranges(ranges: Sequence[tuple[int, int]], column: str = "id") -> Where:
     """The condition that a row's id is in one of these ranges. Each includes its start, but not its end."""
-    alternatives = " OR ".join(["(id >= ? AND id < ?)"] * len(ranges))
+    alternatives = " OR ".join([f"({column} >= ? AND {column} < ?)"] * len(ranges))
     return Where(f"({alternatives})", tuple(row_id for pair in ranges for row_id in pair))
 
 
-def in_sessions(session_ids: Sequence[int]) -> Where:
-    return within_ranges([(first_row_id(each), first_row_id(each + 1)) for each in session_ids])
+def in_sessions(session_ids: Sequence[int], column: str = "id") -> Where:
+    return within_ranges([(first_row_id(each), first_row_id(each + 1)) for each in session_ids], column)
 
 
 async def find_task_id(db: Db, name: str) -> str:

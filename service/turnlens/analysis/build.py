@@ -19,7 +19,7 @@ from turnlens.analysis.graph import (
     TurnRecord,
 )
 from turnlens.analysis.identity import derive_id
-from turnlens.analysis.messages import KeptFields, MessageTable, set_fields
+from turnlens.analysis.messages import KeptFields, MessageTable, room_for, set_fields
 from turnlens.analysis.pricing.agent_cost import encode_agent_cost
 from turnlens.analysis.profile.repositories import repository_of
 from turnlens.analysis.projects import project_name
@@ -88,7 +88,15 @@ class _Builder:
             self.graph.session.has_prompt = True
             self.graph.session.query = storable(prompt.typed or prompt.message.text, NOTE_LENGTH) or None
 
+    def _first_message_no(self, execution: Execution) -> int:
+        """A stored execution stays where it was. Any other leaves the one before it some room to grow."""
+        if isinstance(stored := self.kept.get(execution, {}).get("first_message_no"), int):
+            return stored
+        start = self.graph.executions[-1].first_message_no if self.graph.executions else 0
+        return start + room_for(len(self.graph.messages) - start)
+
     def _add_execution(self, execution: Execution, parent_no: int | None) -> None:
+        self.messages.leave_room(self._first_message_no(execution))
         record = ExecutionRecord(
             public_id=derive_id(self.graph.session.public_id, execution.key),
             key=storable(execution.key),

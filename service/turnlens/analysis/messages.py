@@ -11,6 +11,8 @@ from turnlens.transcript import Category, Message, MessageRole, PartKind, Turn
 KeptFields = dict[object, dict[str, object]]
 """For pieces of a transcript that came from the store: the fields of their records that cannot be worked out again."""
 
+_FEWEST_WITH_ROOM = 64
+
 
 class LostText(str):
     """An empty stand-in for a stored text that is gone, such as a dispatch's prompt. It still has its message."""
@@ -35,6 +37,11 @@ class MessageTable:
         self._numbers: dict[Message, int] = {}
         self._texts: dict[tuple[str, Category], int] = {}
         self._pool: list[Message] = []
+
+    def leave_room(self, up_to_no: int) -> None:
+        """Fill the list with blank messages, which the execution that was added last can grow into."""
+        while len(self.records) < up_to_no:
+            self.add(Message(MessageRole.SYSTEM, Category.INJECTED, []))
 
     def begin(self, execution_no: int, pool: list[Message]) -> None:
         self._execution_no, self._numbers, self._texts = execution_no, {}, {}
@@ -92,6 +99,12 @@ class MessageTable:
                 no = self._numbers[message]
                 first = firsts.setdefault(tuple([part.text for part in message.parts]), no)
                 record.duplicate_of_no = first if first != no and any(part.text for part in message.parts) else None
+
+
+def room_for(count: int) -> int:
+    """How many numbers that many messages take. It rises in steps, so that what follows is seldom renumbered."""
+    step = 2 ** (count.bit_length() - 3) if count >= _FEWEST_WITH_ROOM else 1
+    return -(-count // step) * step
 
 
 def byte_count(text: str) -> int:

@@ -34,6 +34,7 @@ class Job:
     prices: PriceInputs
     stored: StoredCopy | None = None  # Given if the log lacks some of it.
     stored_under: str | None = None  # The id that the store has it under, if that is not its log's.
+    is_followed: bool = False  # It has just grown, so the store holds nearly all of it.
 
     @property
     def name(self) -> str:
@@ -89,7 +90,8 @@ def _prepare(job: Job) -> PreparedSession:
     if job.retention.metadata_only:
         drop_text(graph)
     text = None if job.retention.metadata_only else bodies
-    prepared = prepare(graph, text, contents, fingerprint(job.session, job.retention), masked_count)
+    made_from = fingerprint(job.session, job.retention)
+    prepared = prepare(graph, text, contents, made_from, masked_count, with_terms=not job.is_followed)
     prepared.merged_with = job.stored.digest if job.stored else None
     return prepared
 

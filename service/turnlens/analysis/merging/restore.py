@@ -226,6 +226,7 @@ class _Restorer:
         if record.parent_no is not None:
             self.executions[record.parent_no].children.append(execution)
         self.executions.append(execution)
+        self._keep(execution, record, "first_message_no")
 
     def _skill_name_messages(self) -> dict[int, list[Message]]:
         """By turn, the messages that hold only the name of a skill. See `MessageTable.add_skill_name`."""

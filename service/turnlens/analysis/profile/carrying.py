@@ -20,6 +20,8 @@ from turnlens.analysis.totals import add_known
 from turnlens.subjects import Subject
 from turnlens.transcript import Category, Runs
 
+# Whole numbers cancel exactly, so a new call changes no figure of a message that it did not carry.
+_UNITS_PER_DOLLAR = 2**90
 LATER_ARRIVALS = "later arrivals"
 
 
@@ -139,19 +141,21 @@ class Carried(NamedTuple):
 def carried_by(graph: SessionGraph, bills: Iterable[CallBill]) -> list[Carried]:
     """For each message. A call notes only where a run starts and ends, and one pass then adds those steps up."""
     size = len(graph.messages) + 1
-    call_steps, priced_steps, price_steps = [0] * size, [0] * size, [0.0] * size
+    call_steps, priced_steps, price_steps = [0] * size, [0] * size, [0] * size
     for bill in bills:
         is_priced = graph.turns[bill.turn_no].cost is not None
+        main_rate = int(bill.main_rate * _UNITS_PER_DOLLAR)
         for start, end in bill.held:
             for at, sign in ((start, 1), (end, -1)):
                 call_steps[at] += sign
                 priced_steps[at] += sign * is_priced
-                price_steps[at] += sign * bill.main_rate
+                price_steps[at] += sign * main_rate
         for start, end, rate in bill.other_rates:
-            price_steps[start] += rate - bill.main_rate
-            price_steps[end] -= rate - bill.main_rate
+            extra = int(rate * _UNITS_PER_DOLLAR) - main_rate
+            price_steps[start] += extra
+            price_steps[end] -= extra
     sums = zip(accumulate(call_steps[:-1]), accumulate(priced_steps), accumulate(price_steps), strict=False)
-    return [Carried(calls, max(price, 0.0) if priced else None) for calls, priced, price in sums]
+    return [Carried(calls, max(price, 0) / _UNITS_PER_DOLLAR if priced else None) for calls, priced, price in sums]
 
 
 def charge_messages(graph: SessionGraph, bills: list[CallBill]) -> None:

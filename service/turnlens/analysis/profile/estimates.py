@@ -26,7 +26,7 @@ class Estimates:
         self._pieces = pieces
         self._answers = {turn.message_no: turn for turn in graph.turns if _final_output(turn)}
         samples: defaultdict[str | None, list[Sample]] = defaultdict(list)
-        for step in steps:
+        for step in sorted(steps, key=lambda step: step.turn_no):
             samples[step.turn.model] += self._samples(step)
         self._weights = {model: fit_weights(_most_telling(found)) for model, found in samples.items()}
         self._measured: dict[tuple[str | None, str], float] = {}

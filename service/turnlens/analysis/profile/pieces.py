@@ -15,7 +15,7 @@ from turnlens.analysis.profile.repositories import FileNames, is_whole_path
 from turnlens.analysis.profile.tokens import Features, features_of
 from turnlens.analysis.text import TELLING_ARGUMENTS, parse_arguments, storable
 from turnlens.subjects import Action, Subject, SubjectKind, Vocabulary
-from turnlens.transcript import CallPurpose, Category, Message, Part, PartKind, Runs, ToolCall
+from turnlens.transcript import CallPurpose, Category, ContentState, Message, Part, PartKind, Runs, ToolCall
 
 UNTYPED_SUBAGENT = "unknown"
 
@@ -79,10 +79,15 @@ def cut_into_pieces(
     """The pieces of each message. It also notes what each tool call acts on, and which messages are start-up."""
     _mark_startup(graph)
     cutter = _Cutter(graph, messages, tool_calls, vocabulary)
+    pieces = [cutter.pieces_of(no) for no in range(len(messages))]
+    # Subjects are numbered in order of time, so that they keep their numbers as the session grows.
+    for _, own in sorted(zip(graph.messages, pieces, strict=True), key=lambda pair: pair[0].turn_no or 0):
+        for piece in own:
+            table.number(piece.subject)
     for record, action in zip(graph.tool_calls, cutter.actions, strict=True):
         record.subject_nos = [table.number(subject) for subject in action.subjects]
         record.access = action.access
-    return [cutter.pieces_of(no) for no in range(len(messages))]
+    return pieces
 
 
 def _mark_startup(graph: SessionGraph) -> None:
@@ -180,6 +185,8 @@ class _Cutter:
 
     def _pieces_without_text(self, record: MessageRecord, own: Action) -> list[Piece]:
         """A message that was stored with a size and no pieces, and whose text is gone."""
+        if not record.token_count and record.turn_no is None and record.state == ContentState.AVAILABLE:
+            return []  # It only holds a place.
         visible = (record.token_count - record.reasoning_tokens) / len(own.subjects)
         pieces = [Piece(subject, None, tokens=visible) for subject in own.subjects]
         return (

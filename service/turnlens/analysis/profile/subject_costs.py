@@ -147,7 +147,7 @@ class _Adder:
         priced_models = {turn.model for turn in graph.turns if turn.cost is not None and not turn.inherited}
         is_one_quarter = len({bucket.quarter for bucket in self.buckets}) == 1
         used = _used_offers(graph)
-        for (subject_no, evidence, model), changes in self.changes.items():
+        for (subject_no, evidence, model), changes in sorted(self.changes.items(), key=lambda item: item[0][0]):
             if figures := everything.add_up(changes):
                 subject = graph.subjects[subject_no]
                 named = Subject(SubjectKind(subject.kind), subject.name)

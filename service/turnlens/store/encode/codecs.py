@@ -18,6 +18,10 @@ class Codec:
     encode_column: Callable[[Sequence[Any]], Iterable[Any]]  # A whole column at once, which is faster than by value.
     decode: Callable[[Any], object] | None = None  # One value that is not null. None: it is read as it is stored.
 
+    @property
+    def is_json(self) -> bool:
+        return self.encode_column is _as_json
+
 
 def plain_value(value: object) -> object:
     return value.value if isinstance(value, Enum) else value

@@ -5,8 +5,9 @@ Workers load this module, so it imports no database code, which would slow their
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import fields
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from turnlens.analysis import graph as records
@@ -48,9 +49,21 @@ def to_rows(graph: SessionGraph) -> Rows:
     return rows
 
 
+def to_graph(session: Mapping[str, Any], rows: Rows) -> SessionGraph:
+    """The reverse of `session_columns` and `to_rows`. Slices are left out, since `account` computes them again."""
+    graph = SessionGraph(SessionRecord(*(session[field.name] for field in fields(SessionRecord))))
+    for name, record in RECORDS.items():
+        columns = list(zip(*rows[name], strict=True))
+        for index, codec in enumerate(CODECS[name] if columns else ()):
+            if decode := codec.decode:
+                columns[index] = tuple([None if value is None else decode(value) for value in columns[index]])
+        setattr(graph, name, list(map(record, *columns)) if columns else [])
+    return graph
+
+
 def pick(rows: Rows, name: str, *columns: str) -> list[tuple[Any, ...]]:
-    positions = [COLUMNS[name].index(column) for column in columns]
-    return [tuple([row[position] for position in positions]) for row in rows[name]]
+    chosen = (map(itemgetter(COLUMNS[name].index(column)), rows[name]) for column in columns)
+    return list(zip(*chosen, strict=True))
 
 
 def session_columns(session: SessionRecord) -> dict[str, Any]:

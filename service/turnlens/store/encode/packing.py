@@ -20,6 +20,7 @@ from turnlens.transcript import Category, ContentState, Part, PartKind
 ZSTD, RAW = "zstd", "raw"
 MAX_BODY_BYTES = 8 * 2**20
 _PACK_BYTES = 64 * 1024  # Four times as much would save a tenth of the space, and slow every read.
+_SMALLEST_PACK_BYTES = 16 * 1024
 _SHARED_CATEGORIES = (Category.SYSTEM, Category.TOOL_SCHEMAS)
 _SMALLEST_BLOB = 2048
 _CUT_NOTE = "bytes not kept: the limit is"
@@ -33,9 +34,11 @@ class Blob(NamedTuple):
 
 @dataclass(slots=True)
 class Packed:
-    packs: list[bytes] = field(default_factory=list)
+    packs: dict[int, bytes] = field(default_factory=dict)  # Each has the number of its first message.
     blobs: dict[str, Blob] = field(default_factory=dict)
-    terms: dict[int, bytes] = field(default_factory=dict)  # By message number.
+    terms: dict[int, bytes] = field(
+        default_factory=dict
+    )  # By message number. The writer makes any that it needs and lacks.
 
 
 def decode_body(data: bytes) -> list[Part]:
@@ -47,15 +50,20 @@ def decompress(codec: str, data: bytes) -> bytes:
     return zstandard.decompress(data) if codec == ZSTD else data
 
 
-def pack(graph: SessionGraph, bodies: list[list[Part]]) -> Packed:
+def pack(graph: SessionGraph, bodies: list[list[Part]], *, with_terms: bool = True) -> Packed:
     """Compress and index the bodies, and note in each message's record where its body went.
 
     It empties `bodies` as it goes, so that a long session's text and its search terms are not both in memory.
     """
     packed, compressor = Packed(), zstandard.ZstdCompressor(level=3)
-    pending = bytearray()
+    pending, pack_no = bytearray(), 0
+    execution_starts = {execution.first_message_no for execution in graph.executions}
     for no, (message, parts) in enumerate(zip(graph.messages, bodies, strict=True)):
         bodies[no] = []
+        # An execution begins a new pack, so that its packs stay the same while another one grows.
+        if len(pending) >= (_SMALLEST_PACK_BYTES if no in execution_starts else _PACK_BYTES):
+            packed.packs[pack_no] = compressor.compress(pending)
+            pending.clear()
         if message.state == ContentState.EVICTED and not parts:
             continue
         if message.byte_count > MAX_BODY_BYTES and not _was_cut(message, parts):
@@ -65,21 +73,20 @@ def pack(graph: SessionGraph, bodies: list[list[Part]]) -> Packed:
         body = orjson.dumps([(part.kind, part.text, part.name) for part in parts])
         message.digest = xxh3_64_intdigest(body) >> 1
         if message.turn_no is not None and message.stands_for_no is None:
-            packed.terms[no] = index_terms(searchable_text(parts))
             message.indexed = True
+            if with_terms:
+                packed.terms[no] = index_terms(searchable_text(parts))
         if len(body) >= _SMALLEST_BLOB and message.category in _SHARED_CATEGORIES:
             digest = message.blob = sha256(body).hexdigest()
             if digest not in packed.blobs:
                 packed.blobs[digest] = Blob(ZSTD, None, compressor.compress(body))
             continue
-        message.pack_no, message.pack_start = len(packed.packs), len(pending)
+        pack_no = pack_no if pending else no
+        message.pack_no, message.pack_start = pack_no, len(pending)
         pending += body
         message.pack_end = len(pending)
-        if len(pending) >= _PACK_BYTES:
-            packed.packs.append(compressor.compress(pending))
-            pending.clear()
     if pending:
-        packed.packs.append(compressor.compress(pending))
+        packed.packs[pack_no] = compressor.compress(pending)
     return packed
 
 

@@ -14,6 +14,7 @@ from turnlens.analysis.graph import SessionGraph
 from turnlens.analysis.merging.contents import LogContents
 from turnlens.store.encode.columns import Rows, pick, session_columns, to_rows
 from turnlens.store.encode.packing import ZSTD, Packed, decode_body, decompress, pack
+from turnlens.store.encode.terms import index_terms, searchable_text
 from turnlens.transcript import Part
 
 
@@ -28,15 +29,22 @@ class PreparedSession:
 
     def bodies(self, message_nos: Sequence[int]) -> list[list[Part]]:
         """Unpack some messages again. One whose text is not kept has no parts."""
-        places = pick(self.rows, "messages", "blob", "pack_no", "pack_start", "pack_end")
+        chosen = {"messages": [self.rows["messages"][no] for no in message_nos]}
         unpack = lru_cache(maxsize=1)(lambda pack_no: decompress(ZSTD, self.packed.packs[pack_no]))
         bodies = []
-        for blob, pack_no, start, end in (places[no] for no in message_nos):
+        for blob, pack_no, start, end in pick(chosen, "messages", "blob", "pack_no", "pack_start", "pack_end"):
             if blob:
                 bodies.append(decode_body(decompress(ZSTD, self.packed.blobs[blob].data)))
             else:
                 bodies.append([] if pack_no is None else decode_body(unpack(pack_no)[start:end]))
         return bodies
+
+    def search_terms(self, message_nos: Sequence[int]) -> list[bytes]:
+        lacking = [no for no in message_nos if no not in self.packed.terms]
+        made = {
+            no: index_terms(searchable_text(parts)) for no, parts in zip(lacking, self.bodies(lacking), strict=True)
+        }
+        return [made[no] if no in made else self.packed.terms[no] for no in message_nos]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +64,14 @@ def prepare(
     contents: LogContents,
     fingerprint: str,
     masked_secret_count: int | None,
+    *,
+    with_terms: bool = True,
 ) -> PreparedSession:
     """Turn a graph into what the writer stores. Without `bodies`, only metadata is stored."""
-    packed = Packed() if bodies is None else pack(graph, bodies)
+    packed = Packed() if bodies is None else pack(graph, bodies, with_terms=with_terms)
     rows = to_rows(graph)
     columns = session_columns(graph.session)
     columns |= {"metadata_only": bodies is None, "masked_secret_count": masked_secret_count}
-    columns["content_bytes"] = sum(map(len, [*packed.packs, *(blob.data for blob in packed.blobs.values())]))
+    columns["content_bytes"] = sum(map(len, [*packed.packs.values(), *(blob.data for blob in packed.blobs.values())]))
     columns |= {"digest": xxh3_128_hexdigest(orjson.dumps([columns, rows])), "fingerprint": fingerprint}
     return PreparedSession(graph.session.task_id, columns, rows, packed, contents.encode())

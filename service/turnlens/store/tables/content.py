@@ -6,7 +6,7 @@ import base64
 from collections.abc import Sequence
 from typing import Protocol
 
-from turnlens.store.db.ids import first_row_id, sibling_id
+from turnlens.store.db.ids import first_row_id, number_of, sibling_id
 from turnlens.store.db.models import BlobRow
 from turnlens.store.db.sql import Db, in_session
 from turnlens.store.encode.packing import ZSTD, Packed, decode_body, decompress
@@ -67,21 +67,56 @@ async def inline_images(db: Db, bodies: Sequence[list[Part]]) -> None:
         part.text = base64.b64encode(image[1]).decode() if image else ""
 
 
-async def write_content(db: Db, session_id: int, packed: Packed) -> None:
-    first_id = first_row_id(session_id)
-    packs = [(pack_id, ZSTD, len(data), data) for pack_id, data in enumerate(packed.packs, first_id)]
-    await db.insert("packs", ("id", "codec", "size", "data"), packs)
-    await db.insert("blob_uses", ("id", "digest"), list(enumerate(packed.blobs, first_id)))
+async def add_content(db: Db, session_id: int, packed: Packed) -> None:
+    await _add_packs(db, session_id, packed.packs)
+    await _add_blobs(db, session_id, packed, already_used=[])
+
+
+async def replace_content(db: Db, session_id: int, packed: Packed) -> None:
+    """Write only the packs and blobs that differ from the stored ones."""
+    where = in_session(session_id)
+    kept, stale = set(), []
+    for pack_id, data in await db.fetch(f"SELECT id, data FROM packs WHERE {where.sql}", where.params):
+        if packed.packs.get(number_of(pack_id)) == data:
+            kept.add(number_of(pack_id))
+        else:
+            stale.append((pack_id,))
+    await db.execute_many("DELETE FROM packs WHERE id = ?", stale)
+    await _add_packs(db, session_id, {no: data for no, data in packed.packs.items() if no not in kept})
+
+    used = await _used_blobs(db, session_id)
+    if set(used) != packed.blobs.keys():
+        await db.fetch(f"DELETE FROM blob_uses WHERE {where.sql}", where.params)
+        await _add_blobs(db, session_id, packed, used)
+        await sweep_blobs(db, used)
+
+
+async def _add_packs(db: Db, session_id: int, packs: dict[int, bytes]) -> None:
+    rows = [(first_row_id(session_id) + no, ZSTD, len(data), data) for no, data in packs.items()]
+    await db.insert("packs", ("id", "codec", "size", "data"), rows)
+
+
+async def _add_blobs(db: Db, session_id: int, packed: Packed, already_used: Sequence[str]) -> None:
+    await db.insert("blob_uses", ("id", "digest"), list(enumerate(packed.blobs, first_row_id(session_id))))
+    stored = set(already_used)
     await db.execute_many(
         "INSERT INTO blobs (digest, codec, media_type, size, data) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        [(digest, blob.codec, blob.media_type, len(blob.data), blob.data) for digest, blob in packed.blobs.items()],
+        [
+            (digest, blob.codec, blob.media_type, len(blob.data), blob.data)
+            for digest, blob in packed.blobs.items()
+            if digest not in stored
+        ],
     )
+
+
+async def _used_blobs(db: Db, session_id: int) -> list[str]:
+    where = in_session(session_id)
+    return [digest for (digest,) in await db.fetch(f"SELECT digest FROM blob_uses WHERE {where.sql}", where.params)]
 
 
 async def delete_content(db: Db, session_id: int) -> list[str]:
     """Delete a session's bodies. Returns the shared blobs that it used, for `sweep_blobs`."""
-    where = in_session(session_id)
-    used = [digest for (digest,) in await db.fetch(f"SELECT digest FROM blob_uses WHERE {where.sql}", where.params)]
+    where, used = in_session(session_id), await _used_blobs(db, session_id)
     await db.fetch(f"DELETE FROM packs WHERE {where.sql}", where.params)
     await db.fetch(f"DELETE FROM blob_uses WHERE {where.sql}", where.params)
     return used

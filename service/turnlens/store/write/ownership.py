@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from turnlens.analysis.account import account
 from turnlens.analysis.totals import add_known
-from turnlens.store.db.ids import number_of, session_id_sql
+from turnlens.store.db.ids import first_row_id, id_range, number_of, session_id_of, session_id_sql
 from turnlens.store.db.models import SessionRow
-from turnlens.store.db.sql import Db, in_session
+from turnlens.store.db.sql import Db, Where, in_session
+from turnlens.store.encode.columns import Rows, pick
 from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.rows import load_graph, replace_graph
 
@@ -39,49 +40,89 @@ class Heir:
     cost: float | None = None
 
 
-async def shared_keys(db: Db, session_id: int) -> set[int]:
-    """The keys of this session's turns that some other turn has too."""
-    where = in_session(session_id, "own.id")
-    other = 'EXISTS (SELECT 1 FROM turns other WHERE other."key" = own."key" AND other.id <> own.id)'
-    sql = f'SELECT own."key" FROM turns own WHERE {where.sql} AND {other}'
-    return {key for (key,) in await db.fetch(sql, where.params)}
+class Claimant(NamedTuple):
+    """A session that is about to be written."""
+
+    session_id: int
+    task_id: str
+    uploaded_by: str | None
+    log_created_at: int | None
 
 
-async def settle(db: Db, keys: Collection[int], changed_id: int, changed_uploader: str | None) -> None:
-    """Choose the owner of each key after one session was written or deleted, and total again those that it affects.
+@dataclass(slots=True)
+class Claim:
+    inherited_nos: list[int] = field(default_factory=list)  # The claimant's turns that it does not pay for.
+    displaced: list[int] = field(default_factory=list)  # The ids of other sessions' turns that change sides.
+    rival_turn_ids: list[int] = field(default_factory=list)
 
-    A turn stays with the uploader who had it, so that nobody's upload can change another's figures.
+
+async def claim_turns(db: Db, claimant: Claimant, new: Rows, stored: Rows, stored_created_at: int | None) -> Claim:
+    """Choose the owner of each of a session's turns, before its `new` rows replace its `stored` ones.
+
+    Only a turn's owner is a rival, since every other copy has already lost to it. So the work does not grow with the
+    number of forks. A turn stays with the uploader who had it, so that nobody's upload can change another's figures.
     """
-    flipped: defaultdict[int, list[int]] = defaultdict(list)
-    for copies in await _copies(db, keys):
-        other_owners = (each for each in copies if not each.inherited and each.session_id != changed_id)
-        owner = _owner(copies, next((each.uploaded_by for each in other_owners), changed_uploader))
-        for copy in copies:
-            if copy.inherited == (copy is owner):
-                flipped[copy.session_id].append(number_of(copy.turn_id))
+    turns = pick(new, "turns", "key", "copied", "total_tokens")
+    unchanged = set(turns) if claimant.log_created_at == stored_created_at else set()
+    owned = (turn[1:] for turn in pick(stored, "turns", "inherited", "key", "copied", "total_tokens") if not turn[0])
+    given_up = {turn[0] for turn in owned if turn not in unchanged}
+    counts = Counter(key for key, _, _ in turns)
+    others = Where("turns.id NOT BETWEEN ? AND ?", id_range(claimant.session_id))
+    copies = await _copies(db, counts.keys(), others & Where("inherited = FALSE"))
+    copies |= await _copies(db, given_up, others)
 
-    for session_id, turn_nos in flipped.items():
+    claim = Claim(rival_turn_ids=[copy.turn_id for listed in copies.values() for copy in listed])
+    for turn_id, (key, copied, total_tokens) in enumerate(turns, first_row_id(claimant.session_id)):
+        if key in copies or counts[key] > 1:
+            copies[key].append(_Copy(turn_id, *claimant, copied, False, total_tokens, None))
+    for listed in copies.values():
+        holders = (each for each in listed if not each.inherited and each.session_id != claimant.session_id)
+        owner = _owner(listed, next(holders, claimant).uploaded_by)
+        for copy in (each for each in listed if each.inherited == (each is owner)):
+            if copy.session_id == claimant.session_id:
+                claim.inherited_nos.append(number_of(copy.turn_id))
+            else:
+                claim.displaced.append(copy.turn_id)
+    return claim
+
+
+async def owned_keys(db: Db, session_id: int) -> set[int]:
+    where = in_session(session_id)
+    return {
+        key for (key,) in await db.fetch(f'SELECT "key" FROM turns WHERE NOT inherited AND {where.sql}', where.params)
+    }
+
+
+async def hand_over(db: Db, keys: Collection[int], uploader: str | None) -> None:
+    """Give each turn whose owner was deleted to one of its copies."""
+    await flip(db, [_owner(copies, uploader).turn_id for copies in (await _copies(db, keys)).values()])
+
+
+async def flip(db: Db, turn_ids: Collection[int]) -> None:
+    """Make these turns inherited if they were not, and the reverse, and total their sessions again."""
+    by_session: defaultdict[int, list[int]] = defaultdict(list)
+    for turn_id in turn_ids:
+        by_session[session_id_of(turn_id)].append(number_of(turn_id))
+    for session_id, turn_nos in by_session.items():
         session = await db.select(SessionRow).get(id=session_id)
         graph = await load_graph(db, session)
         for no in turn_nos:
             graph.turns[no].inherited = not graph.turns[no].inherited
         account(graph)
         await replace_graph(db, session_id, graph)
-        if session_id != changed_id:
-            await announce(db, EventKind.SESSION_UPDATED, task_id=session.task_id)
+        await announce(db, EventKind.SESSION_UPDATED, task_id=session.task_id)
 
 
 async def find_heirs(db: Db, session: SessionRow) -> list[Heir]:
     """The sessions that would pay for this one's calls if it were deleted, the most expensive share first."""
     heirs: dict[int, Heir] = {}
-    for copies in await _copies(db, await shared_keys(db, session.id)):
-        others = [each for each in copies if each.session_id != session.id]
-        if others and all(each.inherited for each in others):
-            owner = _owner(others, session.uploaded_by)
-            if owner.total_tokens is not None:
-                heir = heirs.setdefault(owner.session_id, Heir(owner.session_id))
-                heir.call_count += 1
-                heir.cost = add_known(heir.cost, owner.cost)
+    others = Where("turns.id NOT BETWEEN ? AND ?", id_range(session.id))
+    for copies in (await _copies(db, await owned_keys(db, session.id), others)).values():
+        owner = _owner(copies, session.uploaded_by)
+        if owner.total_tokens is not None:
+            heir = heirs.setdefault(owner.session_id, Heir(owner.session_id))
+            heir.call_count += 1
+            heir.cost = add_known(heir.cost, owner.cost)
     return sorted(heirs.values(), key=lambda heir: (-(heir.cost or 0), heir.session_id))
 
 
@@ -104,18 +145,18 @@ def _owner(copies: list[_Copy], uploader: str | None) -> _Copy:
     )
 
 
-async def _copies(db: Db, keys: Collection[int]) -> list[list[_Copy]]:
-    """The copies of each turn."""
+async def _copies(db: Db, keys: Collection[int], narrowed: Where | None = None) -> defaultdict[int, list[_Copy]]:
+    """The stored copies of each turn that has any."""
+    by_key: defaultdict[int, list[_Copy]] = defaultdict(list)
     if not keys:
-        return []
-    where = db.among('turns."key"', keys)
+        return by_key
+    where = db.among('turns."key"', keys) & (narrowed or Where())
     rows = await db.fetch(
         'SELECT turns."key", turns.id, sessions.id, task_id, uploaded_by, sessions.created_at, copied, inherited, '
         f"turns.total_tokens, turns.cost FROM turns JOIN sessions ON sessions.id = {session_id_sql('turns.id')} "
         f"WHERE {where.sql}",
         where.params,
     )
-    by_key: defaultdict[int, list[_Copy]] = defaultdict(list)
     for key, *columns in rows:
         by_key[key].append(_Copy(*columns))
-    return list(by_key.values())
+    return by_key

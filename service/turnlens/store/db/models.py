@@ -131,7 +131,7 @@ class ExecutionRow(NumberedRow):
 
 class TurnRow(NumberedRow):
     public_id: int = _big(db_index=True)
-    key: int = _big(db_index=True)
+    key: int = _big()
     execution_no = fields.IntField()
     turn_index = fields.IntField()
     exchange_index = fields.IntField()
@@ -206,6 +206,7 @@ class TurnRow(NumberedRow):
 
     class Meta:
         table = "turns"
+        indexes = (("key", "inherited"),)  # A turn's owner is found without reading its other copies.
 
 
 class MessageRow(NumberedRow):

@@ -3,7 +3,7 @@ import { defineConfig, type Plugin } from "vite";
 const server = "http://127.0.0.1:8765";
 
 // Vite lists the licences of the scripts that it bundles, and not those of the fonts.
-const fontLicences: Plugin = {
+export const fontLicences: Plugin = {
   name: "font-licences",
   async generateBundle() {
     for (const font of ["inter", "jetbrains-mono"]) {

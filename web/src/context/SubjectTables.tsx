@@ -1,16 +1,15 @@
 import type { Certainty, ContextSubject, ContextSubjectItem } from "../api/generated";
-import { percent } from "../lib/format";
 import { KindBadge } from "../profile/kinds";
 import { AgentBadge, selectionHref, useBrief, usePage } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { type Column, FramedTable } from "../ui/Table";
-import { figures } from "../ui/totals";
+import { figures, Rate } from "../ui/totals";
 import { Cost, Count, Tokens } from "../ui/Values";
 
 const SHARE: Column<{ share: number | null }> = {
   label: "Share",
   numeric: true,
-  cell: ({ share }) => share !== null && <span class="figure">{percent(100 * share)}</span>,
+  cell: ({ share }) => <Rate value={share} terse />,
 };
 
 interface SubjectProps {

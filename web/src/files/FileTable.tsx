@@ -1,6 +1,7 @@
 import type { FileRow } from "../api/generated";
 import { CarryingCost } from "../session/CarryingCost";
 import { AgentBadge, agentName, usePage } from "../session/page";
+import { exactText } from "../ui/csv";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
 import { Count, Tokens } from "../ui/Values";
@@ -12,7 +13,7 @@ const SHOWN_AGENTS = 3;
 function FileName({ name }: { name: string }) {
   const start = name.lastIndexOf("/") + 1;
   return (
-    <span class="file-name" title={name}>
+    <span class="file-name" title={name} {...exactText(name)}>
       <span class="clip muted">{name.slice(0, start)}</span>
       <span class="clip">{name.slice(start)}</span>
     </span>

@@ -7,12 +7,13 @@ import { Button } from "../ui/Controls";
 import { Fold } from "../ui/Layout";
 import { type Column, FramedTable } from "../ui/Table";
 import { TotalCost, TotalTokens } from "../ui/totals";
+import { Count } from "../ui/Values";
 
 const SHOWN_SESSIONS = 10;
 
 const COLUMNS: Column<Receipt["sessions"][number]>[] = [
   { label: "Session", main: true, cell: ({ label }) => <span class="link">{oneLine(label)}</span> },
-  { label: "Turns", numeric: true, cell: ({ totals }) => count(totals.turnCount) },
+  { label: "Turns", numeric: true, cell: ({ totals }) => <Count value={totals.turnCount} /> },
   { label: "Tokens", numeric: true, cell: ({ totals }) => <TotalTokens totals={totals} terse /> },
   { label: "Cost", numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
 ];

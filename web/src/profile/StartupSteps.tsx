@@ -2,6 +2,7 @@ import type { StartupFigures, SubjectKind } from "../api/generated";
 import { compact, UNKNOWN } from "../lib/format";
 import { keysOf } from "../lib/url";
 import { Swatch } from "../ui/Badge";
+import { exactNumber, exactText } from "../ui/csv";
 import { Facts } from "../ui/Layout";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
@@ -41,7 +42,7 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
     ),
   }));
   const columns: Column<StartupFigures>[] = [
-    { label: "Day", width: "90px", cell: (step) => stepName(step.day, "DAY") },
+    { label: "Day", width: "90px", cell: ({ day }) => <span {...exactText(day)}>{stepName(day, "DAY")}</span> },
     { label: "Agent version", main: true, cell: (step) => step.agentVersion ?? <Unknown terse /> },
     figures("Sessions", (step) => step.sessionCount, Count, { from: "medium" }),
     ...kinds.map(
@@ -53,7 +54,11 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
       }),
     ),
     { label: "All tokens", numeric: true, cell: (step) => <Tokens value={step.tokens} certainty="ESTIMATED" /> },
-    { label: "Change", numeric: true, cell: ({ change }) => (change === null ? "" : signed(change)) },
+    {
+      label: "Change",
+      numeric: true,
+      cell: ({ change }) => change !== null && <span {...exactNumber(change)}>{signed(change)}</span>,
+    },
   ];
   return (
     <>

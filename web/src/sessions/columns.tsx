@@ -2,6 +2,7 @@ import type { SessionList } from "../api/generated";
 import { day, exactTime, folderName, minute, modelName, shortId } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { IconButton } from "../ui/Controls";
+import { exactText } from "../ui/csv";
 import { StatusBadge } from "../ui/labels";
 import { useSourceName } from "../ui/sources";
 import type { Column } from "../ui/Table";
@@ -19,7 +20,7 @@ interface Options {
 function Short({ full, text, width }: { full: string | null; text(full: string): string; width: number }) {
   if (!full) return <Unknown terse />;
   return (
-    <div class="clip muted" title={full} style={{ maxWidth: width }}>
+    <div class="clip muted" title={full} {...exactText(full)} style={{ maxWidth: width }}>
       {text(full)}
     </div>
   );
@@ -28,7 +29,7 @@ function Short({ full, text, width }: { full: string | null; text(full: string):
 function Start({ at }: { at: string | null }) {
   if (!at) return <Unknown terse />;
   return (
-    <span class="figure" title={exactTime(at)}>
+    <span class="figure" title={exactTime(at)} {...exactText(at)}>
       {day(at)} <span class="from-medium">{minute(at)}</span>
     </span>
   );
@@ -57,7 +58,7 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
       label: "Id",
       from: "wide",
       cell: ({ taskId }) => (
-        <span class="mono muted" title={taskId}>
+        <span class="mono muted" title={taskId} {...exactText(taskId)}>
           {shortId(taskId)}
         </span>
       ),

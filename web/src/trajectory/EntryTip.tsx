@@ -4,7 +4,8 @@ import { Badge } from "../ui/Badge";
 import { Facts } from "../ui/Layout";
 import { Cost, Duration, Tokens } from "../ui/Values";
 import { type Entry, isToolCall } from "./entry";
-import { entryName, KINDS } from "./outline";
+import { KINDS } from "./kinds";
+import { entryName } from "./outline";
 
 /** What hovering over a span shows. */
 export function EntryTip({ entry }: { entry: Entry | undefined }) {

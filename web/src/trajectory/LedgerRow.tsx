@@ -11,7 +11,8 @@ import { rebuildCause } from "../ui/rebuilds";
 import { Cost, Duration, Size, Tokens } from "../ui/Values";
 import { type Entry, isToolCall } from "./entry";
 import type { Row } from "./folds";
-import { KINDS, type Outline } from "./outline";
+import { KINDS } from "./kinds";
+import type { Outline } from "./outline";
 
 type Turn = NonNullable<LedgerRecord["turn"]>;
 type ToolCall = NonNullable<LedgerRecord["toolCall"]>;

@@ -1,5 +1,8 @@
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { count } from "../lib/format";
 import { navigate, setParams, useUrl } from "../lib/url";
+import { saveCsv, tableAsCsv } from "./csv";
 
 export interface Column<Row> {
   label: string;
@@ -72,40 +75,56 @@ function Heading<Row>({ column, order }: { column: Column<Row>; order?: Order })
 }
 
 export function Table<Row>({ label, columns, rows, href, selected, order }: Props<Row>) {
+  const table = useRef<HTMLTableElement>(null);
+  const download = () => {
+    const labels = columns.map((column) => (column.unlabelled ? null : column.label));
+    if (table.current) saveCsv(label, tableAsCsv(table.current, labels));
+  };
   return (
-    <table class="table" aria-label={label}>
-      <thead>
-        <tr>
-          {columns.map((column) => (
-            <Heading key={column.label} column={column} order={order} />
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row, index) => {
-          const link = href?.(row);
-          const open = (event: MouseEvent) => {
-            const ownsClick = (event.target as Element).closest("a, button, input");
-            if (link && !ownsClick && !getSelection()?.toString()) navigate(link);
-          };
-          return (
-            <tr key={index} class={`${link ? "opens" : ""} ${selected?.(row) ? "selected" : ""}`} onClick={open}>
-              {columns.map((column) => (
-                <td key={column.label} class={classOf(column)}>
-                  {column.main && link ? (
-                    <a href={link} data-row>
-                      {column.cell(row)}
-                    </a>
-                  ) : (
-                    column.cell(row)
-                  )}
-                </td>
-              ))}
-            </tr>
-          );
-        })}
-      </tbody>
-    </table>
+    <>
+      <table ref={table} class="table" aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <Heading key={column.label} column={column} order={order} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => {
+            const link = href?.(row);
+            const open = (event: MouseEvent) => {
+              const ownsClick = (event.target as Element).closest("a, button, input");
+              if (link && !ownsClick && !getSelection()?.toString()) navigate(link);
+            };
+            return (
+              <tr key={index} class={`${link ? "opens" : ""} ${selected?.(row) ? "selected" : ""}`} onClick={open}>
+                {columns.map((column) => (
+                  <td key={column.label} class={classOf(column)}>
+                    {column.main && link ? (
+                      <a href={link} data-row>
+                        {column.cell(row)}
+                      </a>
+                    ) : (
+                      column.cell(row)
+                    )}
+                  </td>
+                ))}
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {rows.length > 0 && (
+        <p class="table-download">
+          <button type="button" class="link" title="Rows that are not shown are not in the file." onClick={download}>
+            {rows.length === 1
+              ? "Download the row shown as CSV"
+              : `Download the ${count(rows.length)} rows shown as CSV`}
+          </button>
+        </p>
+      )}
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 // Figures in short units, with the exact value on hover. An unknown one is never shown as 0.
 import type { Certainty } from "../api/generated";
 import { compact, count, dateTime, dollars, duration, exactDollars, exactTime, UNKNOWN } from "../lib/format";
+import { exactNumber, exactText } from "./csv";
 
 type Maybe<Value> = Value | null | undefined;
 
@@ -10,17 +11,26 @@ interface Props<Value = number> {
   terse?: boolean;
 }
 
-export function Unknown({ terse, text = UNKNOWN }: { terse?: boolean; text?: string }) {
+export function Unknown({
+  terse,
+  text = UNKNOWN,
+  certainty,
+}: {
+  terse?: boolean;
+  text?: string;
+  certainty?: "UNKNOWN";
+}) {
   return (
-    <span class="muted" title={terse ? text : undefined}>
+    <span class="muted" title={terse ? text : undefined} data-certainty={certainty} {...exactText("")}>
       {terse ? "–" : text}
     </span>
   );
 }
 
-function Figure({ exact, children }: { exact: string; children: string }) {
+/** `exact` is shown on hover, and `raw` holds what a download takes. */
+function Figure({ exact, raw, children }: { exact: string; raw: object; children: string }) {
   return (
-    <span class="figure" title={exact}>
+    <span class="figure" title={exact} {...raw}>
       {children}
     </span>
   );
@@ -44,17 +54,27 @@ interface Wording {
   short(value: number): string;
   exact(value: number): string;
   unknown?: string;
+  unit?: string;
 }
 
-function Marked({ value, certainty, terse, short, exact, unknown }: MarkedProps & Wording) {
-  if (value == null || certainty === "UNKNOWN") return <Unknown terse={terse} text={unknown} />;
+function Marked({ value, certainty, terse, short, exact, unknown, unit }: MarkedProps & Wording) {
+  if (value == null || certainty === "UNKNOWN")
+    return <Unknown terse={terse} text={unknown} certainty={certainty ? "UNKNOWN" : undefined} />;
   const { sign, words } = MARKS[certainty ?? "EXACT"];
-  return <Figure exact={words + exact(value)}>{sign + short(value)}</Figure>;
+  return (
+    <Figure exact={words + exact(value)} raw={exactNumber(value, unit, certainty)}>
+      {sign + short(value)}
+    </Figure>
+  );
 }
 
 export function Count({ value, certainty = "EXACT", terse }: MarkedProps & { value: number }) {
   if (certainty !== "EXACT") return <Marked {...{ value, certainty, terse }} short={count} exact={count} />;
-  return <span class={value ? "figure" : "figure muted"}>{count(value)}</span>;
+  return (
+    <span class={value ? "figure" : "figure muted"} {...exactNumber(value)}>
+      {count(value)}
+    </span>
+  );
 }
 
 export function Tokens(props: MarkedProps) {
@@ -67,13 +87,25 @@ export function Size({ value, measured, terse }: Props & { measured: Maybe<boole
 }
 
 export function Cost(props: MarkedProps) {
-  return <Marked {...props} short={dollars} exact={exactDollars} unknown="price unknown" />;
+  return <Marked {...props} short={dollars} exact={exactDollars} unknown="price unknown" unit="USD" />;
 }
 
 export function Duration({ value, terse }: Props) {
-  return value == null ? <Unknown terse={terse} /> : <Figure exact={`${count(value)} ms`}>{duration(value)}</Figure>;
+  return value == null ? (
+    <Unknown terse={terse} />
+  ) : (
+    <Figure exact={`${count(value)} ms`} raw={exactNumber(value, "ms")}>
+      {duration(value)}
+    </Figure>
+  );
 }
 
 export function Time({ value, terse, since }: Props<string> & { since?: string | null }) {
-  return value == null ? <Unknown terse={terse} /> : <Figure exact={exactTime(value)}>{dateTime(value, since)}</Figure>;
+  return value == null ? (
+    <Unknown terse={terse} />
+  ) : (
+    <Figure exact={exactTime(value)} raw={exactText(value)}>
+      {dateTime(value, since)}
+    </Figure>
+  );
 }

@@ -10,6 +10,7 @@ import type {
   UsageFields,
 } from "../api/generated";
 import { compact, count, dollars, percent, plural } from "../lib/format";
+import { exactNumber } from "./csv";
 import { Tile } from "./Layout";
 import { Shares } from "./Shares";
 import type { Column } from "./Table";
@@ -54,11 +55,23 @@ function costNote({ unpricedCallCount, estimatedCost, certainty }: FullTotals): 
 }
 
 export function Failures({ value }: { value: number }) {
-  return value ? <span class="figure failed">{count(value)}</span> : <Count value={0} />;
+  return value ? (
+    <span class="figure failed" {...exactNumber(value)}>
+      {count(value)}
+    </span>
+  ) : (
+    <Count value={0} />
+  );
 }
 
 export function Rate({ value, terse }: { value: number | null; terse?: boolean }) {
-  return value === null ? <Unknown terse={terse} /> : <span class="figure">{percent(100 * value)}</span>;
+  return value === null ? (
+    <Unknown terse={terse} />
+  ) : (
+    <span class="figure" {...exactNumber(100 * value, "%")}>
+      {percent(100 * value)}
+    </span>
+  );
 }
 
 export function TokenShares({ usage, certainty }: { usage: UsageFields; certainty: CertaintyFields | null }) {

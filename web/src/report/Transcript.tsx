@@ -1,0 +1,133 @@
+// A session's turns in a report, agent by agent.
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { ReportTurn } from "../api/generated";
+import { Value } from "../inspector/Value";
+import { clock, count, modelName } from "../lib/format";
+import { oneLine } from "../text/ansi";
+import { Markdown, PlainText } from "../text/Text";
+import { KINDS } from "../trajectory/kinds";
+import { Badge, Note } from "../ui/Badge";
+import { Button } from "../ui/Controls";
+import { Fold, Section } from "../ui/Layout";
+import { ContentNote } from "../ui/labels";
+import { TotalCost } from "../ui/totals";
+import { Cost, Duration } from "../ui/Values";
+import type { Session } from "./data";
+import "../inspector/inspector.css";
+import "../trajectory/chat.css";
+
+const FIRST_TURNS = 300;
+
+type Agent = Session["executions"][number];
+
+/** The call that was clicked in the chart. Each click makes a new one. */
+type Picked = { turnId: string } | undefined;
+
+interface Props {
+  agents: Agent[];
+  turns: ReportTurn[];
+  withText: boolean;
+  picked: Picked;
+}
+
+export function Transcript({ agents, turns, withText, picked }: Props) {
+  const note = withText && <span class="muted">Images are not included.</span>;
+  return (
+    <Section title="Transcript" aside={note}>
+      {agents.map((agent) => (
+        <AgentTurns key={agent.id} all={turns} {...{ agent, picked }} />
+      ))}
+    </Section>
+  );
+}
+
+function AgentTurns({ agent, all, picked }: { agent: Agent; all: ReportTurn[]; picked: Picked }) {
+  const turns = useMemo(() => all.filter(({ execution }) => execution.id === agent.id), [all, agent]);
+  const [open, setOpen] = useState(agent.depth === 0);
+  const [limit, setLimit] = useState(FIRST_TURNS);
+  useEffect(() => {
+    const index = turns.findIndex(({ id }) => id === picked?.turnId);
+    if (!picked || index < 0) return;
+    setOpen(true);
+    setLimit(Math.max(limit, index + FIRST_TURNS));
+    requestAnimationFrame(() => document.getElementById(picked.turnId)?.scrollIntoView());
+  }, [picked]);
+  const head = (
+    <>
+      <strong>{agent.depth ? "Subagent" : "Main agent"}</strong>
+      {agent.subagentType && <Badge tone="dispatch">{agent.subagentType}</Badge>}
+      <span class="clip muted">{oneLine(agent.name)}</span>
+      <TotalCost totals={agent.totals} />
+    </>
+  );
+  return (
+    <Fold head={head} open={open} onToggle={setOpen}>
+      {turns.slice(0, limit).map((turn) => (
+        <Turn key={turn.id} turn={turn} />
+      ))}
+      {turns.length > limit && (
+        <p>
+          <Button onClick={() => setLimit(turns.length)}>{`Show all ${count(turns.length)} turns`}</Button>
+        </p>
+      )}
+    </Fold>
+  );
+}
+
+function Turn({ turn }: { turn: ReportTurn }) {
+  const { kind, content } = turn;
+  const isSaid = kind === "PROMPT" || kind === "MODEL_CALL";
+  return (
+    <article id={turn.id} class="stack said" data-kind={kind}>
+      <p class="figures">
+        <Badge tone={KINDS[kind].tone}>{isSaid ? KINDS[kind].label : KINDS[kind].title}</Badge>
+        {turn.callNumber !== null && <span>{`#${turn.callNumber} ${modelName(turn.model ?? "")}`}</span>}
+        {turn.createdAt && <span>{clock(turn.createdAt)}</span>}
+        {turn.latencyMs !== null && <Duration value={turn.latencyMs} />}
+        {kind === "MODEL_CALL" && <Cost value={turn.cost} certainty={turn.certainty?.cost} />}
+        {turn.inherited && <Badge outline>inherited</Badge>}
+        {turn.undone && <Badge outline>undone</Badge>}
+      </p>
+      {content?.reasoning && (
+        <Fold head={<span class="muted">Reasoning</span>}>
+          <div class="reasoning">
+            <Markdown text={content.reasoning} />
+          </div>
+        </Fold>
+      )}
+      {content?.text &&
+        (isSaid ? (
+          <Markdown text={content.text} />
+        ) : (
+          <Fold head={<span class="clip muted">{oneLine(content.text.slice(0, 200))}</span>}>
+            <PlainText text={content.text} />
+          </Fold>
+        ))}
+      {turn.error && <Note tone="failure">{turn.error}</Note>}
+      {content && <ContentNote state={content.state} />}
+      {turn.toolCalls.map((call) => (
+        <ToolCall key={call.id} call={call} withText={content !== undefined} />
+      ))}
+    </article>
+  );
+}
+
+function ToolCall({ call, withText }: { call: ReportTurn["toolCalls"][number]; withText: boolean }) {
+  const head = (
+    <>
+      <Badge tone="tool">{call.toolName}</Badge>
+      {call.state === "ERROR" && <Badge tone="failure">failed</Badge>}
+      {call.state === "UNFINISHED" && <Badge outline>unfinished</Badge>}
+      <span class="clip muted">{oneLine(call.argsPreview)}</span>
+      {call.durationMs !== null && <Duration value={call.durationMs} />}
+    </>
+  );
+  if (!withText) return <p class="line">{head}</p>;
+  return (
+    <Fold head={head}>
+      {call.args != null && <Value value={call.args} />}
+      {call.result && <PlainText text={call.result} />}
+      {call.resultMessage && <ContentNote state={call.resultMessage.contentState} />}
+    </Fold>
+  );
+}

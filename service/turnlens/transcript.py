@@ -23,6 +23,7 @@ class Source(StrEnum):
     CLAUDE_JSONL = "claude-jsonl", "Claude Code", "claude_code"
     OPENCODE_DB = "opencode-db", "opencode", "opencode"
     KUN = "kun", "Kun", "kun"
+    ATIF = "atif", "ATIF", "atif"
 
     display_name: str
     folder: str
@@ -275,6 +276,16 @@ class CallPurpose(StrEnum):
     HOUSEKEEPING = auto()
 
 
+@dataclass(frozen=True, slots=True)
+class KnownPrice:
+    """What the store that exported a call had charged for it. The fields are those of a stored turn."""
+
+    cost: float
+    rates: tuple[float, float, float, float]
+    source: str
+    long_context: bool = False
+
+
 @dataclass(slots=True)
 class ModelCall:
     model: str | None = None
@@ -291,6 +302,7 @@ class ModelCall:
     attempts: list[Attempt] = field(default_factory=list)  # All of them, the last included; empty if not logged.
     logged_cost: float | None = None  # US dollars; only where the agent's own figure can be trusted.
     fallback_cost: float | None = None  # US dollars by someone's estimate. It is used only if the model has no price.
+    price: KnownPrice | None = None  # Only in an export. Once it is stored, it is kept like any other price.
     context_window: int | None = None  # Only where the log states it.
     speed: str | None = None  # "fast" is billed at its own rates.
     region: str | None = None  # "us" is billed at its own rates.

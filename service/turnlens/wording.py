@@ -18,6 +18,10 @@ PLACE = "place"
 
 WARNINGS = {
     "DAMAGED_FILE.json": "{file} cannot be read as a JSON object, and was skipped.",
+    "DAMAGED_FILE.export": (
+        "What turnlens added to {file} was changed, or is from a newer release. "
+        "The file was read as plain ATIF, so some figures may differ from its original's."
+    ),
     "DAMAGED_FILE.request": "A captured request is unreadable, and was rebuilt from the thread.",
     "DAMAGED_FILE.blob": (
         "The blob {blob} is not Brotli, or expands past the limit of {mebibytes} MiB. "
@@ -27,6 +31,9 @@ WARNINGS = {
         "The forced import dropped {turns} turn(s) and {others} other record(s) that the log no longer has."
     ),
     "KEPT_FROM_STORE": "The log lacks some of what is stored. That was kept, and what is new was added.",
+    "MISSING_CONTINUATION": (
+        "The run continues in {file}, which is not in its folder or cannot be read. Those calls are not counted."
+    ),
     "MISSING_DISPATCH.count": (
         "No tool call in the log is known to have started {count} subagent(s). They are still counted."
     ),
@@ -67,6 +74,9 @@ WARNINGS = {
     "SKIPPED_LINES.records": "Skipped {count} record(s) that are not JSON objects.",
     "TEXT_ADDED": "It was metadata only, and now its text is stored too.",
     "TEXT_REMOVED": "It is now metadata only, so the text that was stored is gone.",
+    "TOTAL_EXCEEDS_STEPS": (
+        "The trajectory gives a total of {stated} tokens, and its steps hold {found}. Only the steps are counted."
+    ),
     "UNFINISHED_LINE": "The last line is unfinished. It is read once the agent completes it.",
     "UNFINISHED_RETRIES": "{file} ends after {count} failed attempt(s) at a model call.",
     "UNFINISHED_RETRIES.status": "{file} ends after {count} failed attempt(s) at a model call (HTTP {status}).",
@@ -94,6 +104,8 @@ CONTEXT_NOTES = {
     "context.blanks": "Kun blanked {count} injected message(s), and the thread no longer shows which they were.",
     "context.redacted": "Kun removed injected text, binary data or what looked like secrets from this capture.",
     "context.message_truncated": "Kun kept only the start and end of a very large message.",
+    "context.prompt_shrank": "A prompt was smaller than the one before it, and the log does not say what was left out.",
+    "context.several_calls": "This step stands for {count} model calls, so its prompt size is their sum.",
     "context.compaction_tail_missing": "A compaction kept some earlier messages, and the log no longer says which.",
     "context.compaction_approximate": (
         "opencode shortens and rewords the history for a compaction call, and does not store what it sent."

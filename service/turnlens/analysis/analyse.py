@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from turnlens.analysis.account import account
 from turnlens.analysis.build import build
-from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.graph import PriceSource, SessionGraph, TurnRecord
 from turnlens.analysis.messages import KeptFields
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
@@ -31,7 +31,14 @@ def analyse(
     measure(graph, cut_into_pieces(graph, messages, tool_calls, vocabulary, table), table)
     note_sizes(graph)
     follow_skills(graph)
-    price_calls(graph, book)
+    price_calls(graph, book, only=[turn for turn in graph.turns if _needs_price(turn, book)])
     assign_windows(graph, book)
     account(graph)
     return graph, [message.parts for message in messages]
+
+
+def _needs_price(turn: TurnRecord, book: PriceBook) -> bool:
+    """A call from an export comes with its price. As in a store, only an estimate gives way, to a real price."""
+    if turn.price_source == PriceSource.ESTIMATE:
+        return book.look_up(turn.model, turn.provider).source is not None
+    return turn.cost is None

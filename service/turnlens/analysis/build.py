@@ -12,6 +12,7 @@ from turnlens.analysis.graph import (
     BridgeRecord,
     ExecutionRecord,
     Json,
+    Rates,
     SessionGraph,
     SessionRecord,
     SkillEventRecord,
@@ -25,6 +26,7 @@ from turnlens.analysis.profile.repositories import repository_of
 from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH, SUMMARY_LENGTH, arguments_preview, storable
 from turnlens.analysis.tool_errors import error_kind
+from turnlens.exported_keys import exported_key
 from turnlens.transcript import (
     CallPurpose,
     Category,
@@ -131,10 +133,11 @@ class _Builder:
             no = self.turn_nos[turn]
             prompts += turn.kind is TurnKind.PROMPT
             repeats[turn.key] += 1
-            record_id = storable(turn.key)
+            source, record_id = self.graph.session.source, storable(turn.key)
+            exported = exported_key(source, turn.key)
             record = self.turns[no] = TurnRecord(
                 public_id=derive_id(owner.public_id, record_id, repeats[turn.key]),
-                key=derive_id(self.graph.session.source, record_id),
+                key=derive_id(exported.source, storable(exported.key)) if exported else derive_id(source, record_id),
                 record_id=record_id,
                 execution_no=self.execution_nos[execution],
                 turn_index=index,
@@ -148,6 +151,7 @@ class _Builder:
                 completed_at=turn.completed_at,
                 copied=turn.copied,
                 undone=turn.undone,
+                inherited=bool(exported and exported.inherited),
             )
             set_fields(record, self.kept.get(turn))
             self._add_tool_calls(turn, record)
@@ -356,6 +360,9 @@ def _describe_call(record: TurnRecord, call: ModelCall) -> None:
     record.logged_cost = call.logged_cost
     record.fallback_cost = call.fallback_cost
     record.logged_context_window = call.context_window or None
+    if price := call.price:
+        record.cost, record.rates = price.cost, Rates(*price.rates)
+        record.price_source, record.long_context = price.source, price.long_context
     if call.attempts:
         record.attempts = [
             asdict(attempt) | {"reason": storable(attempt.reason), "error": storable(attempt.error, NOTE_LENGTH)}

@@ -14,7 +14,7 @@ from turnlens.analysis.privacy.masking import mask_secrets
 from turnlens.analysis.privacy.metadata_only import drop_text
 from turnlens.ingest.prices import PriceInputs
 from turnlens.sources.adapter import SessionRef
-from turnlens.sources.registry import adapter_for
+from turnlens.sources.registry import adapter_for, vocabulary_of
 from turnlens.store.encode.prepared import PreparedSession, StoredCopy, prepare
 from turnlens.transcript import Problem, Transcript, TurnlensError
 
@@ -85,7 +85,7 @@ def _prepare(job: Job) -> PreparedSession:
         if masked_count is not None:
             masked_count += mask_secrets(transcript)  # The stored copy may have been imported with its secrets.
 
-    graph, bodies = analyse(transcript, adapter_for(transcript.source).vocabulary, job.prices.book, kept)
+    graph, bodies = analyse(transcript, vocabulary_of(transcript), job.prices.book, kept)
     del transcript  # So that each body is freed once it is packed.
     if job.retention.metadata_only:
         drop_text(graph)

@@ -12,7 +12,7 @@ from turnlens.analysis.privacy.masking import Masker, mask_secrets
 from turnlens.analysis.privacy.metadata_only import drop_text
 from turnlens.ingest.prices import PriceInputs
 from turnlens.sources.corrections import correct_stored
-from turnlens.sources.registry import adapter_for
+from turnlens.sources.registry import vocabulary_of
 from turnlens.store.encode.prepared import PreparedSession, StoredCopy, prepare
 from turnlens.transcript import Problem, TurnlensError
 
@@ -63,7 +63,7 @@ def _prepare(job: ReanalysisJob) -> PreparedSession:
         masked_count += _mask(restored)
         query = Masker().mask(query)
 
-    graph, bodies = analyse(transcript, adapter_for(transcript.source).vocabulary, job.prices.book, restored.kept)
+    graph, bodies = analyse(transcript, vocabulary_of(transcript), job.prices.book, restored.kept)
     if job.evicted:
         graph.session.query = query
     if job.evicted or job.metadata_only:

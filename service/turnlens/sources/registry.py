@@ -6,9 +6,11 @@ import os
 from importlib import import_module
 from pathlib import Path
 
+from turnlens.exported_keys import exported_key
 from turnlens.sources.adapter import Adapter, Discovery
 from turnlens.sources.listing import entries_under, openable
-from turnlens.transcript import Problem, Source
+from turnlens.subjects import Vocabulary
+from turnlens.transcript import Problem, Source, Transcript
 
 UNCLAIMED = "not a session log"
 
@@ -21,6 +23,17 @@ def adapter_for(source: Source) -> Adapter:
     """Import a source only when it is needed, so that commands start quickly."""
     adapter: Adapter = import_module(f"turnlens.sources.{source.folder}").ADAPTER
     return adapter
+
+
+def vocabulary_for(source: str, turn_key: str) -> Vocabulary:
+    """The words of the agent that a turn is from. For a turn in an export, that is not its session's source."""
+    exported = exported_key(source, turn_key)
+    return adapter_for(exported.source if exported else Source(source)).vocabulary
+
+
+def vocabulary_of(transcript: Transcript) -> Vocabulary:
+    keys = (turn.key for execution in transcript.root.walk() for turn in execution.turns)
+    return vocabulary_for(transcript.source, next(keys, ""))
 
 
 def usual_places(source: Source | None = None) -> list[tuple[Source, Path]]:

@@ -15,6 +15,7 @@ from turnlens.api.fields import field, objects, public_id
 from turnlens.api.scalars import BigInt, DateTime
 from turnlens.api.types import scope, stored_totals
 from turnlens.api.types.agent_cost import AgentCost, agent_cost, price_advice
+from turnlens.api.types.atif import atif
 from turnlens.api.types.heir import Heir, heirs
 from turnlens.api.types.problem import Problem
 from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, SessionRef, ToolCallRef, TurnRef
@@ -126,4 +127,5 @@ class Session:
     masked_secret_count: int | None = field("Different credentials masked at import. Null if masking was off.")
     metadata_only: bool = field("It was imported without text.")
     evicted: bool = field("Some of its text was pruned. Importing its log again restores it.", name="hasEvictedContent")
+    atif: str = field("The whole session as an ATIF 1.7 document: JSON text that can be imported again.", atif)
     imported_at: DateTime = field("When it last changed in the store.")

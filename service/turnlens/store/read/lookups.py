@@ -17,7 +17,7 @@ from turnlens.store.db.models import (
     SessionRow,
     TurnRow,
 )
-from turnlens.store.db.sql import Db, Row, Where, one_of
+from turnlens.store.db.sql import Db, Row, Where, in_session, one_of
 from turnlens.store.encode.prepared import StoredCopy
 from turnlens.store.read.filters import PROJECT_NAME, REPOSITORY
 from turnlens.store.tables.content import inline_images, read_bodies
@@ -116,6 +116,12 @@ async def stored_by_log_id(db: Db) -> dict[str, Stored]:
 async def log_contents(db: Db, session_id: int) -> LogContents:
     rows = await db.fetch("SELECT data FROM log_contents WHERE id = ?", (first_row_id(session_id),))
     return LogContents.decode(rows[0][0]) if rows else LogContents()
+
+
+async def text_bytes(db: Db, session_id: int) -> int:
+    """How much text reading the whole session would load."""
+    where = in_session(session_id) & Where("digest <> 0")
+    return int(await db.value(f"SELECT SUM(byte_count) FROM messages WHERE {where.sql}", where.params) or 0)
 
 
 async def stored_copy(db: Db, task_id: str) -> StoredCopy | None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from turnlens.analysis.account import account
 from turnlens.analysis.totals import add_known
+from turnlens.exported_keys import ExportedKey, exported_key
 from turnlens.store.db.ids import first_row_id, id_range, number_of, session_id_of, session_id_sql
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, Where, in_session
@@ -29,6 +30,7 @@ class _Copy(NamedTuple):
     inherited: bool
     total_tokens: int | None
     cost: float | None
+    exported: ExportedKey | None  # Set if the session was imported from an export.
 
 
 @dataclass(slots=True)
@@ -56,25 +58,32 @@ class Claim:
     rival_turn_ids: list[int] = field(default_factory=list)
 
 
-async def claim_turns(db: Db, claimant: Claimant, new: Rows, stored: Rows, stored_created_at: int | None) -> Claim:
+async def claim_turns(
+    db: Db, claimant: Claimant, source: str, new: Rows, stored: Rows, stored_created_at: int | None
+) -> Claim:
     """Choose the owner of each of a session's turns, before its `new` rows replace its `stored` ones.
 
     Only a turn's owner is a rival, since every other copy has already lost to it. So the work does not grow with the
     number of forks. A turn stays with the uploader who had it, so that nobody's upload can change another's figures.
     """
-    turns = pick(new, "turns", "key", "copied", "total_tokens")
-    unchanged = set(turns) if claimant.log_created_at == stored_created_at else set()
+    turns = pick(new, "turns", "key", "copied", "total_tokens", "inherited", "record_id")
+    may_own = {turn[:3] for turn in turns if not turn[3]}  # Only an export has turns that arrive inherited.
+    unchanged = may_own if claimant.log_created_at == stored_created_at else set()
     owned = (turn[1:] for turn in pick(stored, "turns", "inherited", "key", "copied", "total_tokens") if not turn[0])
     given_up = {turn[0] for turn in owned if turn not in unchanged}
-    counts = Counter(key for key, _, _ in turns)
+    counts = Counter(turn[0] for turn in turns)
     others = Where("turns.id NOT BETWEEN ? AND ?", id_range(claimant.session_id))
     copies = await _copies(db, counts.keys(), others & Where("inherited = FALSE"))
     copies |= await _copies(db, given_up, others)
 
-    claim = Claim(rival_turn_ids=[copy.turn_id for listed in copies.values() for copy in listed])
-    for turn_id, (key, copied, total_tokens) in enumerate(turns, first_row_id(claimant.session_id)):
+    # An export can state any price, so it never sets the price of another session.
+    claim = Claim(rival_turn_ids=[copy.turn_id for listed in copies.values() for copy in listed if not copy.exported])
+    for turn_id, (key, copied, total_tokens, inherited, record_id) in enumerate(
+        turns, first_row_id(claimant.session_id)
+    ):
         if key in copies or counts[key] > 1:
-            copies[key].append(_Copy(turn_id, *claimant, copied, False, total_tokens, None))
+            exported = exported_key(source, record_id)
+            copies[key].append(_Copy(turn_id, *claimant, copied, inherited, total_tokens, None, exported))
     for listed in copies.values():
         holders = (each for each in listed if not each.inherited and each.session_id != claimant.session_id)
         owner = _owner(listed, next(holders, claimant).uploaded_by)
@@ -95,7 +104,8 @@ async def owned_keys(db: Db, session_id: int) -> set[int]:
 
 async def hand_over(db: Db, keys: Collection[int], uploader: str | None) -> None:
     """Give each turn whose owner was deleted to one of its copies."""
-    await flip(db, [_owner(copies, uploader).turn_id for copies in (await _copies(db, keys)).values()])
+    owners = (_owner(copies, uploader) for copies in (await _copies(db, keys)).values())
+    await flip(db, [owner.turn_id for owner in owners if owner])
 
 
 async def flip(db: Db, turn_ids: Collection[int]) -> None:
@@ -119,22 +129,24 @@ async def find_heirs(db: Db, session: SessionRow) -> list[Heir]:
     others = Where("turns.id NOT BETWEEN ? AND ?", id_range(session.id))
     for copies in (await _copies(db, await owned_keys(db, session.id), others)).values():
         owner = _owner(copies, session.uploaded_by)
-        if owner.total_tokens is not None:
+        if owner and owner.total_tokens is not None:
             heir = heirs.setdefault(owner.session_id, Heir(owner.session_id))
             heir.call_count += 1
             heir.cost = add_known(heir.cost, owner.cost)
     return sorted(heirs.values(), key=lambda heir: (-(heir.cost or 0), heir.session_id))
 
 
-def _owner(copies: list[_Copy], uploader: str | None) -> _Copy:
-    """Choose the copy that pays.
+def _owner(copies: list[_Copy], uploader: str | None) -> _Copy | None:
+    """Choose the copy that pays. None if each was exported as paid for by a session that is not here.
 
     Among one uploader's copies the rule looks only at the logs, so the order of imports cannot matter.
     """
     return min(
-        copies,
+        (copy for copy in copies if not (copy.exported and copy.exported.inherited)),
+        default=None,
         key=lambda copy: (
             copy.uploaded_by != uploader,
+            copy.exported is not None,  # Whatever an export says, the log itself comes first.
             copy.copied,
             -(copy.total_tokens or 0),  # A replayed call may have its usage zeroed.
             copy.log_created_at is None,
@@ -153,10 +165,11 @@ async def _copies(db: Db, keys: Collection[int], narrowed: Where | None = None) 
     where = db.among('turns."key"', keys) & (narrowed or Where())
     rows = await db.fetch(
         'SELECT turns."key", turns.id, sessions.id, task_id, uploaded_by, sessions.created_at, copied, inherited, '
-        f"turns.total_tokens, turns.cost FROM turns JOIN sessions ON sessions.id = {session_id_sql('turns.id')} "
+        "turns.total_tokens, turns.cost, sessions.source, record_id "
+        f"FROM turns JOIN sessions ON sessions.id = {session_id_sql('turns.id')} "
         f"WHERE {where.sql}",
         where.params,
     )
-    for key, *columns in rows:
-        by_key[key].append(_Copy(*columns))
+    for key, *columns, source, record_id in rows:
+        by_key[key].append(_Copy._make([*columns, exported_key(source, record_id)]))
     return by_key

@@ -77,7 +77,7 @@ async def _add_session_row(db: Db, columns: dict[str, Any]) -> int:
 async def _write(db: Db, claimant: Claimant, new: PreparedSession, stored: _Stored) -> None:
     """Settle who pays for each turn and at what price, and then write the rows once."""
     session_id, rows = claimant.session_id, new.rows
-    claim = await claim_turns(db, claimant, rows, stored.rows, stored.created_at)
+    claim = await claim_turns(db, claimant, new.columns["source"], rows, stored.rows, stored.created_at)
     prices = await kept_prices(db, rows, stored.rows, claim.rival_turn_ids)
     if claim.inherited_nos or prices:
         graph = to_graph(new.columns, rows)

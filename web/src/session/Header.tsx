@@ -11,6 +11,7 @@ import { Icon } from "../ui/Icon";
 import { StatusBadge } from "../ui/labels";
 import { TotalCost, TotalTokens } from "../ui/totals";
 import { Duration } from "../ui/Values";
+import { Download } from "./Download";
 import { type Agent, AgentBadge, agentHref, agentName, type Session, usePage } from "./page";
 
 /** What the reader should know is missing, or is not this session's own. */
@@ -87,6 +88,7 @@ export function Header() {
             {plural(gaps.length, "warning")}
           </Button>
         )}
+        {agent.number === 0 && <Download taskId={place.taskId} />}
       </div>
       {showingGaps && (
         <Dialog title="Warnings" width={600} onClose={() => setShowingGaps(false)}>

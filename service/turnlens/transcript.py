@@ -24,6 +24,7 @@ class Source(StrEnum):
     OPENCODE_DB = "opencode-db", "opencode", "opencode"
     KUN = "kun", "Kun", "kun"
     ATIF = "atif", "ATIF", "atif"
+    GEMINI = "gemini", "Gemini CLI", "gemini"
 
     display_name: str
     folder: str

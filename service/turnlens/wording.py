@@ -82,6 +82,16 @@ WARNINGS = {
     "UNFINISHED_RETRIES.status": "{file} ends after {count} failed attempt(s) at a model call (HTTP {status}).",
     "UNKNOWN_RECORDS.skipped": "Skipped records of a type that turnlens does not know: {types}.",
     "UNKNOWN_RECORDS.shown": "Records of a type that turnlens does not know are shown as notices: {types}.",
+    "UNLOGGED_CALLS.compressions": (
+        "{count} compression(s) took {calls} model calls that Gemini CLI does not log. The totals leave them out."
+    ),
+    "UNLOGGED_CALLS.routing": (
+        "The model changes in this session. If Gemini CLI chose it, that took a model call for each of the "
+        "{count} prompt(s). Those calls are not logged, and the totals leave them out."
+    ),
+    "UNLOGGED_CALLS.searches": (
+        "{count} web search(es) or fetch(es) made model calls that Gemini CLI does not log. The totals leave them out."
+    ),
     "USAGE_MERGED": (
         "Kun has deleted some usage events, so some calls include the tokens of those before them. "
         "The totals are right."

@@ -84,10 +84,10 @@ class Product:
             process.wait()
 
     @contextmanager
-    def serving(self) -> Iterator[httpx.Client]:
+    def serving(self, *arguments: object) -> Iterator[httpx.Client]:
         port = free_port()
         client = httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
-        with self.started("serve", "--port", port) as server, client:
+        with self.started("serve", "--port", port, *arguments) as server, client:
             while server.poll() is None:
                 with suppress(httpx.TransportError):
                     client.get("/healthz")

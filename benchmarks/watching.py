@@ -1,16 +1,18 @@
-"""What a watcher costs when nothing happens, and when a large log never rests: `python -m benchmarks.watching`."""
+"""What a watcher costs: idle, for one more call, and when a log never rests: `python -m benchmarks.watching`."""
 
 from __future__ import annotations
 
 import random
 import time
 from collections.abc import Callable
+from pathlib import Path
+from statistics import median
 
 import psutil
 
 from benchmarks import made_up
-from benchmarks.product import Product, folder_mb, scratch
-from tests.builders.claude_code import lines
+from benchmarks.product import MB, Product, folder_mb, scratch
+from tests.builders.claude_code import SessionLog, lines
 
 _SECONDS = 30
 
@@ -39,21 +41,56 @@ def idle() -> None:
             print(f"Idle over 1,000 files: {share_of_a_core(watcher, lambda: None)}")
 
 
+def append_a_call(log: SessionLog, file: Path, chance: random.Random) -> None:
+    written = len(log.records)
+    made_up.work(log, chance, 1)
+    with file.open("ab") as opened:
+        opened.write(lines(log.records[written:]))
+
+
 def busy() -> None:
     with scratch() as logs, scratch() as home:
         log, chance = made_up.session("busy", 7500, 0, 0), random.Random(0)
         file = log.write(logs)
-
-        def append() -> None:
-            written = len(log.records)
-            made_up.work(log, chance, 1)
-            with file.open("ab") as opened:
-                opened.write(lines(log.records[written:]))
-
         with Product(home).started("import", "--watch", logs) as watcher:
-            print(f"A log of {folder_mb(logs):.0f} MB that grows twice a second: {share_of_a_core(watcher, append)}")
+            share = share_of_a_core(watcher, lambda: append_a_call(log, file, chance))
+            print(f"A log of {folder_mb(logs):.0f} MB that grows twice a second: {share}")
+
+
+def one_more_call(calls: int, subagents: int, subagent_calls: int) -> None:
+    """The median of several appends, each seen through the API before the next. It needs Linux."""
+    query = {"query": "{ sessions(first: 1) { nodes { totals { toolCallCount } } } }"}
+    with scratch() as logs, scratch() as home, scratch() as other_home:
+        log, chance = made_up.session("followed", calls, subagents, subagent_calls), random.Random(0)
+        file = log.write(logs)
+        whole = Product(other_home).run("import", logs)
+        with Product(home).serving("--watch", logs) as client:
+            [server] = psutil.Process().children()
+            while not client.post("/graphql", json=query).json()["data"]["sessions"]["nodes"]:
+                time.sleep(0.5)
+            measured = []
+            for _ in range(7):
+                time.sleep(4 * whole.wall_s)  # The watcher rests after each round.
+                before = client.post("/graphql", json=query).json()
+                cpu_s, written = cpu_seconds(server), _written(server)
+                started = time.monotonic()
+                append_a_call(log, file, chance)
+                while client.post("/graphql", json=query).json() == before:
+                    time.sleep(0.1)
+                measured.append((time.monotonic() - started, cpu_seconds(server) - cpu_s, _written(server) - written))
+        wall_s, cpu_s, written = map(median, zip(*measured, strict=True))
+        print(
+            f"One more call in {folder_mb(logs):.0f} MB with {subagents} subagents: shown in {wall_s:.1f} s, "
+            f"{cpu_s / whole.cpu_s:.2f} of the CPU of `turnlens import`, {written / MB:.2f} MB written"
+        )
+
+
+def _written(process: psutil.Process) -> int:
+    return int(process.io_counters().write_chars)
 
 
 if __name__ == "__main__":
     idle()
+    one_more_call(1000, 20, 50)
+    one_more_call(5000, 0, 0)
     busy()

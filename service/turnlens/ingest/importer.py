@@ -50,6 +50,7 @@ class ImportOptions:
     author: Author = field(default_factory=Author)
     force: bool = False  # Read even what is unchanged, and replace even if turns are lost.
     restore: bool = True  # Read an unchanged session again if some of its text was evicted.
+    following: bool = False  # The logs have only just changed, so the store holds nearly all of each.
     named: frozenset[str] = frozenset()  # The sessions asked for by name, which come back if they were deleted.
 
 
@@ -174,8 +175,9 @@ class _Run:
         return self.results
 
     async def _lane(self) -> None:
+        options = self.options
         for batch in self.batches:
-            jobs = [Job(session, self.options.retention, self.prices) for session in batch]
+            jobs = [Job(session, options.retention, self.prices, is_followed=options.following) for session in batch]
             self.results += await self._import(jobs)
             self.progress.done_session_count += len(batch)
             self.progress.done_byte_count += sum(session.size for session in batch)

@@ -140,7 +140,8 @@ class Watcher:
         survey.sessions, survey.shared, survey.ignored = changed, {}, {}
         if not changed:
             return write_receipt(survey, [])
-        receipt = await self.importer.run(survey, changed, self.options)
+        following = all((session.source, session.task_id) in self._handled for session in changed)
+        receipt = await self.importer.run(survey, changed, replace(self.options, following=following))
         for result in receipt.results:
             if not result.error or result.error.code not in _PASSING_FAULTS:
                 self._handled[result.session.source, result.session.task_id] = result.session.fingerprint

@@ -24,6 +24,7 @@ from turnlens.transcript import Problem
 WORKER_COUNT = min(os.cpu_count() or 1, 3)
 
 _LARGE_SESSION_BYTES = 32 * 2**20
+_LARGE_FOLLOWED_BYTES = 128 * 2**20  # Its worker is soon needed again, so it is kept for longer.
 _COMMAND = (sys.executable, "-P", "-m", "turnlens.ingest.worker")  # -P: import nothing from the current folder.
 
 
@@ -57,7 +58,8 @@ class WorkerPool:
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._discard(thread)
                 continue
-            if job.size > _LARGE_SESSION_BYTES:
+            is_followed = isinstance(job, Job) and job.is_followed
+            if job.size > (_LARGE_FOLLOWED_BYTES if is_followed else _LARGE_SESSION_BYTES):
                 self._discard(thread)  # Only by ending does it give the memory back.
             return result
         return Problem("WORKER_DIED", f"The process reading {job.name} was killed twice, likely for want of memory.")

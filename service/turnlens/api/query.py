@@ -12,6 +12,8 @@ from turnlens.analysis.text import storable
 from turnlens.api.connections import After, Before, Connection, First, Last, Paged, page_of_rows
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field, objects
+from turnlens.api.types.compare import Comparison, TimeSpan, compare, previous_period
+from turnlens.api.types.compare_sessions import SessionComparison, compare_sessions
 from turnlens.api.types.imports import LogPlace, log_places
 from turnlens.api.types.inputs import Direction, SessionOrder, is_descending, session_filter
 from turnlens.api.types.message import find_message
@@ -164,6 +166,11 @@ class Query:
     )
     stats: Totals = field("The totals of the store, or of some of it. Every call counts once.", _stats)
     profile: Profile = field("The same bill by subject: files, commands, MCP servers, instructions and so on.", profile)
+    compare: Comparison = field("How one selection's bill differs from another's, by subject and by factor.", compare)
+    compare_sessions: SessionComparison = field("The steps, tools and texts of two sessions.", compare_sessions)
+    previous_period: TimeSpan = field(
+        "The period just before another: as many calendar months, or else as long by the clock.", previous_period
+    )
     breakdown: list[BreakdownRow] = objects(
         "`stats` in groups: days, weeks and months in order, anything else most expensive first.", _breakdown
     )

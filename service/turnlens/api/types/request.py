@@ -1,7 +1,6 @@
 """What one call was sent: its messages, its tools, its make-up, and how it differs from another's."""
 
 import asyncio
-import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -15,6 +14,7 @@ from turnlens.analysis.messages import byte_count
 from turnlens.analysis.profile.carrying import LATER_ARRIVALS, unlogged_parts
 from turnlens.analysis.profile.sizes import whole_shares
 from turnlens.analysis.text import all_text, parse_arguments
+from turnlens.analysis.views.diffs import unified_diff
 from turnlens.analysis.views.prompts import Changes, Sizes, compare
 from turnlens.api.connections import After, Before, Connection, First, Last, Paged, page_of_positions, parse_window
 from turnlens.api.context import Info
@@ -25,8 +25,6 @@ from turnlens.api.types.text import body_at
 from turnlens.api.types.totals import Amount, by_category
 from turnlens.store.db.models import ExecutionRow, MessageRow, SessionRow, TurnRow
 from turnlens.transcript import Category, Part, PartKind, Runs, TurnlensError
-
-_LONGEST_DIFF_LINES = 20_000  # difflib can take quadratic time.
 
 
 async def _page_of_messages(
@@ -216,11 +214,7 @@ def _text_diff(description: str, column: str, *, as_json: bool) -> Any:
             return None
         if old == new:
             return ""
-        before, after = _lines(old, as_json), _lines(new, as_json)
-        if len(before) + len(after) > _LONGEST_DIFF_LINES:
-            heading = ["--- before", "+++ after", f"@@ -1,{len(before)} +1,{len(after)} @@"]
-            return "\n".join([*heading, *(f"-{line}" for line in before), *(f"+{line}" for line in after)])
-        return await asyncio.to_thread("\n".join, difflib.unified_diff(before, after, "before", "after", lineterm=""))
+        return await asyncio.to_thread(unified_diff, _lines(old, as_json), _lines(new, as_json))
 
     return field(f"A unified diff of {description}. Empty if they are the same; null if either is not known.", resolve)
 

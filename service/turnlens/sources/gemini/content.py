@@ -74,7 +74,7 @@ def answer_parts(content: object) -> list[Part]:
     """What a `gemini` record's content sends to later calls: its text, media and tool calls, and no thoughts."""
     blocks = blocks_of(content)
     said = [Part(PartKind.TEXT, words)] if (words := plain_text(blocks)).strip() else []
-    others = (_part(block) for block in blocks if "text" not in block and not block.get("thought"))
+    others = (part_of(block) if "functionCall" in block else _part(block) for block in blocks if "text" not in block)
     return said + [part for part in others if part]
 
 
@@ -86,12 +86,13 @@ def _kind_of(said: str) -> tuple[TurnKind, str | None]:
 
 
 def _part(block: Json) -> Part | None:
+    """Text or media. What is neither is kept as JSON."""
     if media := mapping(block.get("inlineData")):
         media_type = text(media.get("mimeType")) or ""
         return Part(PartKind.IMAGE, text(media.get("data")) or "", media_type or None)
     if block.get("thought") or block.keys() <= {"thoughtSignature"} or block.get("text") == "":
         return None
-    return part_of(block) or Part(PartKind.TEXT, text(block.get("text")) or json_text(block))
+    return Part(PartKind.TEXT, text(block.get("text")) or json_text(block))
 
 
 def _result(response: Json) -> Piece:

@@ -8,10 +8,10 @@ from turnlens.analysis.profile.repositories import FileNames
 from turnlens.api.context import Info
 from turnlens.api.fields import describe_enum, field
 from turnlens.api.types.text import body_at
-from turnlens.sources.registry import adapter_for
+from turnlens.sources.registry import vocabulary_for
 from turnlens.store.db.models import SessionRow, SubjectRow, ToolCallRow, TurnRow
 from turnlens.subjects import Access, Edit, SubjectKind
-from turnlens.transcript import PartKind, Source
+from turnlens.transcript import PartKind
 
 describe_enum(
     Access,
@@ -53,7 +53,8 @@ async def call_edits(root: ToolCallRow, info: Info) -> list[Edit] | None:
         return []
     written = await written_arguments(root, info)
     session = await info.context.loaders.row(SessionRow, root.session_id)
-    vocabulary = adapter_for(Source(session.source)).vocabulary
+    turn = await info.context.loaders.row(TurnRow, root.id_of(root.turn_no))
+    vocabulary = vocabulary_for(session.source, turn.record_id)
     action = vocabulary.action(root.tool_name, arguments_of(written)) if written else None
     if action is None:
         return None

@@ -39,6 +39,9 @@ def runs_async(work: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable
     def run(**options: Any) -> None:
         import asyncio
 
+        if options.get("as_json") and options.get("as_csv"):
+            raise click.UsageError("Give either --json or --csv.")
+
         # Loading libraries and importing logs make objects by the million, and almost no garbage.
         gc.set_threshold(50_000, 20, 20)
 

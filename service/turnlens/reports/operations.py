@@ -10,16 +10,21 @@ from turnlens.api.client import fetch, open_service
 from turnlens.api.context import Service
 from turnlens.settings import Settings, bundled
 from turnlens.store.read.lookups import find_task_id, stored_sessions
+from turnlens.transcript import TurnlensError
 
 Json = dict[str, Any]
 
 _PAGE_SIZE = 100
 
 
+def is_over_limit(error: TurnlensError) -> bool:
+    return error.code == "LIMIT_EXCEEDED"
+
+
 class Reports:
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, document: str | None = None) -> None:
         self.service = service
-        self.document = bundled("graphql/operations/cli_reports.graphql").read_text("utf-8")
+        self.document = document or bundled("graphql/operations/cli_reports.graphql").read_text("utf-8")
 
     async def run(self, operation: str, **variables: Any) -> Json:
         return await fetch(self.service, self.document, operation, **variables)
@@ -27,12 +32,18 @@ class Reports:
     async def nodes(
         self, operation: str, path: str, limit: int | None, page_size: int = _PAGE_SIZE, /, **variables: Any
     ) -> list[Json]:
-        """Up to `limit` nodes of the connection at a dotted path."""
+        """Up to `limit` nodes of the connection at a dotted path. A page that is too large is asked for in halves."""
         found: list[Json] = []
         after = None
         while limit is None or len(found) < limit:
             first = page_size if limit is None else min(limit - len(found), page_size)
-            page = await self.run(operation, first=first, after=after, **variables)
+            try:
+                page = await self.run(operation, first=first, after=after, **variables)
+            except TurnlensError as error:
+                if first <= 1 or not is_over_limit(error):
+                    raise
+                page_size = first // 2
+                continue
             for key in path.split("."):
                 page = page[key]
             found += page["nodes"]

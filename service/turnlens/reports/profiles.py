@@ -30,7 +30,7 @@ async def overview(reports: Reports, selection: Json) -> Json:
     return found
 
 
-async def profile(reports: Reports, selection: Json, limit: int) -> Json:
+async def profile(reports: Reports, selection: Json, limit: int | None) -> Json:
     """The overview, with the largest subjects and those that were paid for and never used."""
     found = await overview(reports, selection)
     unused = [

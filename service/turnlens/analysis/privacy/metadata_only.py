@@ -27,7 +27,7 @@ from turnlens.transcript import ContentState
 
 WITHHELD_ERROR = "[error text not kept]"
 WITHHELD_NAME = "[name not kept]"
-_NAMED_BY_CONVERSATION = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS, SubjectKind.COMMAND, SubjectKind.WEB)
+NAMED_BY_CONVERSATION = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS, SubjectKind.COMMAND, SubjectKind.WEB)
 
 # Every text or JSON field of a record is emptied, except these: ids, names, figures and turnlens's own sentences.
 # Numbers and `Choice` fields need no entry. Never add a field that can quote a conversation.
@@ -96,7 +96,7 @@ def drop_text(graph: SessionGraph) -> None:
 def _withhold_names(graph: SessionGraph) -> None:
     """A path, a host or a program is something that the conversation said. Its kind and its cost stay."""
     for no, subject in enumerate(graph.subjects):
-        if subject.kind in _NAMED_BY_CONVERSATION:
+        if subject.kind in NAMED_BY_CONVERSATION:
             graph.subjects[no] = subject_record(Subject(SubjectKind(subject.kind), WITHHELD_NAME), None)
     for cost in graph.subject_costs:
         cost.subject_key = graph.subjects[cost.subject_no].key

@@ -11,6 +11,7 @@ import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
 from turnlens.cli.output import units
+from turnlens.cli.output.spreadsheet import csv_option, print_csv, same_names
 
 if TYPE_CHECKING:
     from turnlens.analysis.pricing.book import PriceBook
@@ -22,8 +23,9 @@ Json = dict[str, Any]
 @click.command("prices")
 @click.option("--update", is_flag=True, help="First fetch the newest price list. This uses the network.")
 @json_option
+@csv_option
 @runs_async
-async def command(update: bool, as_json: bool) -> None:
+async def command(update: bool, as_json: bool, as_csv: bool) -> None:
     """Show which stored models are priced, from where and as of when.
 
     Stored calls that have no price, or only an estimate, take one as soon as it is known.
@@ -47,6 +49,9 @@ async def command(update: bool, as_json: bool) -> None:
     if as_json:
         report = {"updated": update, "newlyPricedCallCount": newly_priced, "priceFile": str(price_file)}
         return print_json(report | {"models": models})
+    if as_csv:
+        columns = same_names("model", "provider", "callCount", "cost", "priceSource", "origin", "asOf")
+        return print_csv(columns, models)
     if update:
         say("Fetched the newest price list. Calls that have a price keep it, until you run `turnlens reprice`.")
     if newly_priced:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from turnlens.cli.command_helpers import json_option, print_json, runs_async
+from turnlens.cli.command_helpers import json_option, json_text, runs_async
 from turnlens.cli.filters import calendar_zone, filter_options, nothing_matches, session_filter, time_zone_option
-from turnlens.cli.output import subjects, units
+from turnlens.cli.output import csv_columns, subjects, units
+from turnlens.cli.output.files import check_no_text, format_of, no_text_option, write_out
+from turnlens.cli.output.spreadsheet import csv_option, csv_text
 from turnlens.cli.output.summary import gap_lines, summary_lines, totals_notes
+from turnlens.limits import MAX_PAGE_SIZE
 
 Json = dict[str, Any]
 
@@ -24,11 +28,31 @@ Json = dict[str, Any]
 )
 @filter_options
 @time_zone_option
-@click.option("--limit", type=click.IntRange(1, 500), help="Rows in each top list.  [default: 10; 5 for a session]")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 500),
+    help="Rows in each top list.  [default: 10; 5 for a session; more in CSV or HTML]",
+)
 @json_option
+@csv_option
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a report to a file named *.html, or the figures to one named *.json or *.csv.",
+)
+@no_text_option
 @runs_async
 async def command(
-    name: str | None, subject_name: str | None, time_zone: str | None, limit: int | None, as_json: bool, **options: Any
+    name: str | None,
+    subject_name: str | None,
+    time_zone: str | None,
+    limit: int | None,
+    as_json: bool,
+    as_csv: bool,
+    output: Path | None,
+    no_text: bool,
+    **options: Any,
 ) -> None:
     """Show where the money went, by file, command and other subject.
 
@@ -44,7 +68,13 @@ async def command(
     is_whole_session = name is not None and subject_name is None
     if is_whole_session and chosen:
         raise click.UsageError("Give either a SESSION or filters. A session's profile covers all of it.")
-    limit = limit or (5 if is_whole_session else 10)
+    form = _format(as_json, as_csv, output)
+    check_no_text(no_text, form)
+    if form == "html":
+        if subject_name is not None:
+            raise click.UsageError("An HTML report covers every subject. Leave out --subject.")
+        return write_out(await _report(name, chosen, time_zone, limit, with_text=not no_text), output)
+    shown = limit or (MAX_PAGE_SIZE if form == "csv" else 5 if is_whole_session else 10)
     async with open_reports() as reports:
         task_id = None if name is None else await reports.task_id(name)
         selection = await profiles.selection_of(reports, chosen | ({"taskIds": [task_id]} if task_id else {}))
@@ -52,17 +82,19 @@ async def command(
             subject = await profiles.find_subject(reports, selection, subject_name)
             answer = {"subject": subject, "totals": (await profiles.overview(reports, selection))["totals"]}
             if task_id:
-                answer["calls"] = await profiles.subject_calls(reports, selection, subject, limit)
+                answer["calls"] = await profiles.subject_calls(reports, selection, subject, shown)
             else:
-                answer |= await profiles.subject_sessions(reports, selection, subject, limit, calendar_zone(time_zone))
+                answer |= await profiles.subject_sessions(reports, selection, subject, shown, calendar_zone(time_zone))
         else:
-            answer = await profiles.profile(reports, selection, limit)
-            if task_id:
-                answer = await session_details(reports, task_id, limit) | {"profile": answer}
+            answer = await profiles.profile(reports, selection, limit if form == "csv" else shown)
+            if task_id and form != "csv":
+                answer = await session_details(reports, task_id, shown) | {"profile": answer}
         task_ids = await reports.task_ids()
 
-    if as_json:
-        print_json(answer)
+    if form == "json":
+        write_out(json_text(answer), output)
+    elif form == "csv":
+        write_out(_as_csv(answer), output)
     elif subject_name is not None:
         _show_subject(answer, short_ids(task_ids))
     elif task_id:
@@ -71,6 +103,34 @@ async def command(
         _show_selection(answer)
     else:
         say(nothing_matches(options))
+    return None
+
+
+def _format(as_json: bool, as_csv: bool, output: Path | None) -> str | None:
+    """None is for the terminal."""
+    form = "json" if as_json else "csv" if as_csv else format_of(output)
+    if output is not None and form not in ("html", "json", "csv"):
+        raise click.BadParameter("the name must end in .html, .json or .csv.", param_hint="--output")
+    return form
+
+
+def _as_csv(answer: Json) -> str:
+    if "subject" in answer:
+        return csv_text(*csv_columns.subject_parts(answer))
+    return csv_text(*csv_columns.subjects(answer["subjects"], answer["totals"]))
+
+
+async def _report(name: str | None, chosen: Json, time_zone: str | None, limit: int | None, *, with_text: bool) -> str:
+    from turnlens.cli.output.html import as_html
+    from turnlens.reports.operations import open_reports
+    from turnlens.reports.profiles import selection_of
+    from turnlens.reports.shared import selection_report, session_report
+
+    async with open_reports() as reports:
+        if name is not None:
+            return as_html(await session_report(reports, await reports.task_id(name), with_text=with_text, limit=limit))
+        selection, zone = await selection_of(reports, chosen), calendar_zone(time_zone)
+        return as_html(await selection_report(reports, selection, zone, with_text=with_text, limit=limit))
 
 
 def _show_selection(profile: Json) -> None:

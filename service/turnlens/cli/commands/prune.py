@@ -6,6 +6,7 @@ import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
 from turnlens.cli.output import units
+from turnlens.cli.output.spreadsheet import csv_option, print_csv, same_names
 from turnlens.transcript import TurnlensError
 
 
@@ -15,9 +16,10 @@ from turnlens.transcript import TurnlensError
 @click.option("--max-age", metavar="AGE", help="Keep none for sessions that ended longer ago than this, such as 90d.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be removed.")
 @json_option
+@csv_option
 @runs_async
 async def command(
-    max_total: str | None, max_session: str | None, max_age: str | None, dry_run: bool, as_json: bool
+    max_total: str | None, max_session: str | None, max_age: str | None, dry_run: bool, as_json: bool, as_csv: bool
 ) -> None:
     """Remove stored text to fit a budget, least recently used first.
 
@@ -42,8 +44,10 @@ async def command(
     if pruning.traces:
         say(pruning.traces, stderr=True)
     evictions = pruning.evictions.values()
+    sessions = [{"taskId": each.task_id, "freedBytes": each.freed_bytes} for each in evictions]
+    if as_csv:
+        return print_csv(same_names("taskId", "freedBytes"), sessions)
     if as_json:
-        sessions = [{"taskId": each.task_id, "freedBytes": each.freed_bytes} for each in evictions]
         sizes_of_text = {"bytesBefore": pruning.bytes_before, "bytesAfter": pruning.bytes_after}
         traces = {"tracesRemain": pruning.traces} if pruning.traces else {}
         return print_json({"dryRun": dry_run, **sizes_of_text, "sessions": sessions, **traces})

@@ -8,14 +8,16 @@ import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
 from turnlens.cli.output import units
+from turnlens.cli.output.spreadsheet import csv_option, print_csv, same_names
 
 
 @click.command("reprice")
 @click.argument("names", metavar="[SESSION]...", nargs=-1)
 @click.option("--dry-run", is_flag=True, help="Only say what would change.")
 @json_option
+@csv_option
 @runs_async
-async def command(names: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+async def command(names: tuple[str, ...], dry_run: bool, as_json: bool, as_csv: bool) -> None:
     """Price stored calls again, with today's price file and price list.
 
     Each call is still priced as of its own date. With no SESSION, all are repriced.
@@ -31,16 +33,18 @@ async def command(names: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
         async with store.read() as db:
             task_ids = [await find_task_id(db, name) for name in names] or list(await stored_sessions(db))
         changes = [change for each in task_ids if (change := await store.write(partial(reprice, task_id=each)))]
+    sessions = [
+        {
+            "taskId": change.task_id,
+            "changedCallCount": change.changed_call_count,
+            "costBefore": change.cost_before,
+            "costAfter": change.cost_after,
+        }
+        for change in changes
+    ]
+    if as_csv:
+        return print_csv(same_names("taskId", "changedCallCount", "costBefore", "costAfter"), sessions)
     if as_json:
-        sessions = [
-            {
-                "taskId": change.task_id,
-                "changedCallCount": change.changed_call_count,
-                "costBefore": change.cost_before,
-                "costAfter": change.cost_after,
-            }
-            for change in changes
-        ]
         return print_json({"dryRun": dry_run, "sessions": sessions})
     if not changes:
         return say("No price changed.")

@@ -5,8 +5,11 @@ from __future__ import annotations
 import click
 
 from turnlens.cli.command_helpers import harmless, json_option, print_json, runs_async
-from turnlens.cli.output import units
+from turnlens.cli.output import csv_columns, units
+from turnlens.cli.output.spreadsheet import csv_option, print_csv
 from turnlens.cli.output.summary import place
+
+_MORE = "There are more. Use --limit 0 to see all."
 
 
 @click.command("search")
@@ -14,8 +17,9 @@ from turnlens.cli.output.summary import place
 @click.option("--session", "name", metavar="SESSION", help="Only in this session.")
 @click.option("--limit", type=click.IntRange(min=0), default=20, show_default=True, help="At most this many. 0 is all.")
 @json_option
+@csv_option
 @runs_async
-async def command(words: tuple[str, ...], name: str | None, limit: int, as_json: bool) -> None:
+async def command(words: tuple[str, ...], name: str | None, limit: int, as_json: bool, as_csv: bool) -> None:
     """Find WORDS in prompts, answers, tool calls and skills."""
     from rich.text import Text
 
@@ -29,6 +33,10 @@ async def command(words: tuple[str, ...], name: str | None, limit: int, as_json:
         )
     if as_json:
         return print_json(hits[: limit or None])
+    if as_csv:
+        if 0 < limit < len(hits):
+            say(_MORE, stderr=True)
+        return print_csv(csv_columns.SEARCH_HITS, hits[: limit or None])
     for hit in hits[: limit or None]:
         turn, snippet, start, end = hit["turn"], hit["snippet"], hit["matchStart"], hit["matchEnd"]
         kind = f"{hit['toolCall']['toolName']} result" if hit["toolCall"] else units.words(turn["kind"])
@@ -38,5 +46,5 @@ async def command(words: tuple[str, ...], name: str | None, limit: int, as_json:
     if not hits:
         say("Nothing matches." if any(map(str.isalnum, "".join(words))) else "A search needs a letter or a digit.")
     elif 0 < limit < len(hits):
-        say("There are more. Use --limit 0 to see all.", "dim")
+        say(_MORE, "dim")
     return None

@@ -8,6 +8,8 @@ import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
 from turnlens.cli.filters import filter_options, nothing_matches, session_filter
+from turnlens.cli.output import csv_columns
+from turnlens.cli.output.spreadsheet import csv_option, print_csv
 
 _ORDERS = {"time": "START_TIME", "cost": "COST", "tokens": "TOKENS", "duration": "DURATION"}
 
@@ -19,11 +21,14 @@ _ORDERS = {"time": "START_TIME", "cost": "COST", "tokens": "TOKENS", "duration":
     "--sort", type=click.Choice(list(_ORDERS)), default="time", show_default=True, help="Latest or largest first."
 )
 @click.option(
-    "--limit", type=click.IntRange(min=0), help="At most this many. 0 is all.  [default: 50; all with --json]"
+    "--limit", type=click.IntRange(min=0), help="At most this many. 0 is all.  [default: 50; all with --json or --csv]"
 )
 @json_option
+@csv_option
 @runs_async
-async def command(words: tuple[str, ...], sort: str, limit: int | None, as_json: bool, **options: Any) -> None:
+async def command(
+    words: tuple[str, ...], sort: str, limit: int | None, as_json: bool, as_csv: bool, **options: Any
+) -> None:
     """List the stored sessions.
 
     WORDS narrow them by id, title, first prompt, project and branch.
@@ -34,7 +39,7 @@ async def command(words: tuple[str, ...], sort: str, limit: int | None, as_json:
     from turnlens.reports.projects import resolve_project
 
     chosen = session_filter(options | {"text": " ".join(words) or None})
-    limit = (None if as_json else 50) if limit is None else limit or None
+    limit = (None if as_json or as_csv else 50) if limit is None else limit or None
     async with open_reports() as reports:
         chosen = await resolve_project(reports, chosen)
         sessions = await reports.nodes("CliSessions", "sessions", limit, filter=chosen, orderBy=_ORDERS[sort])
@@ -42,6 +47,8 @@ async def command(words: tuple[str, ...], sort: str, limit: int | None, as_json:
         ids = short_ids(await reports.task_ids())
     if as_json:
         return print_json(sessions)
+    if as_csv:
+        return print_csv(csv_columns.SESSIONS, sessions)
     if not sessions:
         return say(nothing_matches(options) if chosen else "The store is empty. Run `turnlens import` to fill it.")
     table(

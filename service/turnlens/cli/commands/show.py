@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
-from turnlens.cli.output import units
+from turnlens.cli.output import csv_columns, units
+from turnlens.cli.output.spreadsheet import csv_option, print_csv
 from turnlens.cli.output.summary import agent_name, gap_lines, summary_lines
 
 Json = dict[str, Any]
@@ -16,16 +17,19 @@ Json = dict[str, Any]
 @click.command("show")
 @click.argument("name", metavar="SESSION")
 @click.option(
-    "--limit", type=click.IntRange(min=0), help="At most this many turns. 0 is all.  [default: 200; all with --json]"
+    "--limit",
+    type=click.IntRange(min=0),
+    help="At most this many turns. 0 is all.  [default: 200; all with --json or --csv]",
 )
 @json_option
+@csv_option
 @runs_async
-async def command(name: str, limit: int | None, as_json: bool) -> None:
+async def command(name: str, limit: int | None, as_json: bool, as_csv: bool) -> None:
     """Show a session's totals, agent tree and turns."""
     from turnlens.cli.output.terminal import heading, one_line, say, table
     from turnlens.reports.operations import open_reports
 
-    limit = (None if as_json else 200) if limit is None else limit or None
+    limit = (None if as_json or as_csv else 200) if limit is None else limit or None
     async with open_reports() as reports:
         task_id = await reports.task_id(name)
         session = (await reports.run("CliShow", taskId=task_id))["session"]
@@ -33,6 +37,8 @@ async def command(name: str, limit: int | None, as_json: bool) -> None:
     turn_count = session.pop("turns")["totalCount"]
     if as_json:
         return print_json(session | {"turns": turns})
+    if as_csv:
+        return print_csv(csv_columns.TURNS, turns)
 
     say(one_line(session["label"]), "bold")
     for line in summary_lines(session):

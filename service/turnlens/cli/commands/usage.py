@@ -8,7 +8,8 @@ import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
 from turnlens.cli.filters import calendar_zone, filter_options, nothing_matches, session_filter, time_zone_option
-from turnlens.cli.output import subjects, units
+from turnlens.cli.output import csv_columns, subjects, units
+from turnlens.cli.output.spreadsheet import csv_option, print_csv
 from turnlens.cli.output.summary import totals_notes
 from turnlens.cli.output.tables import Table
 from turnlens.transcript import Source
@@ -37,11 +38,14 @@ _SUBJECTS_SHOWN = 30
 @click.option(
     "--limit",
     type=click.IntRange(min=0),
-    help=f"At most this many subjects. 0 is all.  [default: {_SUBJECTS_SHOWN}; all with --json]",
+    help=f"At most this many subjects. 0 is all.  [default: {_SUBJECTS_SHOWN}; all with --json or --csv]",
 )
 @json_option
+@csv_option
 @runs_async
-async def command(by: str, time_zone: str | None, limit: int | None, as_json: bool, **options: Any) -> None:
+async def command(
+    by: str, time_zone: str | None, limit: int | None, as_json: bool, as_csv: bool, **options: Any
+) -> None:
     """Add up tokens and cost across sessions.
 
     --since and --until count only what happened in that period, and --model only the calls to that model (by tool or
@@ -53,7 +57,7 @@ async def command(by: str, time_zone: str | None, limit: int | None, as_json: bo
 
     if limit is not None and by not in _SUBJECTS:
         raise click.UsageError(f"--limit is for lists of subjects. --by {by} always shows every row.")
-    if limit is None and not as_json:
+    if limit is None and not (as_json or as_csv):
         limit = _SUBJECTS_SHOWN
     chosen = session_filter(options, time_zone)
     zone = calendar_zone(time_zone) if by in _INTERVALS else "UTC"
@@ -69,6 +73,8 @@ async def command(by: str, time_zone: str | None, limit: int | None, as_json: bo
             answer = await usage.rebuild_causes(reports, selection)
     if as_json:
         return print_json(answer)
+    if as_csv:
+        return print_csv(*_sheet(by, answer))
     if not answer["rows"]:
         has_calls = "totals" in answer and answer["totals"]["modelCallCount"]
         say(f"The chosen sessions have no rows by {by}." if has_calls else nothing_matches(options))
@@ -83,6 +89,16 @@ async def command(by: str, time_zone: str | None, limit: int | None, as_json: bo
 
 def _kind(by: str) -> str | None:
     return None if by == "subject" else by.upper()
+
+
+def _sheet(by: str, answer: Json) -> csv_columns.Sheet:
+    if by in _SUBJECTS:
+        return csv_columns.subjects(answer, answer["totals"])
+    if by in _USES:
+        return csv_columns.uses(answer, by)
+    if by in _GROUPS:
+        return csv_columns.groups(answer, by, lambda key: _group_name(by, key))
+    return csv_columns.rebuild_causes(answer)
 
 
 def _table(by: str, answer: Json) -> Table:

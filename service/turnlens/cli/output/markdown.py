@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnlens.cli.command_helpers import harmless, json_text
-from turnlens.cli.output import units
+from turnlens.cli.output import subjects, units
 from turnlens.cli.output.summary import agent_name, gap_lines, summary_lines
+from turnlens.cli.output.tables import Table
 
 Json = dict[str, Any]
 
@@ -16,6 +17,7 @@ Json = dict[str, Any]
 def as_markdown(session: Json) -> str:
     blocks = [f"# {_inline(session['label'])}"]
     blocks.append("\n".join(f"- {_inline(line)}" for line in [*summary_lines(session), *gap_lines(session)]))
+    blocks += _profile(session["profile"])
     for execution in session["executions"]:
         name = ": ".join(filter(None, [agent_name(execution), execution["name"]]))
         blocks.append(f"## Agent {_inline(name)} ({units.cost(execution['totals'])})")
@@ -23,6 +25,30 @@ def as_markdown(session: Json) -> str:
             if turn["execution"]["id"] == execution["id"]:
                 blocks += _turn(turn)
     return harmless("\n\n".join(blocks))
+
+
+def _profile(profile: Json) -> Iterator[str]:
+    yield from map(_inline, subjects.pending_notes(profile))
+    if not profile["kinds"]:
+        return
+    totals = profile["totals"]
+    yield from _table(subjects.kinds_table(profile).without(""))
+    largest = subjects.subjects_table(profile["subjects"], totals, title="Largest subjects")
+    yield from _table(largest.without(">SESSIONS?"))
+    if profile["unused"]["rows"]:
+        yield from _table(subjects.unused_table(profile["unused"], totals))
+    if profile["rebuilds"]:
+        yield from _table(subjects.rebuilds_table(profile, "Cache rebuilds (their cost is part of the subjects above)"))
+
+
+def _table(table: Table) -> Iterator[str]:
+    lines = [
+        [name.strip("><~?").capitalize() for name in table.columns],
+        ["--:" if name.startswith(">") else "---" for name in table.columns],
+        *(["" if cell is None else _inline(str(cell)) for cell in row] for row in table.rows),
+    ]
+    yield f"## {table.title}"
+    yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _turn(turn: Json) -> Iterator[str]:

@@ -15,7 +15,10 @@ def own_home(tmp_path_factory, monkeypatch):
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(home))
     for name in list(os.environ):
-        if name.startswith(("TURNLENS_", "XDG_", "CLAUDE_", "OPENCODE_", "KUN_", "COLUMNS")) and "_TEST_" not in name:
+        if (
+            name.startswith(("TURNLENS_", "XDG_", "CLAUDE_", "OPENCODE_", "KUN_", "CODEX_", "COLUMNS"))
+            and "_TEST_" not in name
+        ):
             monkeypatch.delenv(name)
     return home
 

@@ -23,6 +23,7 @@ class Source(StrEnum):
     CLAUDE_JSONL = "claude-jsonl", "Claude Code", "claude_code"
     OPENCODE_DB = "opencode-db", "opencode", "opencode"
     KUN = "kun", "Kun", "kun"
+    CODEX = "codex", "Codex", "codex"
     ATIF = "atif", "ATIF", "atif"
     GEMINI = "gemini", "Gemini CLI", "gemini"
 

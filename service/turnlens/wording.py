@@ -27,8 +27,13 @@ WARNINGS = {
         "The blob {blob} is not Brotli, or expands past the limit of {mebibytes} MiB. "
         "Its requests were rebuilt from the thread."
     ),
+    "DAMAGED_FILE.compressed": "{file} is damaged, and was read only as far as it could be decompressed.",
     "DROPPED_BY_FORCE": (
         "The forced import dropped {turns} turn(s) and {others} other record(s) that the log no longer has."
+    ),
+    "IMAGES_DROPPED": (
+        "{count} image(s) are over the limit of {mebibytes} MiB for one session, and cannot be shown. "
+        "Their tokens are still counted."
     ),
     "KEPT_FROM_STORE": "The log lacks some of what is stored. That was kept, and what is new was added.",
     "MISSING_CONTINUATION": (
@@ -92,6 +97,9 @@ WARNINGS = {
     "UNLOGGED_CALLS.searches": (
         "{count} web search(es) or fetch(es) made model calls that Gemini CLI does not log. The totals leave them out."
     ),
+    "UNLOGGED_CALLS.compactions": (
+        "The log has no usage for {count} compaction(s), so the real cost is higher than the one shown."
+    ),
     "USAGE_MERGED": (
         "Kun has deleted some usage events, so some calls include the tokens of those before them. "
         "The totals are right."
@@ -117,6 +125,7 @@ CONTEXT_NOTES = {
     "context.prompt_shrank": "A prompt was smaller than the one before it, and the log does not say what was left out.",
     "context.several_calls": "This step stands for {count} model calls, so its prompt size is their sum.",
     "context.compaction_tail_missing": "A compaction kept some earlier messages, and the log no longer says which.",
+    "context.compaction_instruction_missing": "The instruction to write a summary is not in the log.",
     "context.compaction_approximate": (
         "opencode shortens and rewords the history for a compaction call, and does not store what it sent."
     ),

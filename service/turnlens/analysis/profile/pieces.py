@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from turnlens import subjects
 from turnlens.analysis import runs
@@ -20,6 +21,7 @@ from turnlens.transcript import CallPurpose, Category, ContentState, Message, Pa
 UNTYPED_SUBAGENT = "unknown"
 
 _PATH_KINDS = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS)
+_TOOL_TRAFFIC = (Category.ASSISTANT, Category.TOOL_RESULT)
 _ONE_IMAGE = Features(images=1)
 _SHORTEST_REUSED = 200  # A shorter text's size is mostly the framing around it.
 _CIPHERTEXT_PER_TOKEN = 6  # About 4.5 bytes of text, in base64.
@@ -149,6 +151,8 @@ class _Cutter:
         record, message = self.graph.messages[no], self.messages[no]
         if message.known_pieces is not None and not any(part.text for part in message.parts):
             return [Piece(subject, None, tokens=tokens) for subject, tokens in message.known_pieces]
+        no = self._original_of(no)
+        record = self.graph.messages[no]
         own = self._own_action(no, record)
         if not message.parts:
             return self._pieces_without_text(record, own)
@@ -166,6 +170,20 @@ class _Cutter:
             else:
                 pieces += self._other_pieces(part, record, own)
         return pieces
+
+    def _original_of(self, no: int) -> int:
+        """History that a subagent was given has no turn there. It is cut like the message that it is a copy of."""
+        record = self.graph.messages[no]
+        if record.turn_no is not None or not record.execution_no or record.category not in _TOOL_TRAFFIC:
+            return no
+        said = _said(self.messages[no])
+        return self._originals.get(said, no) if any(said) else no
+
+    @cached_property
+    def _originals(self) -> dict[tuple[str, ...], int]:
+        records = reversed(list(enumerate(self.graph.messages)))
+        traffic = (no for no, record in records if record.turn_no is not None and record.category in _TOOL_TRAFFIC)
+        return {_said(self.messages[no]): no for no in traffic}
 
     def _own_action(self, no: int, record: MessageRecord) -> Action:
         """Whose a message is, apart from any spans in it."""
@@ -236,6 +254,10 @@ def _combined(shares: Sequence[tuple[Action, float]]) -> Action:
         for subject, weight in zip(action.subjects, own_weights, strict=True):
             weights[subject] += share * weight / sum(own_weights)
     return Action(tuple(weights), weights=tuple(weights.values()))
+
+
+def _said(message: Message) -> tuple[str, ...]:
+    return tuple(part.text for part in message.parts)
 
 
 def _piece(subject: Subject, text: str, messages: float = 0) -> Piece:

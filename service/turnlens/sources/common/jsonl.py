@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -51,8 +51,12 @@ class JsonLines:
         self.too_long = False
         self.unfinished = False
 
+    def open(self) -> BinaryIO:
+        """A source whose logs are compressed overrides this."""
+        return self.path.open("rb", buffering=2**14 if self.peek else 2**18)
+
     def __iter__(self) -> Iterator[Json]:
-        with self.path.open("rb", buffering=2**14 if self.peek else 2**18) as file:
+        with self.open() as file:
             line_number = 0
             while line := file.readline(MAX_LINE_BYTES):
                 line_number += 1

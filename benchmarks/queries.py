@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from statistics import median
 from typing import Any
 
 import httpx
 
 _REPEATS = 21
+_WHOLE_STORE_REPEATS = 7
 _USAGE = "usage { input output reasoning cacheRead cacheWrite total }"
 _SESSIONS = f"""{{ sessions(first: 50) {{ totalCount nodes {{ taskId label project model user status startTime endTime
   durationMs subagentCount totals {{ {_USAGE} cost turnCount toolCallCount skillUseCount }} }} }} }}"""
@@ -27,24 +29,55 @@ _BREAKDOWN = f"query($by: BreakdownBy!) {{ breakdown(by: $by) {{ key totals {{ {
 _TOOLS = "{ toolStats { name callCount failureRate medianDurationMs p95DurationMs carryingCost } }"
 _SEARCHES = ("error", "test failed", "src/main.py", "function return", "nosuchword")
 _GROUPINGS = ("MODEL", "PROJECT", "DAY", "USER", "SOURCE", "SUBAGENT_TYPE")
+_SKILLS = "{ skillStats { name useCount failureCount tokenCount carryingCost sessionCount } }"
+_PROFILE = """{ profile { totals { cost } kinds { kind cost share }
+  subjects(first: 25) { nodes { kind name cost share tokens sessionCount } } } }"""
+_TREE = "{ profile { tree { path name cost tokens share } } }"
+_TIMELINE = '{ profile { timeline(by: KIND, timeZone: "UTC") { layers { key cost } steps { start layerCosts } } } }'
+_WHOLE_STORE: list[tuple[str, str, dict[str, str]]] = [
+    ("50 sessions", _SESSIONS, {}),
+    *((f"breakdown by {by}", _BREAKDOWN, {"by": by}) for by in ("DAY", "MODEL", "PROJECT")),
+    ("figures for each tool", _TOOLS, {}),
+    ("figures for each skill", _SKILLS, {}),
+    ("profile: kinds and 25 subjects", _PROFILE, {}),
+    ("profile: tree", _TREE, {}),
+    ("profile: timeline by kind", _TIMELINE, {}),
+    *((f"search for {text}", _SEARCH, {"text": text}) for text in (*_SEARCHES, "os.path.join", "package.json")),
+]
+
+
+def _ask(client: httpx.Client, query: str, **variables: object) -> Any:
+    response = client.post("/graphql", json={"query": query, "variables": variables}).json()
+    if "errors" in response:
+        raise RuntimeError(response["errors"])
+    return response["data"]
+
+
+def _milliseconds(client: httpx.Client, query: str, **variables: object) -> float:
+    started = time.perf_counter()
+    _ask(client, query, **variables)
+    return 1000 * (time.perf_counter() - started)
+
+
+def time_whole_store(client: httpx.Client) -> Iterator[tuple[str, float, float]]:
+    """Each question's median in milliseconds, and as a multiple of the median for a page of 50 sessions.
+
+    The two are asked in turn, so that a machine whose speed drifts treats them alike.
+    """
+    for name, query, variables in _WHOLE_STORE:
+        pages, own = [], []
+        for _ in range(_WHOLE_STORE_REPEATS):
+            pages.append(_milliseconds(client, _SESSIONS))
+            own.append(_milliseconds(client, query, **variables))
+        yield name, median(own), median(own) / median(pages)
 
 
 def time_queries(client: httpx.Client) -> Iterator[tuple[str, float]]:
     """Medians in milliseconds, on the store's longest session and on the one with the most subagents."""
-
-    def ask(query: str, **variables: object) -> Any:
-        response = client.post("/graphql", json={"query": query, "variables": variables}).json()
-        if "errors" in response:
-            raise RuntimeError(response["errors"])
-        return response["data"]
+    ask = partial(_ask, client)
 
     def timed(query: str, **variables: object) -> float:
-        durations = []
-        for _ in range(_REPEATS):
-            started = time.perf_counter()
-            ask(query, **variables)
-            durations.append(1000 * (time.perf_counter() - started))
-        return median(durations)
+        return median(_milliseconds(client, query, **variables) for _ in range(_REPEATS))
 
     def top(order: str) -> Any:
         turns = "turns(first: 1, orderBy: TOKENS) { nodes { id } }"

@@ -1,0 +1,121 @@
+"""Time whole-store questions on a large store: `python -m benchmarks.scale FOLDER --gb 2 10`.
+
+The folder is imported once. The store is then grown by copying its rows in SQL, with new ids, keys and dates, until it
+holds what that many gigabytes of such logs would leave. So this measures reading, and says nothing about importing.
+"""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import json
+from pathlib import Path
+
+from benchmarks.compare import database
+from benchmarks.product import MB, Product, folder_mb, scratch
+from benchmarks.queries import time_whole_store
+from turnlens.analysis.account import QUARTER_MS
+from turnlens.settings import Settings
+from turnlens.store.db.database import open_store
+from turnlens.store.db.ids import first_row_id
+from turnlens.store.db.models import MessageRow
+from turnlens.store.db.sql import Db, Where
+from turnlens.store.encode.columns import COLUMNS
+from turnlens.store.encode.terms import index_terms, searchable_text
+from turnlens.store.tables import search_index
+from turnlens.store.tables.content import read_bodies
+
+_TABLES = ("sessions", *COLUMNS, "packs", "blob_uses", "log_contents")
+_KEYS = ("public_id", "turn_public_id", "key", "subject_key")
+_QUARTERS_BETWEEN_COPIES = 3 * 96 + 5  # Three days and a little, so that copies do not share quarters of an hour.
+
+
+def _copied_value(table: str, column: str, copy: int, session_count: int) -> str:
+    """The SQL for one column of a copy. Times inside JSON stay as they are."""
+    name, quarters = f'"{column}"', copy * _QUARTERS_BETWEEN_COPIES
+    if column == "id":
+        return f"id + {copy * session_count if table == 'sessions' else first_row_id(copy * session_count)}"
+    if column in ("task_id", "log_id", "project", "repository"):
+        return f"{name} || '-{copy}'"
+    if column in _KEYS and table in ("subjects", "subject_costs"):
+        # Each copy works on files of its own, with the same tools and commands.
+        return f"CASE WHEN kind IN ('file', 'instructions') THEN {name} - {copy} ELSE {name} END"
+    if column in _KEYS and (table, column) != ("executions", "key"):
+        return f"{name} - {copy}"
+    if column == "quarter":
+        return f"quarter - {quarters}"
+    if column.endswith("_at") or column in ("start_time", "end_time"):
+        return f"{name} - {quarters * QUARTER_MS}"
+    return name
+
+
+async def _add_copies(db: Db, copies: range, session_count: int) -> None:
+    end_id = first_row_id(session_count + 1)
+    for table in _TABLES:
+        sample = await db.fetch(f"SELECT * FROM {table} LIMIT 1")
+        columns = list(sample[0].keys()) if sample else []
+        names = ", ".join(f'"{column}"' for column in columns)
+        original = f"id <= {session_count}" if table == "sessions" else f"id < {end_id}"
+        for copy in copies if columns else ():
+            values = ", ".join(_copied_value(table, column, copy, session_count) for column in columns)
+            await db.fetch(f"INSERT INTO {table} ({names}) SELECT {values} FROM {table} WHERE {original} ORDER BY id")
+    shifts = [first_row_id(copy * session_count) for copy in copies]
+    await (_copy_postgres_index if db.is_postgres else _copy_sqlite_index)(db, shifts, end_id)
+
+
+async def _copy_postgres_index(db: Db, shifts: list[int], end_id: int) -> None:
+    """Building the GIN index afterwards is much quicker than adding to it."""
+    definition = await db.value("SELECT pg_get_indexdef('idx_search_index_terms'::regclass)")
+    await db.fetch("DROP INDEX idx_search_index_terms")
+    for shift in shifts:
+        await db.fetch(f"INSERT INTO search_index SELECT id + {shift}, terms FROM search_index WHERE id < {end_id}")
+    await db.fetch("SET LOCAL maintenance_work_mem = '1GB'")
+    await db.fetch(definition)
+
+
+async def _copy_sqlite_index(db: Db, shifts: list[int], end_id: int) -> None:
+    """SQLite's index cannot be read back, so the terms are made again."""
+    messages = await db.rows(MessageRow, Where(f'"indexed" AND id < {end_id}'))
+    terms = [index_terms(searchable_text(parts)) for parts in await read_bodies(db, messages)]
+    for shift in shifts:
+        await search_index.add(db, [(message.id + shift, own) for message, own in zip(messages, terms, strict=True)])
+
+
+async def grow(settings: Settings, copies: range, session_count: int) -> None:
+    """Add these copies of the first `session_count` sessions. The import itself is copy 0."""
+    async with open_store(settings) as store:
+        await store.write(lambda db: _add_copies(db, copies, session_count))
+        if settings.database_url:
+            await store.maintain(lambda db: db.fetch("VACUUM ANALYZE"))  # As autovacuum would in time.
+
+
+def report(product: Product) -> None:
+    status = json.loads(product.output("status", "--json"))
+    print(f"  {status['sessionCount']} sessions, {status['bytes']['total'] / MB:.0f} MB stored")
+    with product.serving() as client:
+        for name, milliseconds, pages in time_whole_store(client):
+            print(f"  {name}: {milliseconds:.0f} ms, {pages:.1f} times a page of 50 sessions", flush=True)
+
+
+def measure_at(logs: Path, sizes_gb: list[float], postgres: bool) -> None:
+    logs_mb = folder_mb(logs)
+    with scratch() as home, database(postgres) as url:
+        product = Product(home, url)
+        product.run("import", "--all", logs)
+        session_count = json.loads(product.output("status", "--json"))["sessionCount"]
+        held = 1
+        for size_gb in sorted(sizes_gb):
+            wanted = max(held, round(1000 * size_gb / logs_mb))
+            asyncio.run(grow(Settings(product.data, url), range(held, wanted), session_count))
+            held = wanted
+            print(f"{logs_mb:.0f} MB of logs imported, and their rows copied in SQL to equal {held * logs_mb:.0f} MB")
+            report(product)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("logs", type=Path)
+    parser.add_argument("--gb", type=float, nargs="+", default=[2, 10], help="the sizes of logs to grow the store to")
+    parser.add_argument("--postgres", action="store_true", help="use a PostgreSQL server started for the purpose")
+    arguments = parser.parse_args()
+    measure_at(arguments.logs.absolute(), arguments.gb, arguments.postgres)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.builders.claude_code import SessionLog, skill, tool
+from turnlens.store.encode.terms import query_phrases
 from turnlens.store.tables import search_index
 
 LONG_WORD = "a1b2c3d4e5" * 7
@@ -100,6 +101,33 @@ async def test_pages_of_hits_miss_nothing_and_repeat_nothing(lens, monkeypatch, 
         page = (await lens.query(query, after=page["pageInfo"]["endCursor"]))["search"]
         found += [hit["snippet"] for hit in page["nodes"]]
     assert found == [f"needle.{number}" for number in range(23, 0, -2)]
+
+
+async def test_every_start_of_a_joined_name_is_found(lens):
+    name = "a/src::main_x.cpp->b2[0]"
+    log = SessionLog()
+    log.prompt(f"See é{name.upper()}, then")
+    await lens.add(log)
+    for start in (0, 2, 7):
+        for end in range(start + 3, len(name) + 1):
+            assert len(await lens.search(name[start:end])) == 1, name[start:end]
+
+
+async def test_a_text_that_only_holds_the_parts_of_a_name_is_no_candidate(lens):
+    log = SessionLog()
+    log.prompt("Run src/main.py")
+    log.prompt("The main thing is in src/other.py")
+    await lens.add(log)
+    async with lens.store.read() as db:
+        assert len(await search_index.candidates(db, query_phrases("src/main.py"), 0, 2**62, 10)) == 1
+
+
+async def test_a_name_is_found_in_an_entry_that_the_first_release_wrote(lens, monkeypatch):
+    monkeypatch.setattr(search_index, "_as_lexemes", lambda terms: " ".join(terms.decode().replace(".", " ").split()))
+    log = SessionLog()
+    log.prompt("Run src/main.py")
+    await lens.add(log)
+    assert len(await lens.search("src/main.py")) == 1
 
 
 async def test_a_message_with_more_words_than_postgres_can_index_is_still_found(lens):

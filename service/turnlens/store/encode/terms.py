@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+import string
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from turnlens.analysis.text import argument_values
@@ -15,7 +17,10 @@ _EMOJI = r"\u2600-\u27bf\U0001f300-\U0001faff"
 # ASCII and other letters never share a term, so that each can be split off by itself: "école" is "é" and "cole".
 _PIECE = re.compile(rf"([{_UNSPACED}]+)|[a-z0-9]+|[^\W\x00-\x7f{_UNSPACED}]+|[{_EMOJI}]")
 _ASCII_WORD_PART = re.compile("[a-z0-9]")
-_ASCII_WORDS = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256))
+_ASCII_WORDS = bytes(
+    ord("." if chr(byte) in string.punctuation else chr(byte).lower() if 32 < byte < 127 else " ")
+    for byte in range(256)
+)
 _NOT_ASCII = bytes(byte if byte >= 128 else 32 for byte in range(256))
 
 
@@ -30,8 +35,9 @@ def searchable_text(parts: Sequence[Part]) -> str:
 
 
 def index_terms(text: str) -> bytes:
-    """The terms in UTF-8, separated by spaces: those in ASCII in order, then each of the others once.
+    """The terms in UTF-8: those in ASCII in order, then each of the others once.
 
+    They are separated by spaces, and by a dot for each punctuation mark.
     Every byte of an import passes through here, so ASCII is split by a byte table and never meets the pattern.
     """
     data = text.encode(errors="replace")
@@ -48,11 +54,26 @@ def index_terms(text: str) -> bytes:
     return b"%s %s" % (terms, " ".join(others).encode())
 
 
+def joints(words: Iterable[str]) -> set[str]:
+    """The places where punctuation joins two terms, each as the letters around it: `ain.py` for `main.py`.
+
+    An index with no word order can use them to tell a dotted name from a text that only holds its parts.
+    `words` are the result of `index_terms`, split at its spaces.
+    """
+    return {
+        f"{before[-3:]}.{after[:2]}"
+        for word in words
+        if "." in word
+        for before, after in pairwise(filter(None, word.split(".")))
+    }
+
+
 class Phrase(NamedTuple):
     """Terms that the index has side by side."""
 
     terms: tuple[str, ...]
     open_ended: bool = False  # The last may be only the start of one.
+    joints: frozenset[str] = frozenset()
 
 
 def query_phrases(word: str) -> list[Phrase]:
@@ -60,7 +81,8 @@ def query_phrases(word: str) -> list[Phrase]:
     pieces = list(_PIECE.finditer(word))
     open_ended = bool(pieces) and pieces[-1].end() == len(word) and len(word) >= _SHORTEST_PREFIX
     if word.isascii():
-        return [Phrase(tuple(piece[0] for piece in pieces), open_ended)] if pieces else []
+        own_joints = frozenset(joints(index_terms(word).decode().split()))
+        return [Phrase(tuple(piece[0] for piece in pieces), open_ended, own_joints)] if pieces else []
     phrases = []
     for piece in pieces:
         if run := piece[1]:

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from turnlens.store.db.sql import Db, Where
-from turnlens.store.encode.terms import Phrase, index_terms, searchable_text
+from turnlens.store.encode.terms import Phrase, index_terms, joints, searchable_text
 from turnlens.store.tables.content import read_bodies
 
 MERGE_ALL = "INSERT INTO search_index (search_index) VALUES ('optimize')"
@@ -22,6 +22,7 @@ _POSTGRES_LONGEST_TERM = 40
 _POSTGRES_MAX_CHARACTERS = 150_000  # A tsvector holds 1 MB.
 _POSTGRES_LATEST_ROWS = 1000
 _MATCHES_ANYTHING = "_"  # No text has this term. It stands for all those of a message that has too many.
+_HAS_JOINTS = "."  # Marks the entries that list their joints. Those that 0.1.0 wrote do not.
 
 
 class _Place(NamedTuple):
@@ -42,7 +43,9 @@ async def add(db: Db, documents: Sequence[tuple[int, bytes]]) -> None:
 
 
 def _as_lexemes(terms: bytes) -> str:
-    lexemes = " ".join([term[:_POSTGRES_LONGEST_TERM] for term in set(terms.decode().split())])
+    words = set(terms.decode().split())
+    distinct = {term[:_POSTGRES_LONGEST_TERM] for term in " ".join(words).replace(".", " ").split()}
+    lexemes = " ".join([*distinct, *joints(words), _HAS_JOINTS])
     return lexemes if len(lexemes) < _POSTGRES_MAX_CHARACTERS else _MATCHES_ANYTHING
 
 
@@ -123,12 +126,7 @@ async def _postgres_candidates(db: Db, phrases: Sequence[Phrase], low: int, high
 
     Left to choose, the planner takes every prefix for common, and reads the whole table for one that is not.
     """
-    lexemes = [
-        f"'{term[:_POSTGRES_LONGEST_TERM]}'" + (":*" if phrase.open_ended and place == len(phrase.terms) else "")
-        for phrase in phrases
-        for place, term in enumerate(phrase.terms, 1)
-    ]
-    params = (f"({' & '.join(lexemes)}) | '{_MATCHES_ANYTHING}'",)
+    params = (_as_tsquery(phrases),)
     # The bounds are written out, since a cached plan would take any range for a narrow one.
     within, matching = f"FROM search_index WHERE id BETWEEN {low:d} AND {high:d}", "terms @@ ?::text::tsquery"
     latest = f"(SELECT id, terms {within} ORDER BY id DESC LIMIT {_POSTGRES_LATEST_ROWS}) latest"
@@ -137,6 +135,19 @@ async def _postgres_candidates(db: Db, phrases: Sequence[Phrase], low: int, high
         # Adding 0 keeps the planner from walking the primary key.
         rows = await db.fetch(f"SELECT id {within} AND {matching} ORDER BY id + 0 DESC LIMIT {limit:d}", params)
     return [id_ for (id_,) in rows]
+
+
+def _as_tsquery(phrases: Sequence[Phrase]) -> str:
+    required = [
+        f"'{term[:_POSTGRES_LONGEST_TERM]}'" + (":*" if phrase.open_ended and place == len(phrase.terms) else "")
+        for phrase in phrases
+        for place, term in enumerate(phrase.terms, 1)
+    ]
+    # A joint with one letter after its dot may have two in the text: `main.c` finds `main.cpp`.
+    joined = [f"'{joint}'" + (":*" if joint[-2] == "." else "") for phrase in phrases for joint in phrase.joints]
+    if joined:
+        required.append(f"(({' & '.join(joined)}) | !'{_HAS_JOINTS}')")
+    return f"({' & '.join(required)}) | '{_MATCHES_ANYTHING}'"
 
 
 async def _documents(db: Db, where: Where) -> AsyncIterator[list[tuple[int, bytes]]]:

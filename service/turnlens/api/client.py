@@ -39,15 +39,24 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
             importer.close()
 
 
-async def execute(service: Service, query: str, variables: Json | None = None, operation: str | None = None) -> Json:
+async def execute(
+    service: Service,
+    query: str,
+    variables: Json | None = None,
+    operation: str | None = None,
+    *,
+    read_only: bool = False,
+) -> Json:
     """Run an operation, and return the response as a server would send it."""
     context = RequestContext(service, Author())
-    allowed = (OperationType.QUERY, OperationType.MUTATION)
+    allowed = [OperationType.QUERY] if read_only else [OperationType.QUERY, OperationType.MUTATION]
     try:
         result = await schema.execute(
             query, variables, context, operation_name=operation, allowed_operation_types=allowed
         )
-    except InvalidOperationTypeError:
+    except InvalidOperationTypeError as error:
+        if error.operation_type is OperationType.MUTATION:
+            raise TurnlensError("READ_ONLY", "The store is read-only here, so a mutation is refused.") from None
         raise TurnlensError("BAD_REQUEST", "A subscription needs a server. Run `turnlens serve`.") from None
     except (CannotGetOperationTypeError, MissingQueryError):
         raise TurnlensError(

@@ -50,8 +50,19 @@ async def _sessions(
     return await page_of_rows(info, listing, first, after, last, before)
 
 
-async def _session(info: Info, task_id: Annotated[str, argument("Its whole `taskId`.")]) -> SessionRow | None:
-    return await info.context.loaders.find(SessionRow, "task_id", storable(task_id))
+async def _session(
+    info: Info, task_id: Annotated[str, argument("Its `taskId`, a start that no other has, or `last`.")]
+) -> SessionRow | None:
+    loaders = info.context.loaders
+    if session := await loaders.find(SessionRow, "task_id", storable(task_id)):
+        return session
+    try:
+        whole_id = await loaders.read(lambda db: lookups.find_task_id(db, task_id))
+    except transcript.TurnlensError as error:
+        if error.code in ("SESSION_NOT_FOUND", "AMBIGUOUS_SESSION"):
+            return None
+        raise
+    return await loaders.find(SessionRow, "task_id", whole_id)
 
 
 async def _execution(info: Info, id: Id) -> ExecutionRow | None:
@@ -153,7 +164,7 @@ class Viewer:
 @strawberry.type(description="Reads. Throughout, null means that the log does not say; it never means zero.")
 class Query:
     sessions: Connection[SessionRef] = field("Newest first, unless another order is asked for.", _sessions)
-    session: SessionRef | None = field("Null if the store has no such session.", _session)
+    session: SessionRef | None = field("Null if the name fits no session, or several.", _session)
     execution: ExecutionRef | None = field("Null if the store has no such execution.", _execution)
     turn: TurnRef | None = field("Null if the store has no such turn.", _turn)
     tool_call: ToolCallRef | None = field("Null if the store has no such tool call.", _tool_call)

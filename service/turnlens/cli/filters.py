@@ -15,7 +15,7 @@ from turnlens.cli.command_helpers import source_option
 from turnlens.transcript import Source, TurnlensError
 
 
-def _time(text: str) -> datetime:
+def parse_time(text: str) -> datetime:
     """A date, a time, or an age that counts back from now."""
     from turnlens.settings import parse_age
 
@@ -30,11 +30,11 @@ def _time(text: str) -> datetime:
         raise click.BadParameter(message) from None
 
 
-def _end(text: str) -> datetime:
+def parse_end(text: str) -> datetime:
     """The end of a period. A date with no time includes the whole of its day."""
     with suppress(ValueError, OverflowError):
         return datetime.combine(date.fromisoformat(text) + timedelta(days=1), time())
-    return _time(text)
+    return parse_time(text)
 
 
 _OPTIONS = (
@@ -44,11 +44,14 @@ _OPTIONS = (
     click.option("--branch", help="Only sessions on this git branch."),
     source_option,
     click.option(
-        "--since", type=_time, metavar="DATE", help="From this date or time on, as 2026-03-01T14:30, or an age, as 7d."
+        "--since",
+        type=parse_time,
+        metavar="DATE",
+        help="From this date or time on, as 2026-03-01T14:30, or an age, as 7d.",
     ),
     click.option(
         "--until",
-        type=_end,
+        type=parse_end,
         metavar="DATE",
         help="To the end of this date, or before this time or age. A date or time is local unless it has an offset.",
     ),

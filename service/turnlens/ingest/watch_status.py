@@ -13,9 +13,12 @@ class WatchStatus:
 
     def __init__(self) -> None:
         self.problems: list[Problem] = []
+        self.first_round_ended = asyncio.Event()
         self._changed = asyncio.Event()
 
     def set(self, problems: list[Problem]) -> None:
+        """Note how a round of importing ended."""
+        self.first_round_ended.set()
         if problems != self.problems:
             self.problems = problems
             self._changed.set()

@@ -143,6 +143,7 @@ class TurnFilter:
     inherited: bool | None = optional("Whether another session paid for it.")
     from_index: int | None = optional("Its `turnIndex` is at least this.")
     to_index: int | None = optional("Its `turnIndex` is at most this.")
+    call_number: int | None = optional("It is the model call with this `callNumber`. Each agent counts its own.")
 
 
 def session_filter(given: SessionFilter | None) -> filters.SessionFilter:

@@ -17,9 +17,12 @@ from turnlens.transcript import TurnlensError
 @click.option("-f", "--file", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Read it from a file.")
 @click.option("--variables", metavar="JSON", default="{}", help="An object of values for its variables.")
 @click.option("--operation", metavar="NAME", help="Which operation to run, if it has several.")
+@click.option("--read-only", is_flag=True, help="Refuse a mutation.")
 @click.option("--json", "as_json", is_flag=True, hidden=True)
 @runs_async
-async def command(text: str | None, file: Path | None, variables: str, operation: str | None, as_json: bool) -> int:
+async def command(
+    text: str | None, file: Path | None, variables: str, operation: str | None, read_only: bool, as_json: bool
+) -> int:
     """Run GraphQL against the store, with no server, and print JSON.
 
     QUERY is the query itself or a .graphql file. Without it, or with -, it is read from standard input.
@@ -37,7 +40,7 @@ async def command(text: str | None, file: Path | None, variables: str, operation
         raise click.BadParameter('it must be a JSON object, such as {"id": "abc"}.', param_hint="--variables")
     document = _document(text, file)
     async with open_service(Settings.from_environment()) as service:
-        response = await execute(service, document, values, operation)
+        response = await execute(service, document, values, operation, read_only=read_only)
     print_json(response)
     return int("errors" in response)
 

@@ -21,14 +21,26 @@ Json = dict[str, Any]
     type=click.IntRange(min=0),
     help="At most this many turns. 0 is all.  [default: 200; all with --json or --csv]",
 )
+@click.option("--call", metavar="N", type=click.IntRange(1, 2**31 - 1), help="Only model call #N, in full.")
+@click.option(
+    "--agent", metavar="N", type=click.IntRange(min=0), help="Whose --call it is.  [default: 0, the main one]"
+)
 @json_option
 @csv_option
 @runs_async
-async def command(name: str, limit: int | None, as_json: bool, as_csv: bool) -> None:
+async def command(
+    name: str, limit: int | None, call: int | None, agent: int | None, as_json: bool, as_csv: bool
+) -> None:
     """Show a session's totals, agent tree and turns."""
     from turnlens.cli.output.terminal import heading, one_line, say, table
     from turnlens.reports.operations import open_reports
 
+    if call is not None and as_csv:
+        raise click.UsageError("One call is not a table, so --call does not go with --csv.")
+    if call is not None:
+        return await _show_call(name, call, agent or 0, as_json)
+    if agent is not None:
+        raise click.UsageError("--agent goes with --call.")
     limit = (None if as_json or as_csv else 200) if limit is None else limit or None
     async with open_reports() as reports:
         task_id = await reports.task_id(name)
@@ -61,6 +73,19 @@ async def command(name: str, limit: int | None, as_json: bool, as_csv: bool) -> 
     if turn_count > len(turns):
         say(f"{turn_count - len(turns):,} more. Use --limit 0 to see all.", "dim")
     return None
+
+
+async def _show_call(name: str, number: int, agent: int, as_json: bool) -> None:
+    from turnlens.cli.output.call import show_call
+    from turnlens.reports.calls import model_call
+    from turnlens.reports.operations import open_reports
+
+    async with open_reports() as reports:
+        call = await model_call(reports, await reports.task_id(name), number, agent)
+    if as_json:
+        print_json(call)
+    else:
+        show_call(call)
 
 
 def _agent_row(number: int, execution: Json) -> tuple[object, ...]:

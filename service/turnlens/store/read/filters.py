@@ -10,6 +10,7 @@ from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH, storable
 from turnlens.store.db.ids import number_sql, session_id_sql
 from turnlens.store.db.sql import Where, in_session, one_of
+from turnlens.transcript import TurnKind
 
 # What `project_name` does, in SQL: earlier releases stored a drive letter in the case that was logged.
 PROJECT_NAME = (
@@ -81,6 +82,7 @@ class TurnFilter:
     inherited: bool | None = None
     from_index: int | None = None
     to_index: int | None = None
+    call_number: int | None = None
 
     def where(self, session_id: int) -> Where:
         """A condition on one session's rows of the `turns` table."""
@@ -106,7 +108,15 @@ class TurnFilter:
             _flag("inherited", self.inherited),
             _compare("turn_index >=", self.from_index),
             _compare("turn_index <=", self.to_index),
+            None if self.call_number is None else _is_call(session_id, self.call_number),
         )
+
+
+def _is_call(session_id: int, call_number: int) -> Where:
+    calls = in_session(session_id) & Where("kind = ?", (TurnKind.MODEL_CALL.value,))
+    place = "ROW_NUMBER() OVER (PARTITION BY execution_no ORDER BY id)"
+    numbered = f"SELECT id, {place} AS place FROM turns WHERE {calls.sql}"
+    return Where(f"id IN (SELECT id FROM ({numbered}) AS numbered WHERE place = ?)", (*calls.params, call_number))
 
 
 def tool_call_where(tool_name: str | None, state: str | None) -> Where:

@@ -20,6 +20,7 @@ import { TopBar } from "./TopBar";
 import { WatchBanner } from "./WatchBanner";
 import "./app.css";
 
+const ComparePage = lazy(() => import("../compare/ComparePage").then((module) => module.ComparePage));
 const ImportDialog = lazy(() => import("../import/ImportDialog").then((module) => module.ImportDialog));
 
 export function App() {
@@ -76,6 +77,7 @@ function Shell() {
 function pageOf(route: Route) {
   if (route.page === "session") return <SessionPage {...route} />;
   if (route.page === "sessions") return <SessionsPage />;
+  if (route.page === "compare") return <ComparePage />;
   if (route.page === "usage") return <UsagePage />;
   return (
     <Empty title="There is no such page">

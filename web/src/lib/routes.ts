@@ -18,11 +18,12 @@ export interface Place {
   agentId?: string;
 }
 
-export type Route = { page: "sessions" | "usage" | "unknown" } | ({ page: "session"; tab?: Tab } & Place);
+export type Route = { page: "sessions" | "usage" | "compare" | "unknown" } | ({ page: "session"; tab?: Tab } & Place);
 
 export function routeOf(path: string): Route {
   if (path === "/") return { page: "sessions" };
   if (path === "/usage") return { page: "usage" };
+  if (path === "/compare") return { page: "compare" };
   const [, taskId, agentId, tab] = /^\/sessions\/([^/]+)(?:\/agents\/([^/]+))?(?:\/([^/]*))?$/.exec(path) ?? [];
   try {
     if (taskId) return { page: "session", taskId: decodeURIComponent(taskId), agentId, tab: oneOf(tab, TABS) };

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { useOperation } from "../api/client";
 import { type SessionFilter, SessionList, type SessionOrder } from "../api/generated";
 import { useViewer } from "../app/viewer";
+import { useTicking } from "../compare/ticking";
 import { count, plural } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { remember } from "../lib/memory";
@@ -71,6 +72,7 @@ export function SessionsPage() {
   const facets = useFacets();
   const viewer = useViewer();
   const [doomed, setDoomed] = useState<ListedSession>();
+  const ticking = useTicking();
   useTitle("Sessions");
   useEffect(() => remember("app", "sessionList", withParams(url.href, { import: null })), [url]);
 
@@ -129,7 +131,13 @@ export function SessionsPage() {
         {!page || query.error ? (
           <Pending query={query} />
         ) : page.nodes.length ? (
-          <Table label="Sessions" columns={columns} rows={page.nodes} order={order} href={placeHref} />
+          <Table
+            label="Sessions"
+            columns={[ticking.column, ...columns]}
+            rows={page.nodes}
+            order={order}
+            href={placeHref}
+          />
         ) : (
           <Empty title={filterCount ? "No session matches these filters" : "No session to show here"}>
             <a class="link" href={filterCount ? "/" : "/?unprompted=1"}>
@@ -141,6 +149,7 @@ export function SessionsPage() {
       {page && (
         <nav class="pager line" aria-label="Pages of sessions">
           <span class="grow muted figure">{plural(page.totalCount, "session")}</span>
+          {ticking.action}
           <Button
             disabled={!page.pageInfo.hasPreviousPage}
             onClick={() => setParams({ before: page.pageInfo.startCursor, after: null })}

@@ -43,7 +43,7 @@ export function SubjectDialog({ id, selection, totals }: ViewProps & { id: strin
                 {!query.isPlaceholderData && <SubjectTrend trend={subject.trend} {...{ subject, measure, every }} />}
               </div>
             </Section>
-            <Sources {...{ id, selection, measure }} />
+            <Sources unusedCost={subject.unusedCost} {...{ id, selection, measure }} />
           </>
         )}
       </div>
@@ -57,15 +57,23 @@ interface Props {
   measure: Measure;
 }
 
-function Sources({ id, selection, measure }: Props) {
-  const taskId = useUrl().searchParams.get("session");
-  const pages = usePages(UsageSubjectSessions, { ...selection, id }, ({ profile }) => profile.subject?.sessions);
+function Sources({ id, selection, measure, unusedCost }: Props & { unusedCost: number | null }) {
+  const params = useUrl().searchParams;
+  const [taskId, unused] = [params.get("session"), params.has("unused")];
+  const pages = usePages(
+    UsageSubjectSessions,
+    { ...selection, id, unused },
+    ({ profile }) => profile.subject?.sessions,
+  );
   const only = pages.totalCount === 1 ? pages.data?.[0]?.session.taskId : undefined;
   const open = taskId ?? only;
   const share = pages.data?.find(({ session }) => session.taskId === open);
   return (
     <>
-      <Section title="Sessions">
+      <Section
+        title={unused ? "Sessions that never used it" : "Sessions"}
+        aside={unused && <Cost value={unusedCost} certainty={measure.costCertainty} />}
+      >
         <Paged pages={pages} empty="No sessions">
           {(shares) => (
             <SessionShares

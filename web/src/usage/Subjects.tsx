@@ -1,5 +1,5 @@
 import { useOperation, usePages } from "../api/client";
-import { type SubjectFigures, type SubjectKind, UsageSubjects, UsageTree } from "../api/generated";
+import { type SubjectFigures, type SubjectKind, UsageSubjects, UsageTree, UsageUnused } from "../api/generated";
 import { setParams, useUrl } from "../lib/url";
 import { Icicle, pathFromParam, pathToParam } from "../profile/Icicle";
 import { measureOf } from "../profile/Measure";
@@ -7,11 +7,13 @@ import { SubjectTable, UnusedTable } from "../profile/SubjectTables";
 import { useRepositoryName } from "../sessions/filters";
 import { Section } from "../ui/Layout";
 import { Loaded } from "../ui/States";
+import { Cost, Tokens } from "../ui/Values";
 import { Paged } from "./Paged";
 import { hrefWith, type ViewProps } from "./selection";
 
 const subjectsOf = ({ profile }: UsageSubjects) => profile.subjects;
 const href = ({ id }: SubjectFigures) => hrefWith({ subject: id });
+const unusedHref = ({ id }: SubjectFigures) => hrefWith({ subject: id, unused: true });
 
 /** The icicle chart, and the subjects that lie under its zoom. */
 export function Subjects({ selection, totals }: ViewProps) {
@@ -58,10 +60,19 @@ function UnusedOfKind({ kind, label, selection, totals }: ViewProps & { kind: Su
   const pages = usePages(UsageSubjects, { ...selection, kind, unused: true }, subjectsOf, { keepPrevious: true });
   const repositoryName = useRepositoryName();
   const measure = measureOf(totals, "prompts");
+  const total = useOperation(UsageUnused, { ...selection, kind }, { keepPrevious: true }).data?.profile.unused;
+  const aside = total && total.tokens > 0 && (
+    <span class="line">
+      <span class="muted">Total tokens</span>
+      <Tokens value={total.tokens} certainty={measure.tokenCertainty} />
+      <span class="muted">Total cost</span>
+      <Cost value={total.cost} certainty={measure.costCertainty} />
+    </span>
+  );
   return (
-    <Section title={label}>
+    <Section title={label} aside={aside}>
       <Paged pages={pages} empty="These logs show none that went unused">
-        {(subjects) => <UnusedTable {...{ label, subjects, measure, repositoryName, href }} />}
+        {(subjects) => <UnusedTable href={unusedHref} {...{ label, subjects, measure, repositoryName }} />}
       </Paged>
     </Section>
   );

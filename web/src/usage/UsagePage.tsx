@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { useOperation } from "../api/client";
 import { UsageTotals } from "../api/generated";
 import { useTitle } from "../lib/hooks";
+import { lazy } from "../lib/lazy";
 import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
 import { DateFilters, FacetFilters } from "../sessions/filters";
 import { Filters, Segments } from "../ui/Controls";
@@ -17,8 +18,11 @@ import { CLOSED, selectionOf, type ViewProps } from "./selection";
 import { USE_VIEWS, Uses } from "./Uses";
 import "./usage.css";
 
+const Periods = lazy(() => import("../compare/Periods").then((module) => module.Periods));
+
 const PROFILE_VIEWS = {
   subject: "Subjects",
+  previous: "Against previous",
   unused: "Never used",
   startup: "Start-up size",
   rebuild: "Cache rebuilds",
@@ -99,6 +103,7 @@ function Views(props: ViewProps) {
         <Segments label="Group by" options={BREAKDOWNS} value={group ?? use} onChange={show} />
       </div>
       {profile === "subject" && <Subjects {...props} />}
+      {profile === "previous" && <Periods selection={props.selection} />}
       {profile === "unused" && <Unused {...props} />}
       {profile === "startup" && <Startup {...props} />}
       {profile === "rebuild" && <Rebuilds {...props} />}

@@ -18,7 +18,7 @@ export interface ViewProps {
 export const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
 
 /** Closes whichever row is open. */
-export const CLOSED = { subject: null, session: null, every: null, row: null, blank: null, cause: null };
+export const CLOSED = { subject: null, unused: null, session: null, every: null, row: null, blank: null, cause: null };
 
 export function selectionOf(params: URLSearchParams): Selection {
   return { filter: facetFilterOf(params), period: periodOf(params), model: params.get("model") };

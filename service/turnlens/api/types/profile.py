@@ -63,6 +63,18 @@ class KindCost:
     subject_count: int = field("How many subjects there are.")
 
 
+@dataclass(frozen=True, slots=True)
+class _UnusedSum:
+    cost: float | None
+    tokens: int
+
+
+@strawberry.type(description="What was paid for in sessions that never used it.")
+class UnusedTotal:
+    cost: float | None = field("The sum of the subjects' `unusedCost`. Null if there is none, or it is unpriced.")
+    tokens: BigInt = field("The sum of their `unusedTokens`.")
+
+
 def profile(info: Info, filter: Sessions = None, period: During = None, model: OfModel = None) -> ProfileRoot:
     return ProfileRoot(info.context.loaders, selection_of(filter, period, model))
 
@@ -133,6 +145,14 @@ async def _inferred_cost(root: ProfileRoot) -> float | None:
     return sum(priced) if priced else None
 
 
+async def _unused(
+    root: ProfileRoot, kind: Annotated[SubjectKind | None, argument("Only subjects of this kind.")] = None
+) -> _UnusedSum:
+    unused = [each for each in await root.subjects() if kind in (None, each.kind) and each.unused_session_count]
+    priced = [each.unused_cost for each in unused if each.is_priced]
+    return _UnusedSum(sum(priced) if priced else None, sum(each.unused_tokens for each in unused))
+
+
 async def _pending(root: ProfileRoot) -> int:
     return await root.read(subjects.count_not_analysed)
 
@@ -164,6 +184,7 @@ class Profile:
         _startup_cost,
     )
     inferred_cost: float | None = field("The sum of the subjects' `inferredCost`. Null if unpriced.", _inferred_cost)
+    unused: UnusedTotal = field("The total of `subjects(unused: true)`.", _unused)
     rebuilds: list[RebuildsByCause] = objects(
         "Most expensive first. They add up to `totals.cacheRebuilds`, and overlap the subjects' costs.",
         rebuilds_of_profile,

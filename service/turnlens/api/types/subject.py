@@ -1,6 +1,6 @@
 """A subject of a profile, and the sessions and calls that made its cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Annotated, Any
 
@@ -144,11 +144,24 @@ async def _repository(root: SubjectRoot) -> str | None:
     return (await root.profile.name_of(root.sum)).repository
 
 
-async def _sessions(root: SubjectRoot, info: Info, first: First = None, after: After = None) -> Paged:
+def _unused_part(whole: SubjectSum) -> SubjectSum:
+    return replace(whole, figures=Figures(whole.unused_cost, whole.unused_tokens))
+
+
+async def _sessions(
+    root: SubjectRoot,
+    info: Info,
+    first: First = None,
+    after: After = None,
+    unused: Annotated[bool, argument("Only those that never used it. They add up to `unusedCost`.")] = False,
+) -> Paged:
     info.context.loaders.budget.take_rows(_ITEMS_COST_ROWS)
     sums = await info.context.loaders.read(
         lambda db: subjects.sums_by_session(db, root.profile.selection, root.sum.key)
     )
+    if unused:
+        root = replace(root, sum=_unused_part(root.sum))
+        sums = {session_id: _unused_part(own) for session_id, own in sums.items() if own.unused_session_count}
     ranked = sorted(sums, key=lambda each: (*root.whole.rank(sums[each].cost, sums[each].figures.tokens), each))
 
     def in_session(session_id: int) -> SubjectRoot:

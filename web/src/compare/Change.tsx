@@ -1,0 +1,38 @@
+import type { Certainty, Difference } from "../api/generated";
+import { compact, dollars } from "../lib/format";
+import { markOf, Unknown } from "../ui/Values";
+
+interface Props {
+  value: number | null;
+  write(size: number): string;
+  certainty?: Certainty;
+}
+
+/** A difference, with its sign. */
+export function Change({ value, write, certainty = "EXACT" }: Props) {
+  if (value === null) return <Unknown terse text="The change is not known" />;
+  // Sums of floats leave dust, which is no change.
+  if (Math.abs(value) < 1e-9) return <span class="figure muted">{markOf(certainty) + write(0)}</span>;
+  return <span class="figure">{markOf(certainty) + (value > 0 ? "+" : "−") + write(Math.abs(value))}</span>;
+}
+
+/** A change in dollars, or in tokens while the change in cost is unknown. */
+export function BillChange({ value, of }: { value: number | null; of: Difference }) {
+  return of.ranksByTokens ? (
+    <Change value={value} write={compact} certainty={of.tokenCertainty} />
+  ) : (
+    <Change value={value} write={dollars} certainty={of.costCertainty} />
+  );
+}
+
+/** A bar from the middle: to the right for a rise, to the left for a fall. */
+export function ChangeBar({ value, among }: { value: number | null; among: (number | null)[] }) {
+  const largest = Math.max(...among.map((each) => Math.abs(each ?? 0)));
+  const width = value && largest > 1e-9 ? (50 * Math.abs(value)) / largest : 0;
+  const rises = (value ?? 0) > 0;
+  return (
+    <div class="change-bar" aria-hidden="true">
+      <div class={rises ? "side-b" : "side-a"} style={{ width: `${width}%`, left: `${rises ? 50 : 50 - width}%` }} />
+    </div>
+  );
+}

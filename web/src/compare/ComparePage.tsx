@@ -1,0 +1,104 @@
+import { useOperation } from "../api/client";
+import { CompareSessions, type SessionSide } from "../api/generated";
+import { duration, modelName, shortId } from "../lib/format";
+import { useTitle } from "../lib/hooks";
+import { placeHref } from "../lib/routes";
+import { setParams, useUrl } from "../lib/url";
+import { oneLine } from "../text/ansi";
+import { Button } from "../ui/Controls";
+import { Section } from "../ui/Layout";
+import { Empty, Loaded } from "../ui/States";
+import { Duration, Time } from "../ui/Values";
+import { Bills, type TotalRow } from "./Bills";
+import { Change } from "./Change";
+import { Curves } from "./Curves";
+import { Steps } from "./Steps";
+import { Texts } from "./Texts";
+import { Uses } from "./Uses";
+
+const NAMES = { a: "A", b: "B" };
+
+export function ComparePage() {
+  const params = useUrl().searchParams;
+  const [a, b] = [params.get("a") ?? "", params.get("b") ?? ""];
+  const query = useOperation(CompareSessions, { a, b }, { enabled: Boolean(a && b) });
+  useTitle("Compare");
+  if (!a || !b) {
+    return (
+      <Empty title="Tick two sessions to compare them">
+        <a class="link" href="/">
+          Go to the sessions
+        </a>
+      </Empty>
+    );
+  }
+  return (
+    <div class="scroll sheet">
+      <h1 class="unseen">Two sessions compared</h1>
+      <Loaded query={query}>{({ compareSessions }) => <Comparison sessions={compareSessions} />}</Loaded>
+    </div>
+  );
+}
+
+function Comparison({ sessions }: { sessions: CompareSessions["compareSessions"] }) {
+  const { a, b } = sessions;
+  const ids = { a: a.taskId, b: b.taskId };
+  return (
+    <>
+      <div class="compare-heads">
+        <Head side="a" session={a} />
+        <Head side="b" session={b} />
+        <Button onClick={() => setParams({ a: ids.b, b: ids.a })}>Swap</Button>
+      </div>
+      <Bills
+        a={{ filter: { taskIds: [ids.a] } }}
+        b={{ filter: { taskIds: [ids.b] } }}
+        names={NAMES}
+        moreTotals={[activeTime(a, b)]}
+      />
+      <Section title="Prompt size of the main agent">
+        <Curves {...{ a, b }} />
+      </Section>
+      <Texts {...ids} />
+      <div class="columns compare-uses">
+        {(["TOOL", "FILE", "SKILL", "SUBAGENT"] as const).map((of) => (
+          <Uses key={of} of={of} {...ids} />
+        ))}
+      </div>
+      <Steps sessions={sessions} />
+    </>
+  );
+}
+
+function Head({ side, session }: { side: "a" | "b"; session: SessionSide }) {
+  return (
+    <div class={`compare-head side-${side}`}>
+      <div class="line">
+        <strong>{NAMES[side]}</strong>
+        <a class="link clip" href={placeHref(session)}>
+          {oneLine(session.label)}
+        </a>
+      </div>
+      <div class="line wrap muted">
+        <Time value={session.startTime} />
+        <span>{session.model && modelName(session.model)}</span>
+        <span>{shortId(session.taskId)}</span>
+      </div>
+    </div>
+  );
+}
+
+/** Not known if some calls have no times. */
+function activeMs({ timeBreakdown: time }: SessionSide): number | null {
+  return time && !time.untimedCallCount ? time.modelMs + time.toolMs + time.subagentMs : null;
+}
+
+function activeTime(a: SessionSide, b: SessionSide): TotalRow {
+  const [first, second] = [activeMs(a), activeMs(b)];
+  return {
+    label: "Active time",
+    a: <Duration value={first} />,
+    b: <Duration value={second} />,
+    change: <Change value={first === null || second === null ? null : second - first} write={duration} />,
+  };
+}

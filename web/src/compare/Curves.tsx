@@ -1,0 +1,54 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import uPlot from "uplot";
+import "uplot/dist/uPlot.min.css";
+import type { SessionSide } from "../api/generated";
+import { compact, count } from "../lib/format";
+import { useWidth } from "../lib/hooks";
+import { CANVAS_FONT, colour, useScheme } from "../lib/theme";
+
+const HEIGHT = 200;
+
+function pointsOf({ rootExecution: { contextSeries } }: SessionSide): uPlot.AlignedData {
+  return [contextSeries.callNumbers, contextSeries.promptTokens];
+}
+
+function optionsOf(width: number): uPlot.Options {
+  const axis = { font: CANVAS_FONT, stroke: colour("muted"), ticks: { show: false } };
+  const value = (_: uPlot, figure: number | null) => (figure == null ? "–" : count(figure));
+  const curve = { width: 2, spanGaps: true, value };
+  return {
+    width,
+    height: HEIGHT,
+    padding: [10, 16, 0, 0],
+    cursor: { y: false },
+    scales: { x: { time: false }, y: { range: (_, __, max) => [0, Math.max(max, 1) * 1.04] } },
+    axes: [
+      {
+        ...axis,
+        size: 24,
+        grid: { show: false },
+        incrs: [1, 10, 100, 1000, 10_000].flatMap((power) => [power, 2 * power, 5 * power]),
+        values: (_, calls) => calls.map((call) => `#${call}`),
+      },
+      { ...axis, size: 48, grid: { stroke: colour("line"), width: 1 }, values: (_, ticks) => ticks.map(compact) },
+    ],
+    series: [
+      { label: "Call", value },
+      { ...curve, label: "A", stroke: colour("user"), dash: [6, 4] },
+      { ...curve, label: "B", stroke: colour("tool") },
+    ],
+  };
+}
+
+/** The prompt size of each call of the two main agents. */
+export function Curves({ a, b }: { a: SessionSide; b: SessionSide }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const width = useWidth(frame);
+  const scheme = useScheme();
+  useLayoutEffect(() => {
+    if (!frame.current || !width) return;
+    const plot = new uPlot(optionsOf(width), uPlot.join([pointsOf(a), pointsOf(b)]), frame.current);
+    return () => plot.destroy();
+  }, [a, b, width, scheme]);
+  return <div ref={frame} class="compare-curves" role="img" aria-label="Prompt tokens of each call, in A and in B" />;
+}

@@ -1,0 +1,76 @@
+import { usePages } from "../api/client";
+import { type CompareSessions, CompareSteps, type StepFigures } from "../api/generated";
+import { count } from "../lib/format";
+import { recordHref } from "../lib/routes";
+import { setParams, useUrl } from "../lib/url";
+import { oneLine } from "../text/ansi";
+import { Badge } from "../ui/Badge";
+import { Toggle } from "../ui/Controls";
+import { Section, Tile } from "../ui/Layout";
+import { Paged } from "../usage/Paged";
+
+/** Both sessions' tool calls in two columns. A row with one side empty is a step that only the other took. */
+export function Steps({ sessions }: { sessions: CompareSessions["compareSessions"] }) {
+  const { sharedStartCount, sharedStepCount, onlyAStepCount, onlyBStepCount } = sessions;
+  const ids = { a: sessions.a.taskId, b: sessions.b.taskId };
+  const differing = useUrl().searchParams.has("differing");
+  const pages = usePages(CompareSteps, { ...ids, differing }, ({ compareSessions }) => compareSessions.steps, {
+    keepPrevious: true,
+  });
+  const choice = (
+    <Toggle value={differing} onChange={(differing) => setParams({ differing }, { replace: true })}>
+      Only the differences
+    </Toggle>
+  );
+  return (
+    <Section title="Steps" aside={choice}>
+      <dl class="tiles">
+        <Tile label="First step that differs">
+          {onlyAStepCount + onlyBStepCount ? count(sharedStartCount + 1) : "None"}
+        </Tile>
+        <Tile label="In both">{count(sharedStepCount)}</Tile>
+        <Tile label="Only in A">{count(onlyAStepCount)}</Tile>
+        <Tile label="Only in B">{count(onlyBStepCount)}</Tile>
+      </dl>
+      <Paged pages={pages} empty={differing ? "The steps are the same" : "Neither session called a tool"}>
+        {(steps) => (
+          <div class="table-frame">
+            <table class="table compare-steps" aria-label="Steps">
+              <thead>
+                <tr>
+                  <th scope="col">A</th>
+                  <th scope="col">B</th>
+                </tr>
+              </thead>
+              <tbody>
+                {steps.map((step) => (
+                  <tr key={`${step.numberA} ${step.numberB}`}>
+                    <StepCell step={step} side="a" taskId={ids.a} />
+                    <StepCell step={step} side="b" taskId={ids.b} />
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        )}
+      </Paged>
+    </Section>
+  );
+}
+
+function StepCell({ step, side, taskId }: { step: StepFigures; side: "a" | "b"; taskId: string }) {
+  const call = step[side];
+  if (!call) return <td />;
+  return (
+    <td class={step.presence === "BOTH" ? undefined : `only side-${side}`}>
+      <a class="line" href={recordHref({ taskId }, call.id)} style={{ paddingLeft: 16 * step.depth }}>
+        <span class="figure muted">{side === "a" ? step.numberA : step.numberB}</span>
+        <Badge>{step.toolName}</Badge>
+        {call.state === "ERROR" && <Badge tone="failure">failed</Badge>}
+        <span class="clip" title={oneLine(call.argsPreview)}>
+          {oneLine(step.subjects.join(", "))} <span class="muted">{oneLine(call.argsPreview)}</span>
+        </span>
+      </a>
+    </td>
+  );
+}

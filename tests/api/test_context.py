@@ -18,7 +18,13 @@ def reading(**options):
 async def test_the_parts_add_up_in_every_example(lens):
     await lens.import_paths(EXAMPLES)
     sessions = await lens.everything()
-    assert {session["source"] for session in sessions.values()} == {"CLAUDE_JSONL", "OPENCODE_DB", "KUN", "GEMINI"}
+    assert {session["source"] for session in sessions.values()} == {
+        "ATIF",
+        "CLAUDE_JSONL",
+        "OPENCODE_DB",
+        "KUN",
+        "GEMINI",
+    }
     for task_id, session in sessions.items():
         assert sum(share["cost"] for share in session["costBreakdown"]) == pytest.approx(session["totals"]["cost"])
         for call in await lens.calls(task_id, "usage { prompt } contextBreakdown { tokens }"):

@@ -64,6 +64,7 @@ class StepReader:
         self.execution = execution
         self.unknown_sources: Counter[str] = Counter()
         self._context = RunningContext(execution.pool)
+        self._unsent: list[Message] = []  # They join the pool only when a call is sent them.
         self._keys: Counter[str] = Counter()
         self._exchanges: list[Exchange] = []
         self._system: Message | None = None
@@ -104,7 +105,7 @@ class StepReader:
             turn.skill_events.append(
                 SkillEvent(meaning.label, SkillEventType.LOAD, self._skill_trigger(), body=message)
             )
-        self._context.append([message, *self._observe(step, turn, [])])
+        self._unsent += [message, *self._observe(step, turn, [])]
 
     def _skill_trigger(self) -> SkillTrigger:
         """Who asked for the skill whose body has just arrived."""
@@ -124,7 +125,7 @@ class StepReader:
             self._restart([message] if summary else [], None if boundary else Note("context.compaction_tail_missing"))
             return
         turn = self._add_turn(step, TurnKind.CONTEXT, message)
-        self._context.append([message, *self._observe(step, turn, [])])
+        self._unsent += [message, *self._observe(step, turn, [])]
         if boundary not in (None, "append"):
             self._gap = Note("context.compaction_tail_missing")
 
@@ -150,9 +151,11 @@ class StepReader:
         if kind is TurnKind.MODEL_CALL and not step.get("is_copied_context"):
             turn.call = model_call(step, self._document.agent)
             turn.call.request = self._request(turn.call, call_count or 1)
-        self._context.append([message, *self._observe(step, turn, requested)])
+        self._unsent += [message, *self._observe(step, turn, requested)]
 
     def _request(self, call: ModelCall, call_count: int) -> Request:
+        self._context.append(self._unsent)
+        self._unsent = []
         previous = self._previous_call
         if call_count == 1 and call.usage and call.usage.prompt:
             if (
@@ -232,7 +235,8 @@ class StepReader:
         return turn
 
     def _restart(self, messages: list[Message], gap: Note | None) -> None:
-        self._context.restart(messages)
+        self._context.restart()
+        self._unsent = messages
         self._gap, self._previous_call = gap, None
 
 

@@ -9,6 +9,7 @@ import click
 from turnlens.cli.commands import (
     backup,
     check,
+    compare,
     delete,
     export,
     import_,
@@ -29,7 +30,7 @@ from turnlens.cli.commands import (
 from turnlens.cli.output.streams import prepare_streams
 from turnlens.cli.wildcards import with_paths_expanded
 
-_MODULES = (import_, serve, sessions, show, profile, usage, search, export, check, query)
+_MODULES = (import_, serve, sessions, show, profile, compare, usage, search, export, check, query)
 _UPKEEP_MODULES = (delete, prune, prices, reprice, reanalyse, reindex, backup, status)
 
 

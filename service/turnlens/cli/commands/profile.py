@@ -9,7 +9,7 @@ import click
 
 from turnlens.cli.command_helpers import json_option, json_text, runs_async
 from turnlens.cli.filters import calendar_zone, filter_options, nothing_matches, session_filter, time_zone_option
-from turnlens.cli.output import csv_columns, subjects, units
+from turnlens.cli.output import comparison, csv_columns, subjects, units
 from turnlens.cli.output.files import check_no_text, format_of, no_text_option, write_out
 from turnlens.cli.output.spreadsheet import csv_option, csv_text
 from turnlens.cli.output.summary import gap_lines, summary_lines, totals_notes
@@ -25,6 +25,11 @@ Json = dict[str, Any]
     "subject_name",
     metavar="NAME",
     help="Show this subject's weeks and sessions, or with SESSION its calls. Give its name or id.",
+)
+@click.option(
+    "--against",
+    type=click.Choice(["previous"]),
+    help="Compare the period that --since begins with the one just before it.",
 )
 @filter_options
 @time_zone_option
@@ -46,6 +51,7 @@ Json = dict[str, Any]
 async def command(
     name: str | None,
     subject_name: str | None,
+    against: str | None,
     time_zone: str | None,
     limit: int | None,
     as_json: bool,
@@ -70,6 +76,13 @@ async def command(
         raise click.UsageError("Give either a SESSION or filters. A session's profile covers all of it.")
     form = _format(as_json, as_csv, output)
     check_no_text(no_text, form)
+    if against:
+        if name is not None or subject_name is not None or form == "html" or "since" not in chosen:
+            raise click.UsageError(
+                "--against needs --since, and takes no SESSION, --subject or HTML report. "
+                "For two sessions, use `turnlens compare A B`."
+            )
+        return await _against_previous(chosen, calendar_zone(time_zone), limit, form, output)
     if form == "html":
         if subject_name is not None:
             raise click.UsageError("An HTML report covers every subject. Leave out --subject.")
@@ -131,6 +144,22 @@ async def _report(name: str | None, chosen: Json, time_zone: str | None, limit: 
             return as_html(await session_report(reports, await reports.task_id(name), with_text=with_text, limit=limit))
         selection, zone = await selection_of(reports, chosen), calendar_zone(time_zone)
         return as_html(await selection_report(reports, selection, zone, with_text=with_text, limit=limit))
+
+
+async def _against_previous(chosen: Json, zone: str, limit: int | None, form: str | None, output: Path | None) -> None:
+    from turnlens.reports.compare import against_previous
+    from turnlens.reports.operations import open_reports
+    from turnlens.reports.profiles import selection_of
+
+    async with open_reports() as reports:
+        selection = await selection_of(reports, chosen)
+        answer = await against_previous(reports, selection, limit or (MAX_PAGE_SIZE if form == "csv" else 10), zone)
+    if form == "json":
+        write_out(json_text(answer), output)
+    elif form == "csv":
+        write_out(comparison.changes_csv(answer), output)
+    else:
+        comparison.show_periods(answer)
 
 
 def _show_selection(profile: Json) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from turnlens.cli.output import subjects, units
+from turnlens.cli.output.spreadsheet import csv_text, same_names
 from turnlens.cli.output.summary import totals_notes
 from turnlens.cli.output.tables import Table
 
@@ -56,6 +57,14 @@ def show_sessions(answer: Json, limit: int) -> None:
             _say_what_is_left(answer[name]["totalCount"] - len(answer[name]["rows"]), "row")
     _show_texts(answer["texts"], limit * _DIFF_LINES_PER_ROW)
     _show_steps(answer)
+
+
+def changes_csv(answer: Json) -> str:
+    """The changes by subject. The last row sums those that were cut."""
+    rows, rest = answer["changes"]["rows"], answer["changes"]["rest"]
+    costs = ("costA", "certaintyA", "costB", "certaintyB", "costChange")
+    columns = same_names("kind", "name", "repository", *costs, "tokensA", "tokensB", "tokenChange")
+    return csv_text(columns, [*rows, rest | {"name": f"{rest['count']} more"}] if rest else rows)
 
 
 def _show_bills(answer: Json, sides: Sides) -> None:

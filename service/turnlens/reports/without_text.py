@@ -20,7 +20,9 @@ def withhold_text(report: Json) -> Json:
 
 def _unnamed(subject: Json) -> Json:
     """The id goes too: it is a hash of the name, so it could confirm a guess."""
-    return subject | {"id": "", "name": WITHHELD_NAME} if subject["kind"] in _WITHHELD_KINDS else subject
+    if subject["kind"] not in _WITHHELD_KINDS:
+        return subject
+    return subject | {"id": "", "name": WITHHELD_NAME, "repository": None}
 
 
 def _is_withheld(node: Json) -> bool:

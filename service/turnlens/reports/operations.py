@@ -52,6 +52,11 @@ class Reports:
                 break
         return found
 
+    async def atif(self, task_id: str) -> str:
+        """The same download as the session page offers."""
+        operation = bundled("graphql/operations/atif.graphql").read_text("utf-8")
+        return str((await fetch(self.service, operation, "DownloadAtif", taskId=task_id))["session"]["atif"])
+
     async def task_ids(self) -> list[str]:
         async with self.service.store.read() as db:
             return list(await stored_sessions(db))

@@ -11,6 +11,7 @@ import pytest
 from tests.builders.atif import Trajectory
 from tests.support.lens import EXAMPLES, open_lens, rounded
 from tests.support.needs import missing
+from tests.support.processes import run
 from turnlens.settings import Settings
 
 HARBOR = Path(__file__).parents[3] / ".tools" / "harbor"
@@ -130,3 +131,11 @@ async def test_the_standard_fields_alone_give_the_same_tokens(tmp_path):
     for task_id, original in originals.items():
         assert plain[task_id]["totals"]["usage"] == original["totals"]["usage"]
         assert plain[task_id]["subagentCount"] == original["subagentCount"]
+
+
+def test_the_command_writes_a_file_that_imports_again(tmp_path):
+    first, second, output = Settings(tmp_path / "first"), Settings(tmp_path / "second"), tmp_path / "out.json"
+    assert run(first, "import", Trajectory().user().agent().write(tmp_path / "logs")).status == 0
+    assert run(first, "export", "run-1", "--format", "atif", "-o", output).status == 0
+    assert json.loads(output.read_bytes())["schema_version"] == "ATIF-v1.7"
+    assert run(second, "import", output).status == 0

@@ -53,6 +53,6 @@ async def _document(reports: Reports, task_id: str, form: str, *, with_text: boo
     if form == "csv":
         return csv_text(csv_columns.TURNS, await reports.nodes("CliTurns", "session.turns", None, taskId=task_id))
     if form == "atif":
-        return str((await reports.run("CliExportAtif", taskId=task_id))["session"]["atif"])
+        return await reports.atif(task_id)
     session = await whole_session(reports, task_id)
     return json_text(session) if form == "json" else as_markdown(session)

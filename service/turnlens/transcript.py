@@ -276,6 +276,7 @@ class CallPurpose(StrEnum):
     CONVERSATION = auto()
     COMPACTION = auto()
     HOUSEKEEPING = auto()
+    REMAINDER = auto()  # What the agent's exact total holds beyond the calls that it lists.
 
 
 @dataclass(frozen=True, slots=True)
@@ -311,6 +312,7 @@ class ModelCall:
     effort: str | None = None  # How hard the model was asked to think, in the provider's words.
     cache_miss_reason: str | None = None  # Why the cache was not read, in the provider's words.
     is_batch: bool = False  # It was billed at the batch tier.
+    output_in_remainder: bool = False  # The output that `usage` lacks is counted in a REMAINDER call.
     web_searches: int = 0
     corrected_output: int | None = None  # The true output count, where another record has it and `usage` does not.
 

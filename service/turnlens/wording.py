@@ -49,6 +49,9 @@ WARNINGS = {
     "MISSING_METADATA": "The thread has no readable metadata, so its title, folder and origin are unknown.",
     "MISSING_PARENT.history": "The history is missing in {count} place(s), and counts as unlogged.",
     "MISSING_PARENT.session": "This is a subagent of session {parent}, which is not with it.",
+    "MISSING_RESULT": (
+        "No result line accounts for some calls, as when a run is stopped. Output and whole calls may be missing."
+    ),
     "MISSING_TRACE.count": (
         "The traces of {count} subagent(s) are missing, so what they cost is unknown. "
         "Import the session with its subagent files."
@@ -67,7 +70,7 @@ WARNINGS = {
         "which converts it, or import files made with `opencode export`."
     ),
     "OUTPUT_STREAM": (
-        "{file} is what Claude Code printed, so times and output tokens may be missing. "
+        "{file} is what Claude Code printed, so the prompt, some times and each call's output count may be missing. "
         "Import the session's own log to replace it."
     ),
     "SANITIZED_EXPORT": "This export was made with --sanitize, so it has usage but no text.",
@@ -99,6 +102,10 @@ WARNINGS = {
     ),
     "UNLOGGED_CALLS.compactions": (
         "The log has no usage for {count} compaction(s), so the real cost is higher than the one shown."
+    ),
+    "UNLISTED_CALLS": (
+        "The result line includes calls that were not printed, such as a subagent's last. Their tokens and cost are "
+        "counted, as one remainder call for each model, so the true number of calls may be higher."
     ),
     "USAGE_MERGED": (
         "Kun has deleted some usage events, so some calls include the tokens of those before them. "

@@ -47,42 +47,43 @@ COMMENT ON TABLE "log_contents" IS 'Which records of its log a session was made 
     "in_repository" BOOL NOT NULL,
     "name" TEXT NOT NULL
 );
+        ALTER TABLE "messages" ADD "pieces" JSONB;
+        ALTER TABLE "messages" ADD "is_startup" BOOL NOT NULL DEFAULT FALSE;
         ALTER TABLE "messages" ADD "arrivals" JSONB;
         ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "messages" ADD "is_startup" BOOL NOT NULL DEFAULT FALSE;
-        ALTER TABLE "messages" ADD "pieces" JSONB;
         ALTER TABLE "sessions" ADD "agent_cost" JSONB;
-        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
         ALTER TABLE "sessions" ADD "repository" TEXT;
-        ALTER TABLE "sessions" ADD "startup_sizes" JSONB;
-        ALTER TABLE "sessions" ADD "forked_from" TEXT;
         ALTER TABLE "sessions" ADD "offered_skills" JSONB;
+        ALTER TABLE "sessions" ADD "forked_from" TEXT;
         ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "agent_name" TEXT;
+        ALTER TABLE "sessions" ADD "startup_sizes" JSONB;
+        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
         ALTER TABLE "skill_events" ADD "body_share" DOUBLE PRECISION;
+        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "missing_trace_count" INT;
-        ALTER TABLE "slices" ADD "uncounted_output_cost" DOUBLE PRECISION;
-        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "uncounted_output_cost" DOUBLE PRECISION;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
-        ALTER TABLE "tool_calls" ADD "arguments_no" INT;
-        ALTER TABLE "tool_calls" ADD "subject_nos" JSONB;
-        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
         ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "tool_calls" ADD "subject_nos" JSONB;
+        ALTER TABLE "tool_calls" ADD "arguments_no" INT;
+        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
         ALTER TABLE "tool_calls" ADD "parent_no" INT;
+        ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "effort" TEXT;
+        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
+        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "long_context" BOOL NOT NULL DEFAULT FALSE;
         ALTER TABLE "turns" ADD "fallback_cost" DOUBLE PRECISION;
         ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
-        ALTER TABLE "turns" ADD "is_batch" BOOL NOT NULL DEFAULT FALSE;
-        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
         ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "long_context" BOOL NOT NULL DEFAULT FALSE;
-        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "output_in_remainder" BOOL NOT NULL DEFAULT FALSE;
         ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "effort" TEXT;
+        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "is_batch" BOOL NOT NULL DEFAULT FALSE;
         CREATE INDEX IF NOT EXISTS "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
         CREATE INDEX IF NOT EXISTS "idx_turns_key_2ca9c2" ON "turns" ("key", "inherited");
 -- Earlier releases did not notice text that was edited out of a log.
@@ -93,154 +94,156 @@ async def downgrade(db: BaseDBAsyncClient) -> str:
     return """
         DROP INDEX IF EXISTS "idx_turns_key_2ca9c2";
         DROP INDEX IF EXISTS "idx_sessions_log_id_ab98fe";
+        ALTER TABLE "messages" DROP COLUMN "pieces";
+        ALTER TABLE "messages" DROP COLUMN "is_startup";
         ALTER TABLE "messages" DROP COLUMN "arrivals";
         ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
-        ALTER TABLE "messages" DROP COLUMN "is_startup";
-        ALTER TABLE "messages" DROP COLUMN "pieces";
         ALTER TABLE "sessions" DROP COLUMN "agent_cost";
-        ALTER TABLE "sessions" DROP COLUMN "log_id";
         ALTER TABLE "sessions" DROP COLUMN "repository";
-        ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
-        ALTER TABLE "sessions" DROP COLUMN "forked_from";
         ALTER TABLE "sessions" DROP COLUMN "offered_skills";
+        ALTER TABLE "sessions" DROP COLUMN "forked_from";
         ALTER TABLE "sessions" DROP COLUMN "analysis_version";
         ALTER TABLE "sessions" DROP COLUMN "agent_name";
+        ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
+        ALTER TABLE "sessions" DROP COLUMN "log_id";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
         ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
         ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
         ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
         ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
-        ALTER TABLE "tool_calls" DROP COLUMN "arguments_no";
-        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
-        ALTER TABLE "tool_calls" DROP COLUMN "access";
         ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
+        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
+        ALTER TABLE "tool_calls" DROP COLUMN "arguments_no";
+        ALTER TABLE "tool_calls" DROP COLUMN "access";
         ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
+        ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
+        ALTER TABLE "turns" DROP COLUMN "effort";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "long_context";
         ALTER TABLE "turns" DROP COLUMN "fallback_cost";
         ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
-        ALTER TABLE "turns" DROP COLUMN "is_batch";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
         ALTER TABLE "turns" DROP COLUMN "history_tokens";
-        ALTER TABLE "turns" DROP COLUMN "long_context";
-        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
-        ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
         ALTER TABLE "turns" DROP COLUMN "nested_call_count";
-        ALTER TABLE "turns" DROP COLUMN "effort";
-        DROP TABLE IF EXISTS "subjects";
+        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
+        ALTER TABLE "turns" DROP COLUMN "is_batch";
+        DROP TABLE IF EXISTS "deletions";
+        DROP TABLE IF EXISTS "buckets";
         DROP TABLE IF EXISTS "subject_costs";
         DROP TABLE IF EXISTS "log_contents";
-        DROP TABLE IF EXISTS "buckets";
-        DROP TABLE IF EXISTS "deletions";
+        DROP TABLE IF EXISTS "subjects";
         CREATE INDEX IF NOT EXISTS "idx_turns_key_29149f" ON "turns" ("key");"""
 
 
 MODELS_STATE = (
-    "eJztXW2T27iR/issf9m9qsmWPX7b228zziTxlddO2d67pFJbDERCEm4ogguQIyu5/e8HUK"
-    "LEFwBiQxJH4vQne0g8FPU01Gg0+uXfzxY8pon84Tbhk898+eyn4N/PUrKg6j/tW1fBM5Jl"
-    "uxv6Qk4mSTl2ogaVV8hE5oJEubo4JYmk6lJMZSRYljOe6qE3wYTHqyCfkzwQNCqEDEgkuJ"
-    "SBpFKqQfIq4CIgacAWZKYecE+zPOBpRIMijakIWC6DL3+5+cP16zc/6I+MeaQ+k6Wzkzy9"
-    "SNlvBQ1zPqP5nAr1Gf/4VV1mavA3Kqs/s/twymgSNwiM2YzKXD+kvBfmq6y8/m5OxJ/K0f"
-    "rtJ2HEk2KRNhHZKp/zdAtRX1BfndGUCpLTuEZvWiTJRgzVpfU7qwu5KOj2ZePdhZhOSZFo"
-    "IWn0+i12156F4cdPX8Mvd1/D8FlHgBWixvrmUqTYVcJnaS5LHhbkW5jQdJbP1Z9vXv2+/p"
-    "wdF+tR+gP/++bzu7/cfP7+zav/0B/I1Qxaz6uPmzvX5a3fy0eQnKwfUrK/oztS0zKCsL0F"
-    "HIfs6sKO7d0vYHC6X173oPvltZVufUvTXVMHNGZkzVGH46/0W27muInyInozZ8+FZwevX+"
-    "/+9lU/eSHlb0mdz+9/vvlbSfVitbnz4dPHP1fDa/y/+/DptsW7ZP8yMH7LZu9TC+cVosW2"
-    "+gKXOK1n+iX+8J/X1y9fvr1+/vLNj69fvX37+sfnP6qx5Rt3b711yOj2/Z/ff2zRri80Sd"
-    "dKxkR6SsTKoro3iBbpk1VO5QXS7mJQz9H6LFeT/Pb9x5vPfzdP82p8xmU+E+WDnt3+/evd"
-    "jeJcr53T+5o61xcmJLpfEhGHnTv8mtvGdm8trhftKyRVa368+dL6K9ZsnF8kdVhAm7t7ja"
-    "CwkLSfIWQXxQEmB4thqmI9fr+i2Ojg87U1BtQSdgvk8Q2+rta4dIvvXDSEYPHMqiC2N936"
-    "oRyG2uGJaoesmCQsCqFCaMDQpPM26WRO8kJClPMOgRvEHhtErWhnghepaYJznlCSmnluAt"
-    "sGtEJeINmu6frp04eG/Xz7vr0N/OXn27vP378oyVeDWG7bpjCZkTyah+orRoV+xzDlXfat"
-    "usWKH5OeuX7x6u2rH1++ebVVL9srLq3iYDsvhC/RNagXx2fmDDk2xbn6tYcRSRIYvW0YUu"
-    "uYvX4TF4ndRyyNQ2LY/Llsuw50RPwObN4JKjP1HtR3KbTiRySSo035KRMy91gGOzgkt0tu"
-    "Qry4bcOQWoeS8FMNSKyb2NhjCWwjR8TuwCtgovhJo1W4MDg5XBJo4pB/X/5JKpdUwFRLAz"
-    "Mi6o+oWCLKHtQneqyIRiySbHCNFhOiGMjB0R0dIAZ4wAM86q8J4L4FQ+Y9mK+cG5mgD4wu"
-    "QfQbsCgDuAy2xrWHDExYlAFcBjnPSWKwGv/ry6ePNodrhWjxHbMoD/4vSJi8wHXVwbumws"
-    "17m+KrZsSTfsDtGcUzFNE9zW3xDNubV854hnIYxjM80XiGhKQGY9GxzUxHF5V6NAv8t4KI"
-    "nArYdK6BRrSrGXjXnvN7mioDgkWGyfynhBPrkWMD1xLAVAMvcF476Pzjp19uP9wFf/189+"
-    "79l/eb1bCyNdY39aVduMLnu5sPLbLLI9qIF6nBSWid5k0Qqo/NJD4TQ+KPNKH661tMifpt"
+    "eJztXVuT27iV/issv8xsVWfKbt9m563b6STe8tgp27ObVGqKgUhIwjZFcACyZSU7/30BSp"
+    "R4ASAeSGJL7PNkN4mPor4DHRzg3P79bMFjmsgfbhM++cyXz34K/v0sJQuq/tO+dRU8I1m2"
+    "u6Ev5GSSlGMnalB5hUxkLkiUq4tTkkiqLsVURoJlOeOpHnoTTHi8CvI5yQNBo0LIgESCSx"
+    "lIKqUaJK8CLgKSBmxBZuoB9zTLA55GNCjSmIqA5TL48pebP1y/fvOD/siYR+ozWTo7ydOL"
+    "lP1W0DDnM5rPqVCf8Y9f1WWmBn+jsvozuw+njCZxg8CYzajM9UPKe2G+ysrr7+ZE/Kkcrd"
+    "9+EkY8KRZpE5Gt8jlPtxD1BfXVGU2pIDmNa/SmRZJsxFBdWr+zupCLgm5fNt5diOmUFIkW"
+    "kkav32J37VkYfvz0Nfxy9zUMn3UEWCFqrG8uRYpdJXyW5rLkYUG+hQlNZ/lc/fnm1e/rz9"
+    "lxsR6lP/C/bz6/+8vN5+/fvPoP/YFczaD1vPq4uXNd3vq9fATJyfohJfs7uiM1LSMI21vA"
+    "cciuLuzY3v0CBqf75XUPul9eW+nWtzTdNXVAY0bWHHU4/kq/5WaOmygvojdz9lx4dvD69e"
+    "5vX/WTF1L+ltT5/P7nm7+VVC9WmzsfPn38czW8xv+7D59uW7xL9i8D47ds9j61cF4hWmyr"
+    "L3CJ03qmX+IP/3l9/fLl2+vnL9/8+PrV27evf3z+oxpbvnH31luHjG7f//n9xxbt+kKTdK"
+    "1kTKSnRKwsqnuDaJE+WeVUXiDtLgb1HK3PcjXJb99/vPn8d/M0r8ZnXOYzUT7o2e3fv97d"
+    "KM712jm9r6lzfWFCovslEXHYucOvuW1s99bietG+QlK15sebL62/Ys3G+UVShwW0ubvXCA"
+    "oLSfsZQnZRHGBysBimKtbj9yuKjQ4+X1tjQC1ht0Ae3+Drao1Lt/jORUMIFs+sCmJ7060f"
+    "ymGoHZ6odsiKScKiECqEBgxNOm+TTuYkLyREOe8QuEHssUHUinYmeJGaJjjnCSWpmecmsG"
+    "1AK+QFku2arp8+fWjYz7fv29vAX36+vfv8/YuSfDWI5bZtCpMZyaN5qL5iVOh3DFPeZd+q"
+    "W6z4MemZ6xev3r768eWbV1v1sr3i0ioOtvNC+BJdg3pxfGaHIcemOFe/9jAiSQKjtw1Dah"
+    "2z12/iIrH7iKVxSAybP5dt14GOiN+BzTtBZabeg/ouhVb8iERytCk/ZULmHstgB4fkdslN"
+    "iBe3bRhS61ASfqoBiXUTG3ssgW3kiNgdeAVMFD9ptAoXhkMOlwSaOOTfl3+SyiUVMNXSwI"
+    "yI+iMqloiyB/WJHiuiEYskG45GiwlRDOTg6I4OEAM84AEe9dcEcN+CIfMezFeHG5mgD4wu"
+    "QfQbsCgDuAy2xrWHDExYlAFcBjnPSWKwGv/ry6ePtgPXCtHiO2ZRHvxfkDB5geuqg3dNhZ"
+    "v3NsVXzYgn/YDbM4pnKKJ7mtviGbY3r5zxDOUwjGd4ovEMCUkNxqJjm5mOLir1aBb4bwUR"
+    "ORWw6VwDjWhXM/CuPef3NFUGBIsMk/lPCSdWl2MD1xLAVAMvcF476Pzjp19uP9wFf/189+"
+    "79l/eb1bCyNdY39aVduMLnu5sPLbJLF23Ei9RwSGid5k0Qqo/NJD4TQ+KPNKH661tMifpt"
     "pzERbwb2ziLb5HOtU71IkFEh1V/lY2h8FSznLJoHMicrGfAiD9T0YUnA8oDJgC0yrjRnHE"
-    "xWgX5fUxrZsR9/gJmTE3lvDBu0h67VIKPLJHv9/HmP0DU1yhq7Vt7bE8q9FjT8RL+BG5Oy"
-    "GmBdPhOVdvdAU9vWaHvPqcyoHtVTk32mkRocpHQpgykXgSwm2/uyUjRKq8z5UukhScUDFc"
-    "GcEqEUzzQgKdfqJMgEj5TG+k4GSy7uuwrtZJ+C27cz/kG5NNw9MwXq2peUajzGQveIhc7I"
-    "Su0ADPzaXWo1yEE+tXOj+gk51e6q0DHb4lG/715AqpHoXXui6vmcs4XGKo3a4khXkIOozf"
-    "BRLI1DHz5lROgIAlBkRwMzIt/n8WLSaaYsm/6EbsePacd6NDbXMS4mVWxXCXUMnknD1UL5"
-    "L4Dvajxy7VFiBuO/HpH9dVLEgkqpuPTJp2hCUYMbNDhNYz+Gu0Dk9+wSgsbOrp6EcG5bKG"
-    "TWnLei3g+cDrTD4OajS2rpz4KYEVsAmg8exhvWNTmtL1/RJdQaxUz7EWcZxgZuRIpiYF9c"
-    "uY6B2a+jkHtf7uNCMaRz4aFJhS0gSsBXAgkRukSgR1EUA3JEYjhiyZlHSn44t3V0iIPalt"
-    "cpF1SfTUIF0EWiIA4QRKTug/jfApD2A2g32zQOtWO2ZjDj6jKCQz7w2Tue5jow0BIe0hpx"
-    "5QoQSfhMTY314HLk3jjD/ylD/ASNuIjLoD7d6UI9pgz3W8c6L4kMFiSmwVTwxVWg/iJpQF"
-    "PdJyEO/ll7vX92AwyP/3gMXTlrE9URO43F8+2Mjq94/s/r4xGLUqvddSq0zSELxrs9UaXh"
-    "WbYPC9f2OeXgicHStDuIq/HoHu7hHo4UFTMuDPGCjs5TNQyS3M8Hn4Om8BaA9PYp3a4MLV"
-    "termsJbOLGpHsH9vKWzQjBmdEt1Jj4P6J7V+fpe8ztFnBM5A5emplInpZ1+DSnwJMkExqF"
-    "4S2MhaKzEBTao6MOww4d/Tt0wMO2sFYldoh4HGqVzZzGMpxyYBHbDg7JNUVSZAnT+76QT4"
-    "EtOLpIJNgWggzXDB0cktslFws3nYpXIVbattVH6l1qHfXHOkjPCmRnNnEd7B2jAJmtQ6u7"
-    "SY+lR+tFT+GBtx0Zie6hOb5bBGpkC6FliDGU0y0IabXQSk2VcdykUmNxHKT0p93X6Cpdl8"
-    "OhhkJ/Q39/g+5BDzknqcaPIfPmFO3Hm6HYE1he0xYwBnYHrwsC7wdwaBuAC1IZJ6GcybVx"
-    "UGRQZd0APrK+hoYMPYqezhiNKCjoeofAAGD/oGu1a2YPNPY6iepiH3dD+PxgG2/oDmmaQG"
-    "CuRx2DE/8iI9//qp5iiQ6tbl25QkP1BqtnkPsXvqA6+JyntAo7/04Gm9jSYMJjRuVVEPGF"
-    "MhWkpHFQBYp2A9oPexTGoZ61TrLHoepshAiyg9oCRmFynjyQj/0Lmka/QaDz1XvdxYQMB4"
-    "PjS8j4sl6tLEtu7a5z1d2seZiQ8UQXwnMuQPwEdDY2fTlV05eaMcILYWr75Ugr2CLQ2uuZ"
-    "toG1qU5I8JzIMBNqD2qKaXB5bJtAPGHr77mNBCU+naGauBEdFA+eTbAULM9pCpZAG4ky8J"
-    "UBlsTDknhPlXssiffYEoDHymKI7E+9Q2TLompe56NtJO7+/Xf/OgkMGm/fBI2J/SPGIs6p"
-    "sgHppjI6OOHaAkeuTUZi1RwEynIXiPya+L1nSRIWEl43wIBEhk1mthBcgNltoZBZ89zNMq"
-    "VGE5aaouCce8g2dEwED11cms+AZww7xIlimkd2xKCUrAihvcwaIIwdhwcyF5lupayUxATU"
-    "xrMFQ+Z9mpmlMyoywUxLpp35FmwUZz9DU2/LbbWzbs1sRcJ7pUssMi58joJaQDRg/A0YIn"
-    "O9kYHLoI1EIXgLYUFzUoYR8TQxrLd76kq1sHgU3f8oekHkvZrAkkaCwt0sFvSIziWOV6Zj"
-    "XZg+3Ma/Ao7921BUNP7Hng8sysGZ5DUUKheAcsEujoNmO/P/pRHIeq9BkHE444JmXLLcWL"
-    "nbTnoThbzDeZ8xtRgKkkZzCO9NFPIO5319pAZ1RTZRyLsv7w9U6GwaOPU1ILLv4Y/kQm9y"
-    "dMcpkD+yCUPm4cznLE9AqmYLQLZ95nmiDy5yxS5snjdg6Ab2oF59aZgNuQXgRIezvctUbd"
-    "JtryCyQ2C70kMq56QkWUkm7aaMvXCOAXrppXOOWXVdF84KdZ0DWBfkNhDL4/jPbj6dUqG9"
+    "xWgX5fUxrZsR9/gJmTE3lvDBu0h67VIKPLJHv9/HmP0DU1yhq7Vt7bE8q9FjTco9/AjUlZ"
+    "DbAun4lKu3ugqW1rtL3nVGZUj+qpyT7TSA0OUrqUwZSLQBaT7X1ZKRqlVeZ8qfSQpOKBim"
+    "BOiVCKZxqQlGt1EmSCR0pjfSeDJRf3XYV2sk/B7dsZ/6BcGu6emQJ17UtKNR5joXvEQmdk"
+    "pXYABn7tR2o1yEFnaudG9RM6VLurQsdsi0f9vnsBqUbi6doTVc/nnC00VmnUFke6gjiiNs"
+    "NHsTQO7XzKiNARBKDIjgZmRGefx4tJp5mybPoTuh0/ph3r0dhcx7iYVLFdJdQx6JOGq4Xy"
+    "XwDf1Xjk2qPEDMZ/PSL766SIBZVScemTT9GEogY3aHCaxn4Md4HI79klBI2dXT0J4dy2UM"
+    "isOW9FvR84HWiHwc1Hl9TyPAtiRmwBaD54GG9Y1+S0Z/mKLqHWKGbajzjLMDZwI1IUA5/F"
+    "lesYmP06Crn35T4uFEM6Fx6aVNgCogR8JZAQoUsEehRFMSBHJIYjlpx5pOSHc1tHh3DUtk"
+    "6dckG1bxIqgC4SBXGAICJ1H8T/FoC0H0C72aZxqB2zNYMZV5cRHPKBz97xNNeBgZbwkNaI"
+    "K1eASMJnamqsB5cj98YZ/k8Z4idoxEVcBvXpThfqMWW43zrWeUlksCAxDaaCL64C9RdJA5"
+    "rqPglx8M/a6/2zG2B4/Mdj6MpZm6iO2Gksnm9ndHzF839eu0csSq1216nQNk4WjHd7okrD"
+    "s2wfFq7t4+XgicHStB8QV+PxeLjH8XCkqJhxYYgXdHSeqmGQ5H5n8DloCm8BSG+f0u3K0L"
+    "Ll5bqWwCZuTLp34FPeshkhODO6hRoT/0c83tV5+h5zuwUcE7mDl2YmkqdlHT7NKdCTZEKj"
+    "MLyFsVB0FoJCe3TUYdiho3+HDnjYFtaqxA4Rj0OtspnTWIZTDixi28EhuaZIiixhet8X8i"
+    "mwBUcXiQTbQpDhmqGDQ3K75GLhplPxKsRK27bapd6l1lF/rIP0rEB2ZhPXwd4xCpDZOrS6"
+    "m/RYerRe9BQeeNuRkegemuO7RaBGthBahhhDOd2CkFYLrdRUGcdNKjUWx0FKf9p9ja7SdR"
+    "041FB43tD/vEH3oIf4SarxY8i8OUX78WYo9gSW17QFjIHdweuCwPsBHNoG4IJUxkkoZ3Jt"
+    "HBQZVFk3gI+sr6EhQ4+ipzNGIwoKut4hMADYP+ha7ZrZA429PFFd7ONuCJ8fbOMN3SFNEw"
+    "jM9ahjcOJfZOT7X9VTLNGh1a0rV2io3mD1DHL/whdUB5/zlFZh59/JYBNbGkx4zKi8CiK+"
+    "UKaClDQOqkDRbkD7YY/CONSz1kn2OFSdjRBBdlBbwChMzpMH8rF/QdPoNwg8fPVedzEhw8"
+    "Hg+BIyvqxXK8uSW7vrXHU3ax4mZDzRhfCcCxA/AZ2NTV9O1fSlZozwQpjafjnSCrYItPZ6"
+    "pm1gbaoTEjwnMsyE2oOaYhpcJ7ZNIHrY+p/cRoISn85QTdyIHMWDZxMsBctzmoIl0EaiDH"
+    "xlgCXxsCTeU+UeS+I9tgTgsbIYIvtT7xDZsqial3+0jcTdv//uXyeBQePtm6AxsX/EWMQ5"
+    "VTYg3VRGBydcW+DItclIrJqDQFnuApFfE7/3LEnCQsLrBhiQyLDJzBaCCzC7LRQya567Wa"
+    "bUaMJSUxSccw/Zho6J4KGLS/MZ0MewQ5wopnlkLgalZEUI7WXWAGHsODyQuch0K2WlJCag"
+    "Np4tGDLv08wsnVGRCWZaMu3Mt2Cj8P0MTb0tt9XOujWzFQnvlS6xyLjwcQW1gGjA+BswRO"
+    "Z6IwOXQRuJQvAWwoLmpAwj4mliWG/31JVqYdEV3d8VvSDyXk1gSSNB4ccsFvSI/BLHK9Ox"
+    "LkwfbuNfAW7/NhQVjb/b84FFOTiTvIZC5QJQLtjFcdBsZ/6/NAJZ7zUIMg5nXNCMS5YbK3"
+    "fbSW+ikHc47zOmFkNB0mgO4b2JQt7hvK9datCjyCYKeffl/YEKnU0Dp74GRPY9ziO50Jsc"
+    "3XEKdB7ZhCHzcOZzlicgVbMFINs+8zzRjotcsQub5w0YHgN7UK++NMyG3AJwosPZ3mWqNu"
+    "m2VxDZIbBd6SGVc1KSrCSTdlPGXjjHAL300jnHrLquC2eFus4BrAtyG4jlcfxnN59OqdCn"
     "4To0DiSGLhLlcEBTZOzG/kjqfRNxa4ogcFTnaqBw4vvzvyRCNzkCTf06Bif/ZRZH+6KXjb"
-    "sH9TOy1WtpDLhylmwp47rpQ++m4HaBYNmWsz4TtZdtGb7h1Lkpj6NnAWBn4tNxq3XVmpMO"
-    "s/Yg9CZqFE6rUxcKUZvvQpryxfeUdd6AMHAC0PJPsNmMCsiErkHG4BM8eVmhIoqoNAViuW"
-    "ZzDeU3nc+M5WFmM4+iQgiPANsWcERhhVhw4olJAHuOnswAnPB4BWO1hkBCLYRKZWkYjD1H"
-    "iZQmDAul9CiUsi0GAbWq6zg0rAGGta4sY0tzcBemaQBHpDaGrryE7UoHVTFrhy40ZrOJGo"
-    "V7ZOgoE49wTQzUPCxMVsyKRXVw0TtEtg5C1vuxfi4HXwmLqO3Mq7p35Tzu0qPwoOuJHnT9"
-    "VhCRm9ysLhHUQGgF+lqBmBk45MK4rYZnPiVzmIFtILLvUeMjzYrcqxpqGzmm89+BFQ4vcl"
-    "8pdKAoBm8xCEok1wFnXpIwoXEN9vfERHMaKk5jL2EY4fjTOFAcur0EPUAebTwK5CgCeTE/"
-    "WCaNR6BY/MWCpftP6C7GqvGnOVNdN8oCM9uGIbemCn7JYh0jAWW3C0R+jSWel1SEE8VR7M"
-    "mz9QHIt4HvIs0Ei6gn2RY0Mm1gekpY4suzEYssGzf9uViB+W2hkFlnVCHYZOsikWEbw35N"
-    "PExQ5Bi70DyKBp4UTI2D6+AWDtl1sOvn0m5jx0Tx4KcLazLpN/Uq8ABDMxzdRj3cRlMm5O"
-    "aIDJxj0sXiT8D7J1AnE7yjMWHHJIujafzt1/fS+Sb0mGgeeMpvSNLHwlDV04GiGLzFQGXO"
-    "FuWs9tqQ2uBY5G3Db8rVRofMqB+9FjSyWwUkMinLwBI1w+H7UAt6RLEpRzxMKDN4Ul0v1v"
-    "c0wfoEnM7bI4SSE6VNDwh8czzk0okeeG3sMAnem1qfgNtTy/b0XHJUciUEW45Kde/KmaOS"
-    "c0FDqceWA/clqjz7OqdBCfpOBnyZBiX0KmBpwFMaCL78Ibh7oGIVlIFJwYTOWCqDySoosr"
-    "g0hgOWXwXLOYvmwYLcU7keKGSQq78CHe0hf3jWkutwn3rkdJunkmtz4Npiz6IR9IGZMx3d"
-    "js8dCndd3itLSmksQ/XCxcTAv6uGQAuJVQT6VxHYBFgsWQ5qQNSCYS7NZSWbFhPdK+2dsr"
-    "tsy3lzhHtRX48tzTjMP32i+afVJLinpp63DjG0gLh+eq+fFZOg+lFN0JjYP5oD4l59jy6j"
-    "9vKV1fhRlBo5dfFKZTrHNI2ABW93GCS5B8lFqlu7A43qHQjt6f72NKb0nDSlx8P1ey6e3o"
-    "u2LUgce0YItJEoBH/Xu0dYKQaU7g95JD7RpARDSffx6skscruXWxozeAJmE4S8Yi2nx67l"
-    "RAUDNnncIrC52mX291q7m9xe574eZ3Q2P1FnM9jJjM5lPxGgE3QQ/xxLQ0GV1mY5N/VO31"
-    "M/v4VFb11/bx20ljhWEb/MA++v6kfwjiSJxe6o33YaHttUczQ9nqjpgQ1Fj16WQPOTFZOE"
-    "RSF0bnexY6J4YBOvNCKMwY/2ml41yJiYx265F8DtNoy8755kCxiF+XbyyIyy3At039dEjc"
-    "ErenKev5Vu+dgwlR36oYbB1DzT4ZNU7wdTug0MkmpopihYPKPA/pR1DJJqynqQZaY4NAm6"
-    "Bbv0LMbjVaclQnf5AE3SBgYnqSH8p+osBuO1DUNqjVasyD0aijdxI2J26FofaezBfh2F3P"
-    "tyj73cH1sC2LV54BOnzSbDr75iC4rT3nfaY+fmoeP2ObxxcwM0Cpfd0AF2iygLJRUPpr6g"
-    "jpjGBmoMLryhed9VJDcdaO2Z8TUcTnq/1tkyzHRNDrqEkN/GIfke5G9sFA/6u0jUPF7tcT"
-    "fp3LC46iYMg6thwdUN9RNFVBrItx+Z7RBjmPGnOC47lyiyQqS2CLLNrStn9Jiu+1UOOWXg"
-    "2D+qaOfdHv1XDCY7y2Ayz6inQQKexioNzCJ4TGc7hkOdNo6y/C4AZpsg5NU4Z6M5SWcUzG"
-    "0XiPyaPOI8AUXxVeNHsT8/dXAZpm2dkNyF2rYRaEBUE4QawXQ6IyjxCYlo4vB0zPt0jC+y"
-    "hHpJoIVEGfjLIGPgU/kdCI/k+x/JF2nMU4MJsqc6XgVCqvtTjeEmAxNe9cGrzhVBpooZjC"
-    "YLdq9+xDh5r45hJixGzGNf8ME4xr7gJ8/7KETGJciTVIPgyet+d0eimEijFThYu4nDLaHv"
-    "ljBnC33wGx7SoNr+DJSLfwy9b1fCNnJMin1gIRzQG/LMOkJetBgEJZKnZf9YrwyHLhr1kn"
-    "+SQzSnYVlN2UcYRjj+NA4UR9kI8gB5tPEokKMI5MX8YJk0HoFi8RZLJvgi81vJO1BcPLw3"
-    "GzwniZcQ2kiUwYE2LZNhwpdUhBNemKI5nCcn1mfgKQqkqZMQNDqwBb3jIfgT8d57y3BC8s"
-    "jQu9Z9nliDPfIPAZoA8Cg/gCWdhJISEc1t/mvXzDeh0UDynvMJn83K0k/A1PUWDhPXeySu"
-    "q++S6OQhONsdJPLdg29sn3hKdsuu7aHkhYA1XG3j8LSsx2kZL4uEpDn9ZlouXdZJG4oWyn"
-    "4LZbu4layFS/UluSH/3HlOaXsEmuf+Uaz+4kA5HF8OmeAPNCXAfttmNC4C+xeBiGR5IdTS"
-    "CS1V3gEi2/vZ1tFowAqldciI1Mvx4tZWMqcLGKcNDJJq8OuWbwCcqU0Q0mo6OKIPjBfSI9"
-    "LdBEWKTakyGyPZxwFuAI+I44EturL8c5F5CaKLvfRY+IHJnzOpuy16kd/FIvkg8mPBs0xp"
-    "kcNCzVxPQYEAY/4mBUv81oQuFpeEQ+WgtuqCwA8szHD0q/fwq1fURaSAZaB0gLjN37/Nr0"
-    "jLEgLzY3WAyHZ/tr2KnZjBI1Lxx0vCpItMf/1CGKa0Q2u3cKiue6hr/YvxMVaauBHN4oEN"
-    "lbI0apd6R0X6CjAGhe2g7yQlofWpDYthLQDqGOTcowx3Rk01TuyEbwHItk/R+ZmxbbWr2H"
-    "yFQL7hfNPplAvD5tLO9w6BfMP5XmcZLZiUG3cVhHojGKUAl8KUpUzOPSTQASL7Pjo+4iIG"
-    "9tNpgEZR0nR42mWm3oCCiW/AcMJ7LLK6qhJoja0AyLbHErsJcUu5KU7Lsbq2cMi9J/dpHs"
-    "pisSDC0JNhD/1NKKp5n4Z1K30Wag5Vd7Sra6Bw6nssr4oZUKOuLQBbdPm36BKFyfPrIL0w"
-    "enyRc0hbtFyfVOQg3usY5B7G/a9XZ9Ey7YYKFs3Lr9fqmLa5c+VqmEZ2Y07ZMU3/2bs7mr"
-    "2Y27haox14smlvevZAhTS6a+0H9zXIKMy75pn99evXPQ7t1SjrqX15r6Vv1Y8KwPBm+AjZ"
-    "ffH8eQ921Sgru+U945YFspjVIAetZefG9ugXs9//H9SZMM4="
+    "sH9TOy1WtpDLhylmwp47rpQ++m4HaBYNmWs/aJ2su2DN9w6tyUx9GzALAz8em41bpqzUmH"
+    "WXsQehM1ikOrUxcKUZvvQpryxfeUdd6AMHAC0PJPsNmMCsiErkHGcCZ48rJCRRRRaQrEcs"
+    "3mGspvOp8Zy8PMZh5FhRAeAbYt4IjCCrHgxBOTAPYcPZkBOOHxCsZqDYGEWgiVytIwGHuO"
+    "EilNGBZK6VEoZVsMAmpV13FoWAMMa11Zxpbm4C5M0wCOSG0MXXkJ25UOqmLWB7rQmM0mah"
+    "THI0NHmXiEa2Kg5mFhsmJWLCrHRe8Q2ToIWe/H+rk4vhIWUZvPq7p35XR36VHo6Hqijq7f"
+    "CiJy0zGrSwQ1EFqBvlYgZgYOuTBuq+GZvWQOM7ANRPY9anykWZF7VUNtI8fk/x1Y4fAi95"
+    "VCB4pi8BaDoERyHXDmJQkTGtdg/5OYaE5DxWnsJQwjHH8aB4pDt5egB8ijjUeBHEUgL+YH"
+    "y6TxCBSLv1iwdP8Jj4uxavxpfKrrRllgZtsw5NZUwS9ZrGMkoOx2gcivscTzkopwojiKPX"
+    "m2PgD5NvBdpJlgEfUk24JGpg1MTwlLfHk2YpFl46Y/Fyswvy0UMuuMKgSbbF0kMmxj2K+J"
+    "hwmKHGMXmkfRwJOCqXFwHdzCIbsOdv2OtNvYMVE8uHdhTSb9pl4FHmBohuOxUY9joykTcu"
+    "MiA+eYdLH4E/D+CdTJBO9oTNgxyeJoGn/79b10vgk9JpoHnvIbkrRbGKp6OlAUg7cYqMzZ"
+    "opzVXhtSGxyLvG34Tbna6JAZ9aPXgkZ2q4BEJmUZWKJmOHwfakGPKDbliM6EMoMn1fVifb"
+    "0J1ifgdN66EEpOlDY9IPDN8ZBLJ3rgtbHDJHhvan0Cbk8t29NzyVHJlRBsOSrVvStnjkrO"
+    "BQ2lHlsO3Jeo8uzrnAYl6DsZ8GUalNCrgKUBT2kg+PKH4O6BilVQBiYFEzpjqQwmq6DI4t"
+    "IYDlh+FSznLJoHC3JP5XqgkEGu/gp0tIf84VlLrsN96pHTbZ5Krs2Ba4s9i0bQB2bOdHQf"
+    "fO5QuOvyXllSSmMZqhcuJgb+XTUEWkisItC/isAmwGLJclADohYMc2kuK9m0mOheae+U3W"
+    "Vbzpsj3Iv6emxpxmH+6RPNP60mwT019bx1iKEFxPXTe/2smATVj2qCxsT+0Q4g7tX36DJq"
+    "L19ZjR9FqZFTF69UpnNM0whY8HaHQZJ7kFykurU70KjegdCe7m9PY0rPSVN6PI5+z+Wk96"
+    "JtCxLHnhECbSQKwf/o3SOsFANK94c8Ep9oUoKhpPt49WQWud3LLY0ZPAGzCUJesZbTY9dy"
+    "ooIBmzxuEdhc7TL7e62Pm9ynzn1PnPGw+YkeNoMPmfFw2U8EeAg6yPkcS0NBldZmOTf1Tt"
+    "9TP7+FxdO6/qd10FriWEX8Mh3eX9WP4B1JEovdUb/tNDy2qeZoejxR0wMbih69LIHmJysm"
+    "CYtC6NzuYsdE8cAmXmlEGIMf7TW9apAxMY/dci+A220Yed89yRYwCvPt5JEZZbkX6L6viR"
+    "rDqejJef5WHsvHhqns0A81DKbmmZxPUr0fTOk2MEiqoZmiYPGMAvtT1jFIqinrQZaZ4tAk"
+    "6Bbs0rMYj1edlgjd5QM0SRsYnKSG8J+qsxiM1zYMqTVasSL3aCjexI2I2aFrfaSxB/t1FH"
+    "Lvyz32cn9sCWDX5oE9TptNhl99xRYUp73vtMfOzUPH7XN44+YGaBRHdkMH2C2iLJRUPJj6"
+    "gjpiGhuoMRzhDc37riK5yaG1Z8bXcDjp/VpnyzDTNTnoEkJ+G4fke5C/sVE86O8iUfN4tc"
+    "fdpHPD4qqbMAyuhgVXN9RPFFFpIN/uMtshxjDjT+EuO5coskKktgiyza0rZ/SYrvtVDjll"
+    "4Ng/qmjn3R79VwwmO8tgMs+op0ECnsYqDcwieMzDdgyHOm0cZfldAMw2Qcircc5Gc5LOKJ"
+    "jbLhD5NZ2I8wQUxVeNH8X+/NTBZZi2dUJyF2rbRqABUU0QagSTd0ZQ4hMS0cShd8zbO8YX"
+    "WUK9JNBCogz8ZZAxsFd+B0KXfH+XfJHGPDWYIHuq41UgpLo/1RhuMjDhVR+8yq8IMlXMYD"
+    "RZsHv1I8bJe3UMM2ExYh77gg/GMfYFP3neRyEyLkEnSTUIel73H3ckiok0WoGDtZs43BL6"
+    "bglzttCO3/CQBtX2Z6Bc/GPofbsStpFjUuwDC+GA3pBn1hHyosUgKJE8LfvHemU4dNGol/"
+    "yTHKI5Dctqyj7CMMLxp3GgOMpGkAfIo41HgRxFIC/mB8uk8QgUi7dYMsEXmd9K3oHi4uG9"
+    "2eA5SbyE0EaiDA60aZkME76kIpzwwhTN4fScWJ+BXhRIUychaHRgC3rHQ/An4r33luGE5J"
+    "Ghd63bn1iDPfIPAZoA8Cg/gEqL6FrTC6K/oiGjtJceaj0Byd9P/pJOQkmJiOY254FL7ZjQ"
+    "aJ16K5yEz2Zl3S1g3YAWDqsG9KgaoL5LojO34Gx3kMh3D76xd+Up2c0Ei2goeSFg3W7bOH"
+    "RV9nBV8rJCS5rTb6bl0mWotKFooey3ULaLW8lauFRfkhuS/51OYtsjcG/kH0LsLw6Uw/Hl"
+    "kAn+QFMCbHZuRuMisH8RiEiWF0ItndA68R0gsr2fbR0KCCwPW4eMSL0cL2hwJXO6gHHawC"
+    "CphqOs8g2AM7UJQlpNXjv6wHghPdIMTFCk2JSntDGSfbwPBvCIOB7YoitrbxeZlyC62EtP"
+    "RBiY/DmTutWlF/ldLJIPIj8WPMuUFjkszs/1FBQIMOByUrDEb03oYnFJOFQOaqsuCNxhYY"
+    "bjuXqPc/WKuogUsPSfDhC3+fu3+RVpWUJg51gdILLdn22vSjNm8IhU/PEyYOki01+/EIYp"
+    "7dDaLRyq6x7qWv9ifIyVJm5Es3hgQ6WsS9ul3tEOoAKMQWE76DtJPW7ttWHGaDk74XUMcu"
+    "5RAz2jpgIzdsK3AGTbp+L/zNgz3FXpv0Ig33C+6XTKhWFzaed7h0C+4XyvU7wWTMrNcRWE"
+    "eiMYpQCXwpSlTM49JNABIvs+Oj7iIgY2M2qARlFPdnjaZabegIKJb8BwwnsssrqkFWiNrQ"
+    "DItscSuwlxS7kpTsuxurZwyL0n92keymKxIMLQEGMP/U0oqnmfboEr7Qs1h6o7egU2UDj1"
+    "PZZXxQyoS9oWgP3R/PujicJ08usgvTCe+CLnkJ50ufZU5CDe6xjkHsb9r1dn0a/uhgoWzc"
+    "uv12pXt7lz5epWR3ZjTtmuTv/ZuzWdvZLeuPrSHejZtHece6BCGo9r7Y77GmQU5l3TZ3/9"
+    "+nUPp70aZfXal/da+lb9qAAMb4aPkN0Xz5/3YFeNsrJb3jNuWSCLWQ1y0Fp2bmyPfjH7/f"
+    "8BGZqssA=="
 )

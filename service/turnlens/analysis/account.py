@@ -51,6 +51,7 @@ def account(graph: SessionGraph) -> None:
         execution.subtree_totals = without_defaults(add_up([execution.totals, *below[no]]))
         if execution.parent_no is not None:
             below[execution.parent_no].append(execution.subtree_totals)
+    _mark_subagents_short_of_output(graph)
     _total_bridges(graph, turn_nos)
     _total_session(graph)
 
@@ -67,6 +68,19 @@ def places_of(graph: SessionGraph) -> list[Place]:
             moment = turn.created_at or turn.completed_at or moment
             places[no] = (moment and moment // QUARTER_MS, model)
     return places
+
+
+def _mark_subagents_short_of_output(graph: SessionGraph) -> None:
+    """A remainder completes the session's totals, but it is the main agent's turn: a subagent's own stay too low."""
+    short = Counter(
+        turn.execution_no
+        for turn in graph.turns
+        if turn.execution_no and turn.output_in_remainder and turn.output_is_lower_bound and not turn.inherited
+    )
+    for no, count in short.items():
+        execution, lacking = graph.executions[no], {"lower_bound_call_count": count}
+        execution.totals = without_defaults(add_up([execution.totals, lacking]))
+        execution.subtree_totals = without_defaults(add_up([execution.subtree_totals, lacking]))
 
 
 def _is_untraced(graph: SessionGraph, bridge: BridgeRecord) -> bool:

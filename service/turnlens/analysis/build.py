@@ -353,6 +353,7 @@ def _describe_call(record: TurnRecord, call: ModelCall) -> None:
     record.effort = storable(call.effort)
     record.cache_miss_reason = storable(call.cache_miss_reason)
     record.is_batch = call.is_batch
+    record.output_in_remainder = call.output_in_remainder
     record.latency_ms = elapsed(record.created_at, record.completed_at) or None  # No call takes no time.
     record.time_to_first_token_ms = call.time_to_first_token_ms
     record.corrected_output_tokens = call.corrected_output

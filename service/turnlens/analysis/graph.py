@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Annotated, Any, NamedTuple
 
-from turnlens.transcript import Runs
+from turnlens.transcript import CallPurpose, Runs
 
 MILLION = 1_000_000  # Rates are for this many tokens.
 
@@ -154,6 +154,7 @@ class TurnRecord:
     output_is_lower_bound: bool = False
     corrected_output_tokens: int | None = None
     is_batch: bool = False
+    output_in_remainder: bool = False
     web_search_count: int = 0
     logged_cost: float | None = None
     fallback_cost: float | None = None
@@ -181,6 +182,11 @@ class TurnRecord:
     rebuild_cause: Choice | None = None
     rebuild_place: Choice | None = None
     rebuild_message_no: int | None = None  # The first message that was not read whole from the cache.
+
+    @property
+    def single_prompt_tokens(self) -> int:
+        """The size of one prompt, which decides rates and windows. A remainder sums an unknown number of them."""
+        return 0 if self.purpose == CallPurpose.REMAINDER else self.prompt_tokens or 0
 
     def tool_call_nos(self) -> range:
         return range(self.first_tool_call_no, self.first_tool_call_no + self.tool_call_count)

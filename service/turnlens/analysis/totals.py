@@ -8,7 +8,7 @@ from typing import Protocol
 
 from turnlens.analysis.certainty import Coverage, call_coverage
 from turnlens.analysis.graph import MILLION, Json, PriceSource, TurnRecord
-from turnlens.transcript import TurnKind
+from turnlens.transcript import CallPurpose, TurnKind
 
 
 @dataclass
@@ -81,11 +81,14 @@ class Totals:
         if turn.time_to_first_token_ms is not None:
             self.first_token_ms += turn.time_to_first_token_ms
             self.first_token_count += 1
-        if turn.kind == TurnKind.MODEL_CALL:
-            self._add_coverage(coverage_of(turn))
+        lacks_output = turn.output_is_lower_bound and not turn.output_in_remainder
+        is_only_output = turn.purpose == CallPurpose.REMAINDER and not turn.prompt_tokens  # Of calls counted already.
+        if turn.kind == TurnKind.MODEL_CALL and not is_only_output:
+            coverage = coverage_of(turn)
+            self._add_coverage(coverage if lacks_output else coverage._replace(placeholder_output=0))
         if turn.prompt_tokens is not None:
             self._add_usage(turn)
-        if turn.output_is_lower_bound:
+        if lacks_output:
             self._add_uncounted_output(turn, message_tokens)
 
     def _add_coverage(self, call: Coverage) -> None:

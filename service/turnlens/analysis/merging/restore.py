@@ -199,6 +199,7 @@ class _Restorer:
             effort=record.effort,
             cache_miss_reason=record.cache_miss_reason,
             is_batch=record.is_batch,
+            output_in_remainder=record.output_in_remainder,
             web_searches=record.web_search_count,
             corrected_output=record.corrected_output_tokens,
         )

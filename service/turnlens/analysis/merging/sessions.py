@@ -45,6 +45,7 @@ class _Merge:
 
     def run(self) -> None:
         stored_executions = list(self.stored.root.walk())
+        self._drop_remainders(stored_executions)
         self._drop_disproved_turns(stored_executions)
         self._pair_executions(stored_executions)
         present = {storable(turn.key) for execution in self.new.root.walk() for turn in execution.turns}
@@ -53,6 +54,17 @@ class _Merge:
         for stored, new in self.executions.items():
             self._merge_dispatches(stored, new)
         self._merge_description()
+
+    def _drop_remainders(self, stored_executions: list[Execution]) -> None:
+        """The agent's own log lists what a remainder of its printed output stood for, so both would count it twice."""
+        if any(warning.code == "OUTPUT_STREAM" for warning in self.new.warnings):
+            return
+        for execution in stored_executions:
+            execution.turns = [
+                turn for turn in execution.turns if not (turn.call and turn.call.purpose is CallPurpose.REMAINDER)
+            ]
+            for call in filter(None, (turn.call for turn in execution.turns)):
+                call.output_in_remainder = False
 
     def _drop_disproved_turns(self, stored_executions: list[Execution]) -> None:
         stored_keys = {turn.key for execution in stored_executions for turn in execution.turns}

@@ -21,7 +21,7 @@ def price_calls(graph: SessionGraph, book: PriceBook, only: Iterable[TurnRecord]
         if turn.prompt_tokens is None:
             continue
         known = book.look_up(turn.model, turn.provider)
-        prices = known.prices(turn.created_at or turn.completed_at, turn.prompt_tokens, turn.speed == "fast")
+        prices = known.prices(turn.created_at or turn.completed_at, turn.single_prompt_tokens, turn.speed == "fast")
         if turn.logged_cost is not None and known.source is not PriceSource.PRICE_FILE:
             _scale_to_cost(turn, turn.logged_cost, prices or _RATIOS_WITHOUT_FEES, known.rule, PriceSource.LOG)
         elif prices:
@@ -56,7 +56,7 @@ def _scale_to_cost(turn: TurnRecord, logged: float, prices: Prices, rule: PriceR
 def _long_context_of(turn: TurnRecord, prices: Prices, rule: PriceRule) -> LongContext | None:
     """The rule's long-context tier, if the call is in it and the prices have no tiers of their own."""
     tier = rule.long_context
-    return tier if tier and not prices.tiered and (turn.prompt_tokens or 0) > tier.above else None
+    return tier if tier and not prices.tiered and turn.single_prompt_tokens > tier.above else None
 
 
 def _rates(turn: TurnRecord, prices: Prices, rule: PriceRule) -> Rates:

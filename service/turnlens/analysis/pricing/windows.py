@@ -22,7 +22,7 @@ def assign_windows(graph: SessionGraph, book: PriceBook) -> None:
     largest: dict[tuple[int, str | None], int] = {}
     for turn in graph.turns:
         key = (turn.execution_no, turn.model)
-        largest[key] = max(largest.get(key, 0), turn.prompt_tokens or 0)
+        largest[key] = max(largest.get(key, 0), turn.single_prompt_tokens)
     opted_in = _models_with_long_window(graph)
     for turn in graph.turns:
         known = book.look_up(turn.model, turn.provider)

@@ -25,7 +25,7 @@ def find_rebuilds(graph: SessionGraph) -> None:
             turn.rebuild_tokens = turn.rebuild_extra_cost = turn.rebuild_cause = None
             turn.rebuild_place = turn.rebuild_message_no = None
             compacted |= turn.kind == TurnKind.COMPACTION
-            if not turn.prompt_tokens or turn.purpose == CallPurpose.HOUSEKEEPING:
+            if not turn.prompt_tokens or turn.purpose in (CallPurpose.HOUSEKEEPING, CallPurpose.REMAINDER):
                 continue
             if previous and not turn.inherited and (tokens := _paid_again(previous, turn, sums)) >= CACHE_BLOCK:
                 miss = CacheMiss(graph, previous, turn, find_break(turn, sums), cache_rules(previous, last_write))

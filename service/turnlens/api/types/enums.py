@@ -49,6 +49,7 @@ describe_enum(
     CONVERSATION="To do the work.",
     COMPACTION="To summarise the history.",
     HOUSEKEEPING="For the agent's own needs, such as a title or a warm-up.",
+    REMAINDER="What the agent's exact total holds beyond the listed calls: their uncounted output, and unlisted calls.",
 )
 describe_enum(
     transcript.Provenance,

@@ -16,8 +16,12 @@ def read_cost_state(record: Json, last_row_at: int | None) -> AgentCost | None:
     # The line has no timestamp. A subagent may have worked on after the main log's last row.
     started_at, duration = timestamp(record.get("startTime")), count(record.get("totalDuration"))
     as_of = max(last_row_at or 0, started_at + duration if started_at and duration else 0) or None
-    parts = (_model_cost(model, mapping(entry)) for model, entry in mapping(record.get("modelUsage")).items())
-    return AgentCost(cost, [part for part in parts if part], bool(record.get("hasUnknownModelCost")), as_of)
+    return AgentCost(cost, read_model_costs(record.get("modelUsage")), bool(record.get("hasUnknownModelCost")), as_of)
+
+
+def read_model_costs(model_usage: object) -> list[ModelCost]:
+    parts = (_model_cost(model, mapping(entry)) for model, entry in mapping(model_usage).items())
+    return [part for part in parts if part]
 
 
 def _model_cost(model: str, entry: Json) -> ModelCost | None:

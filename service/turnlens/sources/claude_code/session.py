@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from turnlens.sources.adapter import SessionRef
-from turnlens.sources.claude_code import side_calls, skills, subagents
+from turnlens.sources.claude_code import side_calls, skills, stream, subagents
 from turnlens.sources.claude_code.files import layout
 from turnlens.sources.claude_code.files.heads import Kind, head_of
 from turnlens.sources.claude_code.files.joining import read_joined
@@ -71,6 +71,8 @@ def read_session(session: SessionRef) -> Transcript:
     transcript = _describe(session.task_id, root, logs)
     transcript.offered_skills = skills.offered_skills(root.execution)
     transcript.record_ids = index.record_ids
+    if any(warning.code == "OUTPUT_STREAM" for warning in index.warnings):
+        stream.add_results(transcript, threads)
     _mark_copies(threads, session.task_id)
     _make_keys_unique(transcript)
     transcript.warnings += index.warnings + _tree_warnings(agents, transcript.created_at)
@@ -83,7 +85,8 @@ def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list
     root = Thread(Log(session.files[0]), [], Execution("root"))
     traces, call_logs = [], []
     for files in _by_conversation(session.files):
-        head, log = head_of(files[0]), read_joined(files)
+        head = head_of(files[0])
+        log = read_joined(files, stream.read_stream if head.is_stream else read_log)
         if head.is_stream:
             index.warnings.append(Problem.of("OUTPUT_STREAM", file=files[0].name))
         index.record_ids[head.agent_id or head.kind.name] = log.record_ids

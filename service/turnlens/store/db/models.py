@@ -162,6 +162,7 @@ class TurnRow(NumberedRow):
     output_is_lower_bound = fields.BooleanField()
     corrected_output_tokens: int | None = _big(null=True)
     is_batch = fields.BooleanField(db_default=False)
+    output_in_remainder = fields.BooleanField(db_default=False)
     web_search_count: int = _big()
     logged_cost = fields.FloatField(null=True)
     fallback_cost = fields.FloatField(null=True)

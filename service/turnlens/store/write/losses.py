@@ -72,7 +72,8 @@ async def supersedes_stream(db: Db, old: SessionRow, new: PreparedSession) -> bo
     """Whether the store has only what the agent printed, and this is its own log, with every one of those calls."""
     if not _is_stream(old.warnings) or _is_stream(new.columns["warnings"]):
         return False
-    calls = {key for key, purpose in await _stored(db, old.id, "turns", ("key", "purpose")) if purpose}
+    turns = await _stored(db, old.id, "turns", ("key", "purpose"))
+    calls = {key for key, purpose in turns if purpose not in (None, CallPurpose.REMAINDER)}
     return calls <= {key for (key,) in pick(new.rows, "turns", "key")}
 
 

@@ -61,11 +61,13 @@ def _read_head(file: Path, size: int, modified: int) -> Head:
         if _is_message(record) and ("uuid" in record or session_id):
             if other_agent := _look_alike(file, record):
                 return Head(Kind.LOOK_ALIKE, written_by=other_agent)
+            if "session_id" in record and "sessionId" not in record:  # Its name is whatever the job called it.
+                task_id = _last_session_id(file) or session_id or _task_id(file, record)
+                return Head(Kind.MAIN, session_id, task_id=task_id, is_stream=True)
             inline = UUID.match(file.stem) or not record.get("isSidechain")
             if agent_id := (agent_id or named_agent) if named_agent or not inline else None:
                 return Head(Kind.AGENT, session_id, agent_id)
-            is_stream = "session_id" in record and "sessionId" not in record
-            return Head(Kind.MAIN, session_id, task_id=_task_id(file, record), is_stream=is_stream)
+            return Head(Kind.MAIN, session_id, task_id=_task_id(file, record))
         if kind in KNOWN_TYPES and kind not in ("user", "assistant"):
             recognised = True
         elif not recognised and (foreign := foreign + 1) >= _MAX_FOREIGN_RECORDS:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
 
-from turnlens.sources.claude_code.files.log import Log, Row, read_log
+from turnlens.sources.claude_code.files.log import Log, Row
 
 _CHUNK_BYTES = 2**20
 
@@ -32,11 +32,11 @@ def _is_start_of(part: Path, whole: Path, states: object) -> bool:
     return True
 
 
-def read_joined(files: Sequence[Path]) -> Log:
+def read_joined(files: Sequence[Path], read: Callable[[Path], Log]) -> Log:
     """Read several files as one log: each record once, in order of time. Where they differ, the first file wins."""
-    log = read_log(files[0])
+    log = read(files[0])
     for file in files[1:]:
-        _add(log, read_log(file))
+        _add(log, read(file))
     return log
 
 

@@ -103,7 +103,11 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
         names = [printable(name) for name in (folder and folder.name, head.session_id) if name]
         owners = [name for name in names if name in sessions] or [renamed[name] for name in names if name in renamed]
         copies[owners[0] if owners else names[-1] if names else printable(file.stem), head.agent_id].append(file)
+    printed = {task_id: logs[0] for task_id, logs in sessions.items() if mains[logs[0]].is_stream}
     for (task_id, agent_id), same in copies.items():
+        if task_id in printed:
+            found.ignored |= dict.fromkeys(same, f"its main log is not here, and {printed[task_id]} counts its calls")
+            continue
         parts = _without_copies(sorted(same, key=size_of, reverse=True), found)
         sessions.setdefault(task_id, []).extend(parts)
         if described := metas.get(agent_id or ""):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -73,10 +74,11 @@ class Log:
         return named or next((self.summaries[row.uuid] for row in self.rows[::-1] if row.uuid in self.summaries), None)
 
 
-def read_log(path: Path) -> Log:
+def read_log(path: Path, as_records: Callable[[Iterable[Json]], Iterable[Json]] = iter) -> Log:
+    """`as_records` is for a file whose lines must first be put into the shape of a log's."""
     log, lines, unknown = Log(path), JsonLines(path), Counter[str]()
     rows, lines_of_kind = log.rows, Counter[str]()
-    for record in lines:
+    for record in as_records(lines):
         kind = text(record.get("type")) or ""
         if log.began_at is None:
             log.began_at = timestamp(record.get("timestamp"))

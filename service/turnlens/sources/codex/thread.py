@@ -68,7 +68,7 @@ class Thread:
                 self._undo_to(rollout.base)
             self._read_file(rollout)
         self.calls.close(AttemptStatus.INTERRUPTED)
-        self.timeline.mark_undone()
+        self.timeline.finish()
 
     def _read_file(self, rollout: Rollout, end: int | None = None) -> None:
         lines, record_ids = RolloutLines(rollout.path), self.record_ids.setdefault(rollout.rollout_id, [])

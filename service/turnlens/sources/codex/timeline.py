@@ -65,7 +65,12 @@ class Timeline:
             self.context.runs = self._runs_before[self._standing[first]]
             del self._standing[first:]
 
-    def mark_undone(self) -> None:
-        standing = set(self._standing)
-        for turn in self.execution.turns:
+    def finish(self) -> None:
+        """Mark what was undone, and take out of the pool what came after the last request."""
+        standing, turns, pool = set(self._standing), self.execution.turns, self.execution.pool
+        for turn in turns:
             turn.undone = turn not in standing
+        requests = (turn.call.request for turn in turns if turn.call and turn.call.request)
+        sent = max((end for request in requests for _, end in request.messages), default=0)
+        while len(pool.messages) > sent:
+            del pool.positions[pool.messages.pop()]

@@ -21,6 +21,7 @@ async def test_the_parts_add_up_in_every_example(lens):
     assert {session["source"] for session in sessions.values()} == {
         "ATIF",
         "CLAUDE_JSONL",
+        "CODEX",
         "OPENCODE_DB",
         "KUN",
         "GEMINI",

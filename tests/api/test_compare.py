@@ -2,10 +2,12 @@
 
 import random
 from datetime import timedelta
+from functools import cache
 
 import pytest
 
 from tests.builders.claude_code import MODEL, SMALL_MODEL, START, SessionLog, agent, skill, tool
+from turnlens.analysis.views.compare_steps import Likeness, Step, align
 
 BILLS = """query($a: Selection!, $b: Selection!) { compare(a: $a, b: $b) {
   a { totals { cost usage { prompt } } } b { totals { cost usage { prompt } } }
@@ -163,3 +165,29 @@ async def test_texts_are_compared_only_where_they_are_kept(lens, metadata_only):
     else:
         assert (prompt["outcome"], body["outcome"], body["name"]) == ("SAME", "CHANGED", "fix")
         assert "-Read first.\n+Test first." in body["diff"]
+
+
+async def test_long_runs_of_repeated_steps_still_align(lens):
+    files = "xy" * 110
+    a, b = reading("a", f"p{files}q"), reading("b", f"r{files}s")
+    await lens.add(a, b)
+    assert (await sessions(lens, a, b))["sharedStepCount"] == len(files)
+
+
+@cache
+def most_pairs(a, b):
+    if not a or not b:
+        return 0
+    return 1 + most_pairs(a[1:], b[1:]) if a[0] == b[0] else max(most_pairs(a[1:], b), most_pairs(a, b[1:]))
+
+
+def test_an_alignment_keeps_every_step_and_has_the_most_pairs():
+    chance = random.Random(1)
+    for _ in range(300):
+        words = ["".join(chance.choices("wxyz", k=chance.randrange(15))) for _ in "ab"]
+        a, b = ([Step(no + 1, no, Likeness(name, (), 0)) for no, name in enumerate(word)] for word in words)
+        aligned = align(a, b)
+        assert ([each.a for each in aligned if each.a], [each.b for each in aligned if each.b]) == (a, b)
+        pairs = [each for each in aligned if each.a and each.b]
+        assert all(each.a.likeness == each.b.likeness for each in pairs)
+        assert len(pairs) == most_pairs(*words)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -46,18 +45,44 @@ class AlignedStep:
 
 
 def align(a: list[Step], b: list[Step]) -> list[AlignedStep]:
-    """Every step of both, in order."""
-    codes: dict[Likeness, int] = {}
-    codes_a, codes_b = ([codes.setdefault(step.likeness, len(codes)) for step in steps] for steps in (a, b))
+    """Every step of both, in order, with as many pairs as their order allows.
+
+    difflib does not promise that, and on steps that repeat it either finds no pairs or takes cubic time.
+    """
+    spare = _spare_steps(a, b)
     aligned: list[AlignedStep] = []
-    next_a = next_b = 0
-    for block in SequenceMatcher(None, codes_a, codes_b).get_matching_blocks():
-        aligned += [AlignedStep(step.likeness, step, None) for step in a[next_a : block.a]]
-        aligned += [AlignedStep(step.likeness, None, step) for step in b[next_b : block.b]]
-        next_a, next_b = block.a + block.size, block.b + block.size
-        pairs = zip(a[block.a : next_a], b[block.b : next_b], strict=True)
-        aligned += [AlignedStep(step.likeness, step, other) for step, other in pairs]
-    return aligned
+    at_a = at_b = 0
+    while at_a < len(a) and at_b < len(b):
+        first, second = a[at_a], b[at_b]
+        if first.likeness == second.likeness:
+            aligned.append(AlignedStep(first.likeness, first, second))
+            at_a, at_b = at_a + 1, at_b + 1
+        elif spare[at_b] >> (len(a) - 1 - at_a) & 1:
+            aligned.append(AlignedStep(first.likeness, first, None))
+            at_a += 1
+        else:
+            aligned.append(AlignedStep(second.likeness, None, second))
+            at_b += 1
+    aligned += [AlignedStep(step.likeness, step, None) for step in a[at_a:]]
+    return aligned + [AlignedStep(step.likeness, None, step) for step in b[at_b:]]
+
+
+def _spare_steps(a: list[Step], b: list[Step]) -> list[int]:
+    """For each place in `b`, the steps of `a` that can be passed over there without losing a pair.
+
+    Each is a set of bits, of which the lowest is the last step. This is the bit-parallel form of the table for the
+    longest common subsequence (Hyyrö, 2004).
+    """
+    places: defaultdict[Likeness, int] = defaultdict(int)
+    for bit, step in enumerate(reversed(a)):
+        places[step.likeness] |= 1 << bit
+    row = every_step = (1 << len(a)) - 1
+    rows = []
+    for step in reversed(b):
+        matches = row & places[step.likeness]
+        row = ((row + matches) | (row - matches)) & every_step
+        rows.append(row)
+    return rows[::-1]
 
 
 def steps_of(graph: SessionGraph) -> list[Step]:

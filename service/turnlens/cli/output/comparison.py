@@ -35,11 +35,10 @@ _DIFF_LINES_PER_ROW = 3
 def show_periods(answer: Json) -> None:
     from turnlens.cli.output.terminal import say
 
-    sides = {"a": "Before", "b": "After"}
-    for side, name in sides.items():
-        since, until = (answer[side]["period"][edge] for edge in ("since", "until"))
-        say(f"{name}: {units.moment(since)} to {units.moment(until) if until else 'now'}", "bold")
-    _show_bills(answer, sides)
+    before, end = answer["a"]["period"], answer["b"]["period"]["until"]
+    say(f"Before: {units.moment(before['since'])} to {units.moment(before['until'])}", "bold")
+    say(f"After:  {units.moment(before['until'])} to {units.moment(end) if end else 'now'}", "bold")
+    _show_bills(answer, {"a": "Before", "b": "After"})
 
 
 def show_sessions(answer: Json, limit: int) -> None:

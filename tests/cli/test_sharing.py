@@ -114,6 +114,7 @@ def test_the_rows_of_a_csv_add_up_to_the_bill(turnlens, command):
         ("usage --by source", "source", "claude-jsonl"),
         (f"show {unpriced().id}", "model", "homegrown-7b"),
         (f"search {CANARY}", "toolName", "Read"),
+        (f"compare {unpriced().id} {full_of_text().id}", "kind", "WEB"),
         ("prices", "model", "homegrown-7b"),
         ("profile --subject output --limit 1", "costCertainty", "AT_LEAST"),
         (f"profile {full_of_text().id} --subject {CANARY}.example", "toolName", "WebFetch"),

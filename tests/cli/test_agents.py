@@ -61,6 +61,8 @@ async def test_each_tool_answers_briefly_and_says_how_to_get_more(tmp_path):
         assert "offset=" in (await ask(client, "search", text="ledger"))["more"]
 
         compared = await ask(client, "compare", a=other.id[:8], b=log.id)
+        [price] = [each for each in compared["factors"] if each["factor"] == "TOKEN_PRICE"]
+        assert price["a"] > 0 and price["b"] > 0
         change = compared["b"]["cost"] - compared["a"]["cost"]
         assert abs(sum(each["costChange"] for each in [*compared["changes"], compared["otherChanges"]]) - change) < 1e-4
         assert (await ask(client, "compare", since="2026-03-01", until="2026-03-31"))["b"]["cost"] == round(cost, 6)

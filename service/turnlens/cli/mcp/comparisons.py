@@ -40,7 +40,8 @@ def _side(side: Json) -> Json:
 
 
 def _factor(factor: Json, certainty: str) -> Json:
-    sides = {side: figure(factor[side]) for side in ("a", "b")}
+    # By significant digits, since the price of one token is far below a millionth of a dollar.
+    sides = {side: factor[side] and float(f"{factor[side]:.6g}") for side in ("a", "b")}
     return {"factor": factor["factor"], **sides, "costChange": figure(factor["costChange"], certainty)}
 
 

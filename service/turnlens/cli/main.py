@@ -13,6 +13,7 @@ from turnlens.cli.commands import (
     delete,
     export,
     import_,
+    mcp,
     prices,
     profile,
     prune,
@@ -30,7 +31,7 @@ from turnlens.cli.commands import (
 from turnlens.cli.output.streams import prepare_streams
 from turnlens.cli.wildcards import with_paths_expanded
 
-_MODULES = (import_, serve, sessions, show, profile, compare, usage, search, export, check, query)
+_MODULES = (import_, serve, sessions, show, profile, compare, usage, search, export, check, query, mcp)
 _UPKEEP_MODULES = (delete, prune, prices, reprice, reanalyse, reindex, backup, status)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 from typing import Any
@@ -11,7 +11,8 @@ from typing import Any
 import httpx
 
 _REPEATS = 21
-_WHOLE_STORE_REPEATS = 7
+_FEWEST_REPEATS = 3
+_LEAST_CPU_S = 0.3  # The system counts CPU in steps of 10 ms.
 _USAGE = "usage { input output reasoning cacheRead cacheWrite total }"
 _SESSIONS = f"""{{ sessions(first: 50) {{ totalCount nodes {{ taskId label project model user status startTime endTime
   durationMs subagentCount totals {{ {_USAGE} cost turnCount toolCallCount skillUseCount }} }} }} }}"""
@@ -59,17 +60,24 @@ def _milliseconds(client: httpx.Client, query: str, **variables: object) -> floa
     return 1000 * (time.perf_counter() - started)
 
 
-def time_whole_store(client: httpx.Client) -> Iterator[tuple[str, float, float]]:
-    """Each question's median in milliseconds, and as a multiple of the median for a page of 50 sessions.
+def time_whole_store(client: httpx.Client, cpu_s: Callable[[], float]) -> Iterator[tuple[str, float, float]]:
+    """Each question's CPU time in milliseconds, and as a multiple of that for a page of 50 sessions.
 
-    The two are asked in turn, so that a machine whose speed drifts treats them alike.
+    `cpu_s` reads the CPU that the servers have used so far. Unlike the clock, it leaves out waiting for a busy core.
+    The page is measured again before each question, so that a machine whose speed drifts treats them alike.
     """
+
+    def mean_ms(query: str, **variables: object) -> float:
+        _ask(client, query, **variables)
+        started, count = cpu_s(), 0
+        while count < _FEWEST_REPEATS or cpu_s() - started < _LEAST_CPU_S:
+            _ask(client, query, **variables)
+            count += 1
+        return 1000 * (cpu_s() - started) / count
+
     for name, query, variables in _WHOLE_STORE:
-        pages, own = [], []
-        for _ in range(_WHOLE_STORE_REPEATS):
-            pages.append(_milliseconds(client, _SESSIONS))
-            own.append(_milliseconds(client, query, **variables))
-        yield name, median(own), median(own) / median(pages)
+        page, own = mean_ms(_SESSIONS), mean_ms(query, **variables)
+        yield name, own, own / page
 
 
 def time_queries(client: httpx.Client) -> Iterator[tuple[str, float]]:

@@ -9,7 +9,12 @@ from __future__ import annotations
 import argparse
 import asyncio
 import json
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+
+import asyncpg
+import psutil
 
 from benchmarks.compare import database
 from benchmarks.product import MB, Product, folder_mb, scratch
@@ -24,6 +29,7 @@ from turnlens.store.encode.columns import COLUMNS
 from turnlens.store.encode.terms import index_terms, searchable_text
 from turnlens.store.tables import search_index
 from turnlens.store.tables.content import read_bodies
+from turnlens.store.upkeep.summing import sum_weeks
 
 _TABLES = ("sessions", *COLUMNS, "packs", "blob_uses", "log_contents")
 _KEYS = ("public_id", "turn_public_id", "key", "subject_key")
@@ -85,16 +91,36 @@ async def grow(settings: Settings, copies: range, session_count: int) -> None:
     """Add these copies of the first `session_count` sessions. The import itself is copy 0."""
     async with open_store(settings) as store:
         await store.write(lambda db: _add_copies(db, copies, session_count))
+        await sum_weeks(store)
         if settings.database_url:
             await store.maintain(lambda db: db.fetch("VACUUM ANALYZE"))  # As autovacuum would in time.
 
 
-def report(product: Product) -> None:
+async def _postgres_server(url: str) -> psutil.Process:
+    connection = await asyncpg.connect(url)
+    try:
+        return psutil.Process(psutil.Process(connection.get_server_pid()).ppid())
+    finally:
+        await connection.close()
+
+
+def _cpu_s(processes: list[psutil.Process], parents: list[psutil.Process]) -> float:
+    """The CPU used by these processes, and by the children of `parents`, including those that have ended."""
+    total = 0.0
+    for process in [*processes, *parents, *(child for parent in parents for child in parent.children())]:
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def report(product: Product, url: str | None) -> None:
     status = json.loads(product.output("status", "--json"))
     print(f"  {status['sessionCount']} sessions, {status['bytes']['total'] / MB:.0f} MB stored")
     with product.serving() as client:
-        for name, milliseconds, pages in time_whole_store(client):
-            print(f"  {name}: {milliseconds:.0f} ms, {pages:.1f} times a page of 50 sessions", flush=True)
+        [server] = [child for child in psutil.Process().children() if "serve" in child.cmdline()]
+        databases = [asyncio.run(_postgres_server(url))] if url else []
+        for name, milliseconds, pages in time_whole_store(client, partial(_cpu_s, [server], databases)):
+            print(f"  {name}: {milliseconds:.0f} ms of CPU, {pages:.1f} times a page of 50 sessions", flush=True)
 
 
 def measure_at(logs: Path, sizes_gb: list[float], postgres: bool) -> None:
@@ -109,7 +135,7 @@ def measure_at(logs: Path, sizes_gb: list[float], postgres: bool) -> None:
             asyncio.run(grow(Settings(product.data, url), range(held, wanted), session_count))
             held = wanted
             print(f"{logs_mb:.0f} MB of logs imported, and their rows copied in SQL to equal {held * logs_mb:.0f} MB")
-            report(product)
+            report(product, url)
 
 
 if __name__ == "__main__":

@@ -46,43 +46,80 @@ BEGIN IMMEDIATE;
     "in_repository" INT NOT NULL,
     "name" TEXT NOT NULL
 );
-        ALTER TABLE "messages" ADD "arrivals" JSON;
+        CREATE TABLE IF NOT EXISTS "tool_sums" (
+    "id" INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
+    "quarter" BIGINT,
+    "tool_name" TEXT NOT NULL,
+    "mcp_server" TEXT,
+    "call_count" INT NOT NULL,
+    "failure_count" INT NOT NULL,
+    "result_tokens" BIGINT NOT NULL,
+    "carrying_cost" REAL,
+    "durations" TEXT
+);
+        CREATE TABLE IF NOT EXISTS "weeks" (
+    "id" INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
+    "stamp" BIGINT NOT NULL
+) /* A week whose sessions are added up in `weekly_subjects`. */;
+        CREATE TABLE IF NOT EXISTS "weekly_subjects" (
+    "id" INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
+    "week" BIGINT NOT NULL,
+    "subject_key" BIGINT NOT NULL,
+    "kind" VARCHAR(32) NOT NULL,
+    "subject_id" BIGINT NOT NULL,
+    "session_count" BIGINT NOT NULL,
+    "startup_cost" REAL,
+    "inferred_cost" REAL,
+    "unused_cost" REAL,
+    "unused_tokens" BIGINT,
+    "unused_session_count" BIGINT NOT NULL,
+    "cost" REAL,
+    "tokens" BIGINT NOT NULL,
+    "added_tokens" BIGINT NOT NULL,
+    "use_count" BIGINT NOT NULL,
+    "read_count" BIGINT NOT NULL,
+    "reread_count" BIGINT NOT NULL,
+    "edit_count" BIGINT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS "idx_weekly_subj_week_ca6389" ON "weekly_subjects" ("week");
         ALTER TABLE "messages" ADD "is_startup" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "messages" ADD "arrivals" JSON;
         ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "messages" ADD "pieces" JSON;
-        ALTER TABLE "sessions" ADD "repository" TEXT;
         ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
-        ALTER TABLE "sessions" ADD "forked_from" TEXT;
-        ALTER TABLE "sessions" ADD "agent_cost" JSON;
         ALTER TABLE "sessions" ADD "agent_name" TEXT;
+        ALTER TABLE "sessions" ADD "subjects_digest" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "sessions" ADD "forked_from" TEXT;
+        ALTER TABLE "sessions" ADD "startup_sizes" JSON;
+        ALTER TABLE "sessions" ADD "agent_cost" JSON;
         ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "offered_skills" JSON;
-        ALTER TABLE "sessions" ADD "startup_sizes" JSON;
+        ALTER TABLE "sessions" ADD "repository" TEXT;
         ALTER TABLE "skill_events" ADD "body_share" REAL;
-        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "missing_trace_count" INT;
+        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
+        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
-        ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
-        ALTER TABLE "tool_calls" ADD "parent_no" INT;
         ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
+        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
+        ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "tool_calls" ADD "parent_no" INT;
         ALTER TABLE "tool_calls" ADD "arguments_no" INT;
         ALTER TABLE "turns" ADD "fallback_cost" REAL;
-        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
-        ALTER TABLE "turns" ADD "effort" TEXT;
-        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
-        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
         ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
+        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "effort" TEXT;
+        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
         CREATE INDEX "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
         CREATE INDEX "idx_turns_key_2ca9c2" ON "turns" ("key", "inherited");
 -- Earlier releases did not notice text that was edited out of a log.
@@ -93,156 +130,168 @@ async def downgrade(db: BaseDBAsyncClient) -> str:
     return """
         DROP INDEX IF EXISTS "idx_turns_key_2ca9c2";
         DROP INDEX IF EXISTS "idx_sessions_log_id_ab98fe";
-        ALTER TABLE "messages" DROP COLUMN "arrivals";
         ALTER TABLE "messages" DROP COLUMN "is_startup";
+        ALTER TABLE "messages" DROP COLUMN "arrivals";
         ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
         ALTER TABLE "messages" DROP COLUMN "pieces";
-        ALTER TABLE "sessions" DROP COLUMN "repository";
         ALTER TABLE "sessions" DROP COLUMN "log_id";
-        ALTER TABLE "sessions" DROP COLUMN "forked_from";
-        ALTER TABLE "sessions" DROP COLUMN "agent_cost";
         ALTER TABLE "sessions" DROP COLUMN "agent_name";
+        ALTER TABLE "sessions" DROP COLUMN "subjects_digest";
+        ALTER TABLE "sessions" DROP COLUMN "forked_from";
+        ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
+        ALTER TABLE "sessions" DROP COLUMN "agent_cost";
         ALTER TABLE "sessions" DROP COLUMN "analysis_version";
         ALTER TABLE "sessions" DROP COLUMN "offered_skills";
-        ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
+        ALTER TABLE "sessions" DROP COLUMN "repository";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
-        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
         ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
+        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
         ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
         ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
         ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
-        ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
-        ALTER TABLE "tool_calls" DROP COLUMN "access";
-        ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
         ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
+        ALTER TABLE "tool_calls" DROP COLUMN "access";
+        ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
+        ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
         ALTER TABLE "tool_calls" DROP COLUMN "arguments_no";
         ALTER TABLE "turns" DROP COLUMN "fallback_cost";
-        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
-        ALTER TABLE "turns" DROP COLUMN "effort";
-        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
-        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
-        ALTER TABLE "turns" DROP COLUMN "history_tokens";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
         ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
+        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
+        ALTER TABLE "turns" DROP COLUMN "history_tokens";
+        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
         ALTER TABLE "turns" DROP COLUMN "long_context";
         ALTER TABLE "turns" DROP COLUMN "is_batch";
         ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
+        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
+        ALTER TABLE "turns" DROP COLUMN "effort";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
         DROP TABLE IF EXISTS "buckets";
-        DROP TABLE IF EXISTS "log_contents";
+        DROP TABLE IF EXISTS "weekly_subjects";
+        DROP TABLE IF EXISTS "subject_costs";
         DROP TABLE IF EXISTS "subjects";
         DROP TABLE IF EXISTS "deletions";
-        DROP TABLE IF EXISTS "subject_costs";
+        DROP TABLE IF EXISTS "weeks";
+        DROP TABLE IF EXISTS "tool_sums";
+        DROP TABLE IF EXISTS "log_contents";
         CREATE INDEX "idx_turns_key_29149f" ON "turns" ("key");"""
 
 
 MODELS_STATE = (
-    "eJztXVuT27iV/issv8xsVWfKbt9m563b6STe8tgp27ObVGqKgUhIwjZFcACyZSU7/30BSp"
-    "R4ASAeSGJL7PNkN4mPor4DHRzg3P79bMFjmsgfbhM++cyXz34K/v0sJQuq/tO+dRU8I1m2"
-    "u6Ev5GSSlGMnalB5hUxkLkiUq4tTkkiqLsVURoJlOeOpHnoTTHi8CvI5yQNBo0LIgESCSx"
-    "lIKqUaJK8CLgKSBmxBZuoB9zTLA55GNCjSmIqA5TL48pebP1y/fvOD/siYR+ozWTo7ydOL"
-    "lP1W0DDnM5rPqVCf8Y9f1WWmBn+jsvozuw+njCZxg8CYzajM9UPKe2G+ysrr7+ZE/Kkcrd"
-    "9+EkY8KRZpE5Gt8jlPtxD1BfXVGU2pIDmNa/SmRZJsxFBdWr+zupCLgm5fNt5diOmUFIkW"
-    "kkav32J37VkYfvz0Nfxy9zUMn3UEWCFqrG8uRYpdJXyW5rLkYUG+hQlNZ/lc/fnm1e/rz9"
-    "lxsR6lP/C/bz6/+8vN5+/fvPoP/YFczaD1vPq4uXNd3vq9fATJyfohJfs7uiM1LSMI21vA"
-    "cciuLuzY3v0CBqf75XUPul9eW+nWtzTdNXVAY0bWHHU4/kq/5WaOmygvojdz9lx4dvD69e"
-    "5vX/WTF1L+ltT5/P7nm7+VVC9WmzsfPn38czW8xv+7D59uW7xL9i8D47ds9j61cF4hWmyr"
-    "L3CJ03qmX+IP/3l9/fLl2+vnL9/8+PrV27evf3z+oxpbvnH31luHjG7f//n9xxbt+kKTdK"
-    "1kTKSnRKwsqnuDaJE+WeVUXiDtLgb1HK3PcjXJb99/vPn8d/M0r8ZnXOYzUT7o2e3fv97d"
-    "KM712jm9r6lzfWFCovslEXHYucOvuW1s99bietG+QlK15sebL62/Ys3G+UVShwW0ubvXCA"
-    "oLSfsZQnZRHGBysBimKtbj9yuKjQ4+X1tjQC1ht0Ae3+Drao1Lt/jORUMIFs+sCmJ7060f"
-    "ymGoHZ6odsiKScKiECqEBgxNOm+TTuYkLyREOe8QuEHssUHUinYmeJGaJjjnCSWpmecmsG"
-    "1AK+QFku2arp8+fWjYz7fv29vAX36+vfv8/YuSfDWI5bZtCpMZyaN5qL5iVOh3DFPeZd+q"
-    "W6z4MemZ6xev3r768eWbV1v1sr3i0ioOtvNC+BJdg3pxfGaHIcemOFe/9jAiSQKjtw1Dah"
-    "2z12/iIrH7iKVxSAybP5dt14GOiN+BzTtBZabeg/ouhVb8iERytCk/ZULmHstgB4fkdslN"
-    "iBe3bRhS61ASfqoBiXUTG3ssgW3kiNgdeAVMFD9ptAoXhkMOlwSaOOTfl3+SyiUVMNXSwI"
-    "yI+iMqloiyB/WJHiuiEYskG45GiwlRDOTg6I4OEAM84AEe9dcEcN+CIfMezFeHG5mgD4wu"
-    "QfQbsCgDuAy2xrWHDExYlAFcBjnPSWKwGv/ry6ePtgPXCtHiO2ZRHvxfkDB5geuqg3dNhZ"
-    "v3NsVXzYgn/YDbM4pnKKJ7mtviGbY3r5zxDOUwjGd4ovEMCUkNxqJjm5mOLir1aBb4bwUR"
-    "ORWw6VwDjWhXM/CuPef3NFUGBIsMk/lPCSdWl2MD1xLAVAMvcF476Pzjp19uP9wFf/189+"
-    "79l/eb1bCyNdY39aVduMLnu5sPLbJLF23Ei9RwSGid5k0Qqo/NJD4TQ+KPNKH661tMifpt"
-    "pzERbwb2ziLb5HOtU71IkFEh1V/lY2h8FSznLJoHMicrGfAiD9T0YUnA8oDJgC0yrjRnHE"
-    "xWgX5fUxrZsR9/gJmTE3lvDBu0h67VIKPLJHv9/HmP0DU1yhq7Vt7bE8q9FjTco9/AjUlZ"
-    "DbAun4lKu3ugqW1rtL3nVGZUj+qpyT7TSA0OUrqUwZSLQBaT7X1ZKRqlVeZ8qfSQpOKBim"
-    "BOiVCKZxqQlGt1EmSCR0pjfSeDJRf3XYV2sk/B7dsZ/6BcGu6emQJ17UtKNR5joXvEQmdk"
-    "pXYABn7tR2o1yEFnaudG9RM6VLurQsdsi0f9vnsBqUbi6doTVc/nnC00VmnUFke6gjiiNs"
-    "NHsTQO7XzKiNARBKDIjgZmRGefx4tJp5mybPoTuh0/ph3r0dhcx7iYVLFdJdQx6JOGq4Xy"
-    "XwDf1Xjk2qPEDMZ/PSL766SIBZVScemTT9GEogY3aHCaxn4Md4HI79klBI2dXT0J4dy2UM"
-    "isOW9FvR84HWiHwc1Hl9TyPAtiRmwBaD54GG9Y1+S0Z/mKLqHWKGbajzjLMDZwI1IUA5/F"
-    "lesYmP06Crn35T4uFEM6Fx6aVNgCogR8JZAQoUsEehRFMSBHJIYjlpx5pOSHc1tHh3DUtk"
-    "6dckG1bxIqgC4SBXGAICJ1H8T/FoC0H0C72aZxqB2zNYMZV5cRHPKBz97xNNeBgZbwkNaI"
-    "K1eASMJnamqsB5cj98YZ/k8Z4idoxEVcBvXpThfqMWW43zrWeUlksCAxDaaCL64C9RdJA5"
-    "rqPglx8M/a6/2zG2B4/Mdj6MpZm6iO2Gksnm9ndHzF839eu0csSq1216nQNk4WjHd7okrD"
-    "s2wfFq7t4+XgicHStB8QV+PxeLjH8XCkqJhxYYgXdHSeqmGQ5H5n8DloCm8BSG+f0u3K0L"
-    "Ll5bqWwCZuTLp34FPeshkhODO6hRoT/0c83tV5+h5zuwUcE7mDl2YmkqdlHT7NKdCTZEKj"
-    "MLyFsVB0FoJCe3TUYdiho3+HDnjYFtaqxA4Rj0OtspnTWIZTDixi28EhuaZIiixhet8X8i"
-    "mwBUcXiQTbQpDhmqGDQ3K75GLhplPxKsRK27bapd6l1lF/rIP0rEB2ZhPXwd4xCpDZOrS6"
-    "m/RYerRe9BQeeNuRkegemuO7RaBGthBahhhDOd2CkFYLrdRUGcdNKjUWx0FKf9p9ja7SdR"
-    "041FB43tD/vEH3oIf4SarxY8i8OUX78WYo9gSW17QFjIHdweuCwPsBHNoG4IJUxkkoZ3Jt"
-    "HBQZVFk3gI+sr6EhQ4+ipzNGIwoKut4hMADYP+ha7ZrZA429PFFd7ONuCJ8fbOMN3SFNEw"
-    "jM9ahjcOJfZOT7X9VTLNGh1a0rV2io3mD1DHL/whdUB5/zlFZh59/JYBNbGkx4zKi8CiK+"
-    "UKaClDQOqkDRbkD7YY/CONSz1kn2OFSdjRBBdlBbwChMzpMH8rF/QdPoNwg8fPVedzEhw8"
-    "Hg+BIyvqxXK8uSW7vrXHU3ax4mZDzRhfCcCxA/AZ2NTV9O1fSlZozwQpjafjnSCrYItPZ6"
-    "pm1gbaoTEjwnMsyE2oOaYhpcJ7ZNIHrY+p/cRoISn85QTdyIHMWDZxMsBctzmoIl0EaiDH"
-    "xlgCXxsCTeU+UeS+I9tgTgsbIYIvtT7xDZsqial3+0jcTdv//uXyeBQePtm6AxsX/EWMQ5"
-    "VTYg3VRGBydcW+DItclIrJqDQFnuApFfE7/3LEnCQsLrBhiQyLDJzBaCCzC7LRQya567Wa"
-    "bUaMJSUxSccw/Zho6J4KGLS/MZ0MewQ5wopnlkLgalZEUI7WXWAGHsODyQuch0K2WlJCag"
-    "Np4tGDLv08wsnVGRCWZaMu3Mt2Cj8P0MTb0tt9XOujWzFQnvlS6xyLjwcQW1gGjA+BswRO"
-    "Z6IwOXQRuJQvAWwoLmpAwj4mliWG/31JVqYdEV3d8VvSDyXk1gSSNB4ccsFvSI/BLHK9Ox"
-    "LkwfbuNfAW7/NhQVjb/b84FFOTiTvIZC5QJQLtjFcdBsZ/6/NAJZ7zUIMg5nXNCMS5YbK3"
-    "fbSW+ikHc47zOmFkNB0mgO4b2JQt7hvK9datCjyCYKeffl/YEKnU0Dp74GRPY9ziO50Jsc"
-    "3XEKdB7ZhCHzcOZzlicgVbMFINs+8zzRjotcsQub5w0YHgN7UK++NMyG3AJwosPZ3mWqNu"
-    "m2VxDZIbBd6SGVc1KSrCSTdlPGXjjHAL300jnHrLquC2eFus4BrAtyG4jlcfxnN59OqdCn"
-    "4To0DiSGLhLlcEBTZOzG/kjqfRNxa4ogcFTnaqBw4vvzvyRCNzkCTf06Bif/ZRZH+6KXjb"
-    "sH9TOy1WtpDLhylmwp47rpQ++m4HaBYNmWs/aJ2su2DN9w6tyUx9GzALAz8em41bpqzUmH"
-    "WXsQehM1ikOrUxcKUZvvQpryxfeUdd6AMHAC0PJPsNmMCsiErkHGcCZ48rJCRRRRaQrEcs"
-    "3mGspvOp8Zy8PMZh5FhRAeAbYt4IjCCrHgxBOTAPYcPZkBOOHxCsZqDYGEWgiVytIwGHuO"
-    "EilNGBZK6VEoZVsMAmpV13FoWAMMa11Zxpbm4C5M0wCOSG0MXXkJ25UOqmLWB7rQmM0mah"
-    "THI0NHmXiEa2Kg5mFhsmJWLCrHRe8Q2ToIWe/H+rk4vhIWUZvPq7p35XR36VHo6Hqijq7f"
-    "CiJy0zGrSwQ1EFqBvlYgZgYOuTBuq+GZvWQOM7ANRPY9anykWZF7VUNtI8fk/x1Y4fAi95"
-    "VCB4pi8BaDoERyHXDmJQkTGtdg/5OYaE5DxWnsJQwjHH8aB4pDt5egB8ijjUeBHEUgL+YH"
-    "y6TxCBSLv1iwdP8Jj4uxavxpfKrrRllgZtsw5NZUwS9ZrGMkoOx2gcivscTzkopwojiKPX"
-    "m2PgD5NvBdpJlgEfUk24JGpg1MTwlLfHk2YpFl46Y/Fyswvy0UMuuMKgSbbF0kMmxj2K+J"
-    "hwmKHGMXmkfRwJOCqXFwHdzCIbsOdv2OtNvYMVE8uHdhTSb9pl4FHmBohuOxUY9joykTcu"
-    "MiA+eYdLH4E/D+CdTJBO9oTNgxyeJoGn/79b10vgk9JpoHnvIbkrRbGKp6OlAUg7cYqMzZ"
-    "opzVXhtSGxyLvG34Tbna6JAZ9aPXgkZ2q4BEJmUZWKJmOHwfakGPKDbliM6EMoMn1fVifb"
-    "0J1ifgdN66EEpOlDY9IPDN8ZBLJ3rgtbHDJHhvan0Cbk8t29NzyVHJlRBsOSrVvStnjkrO"
-    "BQ2lHlsO3Jeo8uzrnAYl6DsZ8GUalNCrgKUBT2kg+PKH4O6BilVQBiYFEzpjqQwmq6DI4t"
-    "IYDlh+FSznLJoHC3JP5XqgkEGu/gp0tIf84VlLrsN96pHTbZ5Krs2Ba4s9i0bQB2bOdHQf"
-    "fO5QuOvyXllSSmMZqhcuJgb+XTUEWkisItC/isAmwGLJclADohYMc2kuK9m0mOheae+U3W"
-    "Vbzpsj3Iv6emxpxmH+6RPNP60mwT019bx1iKEFxPXTe/2smATVj2qCxsT+0Q4g7tX36DJq"
-    "L19ZjR9FqZFTF69UpnNM0whY8HaHQZJ7kFykurU70KjegdCe7m9PY0rPSVN6PI5+z+Wk96"
-    "JtCxLHnhECbSQKwf/o3SOsFANK94c8Ep9oUoKhpPt49WQWud3LLY0ZPAGzCUJesZbTY9dy"
-    "ooIBmzxuEdhc7TL7e62Pm9ynzn1PnPGw+YkeNoMPmfFw2U8EeAg6yPkcS0NBldZmOTf1Tt"
-    "9TP7+FxdO6/qd10FriWEX8Mh3eX9WP4B1JEovdUb/tNDy2qeZoejxR0wMbih69LIHmJysm"
-    "CYtC6NzuYsdE8cAmXmlEGIMf7TW9apAxMY/dci+A220Yed89yRYwCvPt5JEZZbkX6L6viR"
-    "rDqejJef5WHsvHhqns0A81DKbmmZxPUr0fTOk2MEiqoZmiYPGMAvtT1jFIqinrQZaZ4tAk"
-    "6Bbs0rMYj1edlgjd5QM0SRsYnKSG8J+qsxiM1zYMqTVasSL3aCjexI2I2aFrfaSxB/t1FH"
-    "Lvyz32cn9sCWDX5oE9TptNhl99xRYUp73vtMfOzUPH7XN44+YGaBRHdkMH2C2iLJRUPJj6"
-    "gjpiGhuoMRzhDc37riK5yaG1Z8bXcDjp/VpnyzDTNTnoEkJ+G4fke5C/sVE86O8iUfN4tc"
-    "fdpHPD4qqbMAyuhgVXN9RPFFFpIN/uMtshxjDjT+EuO5coskKktgiyza0rZ/SYrvtVDjll"
-    "4Ng/qmjn3R79VwwmO8tgMs+op0ECnsYqDcwieMzDdgyHOm0cZfldAMw2Qcircc5Gc5LOKJ"
-    "jbLhD5NZ2I8wQUxVeNH8X+/NTBZZi2dUJyF2rbRqABUU0QagSTd0ZQ4hMS0cShd8zbO8YX"
-    "WUK9JNBCogz8ZZAxsFd+B0KXfH+XfJHGPDWYIHuq41UgpLo/1RhuMjDhVR+8yq8IMlXMYD"
-    "RZsHv1I8bJe3UMM2ExYh77gg/GMfYFP3neRyEyLkEnSTUIel73H3ckiok0WoGDtZs43BL6"
-    "bglzttCO3/CQBtX2Z6Bc/GPofbsStpFjUuwDC+GA3pBn1hHyosUgKJE8LfvHemU4dNGol/"
-    "yTHKI5Dctqyj7CMMLxp3GgOMpGkAfIo41HgRxFIC/mB8uk8QgUi7dYMsEXmd9K3oHi4uG9"
-    "2eA5SbyE0EaiDA60aZkME76kIpzwwhTN4fScWJ+BXhRIUychaHRgC3rHQ/An4r33luGE5J"
-    "Ghd63bn1iDPfIPAZoA8Cg/gEqL6FrTC6K/oiGjtJceaj0Byd9P/pJOQkmJiOY254FL7ZjQ"
-    "aJ16K5yEz2Zl3S1g3YAWDqsG9KgaoL5LojO34Gx3kMh3D76xd+Up2c0Ei2goeSFg3W7bOH"
-    "RV9nBV8rJCS5rTb6bl0mWotKFooey3ULaLW8lauFRfkhuS/51OYtsjcG/kH0LsLw6Uw/Hl"
-    "kAn+QFMCbHZuRuMisH8RiEiWF0ItndA68R0gsr2fbR0KCCwPW4eMSL0cL2hwJXO6gHHawC"
-    "CphqOs8g2AM7UJQlpNXjv6wHghPdIMTFCk2JSntDGSfbwPBvCIOB7YoitrbxeZlyC62EtP"
-    "RBiY/DmTutWlF/ldLJIPIj8WPMuUFjkszs/1FBQIMOByUrDEb03oYnFJOFQOaqsuCNxhYY"
-    "bjuXqPc/WKuogUsPSfDhC3+fu3+RVpWUJg51gdILLdn22vSjNm8IhU/PEyYOki01+/EIYp"
-    "7dDaLRyq6x7qWv9ifIyVJm5Es3hgQ6WsS9ul3tEOoAKMQWE76DtJPW7ttWHGaDk74XUMcu"
-    "5RAz2jpgIzdsK3AGTbp+L/zNgz3FXpv0Ig33C+6XTKhWFzaed7h0C+4XyvU7wWTMrNcRWE"
-    "eiMYpQCXwpSlTM49JNABIvs+Oj7iIgY2M2qARlFPdnjaZabegIKJb8BwwnsssrqkFWiNrQ"
-    "DItscSuwlxS7kpTsuxurZwyL0n92keymKxIMLQEGMP/U0oqnmfboEr7Qs1h6o7egU2UDj1"
-    "PZZXxQyoS9oWgP3R/PujicJ08usgvTCe+CLnkJ50ufZU5CDe6xjkHsb9r1dn0a/uhgoWzc"
-    "uv12pXt7lz5epWR3ZjTtmuTv/ZuzWdvZLeuPrSHejZtHece6BCGo9r7Y77GmQU5l3TZ3/9"
-    "+nUPp70aZfXal/da+lb9qAAMb4aPkN0Xz5/3YFeNsrJb3jNuWSCLWQ1y0Fp2bmyPfjH7/f"
-    "8BGZqssA=="
+    "eJztXW2T27iR/ius+bJ7VROXPbbXe/ttxpkkvvLaKdt7SSq1xYVIjIQMRdAAObKS2/9+AC"
+    "VKfAEgNiRxJE5/2rWIRyM9DTUa/fqfizmPaSKf3SR88okvLn4K/nORkjlV/9N+dBlckCzb"
+    "PtAv5GSSlGsnalH5CpnIXJAoVy/ekURS9VJMZSRYljOe6qXXwYTHyyCfkTwQNCqEDEgkuJ"
+    "SBpFKqRfIy4CIgacDmZKre4J5mecDTiAZFGlMRsFwGn/9y/Yer1z88038y5pH6myydHuXd"
+    "i5R9LWiY8ynNZ1Sov/HPX9XLTC3+RmX1z+w+vGM0iRsExmxKZa7fpHwW5susfP3tjIg/la"
+    "v1p5+EEU+KedpEZMt8xtMNRH1B/eqUplSQnMY1etMiSdZiqF5afWb1Qi4Kuvmw8faFmN6R"
+    "ItFC0ujVp9i+dhGGHz5+CT/ffgnDi44AK0SN9fVLkWJXCZ+luSx5mJNvYULTaT5T//zh1e"
+    "+rv7PlYrVK/8H/vf709i/Xn77/4dV/6T/I1Q5a7asP6ydX5aPfy7cgOVm9Scn+lu5IbcsI"
+    "wvYGcBiyqxe2bG9/AYPT/fKqB90vr6x060ea7po6oDEjK446HH+h33Izx02UF9HrPXsqPD"
+    "t4/XL79y/6nedSfk3qfH7/8/XfS6rny/WT9x8//LlaXuP/7fuPNy3eJfu3gfEbNn2XWjiv"
+    "EC221Rc4x2091R/iD/99dfXy5Zur5y9/+PH1qzdvXv/4/Ee1tvzE3UdvHDK6effndx9atO"
+    "sXmqRrJWMiPSViaVHda0SL9Mkyp/IMaXcxqPdofZerTX7z7sP1p3+Yt3m1PuMyn4ryjS5u"
+    "/vHl9lpxrs/Ou/uaOtcvTEh0vyAiDjtP+BW3re0+ml/N26+QVJ358fpL669Ys3F+kdRhAa"
+    "2f7jSCwkLSfoaQXRR7mBwshqmK1frdimKtg0/X1hhQS9gtkMc3+Lpa49wtvlPREILFU6uC"
+    "2Dx064dyGWqHJ6odsmKSsCiECqEBQ5PO26STOckLCVHOWwReEHtcELWinQpepKYNznlCSW"
+    "rmuQlsG9AKeYZku7brx4/vG/bzzbv2NfCXn29uP33/oiRfLWK57ZrCZEbyaBaqrxgV+jOG"
+    "Ke+yb9UtVvyY9MzVi1dvXv348odXG/WyecWlVRxs54XwJboG9eL4xJwhh6Y4V7/2MCJJAq"
+    "O3DUNqHbvXb+MisbuIpXFIDJc/l23XgY6I34HNO0Flpj4H9T0KrfgRieRgW/6OCZl7HIMd"
+    "HJLbJTchXty2YUitQ0n4qQYk1k1s7HEEtpEjYnfgEzBR/KTRMpwbnBwuCTRxyL8v/ySVCy"
+    "pgqqWBGRH1B1QsEWUP6i96nIhGLJJscI0WE6IYyMHZHR0gJnjAEzzqHxPAfQuGzHswXzk3"
+    "MkEfGF2A6DdgUQZwGWyMaw8ZmLAoA7gMcp6TxGA1/s/njx9sDtcK0eI7ZlEe/F+QMHmG56"
+    "qDd02Fm/c2xZfNjCf9BjcnlM9QRPc0t+UzbB5eOvMZymWYz/BE8xkSkhqMRcc1Mx1dVurB"
+    "LPCvBRE5FbDtXAON6FYz8K095/c0VQYEiwyb+U8JJ9aQYwPXEsCdBp7hvnbQ+cePv9y8vw"
+    "3++un27bvP79anYWVrrB7ql7bpCp9ur9+3yC5DtBEvUoOT0LrNmyBUH+tNfCKGxB9pQvXX"
+    "t5gS9cdOYyJeL+xdRbau51qVepEgo0Kqf5VvQ+PLYDFj0SyQOVnKgBd5oLYPSwKWB0wGbJ"
+    "5xpTnjYLIM9Oc1lZEd+u33MHNyIu+NaYP21LUaZHSVZK+fP++RuqZWWXPXymc7UrlXgoZH"
+    "9Bu4MSmrAc7lE1Fptw80tV2NNs+cyozqVT012ScaqcVBShcyuOMikMVk81xWikZplRlfKD"
+    "0kqXigIphRIpTiuQtIyrU6CTLBI6WxvpPBgov7rkI72l/B69sJ/6BcGu6emRJ17UdKtR5z"
+    "oXvkQmdkqW4ABn7tLrUaZC+f2qlR/YScardV6pjt8Kg/dx8g1Ur0rj1R9XzK1UJjlUbtcK"
+    "RLSCBqvXwUR+PQwaeMCJ1BAMrsaGBG5Ps8XE46zZRl05/Qzfox3VgPxuYqx8Wkiu0qoY7B"
+    "mDRcLZT/BfBdrUeuPVrMYP7XI7K/KoqYUykVlz71FE0oanCDBqdp7MdwF4j8nlxB0NjZ1Z"
+    "sQzm0Lhcya61bU5wOXA20xePnoklr6syBmxAaA5oOH8YZ9TY7ry1d0CXVGMdN9xNmGsYEb"
+    "kaIY2BdXnmNg9uso5N6X+7hQDOlaeGhRYQuIEvCVQEKEbhHo0RTFgByRGA7YcuaRih9O7R"
+    "wdIlDb8jrlgurYJFQAXSQKYg9BROo5iP8NAGnfg3azTeNQO2ZrBiuuziM55D2fvuVprhMD"
+    "LekhrRWXrgSRhE/V1lgtLlfuzDP8W5niJ2jERVwm9elJF+ptynS/Va7zgshgTmIa3Ak+vw"
+    "zUv0ga0FTPSYiD32of77duguHh3x5TV07aRHXkTmPzfDuj42ue//MqPGJRarWnToW2DrJg"
+    "vtsTVRqebfuwcW2fKAdPDJam3UFcrUf3cA/3cKSomHJhyBd0TJ6qYZDkfj74HLSFNwCkt0"
+    "/rdmVo2epyXUdgEzcm3Tuwl7ccRgiujG6hxsT/Ad27uk7fY2+3gGMid/DWzETytOzDpzkF"
+    "RpJMaBSGtzDmis5CUOiMjjoMJ3T0n9ABT9vCXpU4IeJxqFU2cxrL8I4Dm9h2cEiuKZMiS5"
+    "i+94X8DjiCo4tEgm0pyHDN0MEhuV1ysXHTsXgVYqltWx1S71Lr6D/WQXp2IDuxjetg7xAN"
+    "yGwTWt1DeiwzWs96Cw987chIdA+t8d0gUCNbCC1TjKGcbkBIq4VWauqM4yaVGpvjIKU/bb"
+    "9GV+m6HA41FPob+vsb9Ax6SJykWj+GyptjjB9vpmJPYHVNG8AY2B28Lwh8HsC+YwDOSGUc"
+    "hXImV8ZBkUGVdQP4yPoamjL0KHo6YzSioKTrLQITgP2TrtWtmT3Q2CsS1cU+7oXw+d423t"
+    "AT0jSBwFqPOgY3/llmvv9VvYslO7R6dOlKDdUXrJ5J7p/5nOrkc57SKu38Oxmsc0uDCY8Z"
+    "lZdBxOfKVJCSxkGVKNpNaN/vrTAP9aR1kj0PVVcjRJAb1AYwCpPz6Il87N/QMvo1Ap2v3u"
+    "cuFmQ4GBxfQcbn1WllOXJrT52n7vrMw4KMJ3oQnnID4iegs3Hoy7GGvtSMEV4I09gvR1nB"
+    "BoHWXs+yDexNdUSCZ0SGmVB3UFNOg8tj2wRihK2/5zYSlPhMhmriRhQoHryaYCFYntMULI"
+    "E2EmXgKwNsiYct8Z4q99gS77ElAM+VxRTZn3qnyJZN1bzio20k3v79b/+6CAyab98EjYn9"
+    "A+YizqiyAem6Mzq44NoCR65NRmI1HATKcheI/Jr4vWdJEhYS3jfAgESGTWa2EFyA2W2hkF"
+    "nz3s0ypUYTlpqy4Jx3yDZ0TAQP3VyaT4Exhi3iSDnNIwsxKCUrQugsswYIc8fhicxFpkcp"
+    "KyUxAY3xbMGQeZ9hZumUikww05FpZ74FG0XsZ2jqbbWtdtatla1IeK9yiXnGhU8oqAVEA8"
+    "bfgCEy1xcZuAzaSBSCtxDmNCdlGhFPE8N5u6OvVAuLoej+oeg5kfdqA0saCQp3s1jQI4pL"
+    "HK5Nx6oxfbjJfwWE/dtQVDT+Yc8HFuXgSvIaCpULQLngFMdBq535v2gEst5rEGQczrigGZ"
+    "csN3butpPeRCHvcN6nTB2GgqTRDMJ7E4W8w3lfhdSgrsgmCnn35f2BCl1NA6e+BkT2PfyR"
+    "XOhLjp44BfJHNmHIPJz5nOUJSNVsAMi2zz5PdOAiV+zC9nkDhm5gD+rVl4bZkBsAbnQ429"
+    "tK1Sbd9g4iWwSOK92nc05KkqVk0m7K2BvnGKDn3jrnkGly+hovQ5/etAbwuRP7GKUsRRbq"
+    "NhOwIdRtIHYn8lcu/O6OCh2M0JmJIDF0kSiHPWZSg2ex4wz2w5yu64Rn0wHgaI7WQOHG9+"
+    "d/QYSeMQXa+nUMbv7z7E33WR8btw/qZ2Rrl9NYcOnsmFOm1dOH3jPZ7QLBrjknbT7au+YM"
+    "P+/r1JTHwYswcDD08bjVumrFSYdZew1AEzUKn+Gx+7QwqXMNDYp5R1ftNQjzVgATFwWbTq"
+    "mAbOgaZAwu2aN3dSqiiEpTHpxrN9dQftv5xFgeZjfzKCqE8MhvbgFHlNWJ/T6emARw5OvR"
+    "DMAJj5cwVmsIJNRCqFSWhsHYc3SoacKwT02PPjWbXhxQq7qOQ8MaYFjrxj62KhN3X6AGcE"
+    "RqY+jGVzgtdlAVs3LoQlNmm6hRuEeGTvLxyJbFPNn9spTFtJhXgYveGcp1ELLej/VTCXwl"
+    "LKK2mFf17NIZ7tKrMND1RANdXwsicpOb1SWCGgitQF8rEAszhzwYN80IzVEyhxnYBiL7Hi"
+    "1W0qzIvZrRtpFjiv8OrHB4kftKoQNFMXiLQVAiuU4485KECY1nsL8nJprRUHEaewnDCMef"
+    "xp7i0NM96B7yaONRIAcRyIvZ3jJpvAWKxV8sODnhiO5ibNp/nJjqak4ZmNk2DLk1NVBM5q"
+    "scCSi7XSDya+ywvaAinCiOYk+erW+AfBv4LtJMsIh6km1BI9MGpu8IS3x5NmKRZeOlPxdL"
+    "ML8tFDLrzCoEm2xdJDJsY9hvhooJihzjEKBH0cCTgql1cB3cwiG7Dnb9XNpt7JgoHjy6sC"
+    "KTflMfBZ5gaIaj26iH2+iOCbkOkYFrTLpY/Al4/wTqZIJvNCbsmGRxMI2/+fpeOt+EHhPN"
+    "A2/5NUk6LAxVPR0oisFbDFTmbF7uaq8LqQ1+7q3gDqZzUq4uOmRK/ei1oJHdKiGRSVkmlq"
+    "gdDr+HWtAjyk05YDChrOBJdbte32iC9R1wO29CCCUnSpvukfjmeJNzJ3rgs7HDJPhuan0H"
+    "vJ5arqenUqOSKyHYalSqZ5fOGpWcCxpKvbZcuKtQ5eLLjAYl6DsZ8EUalNDLgKUBT2kg+O"
+    "JZcPtAxTIoE5OCCZ2yVAaTZVBkcWkMByy/DBYzFs2CObmncrVQyCBX/wp0tod8dtGS63B/"
+    "9cDlNk+l1mbPs8VeRSPoAzNXOrodn1sU3rq8T5aU0liG6gMXEwP/rh4CLSR2EejfRWCdYL"
+    "FgOWj+UwuGtTTnVWy6alP/VtldtuO8ucJ9qK/WlmYc1p8+0frTahPcU9PI4d0jEyognp/e"
+    "52fFJKh/VBM0JvYP5oC4V9+jy6i9fWW1fhStRo7dvFKZzjFNI2DD2y0GSe5BcpEWEtyYaw"
+    "tCe7q/PY0lPUct6fFw/Z6Kp/esbQsSx54ZAm0kCsHf9e6RVooJpbtTHolPNinBVNJdvHoy"
+    "i9zu5JbGDF6A2QQhr9jL6bF7OVHBgEMeNwgcrnae871W7ia317mvxxmdzU/U2Qx2MqNz2U"
+    "8E6AQdxD/H0lBQpbVZzk2j63f0z29h0VvX31sH7SWOXcTPM+D9Rf0I3pIksdgd9cdOw2NT"
+    "ao6mxxM1PXCg6MHbEmh+smKSsCiE7u0udkwUD2zilUaEMfnR3tOrBhkT8zgt9wy43aSR97"
+    "2TbACjMN+OnplRtnuB3vuaqDF4RY/O87fSLR8btrJDP9QwWJpnCj5J9flgSreBQVINwxQF"
+    "i6cUOJ+yjkFSTVUPsqwUhxZBt2DnXsV4uO60ROgpH6BN2sDgJjWk/1STxWC8tmFIrdGKFb"
+    "nHQPEmbkTMDt3rI4092K+jkHtf7nGW+2NLAKc2DxxxWl8y/PortqC47X23PU5uHjpvn8MH"
+    "NzdAo3DZDZ1gN4+yUFLxYJoL6shpbKDG4MIbmvdtR3JTQGvHjq/hcNP7jc6WYaZ7ctAFhP"
+    "w2Dsn3IH9to3jQ30Wi5vEaj7su54blVTdhmFwNS65uqJ8ootJAvj1ktkWMYccfI1x2Qllk"
+    "n4u5I4ls/fRyZw6ZLOaYQvZEU8i+FtpzazDJXSKogfDa73vtx2soXkOfEO9eLYlPqQvxiY"
+    "bs9Li8QsBr8Ts4ZPcUPeQnSjC6yE9Wex/CRV6FNA1b3n5GNkB4RJ5XTVIhUttVcv3o0nmP"
+    "1F2kj36H/GdVO7uN+P6K98qTvFd61tAMUj4zVmlgTfpjpm5hcc1xq/LK7wJgtglCXo17Np"
+    "qRdErB3HaByK/p9sgTUE1YtX4Ujr1jlyphE5AjkjunspxqBzrLmiDUCCZHhqDEJ8G+icOg"
+    "i7cjic+zhHpJoIVEGfjLIGPgHO8tCBO8+yd4F2nMU4MJsqPXegVCqvtTjcULAxNeTVWvsl"
+    "RBpooZjCaLLU/BK3prQCLDjqprr/nTJizWX9f37qoLiNfmbUFx95pqhu+Z2ns+4wAMSGTY"
+    "1EWgEBmXIE9SDTKGSOyx3R2JYiKNluDS3yYOr4TeuZBsrgO/YWWW3VN4Gbb9PVAuvnJhqe"
+    "+M+zZyTIp9YCGsB9P7SKEDRTF4i0FQInmqU8n8sgG7aNRL/vmA0YyG5WweH2EY4fjT2FMc"
+    "C+3G2kMebTwK5CACeTHbWyaNt0CxeIslE3ye+Z3kHSgeHv6FVzlJvITQRqIM9rRpmQwTvq"
+    "AinPDClM3hjJxY3wOjKJARwULQSLuQ97hmON4EfyLed28ZTkgezaDxxBrskX8I0AKAR/kB"
+    "VFpETy6aE/0VTcXQffRQ6x2Q/N3kL+gklJSIaGYLHrjUjgmN1qm3wkn4dFp2cQaW2LVwWG"
+    "DXo8BOfZdEV27B2e4gke8efMPrRpHd/uxmgkU0lLwQESxK2cJhqLJHqJKXxcxpTr+ZjkuX"
+    "odKGooWy20LZHG4la+FCfUluaCXnDBLb3gLvRv4pxP7iQDkcXg6Z4A80JSlM/ZvReAjsPg"
+    "QikuW6eQt46lgHiGzvZlunAgKHjdQhI1Ivh0saXMqczmGcNjBIqsGVVX4C4E5tgpBWU9SO"
+    "PjBeSI8yAxMUKTbVKa2NZJ/ogwE8Io4HtujKSU5F5iWILvbcCxEGJn/GZM7F0ov8LhbJB5"
+    "EfC55lSovsl+fnehcUCDDhclKwxO9M6GLxSNhXDuqqLgg8YGGGo1+9h1+9oi4iBaz8pwPE"
+    "a/7ua35FWpYQmB+rA0S2+7Pt1WnGDB6Rij9cBSydZ/rrF8KwpR1au4VDdd1DXetfjI+x0s"
+    "SNaBcPbKiUfWm71Du6+leAMSjsIboVt5LZH5gxW85OeB2DnHtM1MqoqcGMnfANANn2mR83"
+    "1Z8QQPcWgXzD+aZ3d1wYLpd2vrcI5NtnJIsu8ZozKdfuKgj1RjBKAS6FO5YyOfOQQAeI7P"
+    "vo+IiLGDgatwEaRT/Z4WmXmfoEFEx8A4Yb3uOQ1S2tQGdsBUC2PY7YdYpbyk15Wo7TtYVD"
+    "7j25T3M93nROhGEgxg76m1BU8z6z55c6FmpOVXcMuWygcOt7HK+KGdDM7Q0Ap237T9sWhc"
+    "nz6yC9MHp8kXPIhPNcRypyEO91DHIP4/7Xy5OYV/c3Su8t8+qqR5eueXULtajfvLqL60Av"
+    "DhYzLmkgqZQ6XTYgggYkjmkcFFnA0uA3vShZKoth8i8a5fK3Zxctme31Rjhf/aRjUPY5eD"
+    "In8wwmgA0Ea9lBYjgh1ZQsP69+vg4d1VizU1nVNEIvtWWXD6qSE97DLlWitwGM/wqBgzS9"
+    "0+FXv7kQPFCzBURV7i0CnPN2xCy8aptCNXsTh7vbX8Gs7gE+7Y86UBTD3mVP4Oz2NhATJX"
+    "skSrL0jgrh02uqg0S+e/BdpIX0YbuFQ677c+1XyNqCYiqwrz5fU7nH6Wp7BzxkvYWCTdiO"
+    "qXj8GlqfRm3qWW/r0nvvpfDbSBSCv8K3z59zavmxDp8bfjhO7MN/E4cC2EMA/iJAIRxICD"
+    "RmuY8ImjgUwDmG/a6pYNHswhDsWz+5dIX4yHbNyUT2nkpYb89aa3vA7oEKaSwgswcvapAR"
+    "xi+uXr/uEcBQq6wRjPJZy/zODPkVdobXy0fI7ovnz3uwq1ZZ2S2fGZOouwzb0+tqkL2y60"
+    "6N7dGn1/3+/3o923k="
 )

@@ -14,6 +14,7 @@ from turnlens.analysis.profile.pieces import UNTYPED_SUBAGENT
 from turnlens.analysis.profile.rebuilds import find_rebuilds
 from turnlens.analysis.profile.subject_costs import Place, add_up_subjects
 from turnlens.analysis.timing import time_executions
+from turnlens.analysis.tool_sums import add_up_tools
 from turnlens.analysis.totals import Totals, add_up, without_defaults
 from turnlens.transcript import BridgeStatus, CallPurpose, TurnKind
 
@@ -39,6 +40,7 @@ def account(graph: SessionGraph) -> None:
     places = places_of(graph)
     if graph.session.analysis_version:
         add_up_subjects(graph, bills, places)
+        graph.tool_sums = add_up_tools(graph.tool_calls, QUARTER_MS)
     graph.slices = []
     for no in range(len(graph.executions)):
         _total_execution(graph, no, turn_nos[no], places)

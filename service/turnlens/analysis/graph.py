@@ -347,6 +347,20 @@ class SubjectCostRecord:
 
 
 @dataclass(slots=True)
+class ToolSumRecord:
+    """One tool's calls in a session, in one quarter of an hour."""
+
+    quarter: int | None
+    tool_name: str
+    mcp_server: str | None
+    call_count: int = 0
+    failure_count: int = 0
+    result_tokens: int = 0
+    carrying_cost: float | None = None
+    durations: str | None = None  # Milliseconds, joined by commas, so that SQL can join those of many rows.
+
+
+@dataclass(slots=True)
 class SessionRecord:
     public_id: int
     task_id: str
@@ -363,6 +377,7 @@ class SessionRecord:
     agent_name: str | None = None
     forked_from: str | None = None
     analysis_version: int = 0  # 0 for a session stored by release 0.1.0, which has no subjects until analysed again.
+    subjects_digest: int = 0  # Changes whenever its subject costs do.
     repository: str | None = None
     startup_sizes: Json | None = None  # Tokens by kind of subject, in the main agent's first request.
     query: str | None = None
@@ -400,6 +415,7 @@ class SessionGraph:
     slices: list[SliceRecord] = field(default_factory=list)
     buckets: list[BucketRecord] = field(default_factory=list)
     subject_costs: list[SubjectCostRecord] = field(default_factory=list)
+    tool_sums: list[ToolSumRecord] = field(default_factory=list)
 
     def turn_numbers(self) -> list[list[int]]:
         """For each execution, the numbers of its turns."""

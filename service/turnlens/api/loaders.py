@@ -14,7 +14,7 @@ from turnlens.store.db.failures import explained
 from turnlens.store.db.models import ExecutionRow, MessageRow
 from turnlens.store.db.sql import Db, Row
 from turnlens.store.encode.packing import MAX_BODY_BYTES
-from turnlens.store.read import lookups, paging, usage
+from turnlens.store.read import lookups, paging, tool_figures
 from turnlens.store.read.lookups import Numbered
 from turnlens.store.read.paging import Listing, Page, Window
 from turnlens.store.tables.content import read_bodies
@@ -103,11 +103,13 @@ class Loaders:
     def sizes(self, execution: ExecutionRow) -> Awaitable[Sizes]:
         return self.loader("sizes", lookups.message_sizes, lookups.MAX_RANGES).load(execution)
 
-    def session_tools(self, session_id: int) -> Awaitable[list[usage.ToolUse]]:
-        return self.loader("session tools", usage.tool_uses_of_sessions, lookups.MAX_RANGES).load(session_id)
+    def session_tools(self, session_id: int) -> Awaitable[list[tool_figures.ToolUse]]:
+        return self.loader("session tools", tool_figures.tool_uses_of_sessions, lookups.MAX_RANGES).load(session_id)
 
-    def execution_tools(self, execution_id: int) -> Awaitable[list[usage.ToolUse]]:
-        return self.loader("execution tools", usage.tool_uses_of_executions, lookups.MAX_RANGES).load(execution_id)
+    def execution_tools(self, execution_id: int) -> Awaitable[list[tool_figures.ToolUse]]:
+        return self.loader("execution tools", tool_figures.tool_uses_of_executions, lookups.MAX_RANGES).load(
+            execution_id
+        )
 
     def _by_column(self, model: type[Row], column: str) -> DataLoader[Any, Any]:
         if loader := self._loaders.get((model, column)):

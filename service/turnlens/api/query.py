@@ -29,7 +29,7 @@ from turnlens.api.types.totals import Totals
 from turnlens.api.types.trajectory import Trajectory, TrajectoryRecord, trajectory, trajectory_records
 from turnlens.api.types.versions import unchanged_logs
 from turnlens.store.db.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
-from turnlens.store.read import listings, lookups, usage
+from turnlens.store.read import listings, lookups, tool_figures, usage
 from turnlens.store.read.usage import Grouping
 from turnlens.transcript import Source
 
@@ -103,15 +103,17 @@ async def _breakdown(
     return groups
 
 
-async def _tool_uses(info: Info, selection: usage.Selection, by_server: bool) -> list[usage.ToolUse]:
-    return await info.context.loaders.read(lambda db: usage.selected_tool_uses(db, selection, by_server=by_server))
+async def _tool_uses(info: Info, selection: usage.Selection, by_server: bool) -> list[tool_figures.ToolUse]:
+    return await info.context.loaders.read(
+        lambda db: tool_figures.selected_tool_uses(db, selection, by_server=by_server)
+    )
 
 
-async def _tool_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.ToolUse]:
+async def _tool_stats(info: Info, filter: Sessions = None, period: During = None) -> list[tool_figures.ToolUse]:
     return await _tool_uses(info, selection_of(filter, period), by_server=False)
 
 
-async def _mcp_server_stats(info: Info, filter: Sessions = None, period: During = None) -> list[usage.ToolUse]:
+async def _mcp_server_stats(info: Info, filter: Sessions = None, period: During = None) -> list[tool_figures.ToolUse]:
     return await _tool_uses(info, selection_of(filter, period), by_server=True)
 
 

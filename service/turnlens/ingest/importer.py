@@ -26,6 +26,7 @@ from turnlens.store.tables.deletions import deleted_task_ids
 from turnlens.store.tables.events import EventKind, announce, forget_old_events
 from turnlens.store.upkeep.pruning import prune, restorable
 from turnlens.store.upkeep.scrub import scrub
+from turnlens.store.upkeep.summing import sum_weeks
 from turnlens.store.write.author import Author
 from turnlens.store.write.replacement_checks import NeedsMerge
 from turnlens.store.write.unpriced import offer_prices, unpriced_models
@@ -110,6 +111,8 @@ class Importer:
             if self.store.settings.budgets:
                 pruning = await prune(self.store, self.store.settings.budgets)
                 receipt.evicted_bytes = pruning.bytes_before - pruning.bytes_after
+            if not options.following:
+                await sum_weeks(self.store)
             await scrub(self.store)
             await offer_prices(self.store, prices.book, prices.digest)
             async with self.store.read() as db:

@@ -16,6 +16,7 @@ from turnlens.store.db.database import Store
 from turnlens.store.db.failures import StoreError
 from turnlens.store.read.lookups import session_named, stored_copy
 from turnlens.store.upkeep.scrub import scrub
+from turnlens.store.upkeep.summing import sum_weeks
 from turnlens.store.write.reanalysed import Revision, compressed_sizes, revision_of, save_reanalysed
 from turnlens.transcript import Problem, TurnlensError
 
@@ -69,6 +70,7 @@ async def reanalyse(
                     lanes.create_task(lane(run))
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
+    await sum_weeks(store)
     await scrub(store)
     return result
 

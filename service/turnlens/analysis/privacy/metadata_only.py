@@ -18,10 +18,12 @@ from turnlens.analysis.graph import (
     SubjectCostRecord,
     SubjectRecord,
     ToolCallRecord,
+    ToolSumRecord,
     TurnRecord,
 )
 from turnlens.analysis.privacy.fields import text_fields, type_names
 from turnlens.analysis.profile.pieces import subject_record
+from turnlens.analysis.profile.subject_costs import note_subjects_digest
 from turnlens.subjects import Subject, SubjectKind
 from turnlens.transcript import ContentState
 
@@ -72,6 +74,7 @@ KEPT: dict[type, set[str]] = {
     },
     MessageRecord: {"label"},
     ToolCallRecord: {"tool_call_id", "tool_name", "mcp_server"},
+    ToolSumRecord: {"tool_name", "mcp_server", "durations"},
     SkillEventRecord: {"skill_name", "version"},
     BridgeRecord: {"subagent_type", "totals"},
     SubjectRecord: {"name"},  # Those that come from what was said are withheld first.
@@ -100,6 +103,7 @@ def _withhold_names(graph: SessionGraph) -> None:
             graph.subjects[no] = subject_record(Subject(SubjectKind(subject.kind), WITHHELD_NAME), None)
     for cost in graph.subject_costs:
         cost.subject_key = graph.subjects[cost.subject_no].key
+    note_subjects_digest(graph)
 
 
 def _drop_fields(record: object) -> None:

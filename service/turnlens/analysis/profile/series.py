@@ -34,7 +34,13 @@ class Figures:
     edit_count: int = 0
 
     def add(self, other: Figures) -> None:
-        self.add_change([0, 0, *other.values()])
+        self.cost += other.cost
+        self.tokens += other.tokens
+        self.added_tokens += other.added_tokens
+        self.use_count += other.use_count
+        self.read_count += other.read_count
+        self.reread_count += other.reread_count
+        self.edit_count += other.edit_count
 
     def add_change(self, change: Change) -> None:
         cost, tokens, added, uses, reads, rereads, edits = [*change, *[0] * CHANGE_LENGTH][COST:CHANGE_LENGTH]

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from operator import attrgetter
 
 from turnlens import subjects
 from turnlens.analysis import runs
 from turnlens.analysis.graph import BucketRecord, Evidence, MessageRecord, SessionGraph, SubjectCostRecord, TurnRecord
+from turnlens.analysis.identity import derive_id
 from turnlens.analysis.profile.carrying import CallBill
 from turnlens.analysis.profile.pieces import subject_record
 from turnlens.analysis.profile.series import (
@@ -31,6 +34,8 @@ Place = tuple[int | None, str | None]
 
 _COUNTED_BY_COPY = (SubjectKind.INSTRUCTIONS, SubjectKind.CONVERSATION)  # Each copy that is sent is one use.
 _COST_DECIMALS = 13
+_DIGEST_BITS = 40  # The sum of millions of digests still fits a column.
+_summed_fields = attrgetter(*(field.name for field in fields(SubjectCostRecord) if field.name != "series"))
 
 
 def add_up_subjects(graph: SessionGraph, bills: Sequence[CallBill], places: Sequence[Place]) -> None:
@@ -44,6 +49,13 @@ def add_up_subjects(graph: SessionGraph, bills: Sequence[CallBill], places: Sequ
         adder.add_lane(lane, model, [(no, places[no][0]) for no in turn_nos])
     graph.buckets = adder.buckets
     graph.subject_costs = list(adder.records())
+    note_subjects_digest(graph)
+
+
+def note_subjects_digest(graph: SessionGraph) -> None:
+    """Call it after any change to the subject costs. It tells the store that sums made from them are out of date."""
+    digest = derive_id(graph.session.task_id, *map(_summed_fields, graph.subject_costs))
+    graph.session.subjects_digest = digest % 2**_DIGEST_BITS
 
 
 def pieces_with_evidence(message: MessageRecord) -> list[tuple[int, Evidence, int]]:

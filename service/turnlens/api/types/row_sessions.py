@@ -20,7 +20,7 @@ from turnlens.api.types.selection import TimeZone, zone_named
 from turnlens.api.types.subject import SHARE
 from turnlens.store.db.ids import session_id_of
 from turnlens.store.db.models import SessionRow
-from turnlens.store.read import usage
+from turnlens.store.read import tool_figures, usage
 from turnlens.store.read.usage import Grouping
 from turnlens.transcript import Source
 
@@ -136,6 +136,8 @@ async def sessions_of_use(
         ]
     else:
         by_server = of is Used.MCP_SERVER
-        found = await root.loaders.read(lambda db: usage.tool_by_session(db, selection, name, by_server=by_server))
+        found = await root.loaders.read(
+            lambda db: tool_figures.tool_by_session(db, selection, name, by_server=by_server)
+        )
         parts = [part(each, use.carrying_cost, use.result_tokens, use.call_count) for each, use in found.items()]
     return _row_of(parts, coverage.ranks_by_tokens)

@@ -21,7 +21,7 @@ from turnlens.api.types.stored_totals import session_totals
 from turnlens.api.types.totals import Amount, by_category
 from turnlens.store.db.database import now_ms
 from turnlens.store.db.models import ExecutionRow, SkillEventRow
-from turnlens.store.read import listings, usage
+from turnlens.store.read import listings, tool_figures, usage
 from turnlens.store.read.listings import Scope, session_id_of
 from turnlens.transcript import Category, ToolCallState
 
@@ -110,7 +110,7 @@ async def skills(root: Scope, info: Info) -> list[usage.SkillUse]:
     return usage.skill_uses([usage.skill_event_columns(event) for event in await skill_events(root, info)])
 
 
-async def tools(root: Scope, info: Info) -> list[usage.ToolUse]:
+async def tools(root: Scope, info: Info) -> list[tool_figures.ToolUse]:
     loaders = info.context.loaders
     return await (loaders.execution_tools if isinstance(root, ExecutionRow) else loaders.session_tools)(root.id)
 

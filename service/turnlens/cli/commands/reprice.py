@@ -26,6 +26,7 @@ async def command(names: tuple[str, ...], dry_run: bool, as_json: bool, as_csv: 
     from turnlens.cli.output.terminal import say, table
     from turnlens.ingest.prices import load_prices
     from turnlens.store.read.lookups import find_task_id, stored_sessions
+    from turnlens.store.upkeep.summing import sum_weeks
     from turnlens.store.write.repricing import reprice_session
 
     async with open_default_store() as store:
@@ -33,6 +34,8 @@ async def command(names: tuple[str, ...], dry_run: bool, as_json: bool, as_csv: 
         async with store.read() as db:
             task_ids = [await find_task_id(db, name) for name in names] or list(await stored_sessions(db))
         changes = [change for each in task_ids if (change := await store.write(partial(reprice, task_id=each)))]
+        if changes and not dry_run:
+            await sum_weeks(store)
     sessions = [
         {
             "taskId": change.task_id,

@@ -72,6 +72,7 @@ class SessionRow(Model, metaclass=WithoutComments):
     query: str | None = _optional_text()
     models: list[str] = fields.JSONField()
     analysis_version = fields.IntField(db_default=0)
+    subjects_digest: int = _big(db_default=0)
     startup_sizes: dict[str, int] | None = fields.JSONField(null=True)
     offered_skills: list[str] | None = fields.JSONField(null=True)
     totals: dict[str, Any] = fields.JSONField()
@@ -402,6 +403,54 @@ class SubjectCostRow(NumberedRow):
 
     class Meta:
         table = "subject_costs"
+
+
+class ToolSumRow(NumberedRow):
+    quarter: int | None = _big(null=True)
+    tool_name = fields.TextField()
+    mcp_server: str | None = _optional_text()
+    call_count = fields.IntField()
+    failure_count = fields.IntField()
+    result_tokens: int = _big()
+    carrying_cost = fields.FloatField(null=True)
+    durations: str | None = _optional_text()
+
+    class Meta:
+        table = "tool_sums"
+
+
+class WeekRow(Model, metaclass=WithoutComments):
+    """A week whose sessions are added up in `weekly_subjects`."""
+
+    id: int = _big(primary_key=True)  # Counted from 1970.
+    stamp: int = _big()
+
+    class Meta:
+        table = "weeks"
+
+
+class WeeklySubjectRow(Model, metaclass=WithoutComments):
+    id: int = _big(primary_key=True)
+    week: int = _big(db_index=True)
+    subject_key: int = _big()
+    kind: str = _enum()
+    subject_id: int = _big()
+    session_count: int = _big()
+    startup_cost = fields.FloatField(null=True)
+    inferred_cost = fields.FloatField(null=True)
+    unused_cost = fields.FloatField(null=True)
+    unused_tokens: int | None = _big(null=True)
+    unused_session_count: int = _big()
+    cost = fields.FloatField(null=True)
+    tokens: int = _big()
+    added_tokens: int = _big()
+    use_count: int = _big()
+    read_count: int = _big()
+    reread_count: int = _big()
+    edit_count: int = _big()
+
+    class Meta:
+        table = "weekly_subjects"
 
 
 class PackRow(NumberedRow):

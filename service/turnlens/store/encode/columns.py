@@ -30,6 +30,7 @@ RECORDS: dict[str, type[Any]] = {
     "subjects": records.SubjectRecord,
     "buckets": records.BucketRecord,
     "subject_costs": records.SubjectCostRecord,
+    "tool_sums": records.ToolSumRecord,
 }
 COLUMNS = {name: tuple(field.name for field in fields(record)) for name, record in RECORDS.items()}
 COLUMNS["slices"] = ("quarter", "model", "subagent_type", *TOTALS_FIELDS)

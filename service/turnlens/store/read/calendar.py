@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, timedelta, tzinfo
 from enum import StrEnum, auto
 from functools import cache
@@ -27,3 +27,24 @@ def first_days(interval: Interval, zone: tzinfo) -> Callable[[int], date]:
         return day.replace(day=1) if interval is Interval.MONTH else day
 
     return first_day
+
+
+def first_day_sql(column: str, quarters: Iterable[int], first_day: Callable[[int], date]) -> str:
+    """`first_day` in SQL, for a column that holds only these quarters. It gives the day's ordinal, or null for null.
+
+    SQLite knows no time zones, so the expression is a binary search among the quarters at which the day changes.
+    """
+    starts: list[tuple[int, int]] = []
+    for quarter in sorted(quarters):
+        day = first_day(quarter).toordinal()
+        if not starts or starts[-1][1] != day:
+            starts.append((quarter, day))
+    return f"CASE WHEN {column} IS NOT NULL THEN {_searching(column, starts) if starts else 0} END"
+
+
+def _searching(column: str, starts: Sequence[tuple[int, int]]) -> str:
+    if len(starts) == 1:
+        return f"{starts[0][1]:d}"
+    middle = len(starts) // 2
+    earlier, later = _searching(column, starts[:middle]), _searching(column, starts[middle:])
+    return f"CASE WHEN {column} < {starts[middle][0]:d} THEN {earlier} ELSE {later} END"

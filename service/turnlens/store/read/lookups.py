@@ -9,7 +9,7 @@ from turnlens.analysis.merging.contents import LogContents
 from turnlens.analysis.short_names import short_names
 from turnlens.analysis.text import storable
 from turnlens.analysis.views.prompts import MessageSize, Sizes
-from turnlens.store.db.ids import first_row_id, number_of
+from turnlens.store.db.ids import first_row_id, number_of, session_id_sql
 from turnlens.store.db.models import (
     ExecutionRow,
     MessageRow,
@@ -74,6 +74,18 @@ def within_ranges(ranges: Sequence[tuple[int, int]], column: str = "id") -> Wher
 
 def in_sessions(session_ids: Sequence[int], column: str = "id") -> Where:
     return within_ranges([(first_row_id(each), first_row_id(each + 1)) for each in session_ids], column)
+
+
+def in_many_sessions(db: Db, session_ids: Sequence[int]) -> Where:
+    """Like `in_sessions`, for any number of them. For a great many, the whole table is read."""
+    if 0 < len(session_ids) <= MAX_RANGES:
+        return in_sessions(session_ids)
+    return db.among(session_id_sql("id"), session_ids) if session_ids else Where("FALSE")
+
+
+async def not_analysed_ids(db: Db) -> list[int]:
+    """The sessions that are still as 0.1.0 stored them."""
+    return [each for (each,) in await db.fetch("SELECT id FROM sessions WHERE analysis_version = 0")]
 
 
 async def find_task_id(db: Db, name: str) -> str:

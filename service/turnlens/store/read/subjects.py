@@ -1,6 +1,7 @@
 """Sums of subjects over a selection of sessions, a period and a model.
 
-A session that lies wholly inside the period is added up in SQL. Only one that lies across its edge has its series read.
+A session that lies wholly inside the period is added up in SQL, from the weekly sums where it can be. Only one that
+lies across its edge has its series read.
 """
 
 from __future__ import annotations
@@ -22,17 +23,18 @@ from turnlens.analysis.text import storable
 from turnlens.store.db.ids import session_id_sql, sibling_id_sql
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, Where
-from turnlens.store.read.lookups import MAX_RANGES, in_sessions
+from turnlens.store.read.lookups import MAX_RANGES, in_many_sessions, in_sessions, not_analysed_ids
 from turnlens.store.read.usage import Selection
+from turnlens.store.tables import weekly_sums
 from turnlens.store.tables.rows import load_graph
+from turnlens.store.tables.weekly_sums import COUNTS, FIGURE_NAMES, FIGURES_FROM_COSTS, FIGURES_FROM_WEEKS
 from turnlens.subjects import NOT_ANALYSED
 
 Span = TypeVar("Span", bound=Hashable)
 
 NOT_ANALYSED_KEY = subject_key(NOT_ANALYSED)
 
-_COUNTS = ("tokens", "added_tokens", "use_count", "read_count", "reread_count", "edit_count")
-_SUMS = ", ".join(["SUM(cost)", *(f"CAST(SUM({name}) AS BIGINT)" for name in _COUNTS)])
+_SUMS = ", ".join(["SUM(cost)", *(f"CAST(SUM({name}) AS BIGINT)" for name in COUNTS)])
 _SESSION = session_id_sql("subject_costs.id")
 _SUBJECT_ID = sibling_id_sql("subject_costs.id", "subject_no")
 _SLICE_TOKENS = "input_tokens + cache_read_tokens + cache_write_tokens + output_tokens + COALESCE(reasoning_tokens, 0)"
@@ -88,16 +90,10 @@ async def _sums(
     db: Db, selection: Selection, narrowed: Where, *, by_session: bool
 ) -> dict[tuple[int, int], SubjectSum]:
     inside, across = _sessions_inside(selection), await _sessions_across(db, selection)
-    where = _of_model(selection) & narrowed & _in_sessions(inside)
-    group, unused = _SESSION if by_session else "0", "FILTER (WHERE unused)"
-    rows = await db.fetch(
-        f"SELECT {group}, subject_key, MIN(kind), MIN({_SUBJECT_ID}), COUNT(DISTINCT {_SESSION}), "
-        f"SUM(cost) FILTER (WHERE evidence = '{Evidence.STARTUP}'), "
-        f"SUM(cost) FILTER (WHERE evidence = '{Evidence.INFERRED}'), "
-        f"SUM(cost) {unused}, CAST(SUM(tokens) {unused} AS BIGINT), COUNT(DISTINCT {_SESSION}) {unused}, {_SUMS} "
-        f"FROM subject_costs WHERE {where.sql} GROUP BY {'1, 2' if by_session else '2'}",
-        where.params,
-    )
+    if by_session or selection.model is not None:
+        rows = await _add_up_costs(db, _of_model(selection) & narrowed & _in_sessions(inside), by_session=by_session)
+    else:
+        rows = await _add_up_weeks(db, inside)
     sums: dict[tuple[int, int], SubjectSum] = {}
     for group_id, key, kind, row_id, session_count, *rest in rows:
         parts, (cost, *counts) = [value or 0 for value in rest[:5]], rest[5:]
@@ -124,6 +120,33 @@ async def _sums(
         whole.is_priced |= cost is not None
         whole.session_count += 1
     return sums
+
+
+async def _add_up_costs(db: Db, where: Where, *, by_session: bool) -> Sequence[Any]:
+    return await db.fetch(
+        f"SELECT {_SESSION if by_session else 0}, subject_key, {FIGURES_FROM_COSTS} FROM subject_costs "
+        f"WHERE {where.sql} GROUP BY {'1, 2' if by_session else '2'}",
+        where.params,
+    )
+
+
+async def _add_up_weeks(db: Db, sessions: Where) -> Sequence[Any]:
+    """The rows that `_add_up_costs` would give for these sessions, read from the weekly sums as far as they fit."""
+    stamps = await weekly_sums.stored_stamps(db)
+    fitting, other_ids = [], []
+    for number, week in (await weekly_sums.weeks_of(db, sessions)).items():
+        if number is not None and stamps.get(number) == week.stamp:
+            fitting.append(number)
+        else:
+            other_ids += week.session_ids
+    weeks, others = db.among("week", fitting), in_many_sessions(db, other_ids)
+    return await db.fetch(
+        f"SELECT 0, subject_key, {FIGURES_FROM_WEEKS} FROM ("
+        f"SELECT subject_key, {FIGURE_NAMES} FROM weekly_subjects WHERE {weeks.sql} UNION ALL "
+        f"SELECT subject_key, {FIGURES_FROM_COSTS} FROM subject_costs WHERE {others.sql} GROUP BY 1"
+        ") parts GROUP BY 2",
+        weeks.params + others.params,
+    )
 
 
 def _add(whole: SubjectSum, row: _Row, figures: Figures, *, is_new_session: bool) -> None:
@@ -232,7 +255,7 @@ async def _series(
         where = own & narrowed
         for session_id, key, kind, subject_id, evidence, unused, series, cost, *counts in await db.fetch(
             f"SELECT {_SESSION}, subject_key, kind, {_SUBJECT_ID}, evidence, unused, series, cost, "
-            f"{', '.join(_COUNTS)} FROM subject_costs WHERE {where.sql}",
+            f"{', '.join(COUNTS)} FROM subject_costs WHERE {where.sql}",
             where.params,
         ):
             changes, figures = series and orjson.loads(series), Figures(cost or 0, *counts)
@@ -245,7 +268,7 @@ async def _series(
 
 async def _not_analysed(db: Db, selection: Selection, quarter: str) -> Sequence[Any]:
     """The cost and tokens of sessions that have no subjects yet, by session and by the value of `quarter`."""
-    pending = [each for (each,) in await db.fetch("SELECT id FROM sessions WHERE analysis_version = 0")]
+    pending = await not_analysed_ids(db)
     if not pending:
         return []
     where = selection.where("slices", "quarter") & db.among(session_id_sql("slices.id"), pending)

@@ -1,28 +1,22 @@
-"""Sums across sessions: the store's totals, grouped in any way, and figures for each tool and skill."""
+"""Sums across sessions: the store's totals, grouped in any way, and figures for each skill."""
 
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, tzinfo
 from enum import StrEnum, auto
-from statistics import median
 from typing import Any
-
-import orjson
 
 from turnlens.analysis.account import QUARTER_MS
 from turnlens.analysis.text import storable
 from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
-from turnlens.store.db.ids import first_row_id_sql, number_sql, session_id_of, session_id_sql, sibling_id_sql
+from turnlens.store.db.ids import first_row_id_sql, number_sql, session_id_of, session_id_sql
 from turnlens.store.db.models import SkillEventRow
 from turnlens.store.db.sql import Db, Where
-from turnlens.store.read.calendar import Interval, first_days
+from turnlens.store.read.calendar import Interval, first_day_sql, first_days
 from turnlens.store.read.filters import PROJECT_NAME, REPOSITORY, SessionFilter
-from turnlens.store.read.lookups import in_sessions
-from turnlens.transcript import ToolCallState
 
 # Slices from 0.1.0 have no count of missing traces. The first slice of a session that warns of them takes them all.
 _MISSING_TRACES = f"""COALESCE(slices.missing_trace_count, CASE WHEN {number_sql("slices.id")} = 0 THEN (
@@ -34,7 +28,6 @@ _COLUMNS = {name: f"slices.{name}" for name in TOTALS_FIELDS} | {"missing_trace_
 _SUMS = ", ".join(
     f"SUM({column})" if name.endswith("cost") else f"CAST(SUM({column}) AS BIGINT)" for name, column in _COLUMNS.items()
 )
-_TOOL_QUARTER = f"COALESCE(started_at, ended_at) / {QUARTER_MS}"
 
 
 class Grouping(StrEnum):
@@ -105,27 +98,6 @@ class Group:
 
 
 @dataclass(slots=True)
-class ToolUse:
-    durations: list[int]  # Sorted.
-    name: str
-    mcp_server: str | None
-    call_count: int
-    failure_count: int
-    result_tokens: int
-    carrying_cost: float | None
-    session_count: int
-
-    @property
-    def median_ms(self) -> float | None:
-        return median(self.durations) if self.durations else None
-
-    @property
-    def p95_ms(self) -> int | None:
-        """The 95th percentile of the durations. It goes by nearest rank, so it is a duration that occurred."""
-        return self.durations[math.ceil(0.95 * len(self.durations)) - 1] if self.durations else None
-
-
-@dataclass(slots=True)
 class SkillUse:
     name: str
     use_count: int = 0
@@ -164,17 +136,14 @@ async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> l
 
 async def _over_time(db: Db, selection: Selection, first_day: Callable[[int], date]) -> list[Group]:
     where = selection.where("slices", "quarter")
-    sql = f"SELECT quarter, {session_id_sql('id')}, {', '.join(_COLUMNS.values())} FROM slices WHERE {where.sql}"
-    rows = await db.fetch(sql, where.params)
-    by_day: defaultdict[str | None, list[Any]] = defaultdict(list)
-    for row in rows:
-        by_day[None if row[0] is None else first_day(row[0]).isoformat()].append(row)
-    groups = []
-    for key in sorted(by_day, key=lambda key: (key is None, key)):
-        _, session_ids, *columns = zip(*by_day[key], strict=True)
-        known = ([value for value in column if value is not None] for column in columns)
-        groups.append(Group(key, len(set(session_ids)), _totals([sum(each) if each else None for each in known])))
-    return groups
+    dated = f"SELECT DISTINCT quarter FROM slices WHERE {where.sql} AND quarter IS NOT NULL"
+    quarters = [quarter for (quarter,) in await db.fetch(dated, where.params)]
+    rows = await db.fetch(
+        f"SELECT {first_day_sql('quarter', quarters, first_day)}, COUNT(DISTINCT {session_id_sql('id')}), {_SUMS} "
+        f"FROM slices WHERE {where.sql} GROUP BY 1 ORDER BY 1 NULLS LAST",
+        where.params,
+    )
+    return [Group(row[0] and date.fromordinal(row[0]).isoformat(), row[1], _totals(row[2:])) for row in rows]
 
 
 async def group_by_session(
@@ -205,56 +174,6 @@ async def group_by_session(
 
 def _totals(sums: Sequence[Any]) -> Totals:
     return Totals(**{name: value for name, value in zip(TOTALS_FIELDS, sums, strict=True) if value is not None})
-
-
-async def selected_tool_uses(db: Db, selection: Selection, *, by_server: bool) -> list[ToolUse]:
-    where = selection.where("tool_calls", _TOOL_QUARTER)
-    return (await _tool_uses(db, where, "mcp_server" if by_server else "tool_name", owner="0"))[0]
-
-
-async def tool_by_session(db: Db, selection: Selection, name: str, *, by_server: bool) -> dict[int, ToolUse]:
-    """One of the rows of `selected_tool_uses`, for each session in it."""
-    column = "mcp_server" if by_server else "tool_name"
-    where = selection.where("tool_calls", _TOOL_QUARTER) & Where(f"{column} = ?", (storable(name),))
-    found = await _tool_uses(db, where, column, owner=session_id_sql("id"))
-    return {session_id: use for session_id, [use] in found.items()}
-
-
-async def tool_uses_of_sessions(db: Db, session_ids: Sequence[int]) -> list[list[ToolUse]]:
-    found = await _tool_uses(db, in_sessions(session_ids), "tool_name", owner=session_id_sql("id"))
-    return [found[session_id] for session_id in session_ids]
-
-
-async def tool_uses_of_executions(db: Db, execution_ids: Sequence[int]) -> list[list[ToolUse]]:
-    where = in_sessions(list({session_id_of(each) for each in execution_ids}))
-    found = await _tool_uses(db, where, "tool_name", owner=sibling_id_sql("id", "execution_no"))
-    return [found[execution_id] for execution_id in execution_ids]
-
-
-async def _tool_uses(db: Db, where: Where, name: str, owner: str) -> defaultdict[int, list[ToolUse]]:
-    """The figures for each tool, most expensive first.
-
-    An inherited call is not counted again, but carrying its result is this session's own cost. A script's tokens
-    and cost are counted for the tools that it ran.
-    """
-    joined = "string_agg" if db.is_postgres else "group_concat"
-    own = "FILTER (WHERE NOT inherited)"
-    rows = await db.fetch(
-        f"SELECT {owner}, {name}, MAX(mcp_server), COUNT(*) {own}, "
-        f"COUNT(*) FILTER (WHERE NOT inherited AND state = '{ToolCallState.ERROR}'), "
-        "CAST(COALESCE(SUM(result_tokens) FILTER (WHERE NOT inherited AND nested_count = 0), 0) AS BIGINT), "
-        "SUM(carrying_cost) FILTER (WHERE nested_count = 0), "
-        f"COUNT(DISTINCT {session_id_sql('id')}) {own}, "
-        f"{joined}(CAST(duration_ms AS TEXT), ',') {own} FROM tool_calls "
-        f"WHERE {where.sql} AND {name} IS NOT NULL AND (NOT inherited OR carrying_cost IS NOT NULL) GROUP BY 1, 2",
-        where.params,
-    )
-    uses: defaultdict[int, list[ToolUse]] = defaultdict(list)
-    for owner_id, *figures, durations in rows:
-        uses[owner_id].append(ToolUse(sorted(orjson.loads(f"[{durations or ''}]")), *figures))
-    for listed in uses.values():
-        listed.sort(key=lambda use: (-(use.carrying_cost or 0), -use.call_count, use.name))
-    return uses
 
 
 async def selected_skill_events(db: Db, selection: Selection) -> list[Any]:

@@ -8,7 +8,7 @@ from turnlens.store.db.sql import Db
 
 _TABLES_WITH_TEXT = (
     *("sessions", "executions", "turns", "messages", "tool_calls", "skill_events", "bridges", "slices"),
-    *("subjects", "subject_costs"),
+    *("subjects", "subject_costs", "weekly_subjects", "tool_sums"),
     *("packs", "blobs", "search_index"),
 )
 _WAITS, _WAIT_S = 30, 0.1

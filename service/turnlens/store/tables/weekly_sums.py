@@ -1,0 +1,82 @@
+"""Each subject's figures, added up over all the sessions that began in one week. They make a large profile quick.
+
+They only repeat what `subject_costs` holds, and a writer need not keep them right. A week is stored with a stamp of
+the sessions that it was made from, and is used only for a selection that has exactly those sessions, unchanged.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from turnlens.analysis.graph import Evidence
+from turnlens.store.db.ids import session_id_sql, sibling_id_sql
+from turnlens.store.db.sql import Db, Where
+
+WEEK_MS = 7 * 24 * 3600 * 1000
+COUNTS = ("tokens", "added_tokens", "use_count", "read_count", "reread_count", "edit_count")
+
+_SESSION = session_id_sql("subject_costs.id")
+_UNUSED = "FILTER (WHERE unused)"
+# The columns of `weekly_subjects`, with how each is made from the rows of `subject_costs` that have one key.
+_FIGURES = {
+    "kind": "MIN(kind)",
+    "subject_id": f"MIN({sibling_id_sql('subject_costs.id', 'subject_no')})",
+    "session_count": f"COUNT(DISTINCT {_SESSION})",
+    "startup_cost": f"SUM(cost) FILTER (WHERE evidence = '{Evidence.STARTUP}')",
+    "inferred_cost": f"SUM(cost) FILTER (WHERE evidence = '{Evidence.INFERRED}')",
+    "unused_cost": f"SUM(cost) {_UNUSED}",
+    "unused_tokens": f"CAST(SUM(tokens) {_UNUSED} AS BIGINT)",
+    "unused_session_count": f"COUNT(DISTINCT {_SESSION}) {_UNUSED}",
+    "cost": "SUM(cost)",
+    **{name: f"CAST(SUM({name}) AS BIGINT)" for name in COUNTS},
+}
+FIGURE_NAMES = ", ".join(_FIGURES)
+FIGURES_FROM_COSTS = ", ".join(_FIGURES.values())
+
+
+def _merging(column: str) -> str:
+    if column in ("kind", "subject_id"):
+        return f"MIN({column})"
+    return f"SUM({column})" if column.endswith("cost") else f"CAST(SUM({column}) AS BIGINT)"
+
+
+FIGURES_FROM_WEEKS = ", ".join(map(_merging, _FIGURES))
+
+
+@dataclass(slots=True)
+class Week:
+    session_ids: list[int] = field(default_factory=list)
+    stamp: int = 0
+
+
+async def weeks_of(db: Db, sessions: Where) -> dict[int | None, Week]:
+    """These sessions by the number of the week in which each began. Those with no time are under None."""
+    weeks: defaultdict[int | None, Week] = defaultdict(Week)
+    sql = f"SELECT id, start_time / {WEEK_MS}, subjects_digest FROM sessions WHERE {sessions.sql}"
+    for session_id, number, digest in await db.fetch(sql, sessions.params):
+        week = weeks[number]
+        week.session_ids.append(session_id)
+        week.stamp += session_id + digest  # The id counts too, since the sums point at the session's rows.
+    return dict(weeks)
+
+
+async def stored_stamps(db: Db) -> dict[int, int]:
+    return dict(map(tuple, await db.fetch("SELECT id, stamp FROM weeks")))
+
+
+async def add(db: Db, number: int, stamp: int, costs: Where) -> None:
+    """Store a week's sums. `costs` is the condition for its sessions' rows of `subject_costs`."""
+    await db.fetch("INSERT INTO weeks (id, stamp) VALUES (?, ?)", (number, stamp))
+    await db.fetch(
+        f"INSERT INTO weekly_subjects (week, subject_key, {FIGURE_NAMES}) "
+        f"SELECT {number:d}, subject_key, {FIGURES_FROM_COSTS} FROM subject_costs WHERE {costs.sql} GROUP BY 2",
+        costs.params,
+    )
+
+
+async def remove(db: Db, numbers: Iterable[int]) -> None:
+    rows = [(number,) for number in numbers]
+    await db.execute_many("DELETE FROM weeks WHERE id = ?", rows)
+    await db.execute_many("DELETE FROM weekly_subjects WHERE week = ?", rows)

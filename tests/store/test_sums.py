@@ -16,7 +16,8 @@ from turnlens.store.tables.rows import load_graph, replace_graph
 from turnlens.store.upkeep import summing
 
 SUBJECTS = """subjects(first: 100) { nodes { id kind name cost tokens addedTokens useCount readCount rereadCount
-  editCount sessionCount inferredCost unusedCost unusedTokens unusedSessionCount } } startupCost"""
+  editCount sessionCount inferredCost unusedCost unusedTokens unusedSessionCount } } startupCost
+  timeline(by: KIND, timeZone: "Asia/Kathmandu") { layers { key cost tokens } steps { start layerCosts } }"""
 TOOL = (
     "name callCount failureCount medianDurationMs p95DurationMs totalDurationMs resultTokens carryingCost sessionCount"
 )

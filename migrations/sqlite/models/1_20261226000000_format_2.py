@@ -59,7 +59,8 @@ BEGIN IMMEDIATE;
 );
         CREATE TABLE IF NOT EXISTS "weeks" (
     "id" INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
-    "stamp" BIGINT NOT NULL
+    "stamp" BIGINT NOT NULL,
+    "kinds" TEXT NOT NULL
 ) /* A week whose sessions are added up in `weekly_subjects`. */;
         CREATE TABLE IF NOT EXISTS "weekly_subjects" (
     "id" INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
@@ -86,40 +87,40 @@ CREATE INDEX IF NOT EXISTS "idx_weekly_subj_week_ca6389" ON "weekly_subjects" ("
         ALTER TABLE "messages" ADD "arrivals" JSON;
         ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "messages" ADD "pieces" JSON;
-        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
-        ALTER TABLE "sessions" ADD "agent_name" TEXT;
-        ALTER TABLE "sessions" ADD "subjects_digest" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "forked_from" TEXT;
-        ALTER TABLE "sessions" ADD "startup_sizes" JSON;
-        ALTER TABLE "sessions" ADD "agent_cost" JSON;
-        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "sessions" ADD "subjects_digest" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "offered_skills" JSON;
         ALTER TABLE "sessions" ADD "repository" TEXT;
+        ALTER TABLE "sessions" ADD "agent_cost" JSON;
+        ALTER TABLE "sessions" ADD "startup_sizes" JSON;
+        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
+        ALTER TABLE "sessions" ADD "agent_name" TEXT;
+        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
         ALTER TABLE "skill_events" ADD "body_share" REAL;
         ALTER TABLE "slices" ADD "missing_trace_count" INT;
-        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
         ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
+        ALTER TABLE "tool_calls" ADD "parent_no" INT;
         ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
         ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
         ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "tool_calls" ADD "parent_no" INT;
         ALTER TABLE "tool_calls" ADD "arguments_no" INT;
-        ALTER TABLE "turns" ADD "fallback_cost" REAL;
-        ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
-        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "effort" TEXT;
-        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
         ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
+        ALTER TABLE "turns" ADD "effort" TEXT;
+        ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "fallback_cost" REAL;
         CREATE INDEX "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
         CREATE INDEX "idx_turns_key_2ca9c2" ON "turns" ("key", "inherited");
 -- Earlier releases did not notice text that was edited out of a log.
@@ -134,164 +135,164 @@ async def downgrade(db: BaseDBAsyncClient) -> str:
         ALTER TABLE "messages" DROP COLUMN "arrivals";
         ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
         ALTER TABLE "messages" DROP COLUMN "pieces";
-        ALTER TABLE "sessions" DROP COLUMN "log_id";
-        ALTER TABLE "sessions" DROP COLUMN "agent_name";
-        ALTER TABLE "sessions" DROP COLUMN "subjects_digest";
         ALTER TABLE "sessions" DROP COLUMN "forked_from";
-        ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
-        ALTER TABLE "sessions" DROP COLUMN "agent_cost";
-        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
+        ALTER TABLE "sessions" DROP COLUMN "subjects_digest";
         ALTER TABLE "sessions" DROP COLUMN "offered_skills";
         ALTER TABLE "sessions" DROP COLUMN "repository";
+        ALTER TABLE "sessions" DROP COLUMN "agent_cost";
+        ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
+        ALTER TABLE "sessions" DROP COLUMN "log_id";
+        ALTER TABLE "sessions" DROP COLUMN "agent_name";
+        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
         ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
-        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
         ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
         ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
-        ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
         ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
+        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
+        ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
+        ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
         ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
         ALTER TABLE "tool_calls" DROP COLUMN "access";
         ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
-        ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
         ALTER TABLE "tool_calls" DROP COLUMN "arguments_no";
-        ALTER TABLE "turns" DROP COLUMN "fallback_cost";
-        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
-        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
-        ALTER TABLE "turns" DROP COLUMN "history_tokens";
         ALTER TABLE "turns" DROP COLUMN "startup_tokens";
         ALTER TABLE "turns" DROP COLUMN "long_context";
         ALTER TABLE "turns" DROP COLUMN "is_batch";
-        ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
+        ALTER TABLE "turns" DROP COLUMN "history_tokens";
         ALTER TABLE "turns" DROP COLUMN "nested_call_count";
-        ALTER TABLE "turns" DROP COLUMN "effort";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
+        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
         ALTER TABLE "turns" DROP COLUMN "rebuild_place";
-        DROP TABLE IF EXISTS "buckets";
-        DROP TABLE IF EXISTS "weekly_subjects";
-        DROP TABLE IF EXISTS "subject_costs";
-        DROP TABLE IF EXISTS "subjects";
-        DROP TABLE IF EXISTS "deletions";
-        DROP TABLE IF EXISTS "weeks";
+        ALTER TABLE "turns" DROP COLUMN "effort";
+        ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "fallback_cost";
         DROP TABLE IF EXISTS "tool_sums";
+        DROP TABLE IF EXISTS "subject_costs";
+        DROP TABLE IF EXISTS "buckets";
         DROP TABLE IF EXISTS "log_contents";
+        DROP TABLE IF EXISTS "deletions";
+        DROP TABLE IF EXISTS "subjects";
+        DROP TABLE IF EXISTS "weeks";
+        DROP TABLE IF EXISTS "weekly_subjects";
         CREATE INDEX "idx_turns_key_29149f" ON "turns" ("key");"""
 
 
 MODELS_STATE = (
-    "eJztXW2T27iR/ius+bJ7VROXPbbXe/ttxpkkvvLaKdt7SSq1xYVIjIQMRdAAObKS2/9+AC"
-    "VKfAEgNiRxJE5/2rWIRyM9DTUa/fqfizmPaSKf3SR88okvLn4K/nORkjlV/9N+dBlckCzb"
-    "PtAv5GSSlGsnalH5CpnIXJAoVy/ekURS9VJMZSRYljOe6qXXwYTHyyCfkTwQNCqEDEgkuJ"
-    "SBpFKqRfIy4CIgacDmZKre4J5mecDTiAZFGlMRsFwGn/9y/Yer1z88038y5pH6myydHuXd"
-    "i5R9LWiY8ynNZ1Sov/HPX9XLTC3+RmX1z+w+vGM0iRsExmxKZa7fpHwW5susfP3tjIg/la"
-    "v1p5+EEU+KedpEZMt8xtMNRH1B/eqUplSQnMY1etMiSdZiqF5afWb1Qi4Kuvmw8faFmN6R"
-    "ItFC0ujVp9i+dhGGHz5+CT/ffgnDi44AK0SN9fVLkWJXCZ+luSx5mJNvYULTaT5T//zh1e"
-    "+rv7PlYrVK/8H/vf709i/Xn77/4dV/6T/I1Q5a7asP6ydX5aPfy7cgOVm9Scn+lu5IbcsI"
-    "wvYGcBiyqxe2bG9/AYPT/fKqB90vr6x060ea7po6oDEjK446HH+h33Izx02UF9HrPXsqPD"
-    "t4/XL79y/6nedSfk3qfH7/8/XfS6rny/WT9x8//LlaXuP/7fuPNy3eJfu3gfEbNn2XWjiv"
-    "EC221Rc4x2091R/iD/99dfXy5Zur5y9/+PH1qzdvXv/4/Ee1tvzE3UdvHDK6effndx9atO"
-    "sXmqRrJWMiPSViaVHda0SL9Mkyp/IMaXcxqPdofZerTX7z7sP1p3+Yt3m1PuMyn4ryjS5u"
-    "/vHl9lpxrs/Ou/uaOtcvTEh0vyAiDjtP+BW3re0+ml/N26+QVJ358fpL669Ys3F+kdRhAa"
-    "2f7jSCwkLSfoaQXRR7mBwshqmK1frdimKtg0/X1hhQS9gtkMc3+Lpa49wtvlPREILFU6uC"
-    "2Dx064dyGWqHJ6odsmKSsCiECqEBQ5PO26STOckLCVHOWwReEHtcELWinQpepKYNznlCSW"
-    "rmuQlsG9AKeYZku7brx4/vG/bzzbv2NfCXn29uP33/oiRfLWK57ZrCZEbyaBaqrxgV+jOG"
-    "Ke+yb9UtVvyY9MzVi1dvXv348odXG/WyecWlVRxs54XwJboG9eL4xJwhh6Y4V7/2MCJJAq"
-    "O3DUNqHbvXb+MisbuIpXFIDJc/l23XgY6I34HNO0Flpj4H9T0KrfgRieRgW/6OCZl7HIMd"
-    "HJLbJTchXty2YUitQ0n4qQYk1k1s7HEEtpEjYnfgEzBR/KTRMpwbnBwuCTRxyL8v/ySVCy"
-    "pgqqWBGRH1B1QsEWUP6i96nIhGLJJscI0WE6IYyMHZHR0gJnjAEzzqHxPAfQuGzHswXzk3"
-    "MkEfGF2A6DdgUQZwGWyMaw8ZmLAoA7gMcp6TxGA1/s/njx9sDtcK0eI7ZlEe/F+QMHmG56"
-    "qDd02Fm/c2xZfNjCf9BjcnlM9QRPc0t+UzbB5eOvMZymWYz/BE8xkSkhqMRcc1Mx1dVurB"
-    "LPCvBRE5FbDtXAON6FYz8K095/c0VQYEiwyb+U8JJ9aQYwPXEsCdBp7hvnbQ+cePv9y8vw"
-    "3++un27bvP79anYWVrrB7ql7bpCp9ur9+3yC5DtBEvUoOT0LrNmyBUH+tNfCKGxB9pQvXX"
-    "t5gS9cdOYyJeL+xdRbau51qVepEgo0Kqf5VvQ+PLYDFj0SyQOVnKgBd5oLYPSwKWB0wGbJ"
-    "5xpTnjYLIM9Oc1lZEd+u33MHNyIu+NaYP21LUaZHSVZK+fP++RuqZWWXPXymc7UrlXgoZH"
-    "9Bu4MSmrAc7lE1Fptw80tV2NNs+cyozqVT012ScaqcVBShcyuOMikMVk81xWikZplRlfKD"
-    "0kqXigIphRIpTiuQtIyrU6CTLBI6WxvpPBgov7rkI72l/B69sJ/6BcGu6emRJ17UdKtR5z"
-    "oXvkQmdkqW4ABn7tLrUaZC+f2qlR/YScardV6pjt8Kg/dx8g1Ur0rj1R9XzK1UJjlUbtcK"
-    "RLSCBqvXwUR+PQwaeMCJ1BAMrsaGBG5Ps8XE46zZRl05/Qzfox3VgPxuYqx8Wkiu0qoY7B"
-    "mDRcLZT/BfBdrUeuPVrMYP7XI7K/KoqYUykVlz71FE0oanCDBqdp7MdwF4j8nlxB0NjZ1Z"
-    "sQzm0Lhcya61bU5wOXA20xePnoklr6syBmxAaA5oOH8YZ9TY7ry1d0CXVGMdN9xNmGsYEb"
-    "kaIY2BdXnmNg9uso5N6X+7hQDOlaeGhRYQuIEvCVQEKEbhHo0RTFgByRGA7YcuaRih9O7R"
-    "wdIlDb8jrlgurYJFQAXSQKYg9BROo5iP8NAGnfg3azTeNQO2ZrBiuuziM55D2fvuVprhMD"
-    "LekhrRWXrgSRhE/V1lgtLlfuzDP8W5niJ2jERVwm9elJF+ptynS/Va7zgshgTmIa3Ak+vw"
-    "zUv0ga0FTPSYiD32of77duguHh3x5TV07aRHXkTmPzfDuj42ue//MqPGJRarWnToW2DrJg"
-    "vtsTVRqebfuwcW2fKAdPDJam3UFcrUf3cA/3cKSomHJhyBd0TJ6qYZDkfj74HLSFNwCkt0"
-    "/rdmVo2epyXUdgEzcm3Tuwl7ccRgiujG6hxsT/Ad27uk7fY2+3gGMid/DWzETytOzDpzkF"
-    "RpJMaBSGtzDmis5CUOiMjjoMJ3T0n9ABT9vCXpU4IeJxqFU2cxrL8I4Dm9h2cEiuKZMiS5"
-    "i+94X8DjiCo4tEgm0pyHDN0MEhuV1ysXHTsXgVYqltWx1S71Lr6D/WQXp2IDuxjetg7xAN"
-    "yGwTWt1DeiwzWs96Cw987chIdA+t8d0gUCNbCC1TjKGcbkBIq4VWauqM4yaVGpvjIKU/bb"
-    "9GV+m6HA41FPob+vsb9Ax6SJykWj+GyptjjB9vpmJPYHVNG8AY2B28Lwh8HsC+YwDOSGUc"
-    "hXImV8ZBkUGVdQP4yPoamjL0KHo6YzSioKTrLQITgP2TrtWtmT3Q2CsS1cU+7oXw+d423t"
-    "AT0jSBwFqPOgY3/llmvv9VvYslO7R6dOlKDdUXrJ5J7p/5nOrkc57SKu38Oxmsc0uDCY8Z"
-    "lZdBxOfKVJCSxkGVKNpNaN/vrTAP9aR1kj0PVVcjRJAb1AYwCpPz6Il87N/QMvo1Ap2v3u"
-    "cuFmQ4GBxfQcbn1WllOXJrT52n7vrMw4KMJ3oQnnID4iegs3Hoy7GGvtSMEV4I09gvR1nB"
-    "BoHWXs+yDexNdUSCZ0SGmVB3UFNOg8tj2wRihK2/5zYSlPhMhmriRhQoHryaYCFYntMULI"
-    "E2EmXgKwNsiYct8Z4q99gS77ElAM+VxRTZn3qnyJZN1bzio20k3v79b/+6CAyab98EjYn9"
-    "A+YizqiyAem6Mzq44NoCR65NRmI1HATKcheI/Jr4vWdJEhYS3jfAgESGTWa2EFyA2W2hkF"
-    "nz3s0ypUYTlpqy4Jx3yDZ0TAQP3VyaT4Exhi3iSDnNIwsxKCUrQugsswYIc8fhicxFpkcp"
-    "KyUxAY3xbMGQeZ9hZumUikww05FpZ74FG0XsZ2jqbbWtdtatla1IeK9yiXnGhU8oqAVEA8"
-    "bfgCEy1xcZuAzaSBSCtxDmNCdlGhFPE8N5u6OvVAuLoej+oeg5kfdqA0saCQp3s1jQI4pL"
-    "HK5Nx6oxfbjJfwWE/dtQVDT+Yc8HFuXgSvIaCpULQLngFMdBq535v2gEst5rEGQczrigGZ"
-    "csN3butpPeRCHvcN6nTB2GgqTRDMJ7E4W8w3lfhdSgrsgmCnn35f2BCl1NA6e+BkT2PfyR"
-    "XOhLjp44BfJHNmHIPJz5nOUJSNVsAMi2zz5PdOAiV+zC9nkDhm5gD+rVl4bZkBsAbnQ429"
-    "tK1Sbd9g4iWwSOK92nc05KkqVk0m7K2BvnGKDn3jrnkGly+hovQ5/etAbwuRP7GKUsRRbq"
-    "NhOwIdRtIHYn8lcu/O6OCh2M0JmJIDF0kSiHPWZSg2ex4wz2w5yu64Rn0wHgaI7WQOHG9+"
-    "d/QYSeMQXa+nUMbv7z7E33WR8btw/qZ2Rrl9NYcOnsmFOm1dOH3jPZ7QLBrjknbT7au+YM"
-    "P+/r1JTHwYswcDD08bjVumrFSYdZew1AEzUKn+Gx+7QwqXMNDYp5R1ftNQjzVgATFwWbTq"
-    "mAbOgaZAwu2aN3dSqiiEpTHpxrN9dQftv5xFgeZjfzKCqE8MhvbgFHlNWJ/T6emARw5OvR"
-    "DMAJj5cwVmsIJNRCqFSWhsHYc3SoacKwT02PPjWbXhxQq7qOQ8MaYFjrxj62KhN3X6AGcE"
-    "RqY+jGVzgtdlAVs3LoQlNmm6hRuEeGTvLxyJbFPNn9spTFtJhXgYveGcp1ELLej/VTCXwl"
-    "LKK2mFf17NIZ7tKrMND1RANdXwsicpOb1SWCGgitQF8rEAszhzwYN80IzVEyhxnYBiL7Hi"
-    "1W0qzIvZrRtpFjiv8OrHB4kftKoQNFMXiLQVAiuU4485KECY1nsL8nJprRUHEaewnDCMef"
-    "xp7i0NM96B7yaONRIAcRyIvZ3jJpvAWKxV8sODnhiO5ibNp/nJjqak4ZmNk2DLk1NVBM5q"
-    "scCSi7XSDya+ywvaAinCiOYk+erW+AfBv4LtJMsIh6km1BI9MGpu8IS3x5NmKRZeOlPxdL"
-    "ML8tFDLrzCoEm2xdJDJsY9hvhooJihzjEKBH0cCTgql1cB3cwiG7Dnb9XNpt7JgoHjy6sC"
-    "KTflMfBZ5gaIaj26iH2+iOCbkOkYFrTLpY/Al4/wTqZIJvNCbsmGRxMI2/+fpeOt+EHhPN"
-    "A2/5NUk6LAxVPR0oisFbDFTmbF7uaq8LqQ1+7q3gDqZzUq4uOmRK/ei1oJHdKiGRSVkmlq"
-    "gdDr+HWtAjyk05YDChrOBJdbte32iC9R1wO29CCCUnSpvukfjmeJNzJ3rgs7HDJPhuan0H"
-    "vJ5arqenUqOSKyHYalSqZ5fOGpWcCxpKvbZcuKtQ5eLLjAYl6DsZ8EUalNDLgKUBT2kg+O"
-    "JZcPtAxTIoE5OCCZ2yVAaTZVBkcWkMByy/DBYzFs2CObmncrVQyCBX/wp0tod8dtGS63B/"
-    "9cDlNk+l1mbPs8VeRSPoAzNXOrodn1sU3rq8T5aU0liG6gMXEwP/rh4CLSR2EejfRWCdYL"
-    "FgOWj+UwuGtTTnVWy6alP/VtldtuO8ucJ9qK/WlmYc1p8+0frTahPcU9PI4d0jEyognp/e"
-    "52fFJKh/VBM0JvYP5oC4V9+jy6i9fWW1fhStRo7dvFKZzjFNI2DD2y0GSe5BcpEWEtyYaw"
-    "tCe7q/PY0lPUct6fFw/Z6Kp/esbQsSx54ZAm0kCsHf9e6RVooJpbtTHolPNinBVNJdvHoy"
-    "i9zu5JbGDF6A2QQhr9jL6bF7OVHBgEMeNwgcrnae871W7ia317mvxxmdzU/U2Qx2MqNz2U"
-    "8E6AQdxD/H0lBQpbVZzk2j63f0z29h0VvX31sH7SWOXcTPM+D9Rf0I3pIksdgd9cdOw2NT"
-    "ao6mxxM1PXCg6MHbEmh+smKSsCiE7u0udkwUD2zilUaEMfnR3tOrBhkT8zgt9wy43aSR97"
-    "2TbACjMN+OnplRtnuB3vuaqDF4RY/O87fSLR8btrJDP9QwWJpnCj5J9flgSreBQVINwxQF"
-    "i6cUOJ+yjkFSTVUPsqwUhxZBt2DnXsV4uO60ROgpH6BN2sDgJjWk/1STxWC8tmFIrdGKFb"
-    "nHQPEmbkTMDt3rI4092K+jkHtf7nGW+2NLAKc2DxxxWl8y/PortqC47X23PU5uHjpvn8MH"
-    "NzdAo3DZDZ1gN4+yUFLxYJoL6shpbKDG4MIbmvdtR3JTQGvHjq/hcNP7jc6WYaZ7ctAFhP"
-    "w2Dsn3IH9to3jQ30Wi5vEaj7su54blVTdhmFwNS65uqJ8ootJAvj1ktkWMYccfI1x2Qllk"
-    "n4u5I4ls/fRyZw6ZLOaYQvZEU8i+FtpzazDJXSKogfDa73vtx2soXkOfEO9eLYlPqQvxiY"
-    "bs9Li8QsBr8Ts4ZPcUPeQnSjC6yE9Wex/CRV6FNA1b3n5GNkB4RJ5XTVIhUttVcv3o0nmP"
-    "1F2kj36H/GdVO7uN+P6K98qTvFd61tAMUj4zVmlgTfpjpm5hcc1xq/LK7wJgtglCXo17Np"
-    "qRdErB3HaByK/p9sgTUE1YtX4Ujr1jlyphE5AjkjunspxqBzrLmiDUCCZHhqDEJ8G+icOg"
-    "i7cjic+zhHpJoIVEGfjLIGPgHO8tCBO8+yd4F2nMU4MJsqPXegVCqvtTjcULAxNeTVWvsl"
-    "RBpooZjCaLLU/BK3prQCLDjqprr/nTJizWX9f37qoLiNfmbUFx95pqhu+Z2ns+4wAMSGTY"
-    "1EWgEBmXIE9SDTKGSOyx3R2JYiKNluDS3yYOr4TeuZBsrgO/YWWW3VN4Gbb9PVAuvnJhqe"
-    "+M+zZyTIp9YCGsB9P7SKEDRTF4i0FQInmqU8n8sgG7aNRL/vmA0YyG5WweH2EY4fjT2FMc"
-    "C+3G2kMebTwK5CACeTHbWyaNt0CxeIslE3ye+Z3kHSgeHv6FVzlJvITQRqIM9rRpmQwTvq"
-    "AinPDClM3hjJxY3wOjKJARwULQSLuQ97hmON4EfyLed28ZTkgezaDxxBrskX8I0AKAR/kB"
-    "VFpETy6aE/0VTcXQffRQ6x2Q/N3kL+gklJSIaGYLHrjUjgmN1qm3wkn4dFp2cQaW2LVwWG"
-    "DXo8BOfZdEV27B2e4gke8efMPrRpHd/uxmgkU0lLwQESxK2cJhqLJHqJKXxcxpTr+ZjkuX"
-    "odKGooWy20LZHG4la+FCfUluaCXnDBLb3gLvRv4pxP7iQDkcXg6Z4A80JSlM/ZvReAjsPg"
-    "QikuW6eQt46lgHiGzvZlunAgKHjdQhI1Ivh0saXMqczmGcNjBIqsGVVX4C4E5tgpBWU9SO"
-    "PjBeSI8yAxMUKTbVKa2NZJ/ogwE8Io4HtujKSU5F5iWILvbcCxEGJn/GZM7F0ov8LhbJB5"
-    "EfC55lSovsl+fnehcUCDDhclKwxO9M6GLxSNhXDuqqLgg8YGGGo1+9h1+9oi4iBaz8pwPE"
-    "a/7ua35FWpYQmB+rA0S2+7Pt1WnGDB6Rij9cBSydZ/rrF8KwpR1au4VDdd1DXetfjI+x0s"
-    "SNaBcPbKiUfWm71Du6+leAMSjsIboVt5LZH5gxW85OeB2DnHtM1MqoqcGMnfANANn2mR83"
-    "1Z8QQPcWgXzD+aZ3d1wYLpd2vrcI5NtnJIsu8ZozKdfuKgj1RjBKAS6FO5YyOfOQQAeI7P"
-    "vo+IiLGDgatwEaRT/Z4WmXmfoEFEx8A4Yb3uOQ1S2tQGdsBUC2PY7YdYpbyk15Wo7TtYVD"
-    "7j25T3M93nROhGEgxg76m1BU8z6z55c6FmpOVXcMuWygcOt7HK+KGdDM7Q0Ap237T9sWhc"
-    "nz6yC9MHp8kXPIhPNcRypyEO91DHIP4/7Xy5OYV/c3Su8t8+qqR5eueXULtajfvLqL60Av"
-    "DhYzLmkgqZQ6XTYgggYkjmkcFFnA0uA3vShZKoth8i8a5fK3Zxctme31Rjhf/aRjUPY5eD"
-    "In8wwmgA0Ea9lBYjgh1ZQsP69+vg4d1VizU1nVNEIvtWWXD6qSE97DLlWitwGM/wqBgzS9"
-    "0+FXv7kQPFCzBURV7i0CnPN2xCy8aptCNXsTh7vbX8Gs7gE+7Y86UBTD3mVP4Oz2NhATJX"
-    "skSrL0jgrh02uqg0S+e/BdpIX0YbuFQ677c+1XyNqCYiqwrz5fU7nH6Wp7BzxkvYWCTdiO"
-    "qXj8GlqfRm3qWW/r0nvvpfDbSBSCv8K3z59zavmxDp8bfjhO7MN/E4cC2EMA/iJAIRxICD"
-    "RmuY8ImjgUwDmG/a6pYNHswhDsWz+5dIX4yHbNyUT2nkpYb89aa3vA7oEKaSwgswcvapAR"
-    "xi+uXr/uEcBQq6wRjPJZy/zODPkVdobXy0fI7ovnz3uwq1ZZ2S2fGZOouwzb0+tqkL2y60"
-    "6N7dGn1/3+/3o923k="
+    "eJztXVuT27ix/iusedlN1cRlj2979m3sTBKnvHbK9p5NKrXFhUiMhAxF0AA5spKz//0AlC"
+    "jxAkBsSOJInH6yh8RHUV9DjQb69t+LOY9pIp+8SfjkE19c/Bj89yIlc6r+0751GVyQLNve"
+    "0BdyMknKsRM1qLxCJjIXJMrVxVuSSKouxVRGgmU546keeh1MeLwM8hnJA0GjQsiARIJLGU"
+    "gqpRokLwMuApIGbE6m6gF3NMsDnkY0KNKYioDlMvj81+s/Xr189UR/ZMwj9ZksnR7l6UXK"
+    "vhY0zPmU5jMq1Gf861d1manB36is/szuwltGk7hBYMymVOb6IeW9MF9m5fW3MyL+XI7Wbz"
+    "8JI54U87SJyJb5jKcbiPqC+uqUplSQnMY1etMiSdZiqC6t3lldyEVBNy8bby/E9JYUiRaS"
+    "Rq/eYnvtIgw/fPwSfr75EoYXHQFWiBrr60uRYlcJn6W5LHmYk29hQtNpPlN/vnrx++pztl"
+    "ysRukP/N/rT2//ev3p+1cv/qA/kKsZtJpXH9Z3rspbv5ePIDlZPaRkf0t3pKZlBGF7AzgM"
+    "2dWFLdvbX8DgdD+/6kH38ysr3fqWprumDmjMyIqjDsdf6LfczHET5UX0es6eCs8OXr/c/O"
+    "OLfvJcyq9Jnc/vf7r+R0n1fLm+8/7jh79Uw2v8v33/8U2Ld8n+Y2D8DZu+Sy2cV4gW2+oL"
+    "nOO0nuqX+OP/XF09f/766unzVz+8fPH69csfnv6gxpZv3L312iGjN+/+8u5Di3Z9oUm6Vj"
+    "Im0lMilhbVvUa0SJ8scyrPkHYXg3qO1me5muRv3n24/vRP8zSvxmdc5lNRPujizT+/3Fwr"
+    "zvXaeXtXU+f6woREdwsi4rBzh19x29jurfnVvH2FpGrNj9dfWn/Fmo3zs6QOC2h9d6cRFB"
+    "aS9jOE7KLYw+RgMUxVrMbvVhRrHXy6tsaAWsJugTy8wdfVGudu8Z2KhhAsnloVxOamWz+U"
+    "w1A7PFLtkBWThEUhVAgNGJp03iadzEleSIhy3iJwg9hjg6gV7VTwIjVNcM4TSlIzz01g24"
+    "BWyDMk2zVdP35837Cf37xrbwN//unNzafvn5Xkq0Est21TmMxIHs1C9RWjQr9jmPIu+1bd"
+    "YsWPSc9cPXvx+sUPz1+92KiXzRWXVnGwnRfCl+ga1IvjEzsMOTTFufq1hxFJEhi9bRhS65"
+    "i9fhMXid1FLI1DYtj8uWy7DnRE/A5s3gkqM/Ue1HcptOJHJJKDTflbJmTusQx2cEhul9yE"
+    "eHHbhiG1DiXhpxqQWDexsccS2EaOiN2BV8BE8ZNGy3BuOORwSaCJQ/59+SepXFABUy0NzI"
+    "ioP6BiiSi7V5/osSIasUiy4Wi0mBDFQA6O7ugAMcADHuBRf00A9y0YMu/BfHW4kQl6z+gC"
+    "RL8BizKAy2BjXHvIwIRFGcBlkPOcJAar8W+fP36wHbhWiBbfMYvy4P+ChMkzXFcdvGsq3L"
+    "y3Kb5sRjzpB7w5oXiGIrqjuS2eYXPz0hnPUA7DeIZHGs+QkNRgLDq2menoolIPZoF/LYjI"
+    "qYBN5xpoRLuagXftOb+jqTIgWGSYzH9OOLG6HBu4lgBuNfAM57WDzj99/PnN+5vg759u3r"
+    "77/G69Gla2xuqmvrQNV/h0c/2+RXbpoo14kRoOCa3TvAlC9bGexCdiSPyJJlR/fYspUb/t"
+    "NCbi9cDeWWTrfK5VqhcJMiqk+qt8DI0vg8WMRbNA5mQpA17kgZo+LAlYHjAZsHnGleaMg8"
+    "ky0O9rSiM79OP3MHNyIu+MYYP20LUaZHSZZC+fPu0RuqZGWWPXyns7QrlXgoZ79Bu4MSmr"
+    "AdblE1FpN/c0tW2NNvecyozqUT012ScaqcFBShcyuOUikMVkc19WikZplRlfKD0kqbinIp"
+    "hRIpTiuQ1IyrU6CTLBI6WxvpPBgou7rkI72qfg9u2Ef1AuDXfHTIG69iWlGo+x0D1ioTOy"
+    "VDsAA7/2I7UaZK8ztVOj+hEdqt1UoWO2xaN+372AVCPxdO2RqudTzhYaqzRqiyNdQhxR6+"
+    "GjWBqHdj5lROgIAlBkRwMzorPPw8Wk00xZNv0J3Ywf0471YGyuYlxMqtiuEuoY9EnD1UL5"
+    "L4Dvajxy7VFiBuO/HpD9VVLEnEqpuPTJp2hCUYMbNDhNYz+Gu0Dk9+QSgsbOrp6EcG5bKG"
+    "TWnLei3g+cDrTF4OajS2p5ngUxIzYANB88jDesa3Lcs3xFl1BrFDPtR5xlGBu4ESmKgc/i"
+    "ynUMzH4dhdz7ch8XiiGdCw9NKmwBUQK+EkiI0CUCPYqiGJAjEsMBS848UPLDqa2jQzhqW6"
+    "dOuaDaNwkVQBeJgthDEJG6D+J/A0Da96DdbNM41I7ZmsGMq/MIDnnPp295muvAQEt4SGvE"
+    "pStAJOFTNTVWg8uRO+MMfylD/ASNuIjLoD7d6UI9pgz3W8U6L4gM5iSmwa3g88tA/UXSgK"
+    "a6T0Ic/FZ7vd+6AYaHfzyGrpy0ieqIncbi+XZGx1c8/6eVe8Si1Gp3nQpt7WTBeLdHqjQ8"
+    "y/Zh4do+Xg6eGCxN+wFxNR6Ph3scD0eKiikXhnhBR+epGgZJ7ncGn4Om8AaA9PYp3a4MLV"
+    "termsJbOLGpHsHPuUtmxGCM6NbqDHxf8DjXZ2n7zG3W8AxkTt4aWYieVrW4dOcAj1JJjQK"
+    "w1sYc0VnISi0R0cdhh06+nfogIdtYa1K7BDxMNQqmzmNZXjLgUVsOzgk1xRJkSVM7/tCfg"
+    "tswdFFIsG2EGS4ZujgkNwuuVi46Vi8CrHUtq12qXepddQf6yA9K5Cd2MR1sHeIAmS2Dq3u"
+    "Jj2WHq1nPYUH3nZkJLqD5vhuEKiRLYSWIcZQTjcgpNVCKzVVxnGTSo3FcZDSH7dfo6t0XQ"
+    "cONRSeN/Q/b9A96CF+kmr8GDJvjtF+vBmKPYHlNW0AY2B38Log8H4A+7YBOCOVcRTKmVwZ"
+    "B0UGVdYN4APra2jI0IPo6YzRiIKCrrcIDAD2D7pWu2Z2T2MvT1QX+7Abwqd723hDd0jTBA"
+    "JzPeoYnPhnGfn+d/UUS3RodevSFRqqN1g9g9w/8znVwec8pVXY+XcyWMeWBhMeMyovg4jP"
+    "lakgJY2DKlC0G9C+36MwDvWkdZI9DlVnI0SQHdQGMAqT8+iBfOw/0DT6NQIPX73XXUzIcD"
+    "A4voSMz6vVyrLk1u46V931mocJGY90ITzlAsSPQGdj05djNX2pGSO8EKa2X460gg0Crb2e"
+    "aRtYm+qIBM+IDDOh9qCmmAbXiW0TiB62/ie3kaDEpzNUEzciR/Hg2QQLwfKcpmAJtJEoA1"
+    "8ZYEk8LIn3WLnHkngPLQF4rCyGyP7YO0S2LKrm5R9tI3H377/710lg0Hj7JmhM7B8wFnFG"
+    "lQ1I15XRwQnXFjhybTISq+YgUJa7QOTXxO8dS5KwkPC6AQYkMmwys4XgAsxuC4XMmuduli"
+    "k1mrDUFAXn3EO2oWMieOji0nwK9DFsEUeKaR6Zi0EpWRFCe5k1QBg7Dg9kLjLdSlkpiQmo"
+    "jWcLhsz7NDNLp1RkgpmWTDvzLdgofD9DU2/LbbWzbs1sRcJ7pUvMMy58XEEtIBow/gYMkb"
+    "neyMBl0EaiELyFMKc5KcOIeJoY1tsddaVaWHRF93dFz4m8UxNY0khQ+DGLBT0iv8ThynSs"
+    "CtOHm/hXgNu/DUVF4+/2vGdRDs4kr6FQuQCUC3ZxHDTbmf+bRiDrvQZBxuGMC5pxyXJj5W"
+    "476U0U8g7nfcrUYihIGs0gvDdRyDuc95VLDXoU2UQh776831Ohs2ng1NeAyL7HeSQXepOj"
+    "O06BziObMGQeznzO8gSkajYAZNtnnifacZErdmHzvAHDY2AP6tWXhtmQGwBOdDjb20zVJt"
+    "32CiJbBLYr3adyTkqSpWTSbsrYC+cYoOdeOueQYXJ6Gy9Dn9q0BvC5E/sQqSxFFuoyE7Am"
+    "1G0gVifyVy789pYK7YzQkYkgMXSRKIc9elKDe7FjD/bDrK7rgGfTAuAojtZA4cT3539BhO"
+    "4xBZr6dQxO/vOsTfdZLxs39+pnZCuX0xhw6ayYU4bV0/vePdntAsGqOSdtPtqr5gzf7+vU"
+    "lMfBkzCwMfTxuNW6asVJh1l7DkATNYozw2PXaWFSxxoaFPOOqtprEMatADouCjadUgGZ0D"
+    "XIGI5kj17VqYgiKk1xcK7ZXEP5TecTY3mY2cyjqBDCI765BRxRVCfW+3hkEsCWr0czACc8"
+    "XsJYrSGQUAuhUlkaBmPPUaGmCcM6NT3q1GxqcUCt6joODWuAYa0L+9iyTNx1gRrAEamNoQ"
+    "tfYbfYQVXM6kAXGjLbRI3ieGToIB+PaFmMk90vSllMi3nluOgdoVwHIev9WD8Vx1fCImrz"
+    "eVX3Lp3uLj0KHV2P1NH1tSAiNx2zukRQA6EV6GsFYmLmkAvjphih2UvmMAPbQGTfo8RKmh"
+    "W5VzHaNnJM/t+BFQ4vcl8pdKAoBm8xCEok1wFnXpIwoXEN9j+JiWY0VJzGXsIwwvGnsac4"
+    "dHcPuoc82ngUyEEE8my2t0waj0Cx+IsFOycc8bgYi/Yfx6e66lMGZrYNQ25NBRST+SpGAs"
+    "puF4j8GitsL6gIJ4qj2JNn6wOQbwPfRZoJFlFPsi1oZNrA9C1hiS/PRiyybNz052IJ5reF"
+    "QmadUYVgk62LRIZtDPv1UDFBkWNsAvQgGnhSMDUOroNbOGTXwa7fkXYbOyaKB/curMik39"
+    "SrwAMMzXA8NupxbHTLhFy7yMA5Jl0s/gS8fwJ1MsE7GhN2TLI4mMbffH0vnW9Cj4nmgaf8"
+    "miTtFoaqng4UxeAtBipzNi9ntdeG1AY/91JwB9M5KVcbHTKlfvRa0MhuFZDIpCwDS9QMh+"
+    "9DLegRxaYc0JlQZvCkulyvrzfB+gSczhsXQsmJ0qZ7BL45HnLuRA+8NnaYBO9NrU/A7all"
+    "e3oqOSq5EoItR6W6d+nMUcm5oKHUY8uBuxJVLr7MaFCCvpMBX6RBCb0MWBrwlAaCL54EN/"
+    "dULIMyMCmY0ClLZTBZBkUWl8ZwwPLLYDFj0SyYkzsqVwOFDHL1V6CjPeSTi5Zch/vUA6fb"
+    "PJZcmz3XFnsWjaD3zJzp6D743KJw1+W9sqSUxjJUL1xMDPy7agi0kFhFoH8VgXWAxYLloP"
+    "5PLRjm0pxXsumqTP1bZXfZlvPmCPeivhpbmnGYf/pI80+rSXBHTS2Hd7dMqIC4fnqvnxWT"
+    "oPpRTdCY2D/YAcSd+h5dRu3lK6vxoyg1cuzilcp0jmkaAQvebjFIcg+Si7SQ4MJcWxDa0/"
+    "3taUzpOWpKj8fR76mc9J61bUHi2DNCoI1EIfgfvXuElWJA6e6QR+ITTUowlHQXr57MIrc7"
+    "uaUxgydgNkHIK9ZyeuhaTlQwYJPHDQKbq51nf6/VcZP71LnviTMeNj/Sw2bwITMeLvuJAA"
+    "9BBzmfY2koqNLaLOem1vU76ue3sHha1/+0DlpLHKuIn6fD+4v6EbwlSWKxO+q3nYbHJtUc"
+    "TY9HanpgQ9GDlyXQ/GTFJGFRCJ3bXeyYKB7YxCuNCGPwo72mVw0yJuaxW+4ZcLsJI++7J9"
+    "kARmG+HT0yoyz3At33NVFjOBU9Os/fymP52DCVHfqhhsHUPJPzSar3gyndBgZJNTRTFCye"
+    "UmB/yjoGSTVlPcgyUxyaBN2CnXsW4+Gq0xKhu3yAJmkDg5PUEP5TdRaD8dqGIbVGK1bkHg"
+    "3Fm7gRMTt0rY809mC/jkLufbnHXu4PLQHs2jywx2m9yfCrr9iC4rT3nfbYuXnouH0Ob9zc"
+    "AI3iyG7oALt5lIWSintTX1BHTGMDNYYjvKF531YkNzm0dsz4Gg4nvV/rbBlmuiYHXUDIb+"
+    "OQfA/y1zaKB/1dJGoer/a463RuWFx1E4bB1bDg6ob6iSIqDeTbXWZbxBhm/DHcZScURfa5"
+    "mDuCyNZ3L3fGkMlijiFkjzSE7GuhT24NJrlLBDUQbvt9t/24DcVt6CPi3ask8SlVIT5Rl5"
+    "1ul1cIeC5+B4fsnuIJ+YkSjEfkJ6u9D3FEXrk0DVPevkY2QLhEnldOUiFS21ZyfevSuY/U"
+    "VaSPvof8V5U7u/X4/or7ypPcV3rm0AySPjNWaWBO+kOGbmFyzXGz8srvAmC2CUJejXM2mp"
+    "F0SsHcdoHIr2n3yBNQTlg1fhQHe8dOVcIiIEckd05l2dUOtJY1QagRTAcZghKfAPsmDp0u"
+    "3gdJfJ4l1EsCLSTKwF8GGQPHeG9BGODdP8C7SGOeGkyQHbXWKxBS3Z9qTF4YmPCqq3oVpQ"
+    "oyVcxgNFlscQpe3lsDEhl2ZF179Z82YTH/uj53V1VAvCZvC4qz15QzfMfU3PNpB2BAIsOm"
+    "KgKFyLgEnSTVIGPwxB77uCNRTKTREpz628ThltA7FpLNteM3rMyyOwpPw7Y/A+XiKxeW+v"
+    "a4byPHpNgHFsK6Mb2PFDpQFIO3GAQlkqc6lMwvGrCLRr3kHw8YzWhY9ubxEYYRjj+NPcWx"
+    "0MdYe8ijjUeBHEQgz2Z7y6TxCBSLt1gyweeZ30regeLi4Z94lZPESwhtJMpgT5uWyTDhCy"
+    "rCCS9M0RxOz4n1GehFgbQIFoJG+gh5j22G4yH4E/Hee8twQvJoBvUn1mAP/EOAJgA8yA+g"
+    "0iK6c9Gc6K9oSobuo4daT0Dyd5O/oJNQUiKimc154FI7JjRap94KJ+HTaVnFGZhi18Jhgl"
+    "2PBDv1XRKduQVnu4NEvnvwDc8bRXb7s5sJFtFQ8kJEMC9lC4euyh6uSl4mM6c5/WZaLl2G"
+    "ShuKFspuC2WzuJWshQv1JbmhlJzTSWx7BO6N/EOI/cWBcji8HDLB72lKUpj6N6NxEdi9CE"
+    "Qky3XxFnDXsQ4Q2d7Ntg4FBDYbqUNGpF4OFzS4lDmdwzhtYJBUw1FW+QbAmdoEIa0mrx29"
+    "Z7yQHmkGJihSbMpTWhvJPt4HA3hEHA9s0ZWdnIrMSxBd7LknIgxM/ozJnIulF/ldLJIPIj"
+    "8WPMuUFtkvzs/1FBQIMOByUrDEb03oYnFJ2FcOaqsuCNxhYYbjuXqPc/WKuogUsPSfDhC3"
+    "+bu3+RVpWUJg51gdILLdn22vSjNm8IhU/OEyYOk801+/EIYp7dDaLRyq6x7qWv9ifIyVJm"
+    "5Es3hgQ6WsS9ul3lHVvwKMQWEPUa24Fcx+z4zRcnbC6xjk3KOjVkZNBWbshG8AyLZP/7ip"
+    "fkMA3VsE8g3nm97ecmHYXNr53iKQb5+WLDrFa86kXB9XQag3glEKcCncspTJmYcEOkBk30"
+    "fHR1zEwNa4DdAo6skOT7vM1BtQMPENGE54j0VWl7QCrbEVANn2WGLXIW4pN8VpOVbXFg65"
+    "9+Q+zXV70zkRhoYYO+hvQlHN+/SeX2pfqDlU3dHksoHCqe+xvCpmQD23NwDstu3fbVsUpp"
+    "NfB+mF8cQXOYd0OM+1pyIH8V7HIPcw7n+9PIl+db9QemfpV1fdunT1q1uoQf361V1cB3pw"
+    "sJhxSQNJpdThsgERNCBxTOOgyAKWBr/pQclSWQyTf9Mol789uWjJbK8HYX/1k/ZB2fvgyZ"
+    "zMM5gANhDMZfd2BepmP6DmpRsA2vnn1bn0l1Jdfl5pS8eS0Bizc22oKeBeq4RdMqi5T1pl"
+    "2DW3ngYw/isE9i31zj5Y/eZCcP/SFhBXzr1Wzi732FbvIEGP1TSFavYmDme3v4JZbbt8qk"
+    "11oCiGvbPMwMkEbSDGpfaIS2XpLRXCp7RXB4l89+C7SAvpw3YLh1z359ovb7gFxchrX32+"
+    "pnKP1dX2BFxkvYWCNe+OqXj86oefRirwWU/r0lnipfDbSBSCv8K3t/tzavmx9vobvhdR7M"
+    "N/E4cC2EMA/iJAIRxICDRmuY8ImjgUAEgAJ+L2u6aCRbMLg7NvfefS5eIj2zEn49l7LG69"
+    "PVPb7Q67eyqkMV/P7ryoQUbov7h6+bKHA0ONsnowynst8zszhLPYGV4PHyG7z54+7cGuGm"
+    "Vlt7xnjFnvMmyPZqxB9gpmPDW2Rx/N+Pv/A09aTzw="
 )

@@ -424,6 +424,7 @@ class WeekRow(Model, metaclass=WithoutComments):
 
     id: int = _big(primary_key=True)  # Counted from 1970.
     stamp: int = _big()
+    kinds = fields.TextField()  # JSON: the cost and tokens of each kind of subject, by quarter of an hour.
 
     class Meta:
         table = "weeks"

@@ -23,14 +23,16 @@ from turnlens.analysis.text import storable
 from turnlens.store.db.ids import session_id_sql, sibling_id_sql
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, Where
+from turnlens.store.read.filters import SessionFilter
 from turnlens.store.read.lookups import MAX_RANGES, in_many_sessions, in_sessions, not_analysed_ids
 from turnlens.store.read.usage import Selection
 from turnlens.store.tables import weekly_sums
 from turnlens.store.tables.rows import load_graph
-from turnlens.store.tables.weekly_sums import COUNTS, FIGURE_NAMES, FIGURES_FROM_COSTS, FIGURES_FROM_WEEKS
+from turnlens.store.tables.weekly_sums import COUNTS, FIGURE_NAMES, FIGURES_FROM_COSTS, FIGURES_FROM_WEEKS, KindCost
 from turnlens.subjects import NOT_ANALYSED
 
 Span = TypeVar("Span", bound=Hashable)
+Trends = defaultdict[Any, defaultdict[Span, Figures]]
 
 NOT_ANALYSED_KEY = subject_key(NOT_ANALYSED)
 
@@ -132,13 +134,7 @@ async def _add_up_costs(db: Db, where: Where, *, by_session: bool) -> Sequence[A
 
 async def _add_up_weeks(db: Db, sessions: Where) -> Sequence[Any]:
     """The rows that `_add_up_costs` would give for these sessions, read from the weekly sums as far as they fit."""
-    stamps = await weekly_sums.stored_stamps(db)
-    fitting, other_ids = [], []
-    for number, week in (await weekly_sums.weeks_of(db, sessions)).items():
-        if number is not None and stamps.get(number) == week.stamp:
-            fitting.append(number)
-        else:
-            other_ids += week.session_ids
+    fitting, other_ids = await weekly_sums.fitting(db, sessions)
     weeks, others = db.among("week", fitting), in_many_sessions(db, other_ids)
     return await db.fetch(
         f"SELECT 0, subject_key, {FIGURES_FROM_WEEKS} FROM ("
@@ -163,16 +159,46 @@ def _add(whole: SubjectSum, row: _Row, figures: Figures, *, is_new_session: bool
         whole.unused_session_count += is_new_session
 
 
-async def trends(
-    db: Db, selection: Selection, span_of: Callable[[int], Span], keys: Collection[int] | None
-) -> defaultdict[Any, defaultdict[Span, Figures]]:
-    """Figures over time: for the subjects with these keys, or else for each kind.
+async def trends(db: Db, selection: Selection, span_of: Callable[[int], Span], keys: Collection[int]) -> Trends[Span]:
+    """Figures over time for the subjects with these keys.
 
     `span_of` gives the day, week or month of a quarter of an hour. What has no time is left out.
     """
+    found = await _trends_of_sessions(db, selection, Where(), span_of, keys)
+    if NOT_ANALYSED_KEY in keys:
+        for quarter, figures in await _not_analysed_by_quarter(db, selection):
+            found[NOT_ANALYSED_KEY][span_of(quarter)].add(figures)
+    return found
+
+
+async def kind_trends(db: Db, selection: Selection, span_of: Callable[[int], Span]) -> Trends[Span]:
+    """Like `trends`, for each kind of subject. Only cost and tokens are complete."""
+    weeks = (await weekly_sums.fitting(db, _sessions_inside(selection)))[0] if selection.model is None else {}
+    summed = db.among(f"start_time / {weekly_sums.WEEK_MS}", weeks) & _sessions_inside(selection)
+    found = await _trends_of_sessions(db, selection, Where(f"({summed.sql}) IS NOT TRUE", summed.params), span_of, None)
+    for kind, quarter, cost, tokens in await weekly_sums.kind_costs(db, weeks):
+        step = found[kind][span_of(quarter)]
+        step.cost += cost
+        step.tokens += tokens
+    for quarter, figures in await _not_analysed_by_quarter(db, selection):
+        found[NOT_ANALYSED.kind][span_of(quarter)].add(figures)
+    return found
+
+
+async def kinds_by_quarter(db: Db, session_ids: Sequence[int]) -> list[KindCost]:
+    """What the weekly sums keep for `kind_trends`."""
+    everything, sessions = Selection(SessionFilter()), db.among("id", session_ids)
+    found = await _trends_of_sessions(db, everything, sessions, lambda quarter: quarter, None)
+    return [(kind, quarter, own.cost, own.tokens) for kind, steps in found.items() for quarter, own in steps.items()]
+
+
+async def _trends_of_sessions(
+    db: Db, selection: Selection, sessions: Where, span_of: Callable[[int], Span], keys: Collection[int] | None
+) -> Trends[Span]:
+    """From the rows of those selected sessions that also meet a condition. With no keys, it goes by kind."""
     column = "kind" if keys is None else "subject_key"
     narrowed = _of_model(selection) & (Where() if keys is None else db.among("subject_key", keys))
-    chosen = selection.sessions.where() & _overlapping(selection) & Where("start_time IS NOT NULL")
+    chosen = selection.sessions.where() & _overlapping(selection) & sessions & Where("start_time IS NOT NULL")
     in_one_span: dict[int, Span] = {}
     others = []
     for session_id, start, end in await db.fetch(
@@ -184,8 +210,8 @@ async def trends(
         else:
             others.append(session_id)
 
-    found: defaultdict[Any, defaultdict[Span, Figures]] = defaultdict(lambda: defaultdict(Figures))
-    where = narrowed & db.among(_SESSION, in_one_span)
+    found: Trends[Span] = defaultdict(lambda: defaultdict(Figures))
+    where = narrowed & in_many_sessions(db, list(in_one_span))
     sql = f"SELECT {_SESSION}, {column}, {_SUMS} FROM subject_costs WHERE {where.sql} GROUP BY 1, 2"
     for session_id, name, cost, *counts in await db.fetch(sql, where.params):
         found[name][in_one_span[session_id]].add(Figures(cost or 0, *counts))
@@ -196,12 +222,12 @@ async def trends(
             ):
                 if quarter is not None and selection.holds(quarter):
                     found[row.kind if keys is None else row.key][span_of(quarter)].add(figures)
-    if keys is None or NOT_ANALYSED_KEY in keys:
-        for _, quarter, cost, tokens in await _not_analysed(db, selection, quarter="quarter"):
-            if quarter is not None:
-                name = NOT_ANALYSED.kind if keys is None else NOT_ANALYSED_KEY
-                found[name][span_of(quarter)].add(Figures(cost or 0, tokens))
     return found
+
+
+async def _not_analysed_by_quarter(db: Db, selection: Selection) -> list[tuple[int, Figures]]:
+    rows = await _not_analysed(db, selection, quarter="quarter")
+    return [(quarter, Figures(cost or 0, tokens)) for _, quarter, cost, tokens in rows if quarter is not None]
 
 
 def _of_model(selection: Selection) -> Where:

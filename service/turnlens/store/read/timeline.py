@@ -45,7 +45,7 @@ async def layers(
 ) -> Mapping[str | None, Mapping[date, Figures]]:
     """Cost and tokens for each kind, model or repository, by the first day of each step. Undated calls are left out."""
     if by is Stacking.KIND:
-        kinds = await subjects.trends(db, selection, first_day, None)
+        kinds = await subjects.kind_trends(db, selection, first_day)
         return {kind.upper(): steps for kind, steps in kinds.items()}
     where = selection.where("slices", "quarter")
     rows = await db.fetch(

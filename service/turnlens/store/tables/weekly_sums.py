@@ -7,12 +7,17 @@ the sessions that it was made from, and is used only for a selection that has ex
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+
+import orjson
 
 from turnlens.analysis.graph import Evidence
 from turnlens.store.db.ids import session_id_sql, sibling_id_sql
 from turnlens.store.db.sql import Db, Where
+
+KindCost = tuple[str, int, float, int]
+"""A kind of subject and a quarter of an hour, with their cost and tokens."""
 
 WEEK_MS = 7 * 24 * 3600 * 1000
 COUNTS = ("tokens", "added_tokens", "use_count", "read_count", "reread_count", "edit_count")
@@ -66,9 +71,27 @@ async def stored_stamps(db: Db) -> dict[int, int]:
     return dict(map(tuple, await db.fetch("SELECT id, stamp FROM weeks")))
 
 
-async def add(db: Db, number: int, stamp: int, costs: Where) -> None:
+async def fitting(db: Db, sessions: Where) -> tuple[dict[int, Week], list[int]]:
+    """The weeks whose sums can stand for their part of these sessions, and the ids of the other sessions."""
+    stamps = await stored_stamps(db)
+    weeks, other_ids = {}, []
+    for number, week in (await weeks_of(db, sessions)).items():
+        if number is not None and stamps.get(number) == week.stamp:
+            weeks[number] = week
+        else:
+            other_ids += week.session_ids
+    return weeks, other_ids
+
+
+async def kind_costs(db: Db, numbers: Collection[int]) -> list[KindCost]:
+    where = db.among("id", numbers)
+    rows = await db.fetch(f"SELECT kinds FROM weeks WHERE {where.sql}", where.params)
+    return [each for (kinds,) in rows for each in orjson.loads(kinds)]
+
+
+async def add(db: Db, number: int, stamp: int, kinds: list[KindCost], costs: Where) -> None:
     """Store a week's sums. `costs` is the condition for its sessions' rows of `subject_costs`."""
-    await db.fetch("INSERT INTO weeks (id, stamp) VALUES (?, ?)", (number, stamp))
+    await db.insert("weeks", ("id", "stamp", "kinds"), [(number, stamp, orjson.dumps(kinds).decode())])
     await db.fetch(
         f"INSERT INTO weekly_subjects (week, subject_key, {FIGURE_NAMES}) "
         f"SELECT {number:d}, subject_key, {FIGURES_FROM_COSTS} FROM subject_costs WHERE {costs.sql} GROUP BY 2",

@@ -7,11 +7,12 @@ from functools import partial
 from turnlens.store.db.database import Store, now_ms
 from turnlens.store.db.sql import Db, Where
 from turnlens.store.read.lookups import in_many_sessions
+from turnlens.store.read.subjects import kinds_by_quarter
 from turnlens.store.tables import weekly_sums
 from turnlens.store.tables.weekly_sums import WEEK_MS, Week
 
 _FEWEST_SESSIONS = 8  # The sums of fewer are hardly shorter than their own rows.
-_WEEKS_IN_A_WRITE = 8  # Other writers wait for each.
+_WEEKS_IN_A_WRITE = 4  # Other writers wait for each.
 
 
 async def sum_weeks(store: Store) -> None:
@@ -38,4 +39,5 @@ async def _sum_again(db: Db, numbers: list[int]) -> None:
     wanted = await _worth_summing(db)  # Read again, since another writer may have come first.
     for number in numbers:
         if week := wanted.get(number):
-            await weekly_sums.add(db, number, week.stamp, in_many_sessions(db, week.session_ids))
+            kinds = await kinds_by_quarter(db, week.session_ids)
+            await weekly_sums.add(db, number, week.stamp, kinds, in_many_sessions(db, week.session_ids))

@@ -3,7 +3,7 @@ import { useOperation, usePages } from "../api/client";
 import { ContextChart, ContextCosts, ContextRebuilds, type Rebuild } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
 import { plural } from "../lib/format";
-import { keysOf, setParams, useUrl } from "../lib/url";
+import { keysOf, setParams, useUrl, withParams } from "../lib/url";
 import { CarryingCost } from "../session/CarryingCost";
 import { AgentBadge, agentName, select, selectionHref, subtreeOf, usePage, useScope } from "../session/page";
 import { Sheet } from "../session/Sheet";
@@ -189,7 +189,9 @@ function RebuildTable() {
         label="Most expensive cache rebuilds"
         columns={columns}
         rows={pages.data}
-        href={({ id }) => selectionHref(id)}
+        href={({ id, execution }) =>
+          withParams(selectionHref(id), { agent: execution.id !== agent.id && execution.id })
+        }
         selected={({ id }) => id === selected}
       />
       <More pages={pages} />

@@ -1,38 +1,52 @@
-import { useState } from "preact/hooks";
 import { SETTLED, useOperation } from "../api/client";
 import { type Message, MessageParts } from "../api/generated";
 import { plural } from "../lib/format";
 import { useUrl } from "../lib/url";
+import { useVisitState } from "../lib/visit";
 import { CarryingCost } from "../session/CarryingCost";
 import { selectionHref } from "../session/page";
 import { Images } from "../text/Images";
+import { holdsMatch } from "../text/marks";
 import { Markdown, PlainText } from "../text/Text";
+import { TextControls } from "../text/TextControls";
 import { Badge } from "../ui/Badge";
-import { CopyButton, Segments } from "../ui/Controls";
 import { Fold, Section } from "../ui/Layout";
 import { ContentNote, isGone } from "../ui/labels";
 import { Pending } from "../ui/States";
 import { Tokens } from "../ui/Values";
 import { parsed, Value } from "./Value";
 
-type Part = NonNullable<MessageParts["inputMessage"]>["parts"][number];
+export type Part = NonNullable<MessageParts["inputMessage"]>["parts"][number];
 
-function useParts({ id, contentState }: Message) {
+function useParts({ id, contentState }: Message, given?: Part[]) {
   // A message's id names its content, so what is fetched under it stays right.
   const query = useOperation(
     MessageParts,
     { id },
-    { session: SETTLED, enabled: !isGone(contentState), keepPrevious: true },
+    { session: SETTLED, enabled: !given && !isGone(contentState), keepPrevious: true },
   );
-  return { query, parts: isGone(contentState) ? [] : query.data && (query.data.inputMessage?.parts ?? []) };
+  return {
+    query,
+    parts: isGone(contentState) ? [] : (given ?? (query.data && (query.data.inputMessage?.parts ?? []))),
+  };
 }
 
-function PartView({ part: { kind, name, text, imageUrl }, raw }: { part: Part; raw: boolean }) {
-  const find = useUrl().searchParams.get("find")?.toLowerCase();
+function PartView({
+  part: { kind, name, text, imageUrl },
+  raw,
+  partKey,
+}: {
+  part: Part;
+  raw: boolean;
+  partKey: string;
+}) {
+  const find = useUrl().searchParams.get("find") ?? "";
+  const [open, setOpen] = useVisitState<boolean | null>(`reasoning:${partKey}`, null);
   const Prose = raw ? PlainText : Markdown;
   if (kind === "TEXT") return text ? <Prose text={text} /> : null;
   if (kind === "IMAGE")
     return imageUrl ? <Images urls={[imageUrl]} /> : <p class="muted">An image that the log does not hold.</p>;
+  if (kind === "ENCRYPTED") return null; // The note on the message says so.
   if (kind !== "REASONING") {
     return (
       <div class="stack">
@@ -45,7 +59,7 @@ function PartView({ part: { kind, name, text, imageUrl }, raw }: { part: Part; r
   }
   if (!text) return <p class="muted">The model reasoned here, and the log does not hold what it thought.</p>;
   return (
-    <Fold head={<span class="muted">Reasoning</span>} startsOpen={Boolean(find && text.toLowerCase().includes(find))}>
+    <Fold head={<span class="muted">Reasoning</span>} open={open ?? holdsMatch(text, find)} onToggle={setOpen}>
       <div class="reasoning">
         <Prose text={text} />
       </div>
@@ -55,56 +69,46 @@ function PartView({ part: { kind, name, text, imageUrl }, raw }: { part: Part; r
 
 interface Props {
   message: Message;
-  raw?: boolean;
-  /** Leaves out the tool calls, where they are listed by themselves. */
+  /** Its parts, if they have been fetched already. */
+  parts?: Part[];
+  /** With a title, it is a section of its own. */
+  title?: string;
+  startsRaw?: boolean;
+  /** For an answer, whose tool calls are listed by themselves. Copy then takes the answer without its reasoning. */
   proseOnly?: boolean;
 }
 
-/** A message's whole text, fetched when this is shown. */
-export function Body({ message, raw = false, proseOnly }: Props) {
-  const { query, parts } = useParts(message);
-  if (!parts) return <Pending query={query} />;
-  const isEmpty = !isGone(message.contentState) && parts.every(({ kind, text }) => kind === "TEXT" && !text);
-  return (
+/** A message's whole text, fetched when this is shown. It can be read rendered or raw, and copied. */
+export function Body({ message, parts: given, title, startsRaw = false, proseOnly }: Props) {
+  const [raw, setRaw] = useVisitState(`raw:${message.id}:${startsRaw}`, startsRaw);
+  const { query, parts } = useParts(message, given);
+  const shown = parts?.filter(({ kind }) => !(proseOnly && kind === "TOOL_USE"));
+  const text = shown
+    ?.filter((part) => part.text && !(proseOnly && part.kind === "REASONING"))
+    .map((part) => part.text)
+    .join("\n");
+  const controls = shown?.some((part) => part.text) && <TextControls text={text} raw={raw} onRaw={setRaw} />;
+  const isEmpty = !isGone(message.contentState) && parts?.every((part) => part.kind === "TEXT" && !part.text);
+  const body = shown ? (
     <div class="stack" data-searched>
       <ContentNote state={message.contentState} />
-      {parts.map(
-        (part, index) => !(proseOnly && part.kind === "TOOL_USE") && <PartView key={index} part={part} raw={raw} />,
-      )}
+      {shown.map((part, index) => (
+        <PartView key={index} partKey={`${message.id}:${index}`} part={part} raw={raw} />
+      ))}
       {isEmpty && <p class="muted">Empty.</p>}
     </div>
+  ) : (
+    <Pending query={query} />
   );
-}
-
-/** A body under a heading, with the choice of rendered or raw text. */
-export function BodySection({
-  title,
-  message,
-  startsRaw = false,
-}: {
-  title: string;
-  message: Message;
-  startsRaw?: boolean;
-}) {
-  const [raw, setRaw] = useState(startsRaw);
-  const text = useParts(message)
-    .parts?.map((part) => part.text)
-    .join("\n");
-  const controls = text && (
-    <span class="line grow section-controls">
-      <Segments
-        label="Form of the text"
-        options={{ rendered: "Rendered", raw: "Raw" }}
-        value={raw ? "raw" : "rendered"}
-        onChange={(form) => setRaw(form === "raw")}
-      />
-      <CopyButton text={text} />
-    </span>
-  );
-  return (
+  return title ? (
     <Section title={title} aside={controls}>
-      <Body message={message} raw={raw} />
+      {body}
     </Section>
+  ) : (
+    <>
+      {controls}
+      {body}
+    </>
   );
 }
 

@@ -3,9 +3,10 @@ import { useOperation } from "../api/client";
 import { type CertaintyFields, Inspected } from "../api/generated";
 import { clock, exactTime } from "../lib/format";
 import { recordHref } from "../lib/routes";
+import { useScrollPlace } from "../lib/scroll";
 import { useUrl } from "../lib/url";
 import { AgentBadge, select, usePage } from "../session/page";
-import { useMarks } from "../text/marks";
+import { bestMatch, useMarks } from "../text/marks";
 import { type Entry, isToolCall } from "../trajectory/entry";
 import { KINDS } from "../trajectory/kinds";
 import { entryName } from "../trajectory/outline";
@@ -86,7 +87,9 @@ export function Inspector({ id, entry }: { id: string; entry: Entry | undefined 
   const record = query.data?.records[0];
   const summary = entry ?? summaryOf(record);
   const isCall = summary?.kind === "MODEL_CALL";
-  useMarks(body, url.searchParams.get("find") ?? "", { reveal: true });
+  const find = url.searchParams.get("find") ?? "";
+  useMarks(body, find);
+  useScrollPlace(body, `inspector:${id}`, { target: (panel) => bestMatch(panel, find), targetKey: find });
   return (
     <>
       <header class="stack">

@@ -1,19 +1,24 @@
-import { useState } from "preact/hooks";
 import type { MessageOpening } from "../api/generated";
 import { count, plural } from "../lib/format";
+import { useVisitState } from "../lib/visit";
 import { selectionHref } from "../session/page";
 import { withoutAnsi } from "../text/ansi";
 import { Badge } from "../ui/Badge";
+import { CopyButton } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
 import { CategoryBadge, ContentNote } from "../ui/labels";
 import { More, type Pages, Pending } from "../ui/States";
 import { Size } from "../ui/Values";
-import { Body } from "./Body";
+import { Body, type Part } from "./Body";
 
 const OPENING_LENGTH = 200; // As in the MessageOpening fragment.
 
-function MessageView({ message, number }: { message: MessageOpening; number?: number }) {
-  const [open, setOpen] = useState(false);
+/** A message that comes with its parts starts open. */
+type Listed = MessageOpening & { parts?: Part[] };
+
+function MessageView({ message, number }: { message: Listed; number?: number }) {
+  const isWhole = Boolean(message.parts);
+  const [open, setOpen] = useVisitState(`message:${message.id}:${number}:${isWhole}`, isWhole);
   const { opening, textLength, imageCount, role, toolCall, turn } = message;
   const isCut = textLength > OPENING_LENGTH;
   const origin = (role === "TOOL_RESULT" && toolCall) || turn;
@@ -28,6 +33,7 @@ function MessageView({ message, number }: { message: MessageOpening; number?: nu
           </Badge>
         )}
         <span class="grow" />
+        {!open && !isCut && opening && <CopyButton text={opening} />}
         {origin && (
           <a class="link message-origin" href={selectionHref(origin.id)}>
             Go to it
@@ -36,7 +42,7 @@ function MessageView({ message, number }: { message: MessageOpening; number?: nu
         <Size value={message.tokenCount} measured={message.tokenCountIsMeasured} />
       </p>
       {open ? (
-        <Body message={message} raw />
+        <Body message={message} parts={message.parts} startsRaw />
       ) : (
         <>
           <ContentNote state={message.contentState} />
@@ -62,15 +68,7 @@ function MessageView({ message, number }: { message: MessageOpening; number?: nu
   );
 }
 
-export function Messages({
-  label,
-  pages,
-  numbered,
-}: {
-  label: string;
-  pages: Pages<MessageOpening>;
-  numbered?: boolean;
-}) {
+export function Messages({ label, pages, numbered }: { label: string; pages: Pages<Listed>; numbered?: boolean }) {
   if (!pages.data) return <Pending query={pages} />;
   return (
     <>

@@ -1,11 +1,15 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { usePages } from "../api/client";
 import { type ContextProvenance, InputMessages, type PriceSource, type TurnDetail } from "../api/generated";
 import { clock, compact, count, exactDollars, exactTime, percent, plural, words } from "../lib/format";
 import { createStore, useStore } from "../lib/store";
 import { useUrl } from "../lib/url";
+import { recallInVisit, rememberInVisit, useVisit } from "../lib/visit";
 import { selectionHref, usePage } from "../session/page";
-import { oneLine, withoutAnsi } from "../text/ansi";
+import { withoutAnsi } from "../text/ansi";
+import { findsText } from "../text/marks";
+import { markdownPreview } from "../text/preview";
 import { Badge, Note, type Tone } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Facts, Fold, Section } from "../ui/Layout";
@@ -48,13 +52,27 @@ const PRICES: Record<PriceSource, string> = {
 };
 
 /** It lasts from one call to the next, so that stepping through them keeps the same parts open. */
-const opened = createStore({ input: false, changes: true, output: false });
+const lastOpened = createStore({ input: false, changes: true, output: false, wholeMessages: false });
+type Opened = ReturnType<typeof lastOpened.get>;
+
+/** Which parts of a call are open. Back and Forward restore them, since the scroll position depends on them. */
+function useOpened(): [Opened, (changes: Partial<Opened>) => void] {
+  const { id } = useVisit();
+  const last = useStore(lastOpened);
+  const opened = recallInVisit<Opened>(id, "callParts") ?? last;
+  const keep = (next: Opened) => {
+    rememberInVisit(id, "callParts", next);
+    lastOpened.set(next);
+  };
+  useLayoutEffect(() => keep(opened), [id]);
+  return [opened, (changes) => keep({ ...opened, ...changes })];
+}
 
 export function OpenAll() {
-  const { input, output } = useStore(opened);
-  const open = !(input && output);
+  const [{ input, output, wholeMessages }, change] = useOpened();
+  const open = !(input && output && wholeMessages);
   return (
-    <Button onClick={() => opened.set({ input: open, output: open, changes: !open })}>
+    <Button onClick={() => change({ input: open, output: open, wholeMessages: open, changes: !open })}>
       {open ? "Open all" : "Fold"}
     </Button>
   );
@@ -69,10 +87,10 @@ interface PartProps {
 }
 
 function Part({ name, forced, ...fold }: PartProps) {
-  const state = useStore(opened);
+  const [opened, change] = useOpened();
   return (
     <div class={`call-part call-${name}`}>
-      <Fold {...fold} open={forced || state[name]} onToggle={(open) => opened.set({ ...state, [name]: open })} />
+      <Fold {...fold} open={forced || opened[name]} onToggle={(open) => change({ [name]: open })} />
     </div>
   );
 }
@@ -83,7 +101,11 @@ export function ModelCallView({ call }: Props) {
   const answerTokens = call.message.tokenCount ?? 0;
   return (
     <>
-      {call.error && <Note tone="failure">{withoutAnsi(call.error)}</Note>}
+      {call.error && (
+        <div data-searched>
+          <Note tone="failure">{withoutAnsi(call.error)}</Note>
+        </div>
+      )}
       <HistoryNotes turn={call} />
       <RebuildNote call={call} />
       <div>
@@ -147,8 +169,13 @@ function RebuildNote({ call: { cacheRebuild, certainty } }: Props) {
 }
 
 function AllMessages({ id }: { id: string }) {
-  const pages = usePages(InputMessages, { id }, ({ turn }) => turn?.inputMessages, { session: usePage().place.taskId });
-  return <Messages label="Input messages" pages={pages} numbered />;
+  const [{ wholeMessages: whole }] = useOpened();
+  const session = usePage().place.taskId;
+  const pages = usePages(InputMessages, { id, whole }, ({ turn }) => turn?.inputMessages, { session });
+  useEffect(() => {
+    if (whole && !pages.isFetching && !pages.error) pages.more?.();
+  }, [whole, pages.data?.length]);
+  return <Messages key={whole} label="Input messages" pages={pages} numbered />;
 }
 
 function Input({ call }: Props) {
@@ -219,7 +246,7 @@ function Input({ call }: Props) {
 
 function Output({ call: { usage, certainty, message, contentSummary, toolCalls } }: Props) {
   // Opened while finding, since the match may lie past the first characters.
-  const finding = /^[^#]/.test(useUrl().searchParams.get("find") ?? "");
+  const finding = findsText(useUrl().searchParams.get("find") ?? "");
   const tools = toolCalls.length > 0 && (
     <div>
       <ToolLinks calls={toolCalls} />
@@ -245,7 +272,7 @@ function Output({ call: { usage, certainty, message, contentSummary, toolCalls }
           <ContentNote state={message.contentState} />
           {contentSummary.trim() && (
             <p class="prose">
-              {oneLine(contentSummary)}
+              {markdownPreview(contentSummary)}
               {[...contentSummary].length >= 200 && "…"}
             </p>
           )}

@@ -1,16 +1,18 @@
 import type { Bridge, ToolCallDetail } from "../api/generated";
 import { exactTime, words } from "../lib/format";
+import { useVisitState } from "../lib/visit";
 import { AgentTitle } from "../session/agents";
 import { BridgeFigures, BridgeText } from "../session/bridges";
 import { agentHref, selectionHref, usePage } from "../session/page";
+import { PlainText } from "../text/Text";
+import { TextControls } from "../text/TextControls";
 import { Note } from "../ui/Badge";
-import { CopyButton } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
 import { Facts, Fold, Section } from "../ui/Layout";
 import { ContentNote } from "../ui/labels";
 import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
 import { Arrivals } from "./Arrivals";
-import { BodySection, carriedFacts } from "./Body";
+import { Body, carriedFacts } from "./Body";
 import { ToolLinks } from "./ToolLinks";
 import { Value } from "./Value";
 
@@ -46,13 +48,10 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
   const { args, resultMessage, state, errorKind, bridge, schema, turn, parent, nested } = call;
   const failed = state === "ERROR";
   const result = resultMessage && (
-    <BodySection title={failed ? "Error" : "Result"} message={resultMessage} startsRaw={!bridge} />
+    <Body title={failed ? "Error" : "Result"} message={resultMessage} startsRaw={!bridge} />
   );
-  const copy = args !== null && (
-    <span class="line grow section-controls">
-      <CopyButton text={JSON.stringify(args, null, 2)} label="Copy as JSON" />
-    </span>
-  );
+  const [raw, setRaw] = useVisitState(`rawArguments:${call.id}`, false);
+  const json = typeof args === "string" ? args : JSON.stringify(args, null, 2);
   return (
     <>
       {call.inherited && <Note>Inherited from another session, where it is counted.</Note>}
@@ -61,10 +60,10 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
       )}
       {bridge && <Subagent bridge={bridge} />}
       {failed && result}
-      <Section title="Arguments" aside={copy}>
+      <Section title="Arguments" aside={args !== null && <TextControls text={json} raw={raw} onRaw={setRaw} />}>
         <div class="stack" data-searched>
           <ContentNote state={turn.message.contentState} />
-          {args !== null && <Value value={args} />}
+          {args !== null && (raw ? <PlainText text={json} /> : <Value value={args} editsAsDiffs={!failed} />)}
         </div>
       </Section>
       {nested.length > 0 && (

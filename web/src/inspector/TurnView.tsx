@@ -9,7 +9,7 @@ import { Facts, Section } from "../ui/Layout";
 import { isGone, TRIGGERS } from "../ui/labels";
 import { Tokens, Unknown } from "../ui/Values";
 import { Arrivals } from "./Arrivals";
-import { BodySection, carriedFacts } from "./Body";
+import { Body, carriedFacts } from "./Body";
 
 export function HistoryNotes({ turn: { inherited, inheritedFrom, undone } }: { turn: TurnDetail }) {
   return (
@@ -63,7 +63,7 @@ export function TurnView({ turn }: { turn: TurnDetail }) {
     <>
       <HistoryNotes turn={turn} />
       {isGone(turn.message.contentState) && turn.contentSummary && <p class="prose">{oneLine(turn.contentSummary)}</p>}
-      <BodySection title="Text" message={turn.message} />
+      <Body title="Text" message={turn.message} startsRaw={turn.kind === "PROMPT"} />
       <SkillEvents events={turn.skillEvents} />
       <Arrivals title="Arrived with it" arrivals={turn.message.arrivals} />
       <Section title="Where it came from">

@@ -28,8 +28,24 @@ function Text({ name, text, siblings }: { name: string; text: string; siblings: 
   return name === "content" ? <Code text={text} language={String(path).split(".").pop()} /> : <PlainText text={text} />;
 }
 
-/** Any JSON value, such as a tool's arguments, laid out to be read. An edit is shown as a diff. */
-export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) {
+/** The names of an edit's two texts, if a diff of them would show anything. */
+function editFields(value: Fields) {
+  const visible = (name: string) => withoutAnsi(String(value[name])).replace(/\n$/, "");
+  return EDIT_FIELDS.find(
+    ([before, after]) =>
+      typeof value[before] === "string" && typeof value[after] === "string" && visible(before) !== visible(after),
+  );
+}
+
+interface Props {
+  value: unknown;
+  /** A diff leaves out unchanged lines, and those may be why an edit failed. */
+  editsAsDiffs?: boolean;
+  depth?: number;
+}
+
+/** Any JSON value, such as a tool's arguments, laid out to be read. */
+export function Value({ value, editsAsDiffs = true, depth = 0 }: Props) {
   if (!isFields(value))
     return isBlock(value) ? <PlainText text={String(value)} /> : <code>{withoutAnsi(String(value))}</code>;
   const entries = Object.entries(value);
@@ -37,7 +53,7 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
   if (isShortList(value)) return <code>{withoutAnsi(Object.values(value).join(", "))}</code>;
   if (depth > MAX_DEPTH || entries.length > MAX_ITEMS)
     return <Code text={JSON.stringify(value, null, 2)} language="json" />;
-  const edit = EDIT_FIELDS.find((names) => names.every((name) => typeof value[name] === "string"));
+  const edit = editsAsDiffs ? editFields(value) : undefined;
   return (
     <>
       <dl class="facts value">
@@ -53,7 +69,7 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
                 {block && typeof each === "string" ? (
                   <Text name={name} text={each} siblings={value} />
                 ) : (
-                  <Value value={each} depth={depth + 1} />
+                  <Value value={each} editsAsDiffs={editsAsDiffs} depth={depth + 1} />
                 )}
               </dd>
             </Fragment>

@@ -1,5 +1,6 @@
 // The address holds the view, the selection and the filters, so any state can be linked to and gone back to.
 import { createStore, useStore } from "./store";
+import { currentVisit, newVisit, visitInHistory } from "./visit";
 
 export type Params = Record<string, string | number | boolean | null | undefined>;
 
@@ -8,7 +9,11 @@ const REPLACE_EVERY_MS = 120;
 
 const address = createStore(new URL(location.href));
 let resting: number | undefined;
-addEventListener("popstate", () => address.set(new URL(location.href)));
+addEventListener("popstate", () => {
+  // In one listener, so that no render sees the new visit with the old address.
+  currentVisit.set(visitInHistory());
+  address.set(new URL(location.href));
+});
 
 export const currentUrl = address.get;
 
@@ -20,16 +25,30 @@ function catchUp(): void {
   clearTimeout(resting);
   resting = undefined;
   if (address.get().href === location.href) return;
-  history.replaceState(null, "", address.get());
+  history.replaceState(history.state, "", address.get());
   resting = setTimeout(catchUp, REPLACE_EVERY_MS);
 }
 
-export function navigate(href: string, { replace = false, state = null as unknown } = {}): void {
+interface Navigation {
+  replace?: boolean;
+  /** Go on where the reader left the view, and not to the record that the address selects. */
+  resume?: boolean;
+  state?: object;
+}
+
+export function navigate(href: string, { replace = false, resume = false, state }: Navigation = {}): void {
   const url = new URL(href, location.href);
-  if (url.href === address.get().href) return;
+  const visit = currentVisit.get();
+  if (url.href === address.get().href) {
+    if (!replace && !resume) currentVisit.set({ ...visit, repeats: visit.repeats + 1 });
+    return;
+  }
   if (!replace) {
     catchUp();
-    history.pushState(state, "", url);
+    currentVisit.set(newVisit(resume));
+    history.pushState({ ...state, visit: currentVisit.get() }, "", url);
+  } else if (resume) {
+    currentVisit.set({ ...visit, resumes: true });
   }
   address.set(url);
   if (resting === undefined) catchUp();
@@ -45,7 +64,7 @@ export function withParams(href: string, params: Params): string {
   return url.pathname + url.search;
 }
 
-export function setParams(params: Params, options?: { replace?: boolean }): void {
+export function setParams(params: Params, options?: Navigation): void {
   navigate(withParams(address.get().href, params), options);
 }
 
@@ -64,5 +83,5 @@ export function followLink(event: MouseEvent): void {
   const modified = event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
   if (!link || link.target || link.origin !== location.origin || modified || event.defaultPrevented) return;
   event.preventDefault();
-  navigate(link.href);
+  navigate(link.href, { resume: link.hasAttribute("data-resume") });
 }

@@ -74,12 +74,12 @@ function Tabs({ tab }: { tab: Tab | undefined }) {
   const url = useUrl();
   const asLeft = (each: Tab) => recall<string>(memoryKey, `address:${each}`) ?? placeHref(place, each);
   useLayoutEffect(() => {
-    if (!tab) return navigate(asLeft(recall<Tab>(memoryKey, "tab") ?? "overview"), { replace: true });
+    if (!tab) return navigate(asLeft(recall<Tab>(memoryKey, "tab") ?? "overview"), { replace: true, resume: true });
     if (url.pathname !== placeHref(place, tab)) return; // On the way to another page.
     remember(memoryKey, "tab", tab);
     remember(memoryKey, `address:${tab}`, withParams(url.href, { import: null }));
   }, [url, tab]);
-  useKeys(Object.fromEntries(TABS.map((each, index) => [index + 1, () => navigate(asLeft(each))])));
+  useKeys(Object.fromEntries(TABS.map((each, index) => [index + 1, () => navigate(asLeft(each), { resume: true })])));
   useLayoutEffect(() => {
     document.querySelector(".tabs [aria-current]")?.scrollIntoView({ inline: "nearest", block: "nearest" });
   }, [tab]);
@@ -93,7 +93,12 @@ function Tabs({ tab }: { tab: Tab | undefined }) {
     <>
       <nav class="tabs" aria-label="Views of the session">
         {TABS.map((each) => (
-          <a key={each} href={each === tab ? url.href : asLeft(each)} aria-current={each === tab ? "page" : undefined}>
+          <a
+            key={each}
+            href={each === tab ? url.href : asLeft(each)}
+            data-resume
+            aria-current={each === tab ? "page" : undefined}
+          >
             {sentence(each)}
             {Boolean(counts[each]) && <span class="figure muted"> {counts[each]}</span>}
           </a>

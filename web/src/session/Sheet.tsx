@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { recall, remember } from "../lib/memory";
 import type { Tab } from "../lib/routes";
+import { useScrollPlace } from "../lib/scroll";
 import { usePage } from "./page";
 
 /** The scrolling part of a tab, which comes back to where it was left. */
@@ -16,10 +17,7 @@ export function Sheet({
 }) {
   const { memoryKey } = usePage();
   const element = useRef<HTMLDivElement>(null);
-  useLayoutEffect(
-    () => element.current?.scrollTo(0, recall<number>(memoryKey, `scroll:${tab}`) ?? 0),
-    [memoryKey, tab],
-  );
+  useScrollPlace(element, `sheet:${tab}`, { startAt: recall<number>(memoryKey, `scroll:${tab}`) });
   return (
     <div
       ref={element}

@@ -1,5 +1,6 @@
 import { useOperation } from "../api/client";
 import { type Bridge, Bridges, BridgeTexts } from "../api/generated";
+import { markdownPreview } from "../text/preview";
 import { Markdown } from "../text/Text";
 import { Badge } from "../ui/Badge";
 import { StatusBadge } from "../ui/labels";
@@ -34,7 +35,7 @@ function NoText({ bridge, side }: { bridge: Bridge; side: Side }) {
 }
 
 export function BridgePreview({ bridge, side }: { bridge: Bridge; side: Side }) {
-  return useBrief()(bridge[`${side}Preview`]) || <NoText bridge={bridge} side={side} />;
+  return markdownPreview(useBrief()(bridge[`${side}Preview`])) || <NoText bridge={bridge} side={side} />;
 }
 
 export function BridgeText({ bridge, side }: { bridge: Bridge; side: Side }) {

@@ -1,40 +1,31 @@
-import { useCallback, useMemo, useRef, useState } from "preact/hooks";
-import { ChatRecords, LedgerRecords } from "../api/generated";
-import { clock, count, plural } from "../lib/format";
-import { toggled, useKeys } from "../lib/hooks";
+import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { ChatRecords } from "../api/generated";
+import { useKeys } from "../lib/hooks";
 import { useRemembered } from "../lib/memory";
+import { topWithin } from "../lib/scroll";
 import { useVirtualList } from "../lib/virtual";
-import { select, selectionHref, usePage } from "../session/page";
-import { oneLine } from "../text/ansi";
-import { Images } from "../text/Images";
-import { useMarks } from "../text/marks";
-import { Markdown } from "../text/Text";
-import { Badge, Note } from "../ui/Badge";
-import { Button } from "../ui/Controls";
-import { Fold } from "../ui/Layout";
-import { ContentNote } from "../ui/labels";
+import { useVisit } from "../lib/visit";
+import { select, usePage } from "../session/page";
+import { bestMatch, findsText, useMarks } from "../text/marks";
 import { Failure } from "../ui/States";
-import { Cost, Duration } from "../ui/Values";
-import { type Entry, isToolCall } from "./entry";
+import type { Entry } from "./entry";
 import { placeOf } from "./folds";
-import { KINDS } from "./kinds";
-import { Preview } from "./LedgerRow";
 import { NewRecords } from "./NewRecords";
-import { entryName, type Outline } from "./outline";
-import { useReadingPlace } from "./useReadingPlace";
+import type { Outline } from "./outline";
+import { type Choices, Said } from "./Said";
+import { ToolRun } from "./ToolRun";
+import { type Answered, useReadingPlace } from "./useReadingPlace";
 import { useRecords } from "./useRecords";
 import "./chat.css";
 
-const SHOWN_LENGTH = 20_000; // As in the ChatRecords operation.
-const STEPS_PER_PAGE = 80;
+const BLOCK_SIZE = 20;
+const READ_AHEAD = 10; // Rows on each side whose text is fetched before they come into view.
 
 /** Something said, or with `steps` a run of what happened between two things said. */
 interface Item {
   entry: Entry;
   steps?: Entry[];
 }
-
-type Turn = NonNullable<NonNullable<ChatRecords["records"][number]>["turn"]>;
 
 function isSaid({ kind, hasText, failed }: Entry): boolean {
   return kind === "MODEL_CALL" ? hasText || failed : ["PROMPT", "COMPACTION", "INTERRUPTION"].includes(kind);
@@ -53,14 +44,17 @@ function itemsOf(entries: Entry[]): Item[] {
 
 interface Props {
   outline: Outline;
-  filterKey: string;
+  answered: Answered;
   selected: Entry | undefined;
   find: string;
+  found: ReadonlySet<string>;
 }
 
-export function Chat({ outline, filterKey, selected, find }: Props) {
+export function Chat({ outline, answered, selected, find, found }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
-  const [opened, setOpened] = useRemembered<string[]>(usePage().memoryKey, "openRuns", []);
+  const [choices, setChoices] = useRemembered<Record<string, Choices>>(usePage().memoryKey, "chatChoices", {});
+  const choose = (id: string, chosen: Choices) => setChoices({ ...choices, [id]: { ...choices[id], ...chosen } });
+  const stepped = useRef(false);
   const rows = useMemo(() => itemsOf(outline.entries), [outline]);
   const ids = useMemo(() => rows.map(({ entry }) => entry.id), [rows]);
   const list = useVirtualList({
@@ -73,13 +67,33 @@ export function Chat({ outline, filterKey, selected, find }: Props) {
     paddingEnd: 24,
   });
   const items = list.getVirtualItems();
-  const { known, failure } = useRecords(ChatRecords, ids, [items[0]?.index ?? 0, items.at(-1)?.index ?? 0], 20);
-  const place = useReadingPlace({ mode: "chat", scroller, list, rows, outline, filterKey, selected });
+  const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
+  const wanted = [Math.max(first - READ_AHEAD, 0), last + READ_AHEAD] as const;
+  const { known, failure } = useRecords(ChatRecords, ids, wanted, BLOCK_SIZE);
+  const place = useReadingPlace({
+    mode: "chat",
+    ...{ scroller, list, rows, outline, answered, selected },
+    isSettled: (index) => index >= first && index <= last && known.has(ids[index] ?? ""),
+    targetTop() {
+      const row = scroller.current?.querySelector(".chat-item.selected");
+      const target = row && (row.querySelector("[aria-current=true]") ?? bestMatch(row, find));
+      return row && target ? topWithin(row, target) : undefined;
+    },
+  });
   useMarks(scroller, find);
 
+  // A record that is selected from elsewhere comes out of its run.
   const current = selected && placeOf(rows, selected);
+  const { repeats } = useVisit();
+  useLayoutEffect(() => {
+    const row = rows[current ?? -1];
+    if (row?.steps && !stepped.current) choose(row.entry.id, { open: true });
+    stepped.current = false;
+  }, [selected?.id, repeats]);
+
   const step = (by: number) => () => {
     const next = rows[current === undefined ? (list.range?.startIndex ?? 0) : current + by];
+    stepped.current = Boolean(next);
     if (next) select(next.entry.id, { replace: true });
   };
   useKeys({ j: step(1), k: step(-1) });
@@ -91,7 +105,7 @@ export function Chat({ outline, filterKey, selected, find }: Props) {
         <div style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
           {items.map(({ index }) => {
             const { entry, steps } = rows[index] as Item;
-            const toggle = () => setOpened(toggled(opened, entry.id));
+            const chosen = choices[entry.id] ?? {};
             return (
               <div
                 key={entry.id}
@@ -100,11 +114,19 @@ export function Chat({ outline, filterKey, selected, find }: Props) {
                 data-index={index}
               >
                 {steps ? (
-                  <Fold head={<RunSummary steps={steps} />} open={opened.includes(entry.id)} onToggle={toggle}>
-                    <Steps steps={steps} />
-                  </Fold>
+                  <ToolRun
+                    {...{ steps, selected, found }}
+                    open={Boolean(chosen.open)}
+                    onToggle={(open) => choose(entry.id, { open })}
+                  />
                 ) : (
-                  <Said entry={entry} turn={known.get(entry.id)?.turn} />
+                  <Said
+                    entry={entry}
+                    turn={known.get(entry.id)?.turn}
+                    find={entry === selected && findsText(find) ? find : ""}
+                    choices={chosen}
+                    onChoose={(more) => choose(entry.id, more)}
+                  />
                 )}
               </div>
             );
@@ -112,95 +134,6 @@ export function Chat({ outline, filterKey, selected, find }: Props) {
         </div>
       </section>
       <NewRecords {...place} />
-    </div>
-  );
-}
-
-function Said({ entry, turn }: { entry: Entry; turn: Turn | null | undefined }) {
-  const { title, label, tone } = KINDS[entry.kind];
-  const content = turn?.content;
-  const isEvent = entry.kind === "COMPACTION" || entry.kind === "INTERRUPTION";
-  const typed = turn?.typedText && turn.typedText.length < 2000 ? turn.typedText : undefined;
-  return (
-    <article class="stack said" data-kind={entry.kind}>
-      <a class="figures" href={selectionHref(entry.id)}>
-        <Badge tone={tone}>{isEvent ? title : label}</Badge>
-        {entry.kind === "MODEL_CALL" && <span>{entryName(entry)}</span>}
-        {entry.start !== null && <span>{clock(entry.start)}</span>}
-        {entry.duration !== null && <Duration value={entry.duration} />}
-        {entry.cost !== null && <Cost value={entry.cost} certainty={entry.costCertainty} />}
-        {entry.inherited && <Badge outline>inherited</Badge>}
-        {turn?.undone && <Badge outline>undone</Badge>}
-        {isEvent && <span class="clip grow">{oneLine(turn?.contentSummary)}</span>}
-      </a>
-      {!content && !isEvent && <div class="said-pending" />}
-      {turn && content && !isEvent && (
-        <div class="stack" data-searched>
-          {content.reasoning && (
-            <Fold head={<span class="muted">Reasoning</span>}>
-              <div class="reasoning">
-                <Markdown text={content.reasoning} />
-              </div>
-            </Fold>
-          )}
-          {turn.error ? (
-            <Note tone="failure">{turn.error}</Note>
-          ) : (
-            <Markdown text={typed ?? (content.text || turn.contentSummary)} />
-          )}
-          <Images urls={content.parts.flatMap(({ imageUrl }) => imageUrl ?? [])} />
-          {content.textLength > SHOWN_LENGTH && (
-            <a class="link" href={selectionHref(entry.id)}>
-              Read all {count(content.textLength)} characters
-            </a>
-          )}
-          <ContentNote state={content.state} />
-        </div>
-      )}
-    </article>
-  );
-}
-
-function RunSummary({ steps }: { steps: Entry[] }) {
-  const tools = steps.filter(isToolCall);
-  const uses = new Map<string, number>();
-  for (const step of tools.length ? tools : steps) {
-    const name = isToolCall(step) ? entryName(step) : KINDS[step.kind].title;
-    uses.set(name, (uses.get(name) ?? 0) + 1);
-  }
-  const failures = steps.filter(({ failed }) => failed).length;
-  return (
-    <>
-      {tools.length > 0 && <Badge tone="tool">{plural(tools.length, "tool call")}</Badge>}
-      {failures > 0 && <Badge tone="failure">{count(failures)} failed</Badge>}
-      <span class="clip muted">
-        {[...uses].map(([name, times]) => (times > 1 ? `${name} ×${times}` : name)).join(", ")}
-      </span>
-    </>
-  );
-}
-
-function Steps({ steps }: { steps: Entry[] }) {
-  const [limit, setLimit] = useState(STEPS_PER_PAGE);
-  const shown = steps.slice(0, limit);
-  const ids = shown.map(({ id }) => id);
-  const { known, failure } = useRecords(LedgerRecords, ids, [0, ids.length - 1], STEPS_PER_PAGE);
-  return (
-    <div class="steps">
-      {shown.map((entry) => (
-        <a key={entry.id} class="line" href={selectionHref(entry.id)}>
-          <Badge tone={entry.failed ? "failure" : KINDS[entry.kind].tone}>
-            {entry.failed ? "Failed" : KINDS[entry.kind].label}
-            {entry.callNumber && ` #${entry.callNumber}`}
-          </Badge>
-          <span class="line grow">
-            <Preview entry={entry} record={known.get(entry.id)} />
-          </span>
-          {entry.duration !== null && <Duration value={entry.duration} />}
-        </a>
-      ))}
-      {failure?.error && <Failure error={failure.error} retry={failure.refetch} />}
-      {steps.length > limit && <Button onClick={() => setLimit(limit + STEPS_PER_PAGE)}>Show more</Button>}
     </div>
   );
 }

@@ -12,7 +12,7 @@ import { type Folds, placeOf, type Row, rowsOf, toggledFold } from "./folds";
 import { LedgerRow } from "./LedgerRow";
 import { NewRecords } from "./NewRecords";
 import type { Outline } from "./outline";
-import { useReadingPlace } from "./useReadingPlace";
+import { type Answered, useReadingPlace } from "./useReadingPlace";
 import { useRecords } from "./useRecords";
 
 const ROW_HEIGHT = 22; // As --row in tokens.css.
@@ -20,7 +20,7 @@ const BLOCK_SIZE = 80; // As the first page that comes with the outline.
 
 interface Props {
   outline: Outline;
-  filterKey: string;
+  answered: Answered;
   /** Null while a filter has taken records out from under their heads. */
   folds: Folds | null;
   onFolds(folds: Folds): void;
@@ -33,18 +33,7 @@ interface Props {
   showing: Store<Interval | null>;
 }
 
-export function Ledger({
-  outline,
-  filterKey,
-  folds,
-  onFolds,
-  selected,
-  find,
-  found,
-  isDimmed,
-  jumpTo,
-  showing,
-}: Props) {
+export function Ledger({ outline, answered, folds, onFolds, selected, find, found, isDimmed, jumpTo, showing }: Props) {
   const { agent } = usePage();
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useMemo(() => rowsOf(outline.entries, agent.id, folds), [outline, agent.id, folds]);
@@ -58,7 +47,7 @@ export function Ledger({
   const items = list.getVirtualItems();
   const span = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0] as const;
   const { known, failure } = useRecords(LedgerRecords, ids, span, BLOCK_SIZE, outline.records.nodes);
-  const place = useReadingPlace({ mode: "ledger", scroller, list, rows, outline, filterKey, selected });
+  const place = useReadingPlace({ mode: "ledger", scroller, list, rows, outline, answered, selected });
   useMarks(scroller, find);
 
   const first = rows[list.range?.startIndex ?? -1];
@@ -66,8 +55,10 @@ export function Ledger({
   const end = last && last.entry.index + last.hiddenCount;
   useLayoutEffect(() => showing.set(first && end !== undefined ? [first.entry.index, end] : null), [first, end]);
 
+  const lastJump = useRef(jumpTo);
   useLayoutEffect(() => {
-    if (jumpTo) scroller.current?.scrollTo(0, placeOf(rows, jumpTo) * ROW_HEIGHT);
+    if (jumpTo && jumpTo !== lastJump.current) place.jumpTo(jumpTo);
+    lastJump.current = jumpTo;
   }, [jumpTo]);
 
   // A record that is selected from elsewhere comes out of its folds.
@@ -80,7 +71,7 @@ export function Ledger({
       opened = toggledFold(opened, row);
     }
     if (opened !== folds) onFolds(opened);
-  }, [selected?.id]);
+  }, [selected?.id, answered.filterKey]);
 
   const toggle = useCallback((row: Row) => folds && onFolds(toggledFold(folds, row)), [folds, onFolds]);
   const current = selected && placeOf(rows, selected);

@@ -4,6 +4,7 @@ import type { Certainty, LedgerRecord } from "../api/generated";
 import { clock, count, exactTime, plural, words } from "../lib/format";
 import { AgentBadge, select, useBrief, usePage } from "../session/page";
 import { oneLine } from "../text/ansi";
+import { markdownPreview } from "../text/preview";
 import { Badge, toned } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
 import { isGone, StatusBadge, TraceMissing } from "../ui/labels";
@@ -32,8 +33,12 @@ interface Props {
 
 const aside = (text: ComponentChildren) => <span class="muted">{text}</span>;
 
-function turnPreview({ typedText, contentSummary, error, message, toolCallCount }: Turn): ComponentChildren {
-  const text = oneLine(error ?? typedText ?? contentSummary);
+function turnPreview(
+  { typedText, contentSummary, error, message, toolCallCount }: Turn,
+  { kind }: Entry,
+): ComponentChildren {
+  const isMarkdown = kind === "MODEL_CALL" || kind === "COMPACTION";
+  const text = oneLine(error ?? typedText ?? (isMarkdown ? markdownPreview(contentSummary) : contentSummary));
   if (text) return text;
   if (message.contentState === "ENCRYPTED" && !toolCallCount) return aside("encrypted");
   if (isGone(message.contentState) && !message.preview) return aside(words(message.contentState));
@@ -55,11 +60,12 @@ export function Preview({ entry, record }: { entry: Entry; record: LedgerRecord 
   if (!isToolCall(entry)) {
     return (
       <span class={entry.failed ? "clip failed" : "clip"} data-searched>
-        {turn && turnPreview(turn)}
+        {turn && turnPreview(turn, entry)}
       </span>
     );
   }
-  const result = toolCall && brief(resultPreview(toolCall));
+  const returned = toolCall && brief(resultPreview(toolCall));
+  const result = toolCall?.bridge ? markdownPreview(returned) : returned;
   return (
     <span class="line tool-line" data-searched>
       {entry.nested && (

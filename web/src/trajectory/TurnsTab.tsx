@@ -1,41 +1,26 @@
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { useOperation } from "../api/client";
-import { FindRecords } from "../api/generated";
+import { useMemo, useState } from "preact/hooks";
 import { WithInspector } from "../inspector/WithInspector";
 import { count, plural } from "../lib/format";
-import { useKeys } from "../lib/hooks";
 import { lazy } from "../lib/lazy";
 import { useRemembered } from "../lib/memory";
 import { createStore } from "../lib/store";
 import { setParams, useUrl } from "../lib/url";
 import { select, usePage } from "../session/page";
 import { type Interval, intervalParam, overlaps, parseInterval, sequenceAxis, timeAxis } from "../spans/axis";
-import { Button, Filters, FindField, IconButton, Segments, Toggle } from "../ui/Controls";
+import { Button, Filters, Segments, Toggle } from "../ui/Controls";
 import { Empty, Pending } from "../ui/States";
 import type { Entry } from "./entry";
+import { FindBar, HiddenMatches } from "./FindBar";
 import { AgentFilter, CLEARED, filterOf, RecordFilters } from "./filters";
 import { type FoldKind, UNFOLDED } from "./folds";
 import { Ledger } from "./Ledger";
-import { type Outline, useOutline } from "./outline";
+import { useOutline } from "./outline";
 import { Strip } from "./Strip";
+import { useFind } from "./useFind";
 import "./trajectory.css";
 
 const Chat = lazy(() => import("./Chat").then((module) => module.Chat));
 const NO_ENTRIES: Entry[] = [];
-
-/** The records that hold the text, in order. "#40" finds model call 40. */
-function useFound(outline: Outline | undefined, text: string) {
-  const { taskId, agentId } = usePage().place;
-  const callNumber = Number(/^#(\d+)$/.exec(text)?.[1]);
-  const enabled = Boolean(text && !callNumber);
-  const { data, error } = useOperation(FindRecords, { taskId, agentId, text }, { session: taskId, enabled });
-  const found = useMemo(() => {
-    if (!outline || !text || (enabled && !data)) return undefined;
-    const ids = new Set(data?.trajectory?.find);
-    return outline.entries.filter((entry) => (callNumber ? entry.callNumber === callNumber : ids.has(entry.id)));
-  }, [outline, text, data]);
-  return { found, error };
-}
 
 export function TurnsTab() {
   const { agent, memoryKey } = usePage();
@@ -50,8 +35,9 @@ export function TurnsTab() {
   const entries = outline?.entries ?? NO_ENTRIES;
   const selected = outline?.byId.get(params.get("record") ?? "");
   // What the outline on screen answers, which lags behind the address.
-  const [answered] = useState({ filterKey: "", chat });
-  if (!query.isPlaceholderData) Object.assign(answered, { filterKey: JSON.stringify(filter), chat });
+  const [answered] = useState({ filterKey: "", chat, isStale: false });
+  answered.isStale = query.isPlaceholderData;
+  if (!answered.isStale) Object.assign(answered, { filterKey: JSON.stringify(filter), chat });
 
   const [folds, setFolds] = useRemembered(memoryKey, "folds", UNFOLDED);
   const foldable = Object.keys(filter).every((name) => name === "executionId");
@@ -66,30 +52,7 @@ export function TurnsTab() {
     setJumpTo(chosen ? entries.find((entry) => overlaps(axis, entry.index, chosen)) : undefined);
   };
 
-  const { found, error: findError } = useFound(outline, find.trim());
-  const foundIds = useMemo(() => new Set(found?.map(({ id }) => id)), [found]);
-  const stepFound = (backwards: boolean) => {
-    const from = selected?.index ?? -1;
-    const next = backwards
-      ? (found?.findLast(({ index }) => index < from) ?? found?.at(-1))
-      : (found?.find(({ index }) => index > from) ?? found?.[0]);
-    if (next) select(next.id, { replace: true });
-  };
-  // Enter may be pressed before the matches for what was typed have come.
-  const [entered, setEntered] = useState<{ backwards: boolean }>();
-  useLayoutEffect(() => {
-    if (!entered || (find.trim() && !found)) return;
-    stepFound(entered.backwards);
-    setEntered(undefined);
-  }, [entered, found]);
-  useKeys({ n: () => stepFound(false), N: () => stepFound(true) });
-
-  // A search across sessions lands on a model call when its words are in the arguments of one of its tool calls.
-  useLayoutEffect(() => {
-    if (!found || selected?.kind !== "MODEL_CALL" || foundIds.has(selected.id) || !history.state?.fromSearch) return;
-    const inner = found.find(({ id }) => id.startsWith(selected.id));
-    if (inner) select(inner.id, { replace: true });
-  }, [found, selected]);
+  const finding = useFind(answered.isStale ? undefined : outline, find.trim(), selected);
 
   return (
     <div class="view">
@@ -98,7 +61,7 @@ export function TurnsTab() {
           label="Mode"
           options={{ trajectory: "Trajectory", chat: "Chat" }}
           value={chat ? "chat" : "trajectory"}
-          onChange={(mode) => setParams({ mode: mode === "chat" && mode })}
+          onChange={(mode) => setParams({ mode: mode === "chat" && mode }, { resume: true })}
         />
         <Filters active={filterCount}>
           {!chat && (
@@ -127,24 +90,9 @@ export function TurnsTab() {
           )}
         </Filters>
         <span class="grow from-medium" />
-        <FindField
-          label="Find text or #call"
-          value={find}
-          onChange={(text) => setParams({ find: text }, { replace: true })}
-          onEnter={(backwards) => setEntered({ backwards })}
-        />
-        {findError && <span class="failed">{findError.message}</span>}
-        {found && (
-          <span class="line found-count">
-            <span class="figure muted" role="status">
-              {selected && foundIds.has(selected.id) && `${count(found.indexOf(selected) + 1)} of `}
-              {plural(found.length, "match", "matches")}
-            </span>
-            <IconButton icon="up" label="Previous match" disabled={!found.length} onClick={() => stepFound(true)} />
-            <IconButton icon="down" label="Next match" disabled={!found.length} onClick={() => stepFound(false)} />
-          </span>
-        )}
+        <FindBar text={find} find={finding} selected={selected} />
       </div>
+      <HiddenMatches find={finding} chat={chat} />
       {!chat && entries.length > 0 && (
         <Strip
           key={byTime}
@@ -161,14 +109,13 @@ export function TurnsTab() {
             {filterCount > 0 && <Button onClick={() => setParams(CLEARED)}>Clear filters</Button>}
           </Empty>
         ) : chat ? (
-          <Chat {...{ outline, selected, find }} filterKey={answered.filterKey} />
+          <Chat {...{ outline, selected, find, answered }} found={finding.foundIds} />
         ) : (
           <Ledger
-            {...{ outline, selected, find, jumpTo, showing }}
-            filterKey={answered.filterKey}
+            {...{ outline, selected, find, jumpTo, showing, answered }}
             folds={foldable ? folds : null}
             onFolds={setFolds}
-            found={foundIds}
+            found={finding.foundIds}
             isDimmed={({ index }) => range !== null && !overlaps(axis, index, range)}
           />
         )}

@@ -40,6 +40,13 @@ test("toggling folds one row, and toggling again opens it", () => {
   expect(toggledFold(folded, call)).toEqual(UNFOLDED);
 });
 
+test("tools that ran without a model call fold too, nested ones included", () => {
+  const run = [{ kind: "TOOL_RUN" }, { kind: "TOOL" }, { kind: "TOOL", nested: true }].map(
+    (entry, index) => ({ id: String(index), failed: false, index, ...entry }) as Entry,
+  );
+  expect(rowsOf(run, "main", { ...UNFOLDED, tools: ALL })).toMatchObject([{ heads: "tools", hiddenCount: 2 }]);
+});
+
 test("a hidden record is found at the row that hides it", () => {
   const folded = rows({ ...UNFOLDED, tools: ALL });
   expect(entries.map((entry) => placeOf(folded, entry))).toEqual([0, 1, 1, 1, 2, 3]);

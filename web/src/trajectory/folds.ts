@@ -14,7 +14,7 @@ export const UNFOLDED: Folds = { exchanges: { all: false, except: [] }, tools: {
 
 export interface Row {
   entry: Entry;
-  /** Set on a prompt that has an exchange under it, and on a model call that has tool calls. */
+  /** Set on a prompt that has an exchange under it, and on a model call or a run that has tool calls. */
   heads?: FoldKind;
   folded?: boolean;
   hiddenCount: number;
@@ -41,7 +41,7 @@ export function rowsOf(entries: readonly Entry[], topAgentId: string, folds: Fol
     if (folds && next) {
       if (entry.kind === "PROMPT" && entry.agentId === topAgentId && next.exchange === entry.exchange) {
         row.heads = "exchanges";
-      } else if (entry.kind === "MODEL_CALL" && isToolCall(next)) {
+      } else if ((entry.kind === "MODEL_CALL" || entry.kind === "TOOL_RUN") && isToolCall(next)) {
         row.heads = "tools";
       }
       row.folded = row.heads && folds[row.heads].all !== except[row.heads].has(entry.id);

@@ -58,9 +58,9 @@ function outlineOf(answer: Answer): Outline {
   return { ...answer, entries, byId: new Map(entries.map((entry) => [entry.id, entry])) };
 }
 
-export function useOutline(filter: TrajectoryFilter = {}) {
+export function useOutline(filter: TrajectoryFilter = {}, { enabled = true } = {}) {
   const { taskId, agentId } = usePage().place;
-  const query = useOperation(Trajectory, { taskId, agentId, filter }, { session: taskId, keepPrevious: true });
+  const query = useOperation(Trajectory, { taskId, agentId, filter }, { session: taskId, keepPrevious: true, enabled });
   const answer = query.data?.trajectory;
   const data = useMemo(() => (answer ? outlineOf(answer) : undefined), [answer]);
   return { data, error: query.error, refetch: query.refetch, isPlaceholderData: query.isPlaceholderData };

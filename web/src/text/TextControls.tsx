@@ -1,0 +1,23 @@
+import { CopyButton, Segments } from "../ui/Controls";
+
+interface Props {
+  /** What Copy copies. Without it, there is no such button. */
+  text: string | undefined;
+  raw: boolean;
+  onRaw(raw: boolean): void;
+}
+
+/** The choice between rendered and raw text, and a way to copy it. */
+export function TextControls({ text, raw, onRaw }: Props) {
+  return (
+    <span class="line grow text-controls">
+      <Segments
+        label="Form of the text"
+        options={{ rendered: "Rendered", raw: "Raw" }}
+        value={raw ? "raw" : "rendered"}
+        onChange={(form) => onRaw(form === "raw")}
+      />
+      {text && <CopyButton text={text} />}
+    </span>
+  );
+}

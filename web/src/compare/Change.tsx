@@ -1,5 +1,6 @@
 import type { Certainty, Difference } from "../api/generated";
 import { compact, dollars } from "../lib/format";
+import { exactNumber } from "../ui/csv";
 import { markOf, Unknown } from "../ui/Values";
 
 interface Props {
@@ -11,9 +12,13 @@ interface Props {
 /** A difference, with its sign. */
 export function Change({ value, write, certainty = "EXACT" }: Props) {
   if (value === null) return <Unknown terse text="The change is not known" />;
-  // Sums of floats leave dust, which is no change.
-  if (Math.abs(value) < 1e-9) return <span class="figure muted">{markOf(certainty) + write(0)}</span>;
-  return <span class="figure">{markOf(certainty) + (value > 0 ? "+" : "−") + write(Math.abs(value))}</span>;
+  const isNone = Math.abs(value) < 1e-9; // Sums of floats leave dust, which is no change.
+  const figure = isNone ? write(0) : (value > 0 ? "+" : "−") + write(Math.abs(value));
+  return (
+    <span class={isNone ? "figure muted" : "figure"} {...exactNumber(isNone ? 0 : value, undefined, certainty)}>
+      {`${markOf(certainty)} ${figure}`.trim()}
+    </span>
+  );
 }
 
 /** A change in dollars, or in tokens while the change in cost is unknown. */

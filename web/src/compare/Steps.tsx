@@ -7,6 +7,7 @@ import { oneLine } from "../text/ansi";
 import { Badge } from "../ui/Badge";
 import { Toggle } from "../ui/Controls";
 import { Section, Tile } from "../ui/Layout";
+import { type Column, FramedTable } from "../ui/Table";
 import { Paged } from "../usage/Paged";
 
 /** Both sessions' tool calls in two columns. A row with one side empty is a step that only the other took. */
@@ -17,6 +18,10 @@ export function Steps({ sessions }: { sessions: CompareSessions["compareSessions
   const pages = usePages(CompareSteps, { ...ids, differing }, ({ compareSessions }) => compareSessions.steps, {
     keepPrevious: true,
   });
+  const columns: Column<StepFigures>[] = [
+    { label: "A", cell: (step) => <StepCell step={step} side="a" taskId={ids.a} /> },
+    { label: "B", cell: (step) => <StepCell step={step} side="b" taskId={ids.b} /> },
+  ];
   const choice = (
     <Toggle value={differing} onChange={(differing) => setParams({ differing }, { replace: true })}>
       Only the differences
@@ -34,23 +39,8 @@ export function Steps({ sessions }: { sessions: CompareSessions["compareSessions
       </dl>
       <Paged pages={pages} empty={differing ? "The steps are the same" : "Neither session called a tool"}>
         {(steps) => (
-          <div class="table-frame">
-            <table class="table compare-steps" aria-label="Steps">
-              <thead>
-                <tr>
-                  <th scope="col">A</th>
-                  <th scope="col">B</th>
-                </tr>
-              </thead>
-              <tbody>
-                {steps.map((step) => (
-                  <tr key={`${step.numberA} ${step.numberB}`}>
-                    <StepCell step={step} side="a" taskId={ids.a} />
-                    <StepCell step={step} side="b" taskId={ids.b} />
-                  </tr>
-                ))}
-              </tbody>
-            </table>
+          <div class="compare-steps">
+            <FramedTable label="Steps" columns={columns} rows={steps} />
           </div>
         )}
       </Paged>
@@ -60,9 +50,9 @@ export function Steps({ sessions }: { sessions: CompareSessions["compareSessions
 
 function StepCell({ step, side, taskId }: { step: StepFigures; side: "a" | "b"; taskId: string }) {
   const call = step[side];
-  if (!call) return <td />;
+  if (!call) return null;
   return (
-    <td class={step.presence === "BOTH" ? undefined : `only side-${side}`}>
+    <div class={step.presence === "BOTH" ? undefined : `only-${side}`}>
       <a class="line" href={recordHref({ taskId }, call.id)} style={{ paddingLeft: 16 * step.depth }}>
         <span class="figure muted">{side === "a" ? step.numberA : step.numberB}</span>
         <Badge>{step.toolName}</Badge>
@@ -71,6 +61,6 @@ function StepCell({ step, side, taskId }: { step: StepFigures; side: "a" | "b"; 
           {oneLine(step.subjects.join(", "))} <span class="muted">{oneLine(call.argsPreview)}</span>
         </span>
       </a>
-    </td>
+    </div>
   );
 }

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.requests.capture import Captures
 from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread
+from turnlens.sources.common.branches import main_branches_first
 from turnlens.sources.common.context import RunningContext, stand_in
 from turnlens.sources.common.fields import mapping, texts
 from turnlens.transcript import (
@@ -44,11 +45,12 @@ class Rebuilder:
 
     def fill(self, thread: Thread) -> None:
         """Give every call of a thread its request, and the time at which that was sent."""
-        for call in thread.calls:
+        steps = {call: self._step(call) for call in thread.calls if call.facts.request is None}
+        for call in main_branches_first({call: step.previous for call, step in steps.items()}):
             waiting: dict[LoggedCall, _Step] = {}
             above: LoggedCall | None = call
             while above and above.facts.request is None and above not in waiting:
-                waiting[above] = self._step(above)
+                waiting[above] = steps.pop(above, None) or self._step(above)
                 above = waiting[above].previous
             for each, step in reversed(waiting.items()):
                 each.facts.request = self._request(each, step)

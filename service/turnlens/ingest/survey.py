@@ -14,6 +14,7 @@ from turnlens.ingest.staging import staging_folder
 from turnlens.settings import Settings
 from turnlens.sources import off_limits, registry
 from turnlens.sources.adapter import SessionListing, SessionRef, size_of
+from turnlens.sources.listing import one_search
 from turnlens.store.db.location import Location
 from turnlens.transcript import Problem, Source, TurnlensError
 
@@ -123,13 +124,16 @@ def survey_paths(settings: Settings, paths: Sequence[Path], source: Source | Non
     protect_store(settings)
     survey = Survey()
     with ExitStack() as stack:
-        for path in paths:
-            try:
-                _add_path(survey, path, source, lambda: stack.enter_context(staging_folder(settings)))
-            except TurnlensError as error:
-                survey.failed[path] = error.problem
-            except OSError as error:
-                survey.failed[path] = Problem("UNREADABLE", f"Cannot read {path}: {error.strerror}.")
+        with one_search():
+            for path in paths:
+                try:
+                    _add_path(survey, path, source, lambda: stack.enter_context(staging_folder(settings)))
+                except TurnlensError as error:
+                    survey.failed[path] = error.problem
+                except OSError as error:
+                    survey.failed[path] = Problem("UNREADABLE", f"Cannot read {path}: {error.strerror}.")
+        unclaimed = [file for file, reason in survey.ignored.items() if reason == registry.UNCLAIMED]
+        survey.ignored |= dict.fromkeys(filter(is_zip, unclaimed), "a zip: import it by name")
         survey.finish(", ".join(map(str, paths)), source)
         yield survey
 
@@ -144,8 +148,6 @@ def _add_path(survey: Survey, path: Path, source: Source | None, new_folder: Cal
         survey.add(folder, source)
     elif path.is_dir() or path.is_file():
         survey.add(path, source)
-        unclaimed = [file for file, reason in survey.ignored.items() if reason == registry.UNCLAIMED]
-        survey.ignored |= dict.fromkeys(filter(is_zip, unclaimed), "a zip: import it by name")
     else:
         raise TurnlensError("UNREADABLE", f"{path} is not a regular file. Save the log to a file, and import that.")
 

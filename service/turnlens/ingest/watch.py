@@ -18,6 +18,7 @@ from turnlens.ingest.receipt import Receipt, write_receipt
 from turnlens.ingest.survey import Survey
 from turnlens.ingest.watch_status import WatchStatus
 from turnlens.sources.adapter import SessionRef, printable
+from turnlens.sources.listing import one_search
 from turnlens.transcript import Problem, Source, TurnlensError
 
 # After a round it rests this many times as long as the round took, so it never works more than a third of the time.
@@ -150,9 +151,10 @@ class Watcher:
     def _search(self) -> tuple[Survey, list[Path]]:
         """The sessions, and the files to poll: macOS sends no events for a file that its writer holds open."""
         started, survey = time.monotonic(), Survey()
-        for path in self.paths:
-            if not _why_unwatchable(path):
-                survey.add(path, self.source)
+        with one_search():
+            for path in self.paths:
+                if not _why_unwatchable(path):
+                    survey.add(path, self.source)
         survey.finish("", self.source)
         survey.errors = []  # There may be no session yet.
         in_files = (session for session in survey.sessions if not session.needs_choice)

@@ -6,12 +6,37 @@ import errno
 import glob
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any, TypeVar
 
 from turnlens.sources.adapter import Discovery
 from turnlens.sources.off_limits import STORE, OffLimits, is_staged
 from turnlens.transcript import Problem
+
+Found = TypeVar("Found")
+
+_remembered: ContextVar[dict[object, Any]] = ContextVar("remembered")
+
+
+@contextmanager
+def one_search() -> Iterator[None]:
+    """Within this, `once_per_search` remembers. A shell turns `DIR/*` into thousands of paths in one folder."""
+    token = _remembered.set({})
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
+def once_per_search(look: Callable[[Path], Found], folder: Path) -> Found:
+    known = _remembered.get({})
+    if (look, folder) not in known:
+        known[look, folder] = look(folder)
+    found: Found = known[look, folder]
+    return found
 
 
 def openable(files: Iterable[Path], found: Discovery | None = None) -> list[Path]:

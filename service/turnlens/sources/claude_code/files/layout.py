@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, printable, size_of
 from turnlens.sources.claude_code.files.heads import CALL_LOG_AGENT, UUID, Head, Kind, head_of
 from turnlens.sources.claude_code.files.joining import is_start_of
-from turnlens.sources.listing import entries_under, matching, openable
+from turnlens.sources.listing import entries_under, matching, once_per_search, openable
 from turnlens.transcript import Problem, Source
 
 META_SUFFIX = ".meta.json"
@@ -43,7 +44,8 @@ def _companions(file: Path) -> list[Path]:
             names = [folder.name if folder else head.session_id]
         else:
             names = [file.stem, head.task_id, head.session_id if not UUID.match(file.stem) else None]
-        found = set(matching(project, "agent-*"))
+        loose = once_per_search(_loose_subagents, project)
+        found = {each for name in (*names, head.session_id) for each in loose.get(name, ())}
         for name in filter(None, names):
             found.update(entries_under(project / name / "subagents"))
         if head.kind is not Kind.MAIN and names[0]:
@@ -51,6 +53,19 @@ def _companions(file: Path) -> list[Path]:
         return openable(sorted(each for each in found if each != file and _may_be_ours(each)))
     except OSError:
         return []  # Grouping reports the file that cannot be read.
+
+
+def _loose_subagents(project: Path) -> dict[str | None, list[Path]]:
+    """Older versions kept subagents' files beside the main logs. These are those, by the session that each names."""
+    files = openable(matching(project, "agent-*"))
+    metas = {agent_of_meta(file): file for file in files if file.name.endswith(META_SUFFIX)}
+    by_session: defaultdict[str | None, list[Path]] = defaultdict(list)
+    for file in (file for file in files if _may_be_ours(file) and not file.name.endswith(META_SUFFIX)):
+        with suppress(OSError):
+            head = head_of(file)
+            meta = metas.get(head.agent_id or "")
+            by_session[head.session_id] += [file, meta] if meta else [file]
+    return by_session
 
 
 def _session_folder(file: Path) -> Path | None:

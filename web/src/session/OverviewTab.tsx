@@ -5,6 +5,7 @@ import { PromptChart } from "../context/LazyChart";
 import { count, exactTime, plural } from "../lib/format";
 import { placeHref, recordHref } from "../lib/routes";
 import { navigate } from "../lib/url";
+import { markdownPreview } from "../text/preview";
 import { Badge, Note } from "../ui/Badge";
 import { Facts, Section, Tile } from "../ui/Layout";
 import { Shares } from "../ui/Shares";
@@ -132,7 +133,9 @@ function Rankings({ slowest, mostExpensive, largest, slowestTools, failedTools }
     return (
       <>
         <Badge tone={error ? "failure" : "assistant"}>#{callNumber}</Badge>
-        <span class="clip grow">{brief(error ?? contentSummary) || <span class="muted">{brief(tools)}</span>}</span>
+        <span class="clip grow">
+          {(error ? brief(error) : markdownPreview(brief(contentSummary))) || <span class="muted">{brief(tools)}</span>}
+        </span>
         {figure}
       </>
     );

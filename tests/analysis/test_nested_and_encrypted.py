@@ -9,6 +9,7 @@ from turnlens.analysis.analyse import analyse
 from turnlens.analysis.merging.restore import restore
 from turnlens.analysis.merging.turns import merge_turn
 from turnlens.sources.common.vocabulary import UsualVocabulary
+from turnlens.subjects import Action, Subject, SubjectKind
 from turnlens.transcript import (
     BridgeStatus,
     Category,
@@ -66,6 +67,7 @@ def test_the_tools_that_a_script_ran_share_its_result_and_are_its_uses():
 def test_nested_calls_and_an_encrypted_brief_come_back_from_the_store():
     script = script_with_nested_calls()
     turn = script.execution.turns[1]
+    turn.tool_calls[0].nested[0].action = Action((Subject(SubjectKind.COMMAND, "known from another record"),))
     brief = encrypted(600, Category.USER)
     script.execution.dispatches.append(
         Dispatch(BridgeStatus.COMPLETED, turn, turn.tool_calls[0].nested[1], encrypted_prompt=brief)

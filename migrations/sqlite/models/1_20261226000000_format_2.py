@@ -83,44 +83,45 @@ BEGIN IMMEDIATE;
     "edit_count" BIGINT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS "idx_weekly_subj_week_ca6389" ON "weekly_subjects" ("week");
+        ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "messages" ADD "is_startup" INT NOT NULL DEFAULT 0;
         ALTER TABLE "messages" ADD "arrivals" JSON;
-        ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "messages" ADD "pieces" JSON;
-        ALTER TABLE "sessions" ADD "forked_from" TEXT;
-        ALTER TABLE "sessions" ADD "subjects_digest" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "sessions" ADD "offered_skills" JSON;
-        ALTER TABLE "sessions" ADD "repository" TEXT;
-        ALTER TABLE "sessions" ADD "agent_cost" JSON;
         ALTER TABLE "sessions" ADD "startup_sizes" JSON;
         ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
-        ALTER TABLE "sessions" ADD "agent_name" TEXT;
         ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "sessions" ADD "agent_name" TEXT;
+        ALTER TABLE "sessions" ADD "subjects_digest" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "sessions" ADD "forked_from" TEXT;
+        ALTER TABLE "sessions" ADD "agent_cost" JSON;
+        ALTER TABLE "sessions" ADD "offered_skills" JSON;
+        ALTER TABLE "sessions" ADD "repository" TEXT;
         ALTER TABLE "skill_events" ADD "body_share" REAL;
         ALTER TABLE "slices" ADD "missing_trace_count" INT;
-        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
         ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
+        ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
+        ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
+        ALTER TABLE "tool_calls" ADD "action_is_logged" INT NOT NULL DEFAULT 0;
         ALTER TABLE "tool_calls" ADD "parent_no" INT;
         ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
-        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
-        ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "tool_calls" ADD "arguments_no" INT;
-        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
-        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
-        ALTER TABLE "turns" ADD "effort" TEXT;
         ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
+        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
+        ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "fallback_cost" REAL;
+        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "effort" TEXT;
         CREATE INDEX "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
         CREATE INDEX "idx_turns_key_2ca9c2" ON "turns" ("key", "inherited");
 -- Earlier releases did not notice text that was edited out of a log.
@@ -131,52 +132,53 @@ async def downgrade(db: BaseDBAsyncClient) -> str:
     return """
         DROP INDEX IF EXISTS "idx_turns_key_2ca9c2";
         DROP INDEX IF EXISTS "idx_sessions_log_id_ab98fe";
+        ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
         ALTER TABLE "messages" DROP COLUMN "is_startup";
         ALTER TABLE "messages" DROP COLUMN "arrivals";
-        ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
         ALTER TABLE "messages" DROP COLUMN "pieces";
-        ALTER TABLE "sessions" DROP COLUMN "forked_from";
-        ALTER TABLE "sessions" DROP COLUMN "subjects_digest";
-        ALTER TABLE "sessions" DROP COLUMN "offered_skills";
-        ALTER TABLE "sessions" DROP COLUMN "repository";
-        ALTER TABLE "sessions" DROP COLUMN "agent_cost";
         ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
         ALTER TABLE "sessions" DROP COLUMN "log_id";
-        ALTER TABLE "sessions" DROP COLUMN "agent_name";
         ALTER TABLE "sessions" DROP COLUMN "analysis_version";
+        ALTER TABLE "sessions" DROP COLUMN "agent_name";
+        ALTER TABLE "sessions" DROP COLUMN "subjects_digest";
+        ALTER TABLE "sessions" DROP COLUMN "forked_from";
+        ALTER TABLE "sessions" DROP COLUMN "agent_cost";
+        ALTER TABLE "sessions" DROP COLUMN "offered_skills";
+        ALTER TABLE "sessions" DROP COLUMN "repository";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
         ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
         ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
-        ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
-        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
         ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
+        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
+        ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
+        ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
+        ALTER TABLE "tool_calls" DROP COLUMN "access";
+        ALTER TABLE "tool_calls" DROP COLUMN "action_is_logged";
         ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
         ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
-        ALTER TABLE "tool_calls" DROP COLUMN "access";
-        ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
         ALTER TABLE "tool_calls" DROP COLUMN "arguments_no";
-        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
-        ALTER TABLE "turns" DROP COLUMN "long_context";
-        ALTER TABLE "turns" DROP COLUMN "is_batch";
-        ALTER TABLE "turns" DROP COLUMN "history_tokens";
-        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
-        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
-        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
-        ALTER TABLE "turns" DROP COLUMN "effort";
         ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
+        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
+        ALTER TABLE "turns" DROP COLUMN "long_context";
         ALTER TABLE "turns" DROP COLUMN "fallback_cost";
+        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
+        ALTER TABLE "turns" DROP COLUMN "history_tokens";
+        ALTER TABLE "turns" DROP COLUMN "is_batch";
+        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
+        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "effort";
         DROP TABLE IF EXISTS "tool_sums";
         DROP TABLE IF EXISTS "subject_costs";
-        DROP TABLE IF EXISTS "buckets";
-        DROP TABLE IF EXISTS "log_contents";
         DROP TABLE IF EXISTS "deletions";
+        DROP TABLE IF EXISTS "log_contents";
         DROP TABLE IF EXISTS "subjects";
-        DROP TABLE IF EXISTS "weeks";
         DROP TABLE IF EXISTS "weekly_subjects";
+        DROP TABLE IF EXISTS "buckets";
+        DROP TABLE IF EXISTS "weeks";
         CREATE INDEX "idx_turns_key_29149f" ON "turns" ("key");"""
 
 
@@ -264,35 +266,35 @@ MODELS_STATE = (
     "UmB/yjoGSTVlPcgyUxyaBN2CnXsW4+Gq0xKhu3yAJmkDg5PUEP5TdRaD8dqGIbVGK1bkHg"
     "3Fm7gRMTt0rY809mC/jkLufbnHXu4PLQHs2jywx2m9yfCrr9iC4rT3nfbYuXnouH0Ob9zc"
     "AI3iyG7oALt5lIWSintTX1BHTGMDNYYjvKF531YkNzm0dsz4Gg4nvV/rbBlmuiYHXUDIb+"
-    "OQfA/y1zaKB/1dJGoer/a463RuWFx1E4bB1bDg6ob6iSIqDeTbXWZbxBhm/DHcZScURfa5"
-    "mDuCyNZ3L3fGkMlijiFkjzSE7GuhT24NJrlLBDUQbvt9t/24DcVt6CPi3ask8SlVIT5Rl5"
-    "1ul1cIeC5+B4fsnuIJ+YkSjEfkJ6u9D3FEXrk0DVPevkY2QLhEnldOUiFS21ZyfevSuY/U"
-    "VaSPvof8V5U7u/X4/or7ypPcV3rm0AySPjNWaWBO+kOGbmFyzXGz8srvAmC2CUJejXM2mp"
-    "F0SsHcdoHIr2n3yBNQTlg1fhQHe8dOVcIiIEckd05l2dUOtJY1QagRTAcZghKfAPsmDp0u"
-    "3gdJfJ4l1EsCLSTKwF8GGQPHeG9BGODdP8C7SGOeGkyQHbXWKxBS3Z9qTF4YmPCqq3oVpQ"
-    "oyVcxgNFlscQpe3lsDEhl2ZF179Z82YTH/uj53V1VAvCZvC4qz15QzfMfU3PNpB2BAIsOm"
-    "KgKFyLgEnSTVIGPwxB77uCNRTKTREpz628ThltA7FpLNteM3rMyyOwpPw7Y/A+XiKxeW+v"
-    "a4byPHpNgHFsK6Mb2PFDpQFIO3GAQlkqc6lMwvGrCLRr3kHw8YzWhY9ubxEYYRjj+NPcWx"
-    "0MdYe8ijjUeBHEQgz2Z7y6TxCBSLt1gyweeZ30regeLi4Z94lZPESwhtJMpgT5uWyTDhCy"
-    "rCCS9M0RxOz4n1GehFgbQIFoJG+gh5j22G4yH4E/Hee8twQvJoBvUn1mAP/EOAJgA8yA+g"
-    "0iK6c9Gc6K9oSobuo4daT0Dyd5O/oJNQUiKimc154FI7JjRap94KJ+HTaVnFGZhi18Jhgl"
-    "2PBDv1XRKduQVnu4NEvnvwDc8bRXb7s5sJFtFQ8kJEMC9lC4euyh6uSl4mM6c5/WZaLl2G"
-    "ShuKFspuC2WzuJWshQv1JbmhlJzTSWx7BO6N/EOI/cWBcji8HDLB72lKUpj6N6NxEdi9CE"
-    "Qky3XxFnDXsQ4Q2d7Ntg4FBDYbqUNGpF4OFzS4lDmdwzhtYJBUw1FW+QbAmdoEIa0mrx29"
-    "Z7yQHmkGJihSbMpTWhvJPt4HA3hEHA9s0ZWdnIrMSxBd7LknIgxM/ozJnIulF/ldLJIPIj"
-    "8WPMuUFtkvzs/1FBQIMOByUrDEb03oYnFJ2FcOaqsuCNxhYYbjuXqPc/WKuogUsPSfDhC3"
-    "+bu3+RVpWUJg51gdILLdn22vSjNm8IhU/OEyYOk801+/EIYp7dDaLRyq6x7qWv9ifIyVJm"
-    "5Es3hgQ6WsS9ul3lHVvwKMQWEPUa24Fcx+z4zRcnbC6xjk3KOjVkZNBWbshG8AyLZP/7ip"
-    "fkMA3VsE8g3nm97ecmHYXNr53iKQb5+WLDrFa86kXB9XQag3glEKcCncspTJmYcEOkBk30"
-    "fHR1zEwNa4DdAo6skOT7vM1BtQMPENGE54j0VWl7QCrbEVANn2WGLXIW4pN8VpOVbXFg65"
-    "9+Q+zXV70zkRhoYYO+hvQlHN+/SeX2pfqDlU3dHksoHCqe+xvCpmQD23NwDstu3fbVsUpp"
-    "NfB+mF8cQXOYd0OM+1pyIH8V7HIPcw7n+9PIl+db9QemfpV1fdunT1q1uoQf361V1cB3pw"
-    "sJhxSQNJpdThsgERNCBxTOOgyAKWBr/pQclSWQyTf9Mol789uWjJbK8HYX/1k/ZB2fvgyZ"
-    "zMM5gANhDMZfd2BepmP6DmpRsA2vnn1bn0l1Jdfl5pS8eS0Bizc22oKeBeq4RdMqi5T1pl"
-    "2DW3ngYw/isE9i31zj5Y/eZCcP/SFhBXzr1Wzi732FbvIEGP1TSFavYmDme3v4JZbbt8qk"
-    "11oCiGvbPMwMkEbSDGpfaIS2XpLRXCp7RXB4l89+C7SAvpw3YLh1z359ovb7gFxchrX32+"
-    "pnKP1dX2BFxkvYWCNe+OqXj86oefRirwWU/r0lnipfDbSBSCv8K3t/tzavmx9vobvhdR7M"
-    "N/E4cC2EMA/iJAIRxICDRmuY8ImjgUAEgAJ+L2u6aCRbMLg7NvfefS5eIj2zEn49l7LG69"
-    "PVPb7Q67eyqkMV/P7ryoQUbov7h6+bKHA0ONsnowynst8zszhLPYGV4PHyG7z54+7cGuGm"
-    "Vlt7xnjFnvMmyPZqxB9gpmPDW2Rx/N+Pv/A09aTzw="
+    "OQfA/y1zaKB/1dJGoer/a463RuWFx1E4bB1bDg6ob6iSIqDeTbXWZbxBhm/LHdZSQqN/5M"
+    "hgmfTsEbVxP8gfev0NixwfatJxS897mYO2L31ncvd4buyWKOkXuPNHLva6EPzA07IZcIai"
+    "A8bfE9bcHdP+7+HxHvXpWgT6n484l6SnWXwkLASyB0cMjuKTomTpRg9EycrPY+hGei8iQb"
+    "prx9jWyAcIk8r1SwQqS2reT61qVzH6mLdx99D/mvKmV562j/FfeVJ7mv9ExdGiRraazSwF"
+    "IADxkxhzlNx02GLL8LgNkmCHk1ztloRtIpBXPbBSK/pt0jT0CpeNX4URzsHdvlhbVXjkju"
+    "nMqymSBoLWuCUCOYDjIEJT55DU0cOl28D5L4PEuolwRaSJSBvwwyBo5Q2IIwrr5/XH2Rxj"
+    "w1mCA7StxXIKS6P9WYMzIw4VUz+yo4GGSqmMFostjiFLy8twYkMuxIdvdq+23CYtp7fe6u"
+    "iq94Td4WFGevKVX7jqm559OFwYBEhk3FGwqRcQk6SapBxuCJPfZxR6KYSKMlOOO6icMtoX"
+    "csJJtrx29YmWV3FJ79bn8GysVXLizVneh9op/ayDEp9oGFwIvcVwodKIrBWwyCEslTHUrm"
+    "Fw3YRaNe8o8HjGY0LFsi+QjDCMefxp7iWOhjrD3k0cajQA4ikGezvWXSeASKxVssmeDzzG"
+    "8l70Bx8fBPvMpJ4iWENhJlsKdNWyYcL6gIJ7wwRXM4PSfWZ6AXBdKZWQga6SPkPbYZjofg"
+    "T8R77y3DCcmjGdSfWINhCv/uH0ClRXTDqDnRX9GUDN1HD7WegOTvJn9BJ6GkREQzm/PApX"
+    "ZMaLROvRXOqvQHPMWuhcMEux4Jduq7JDpzC852B4l89+AbnjeK7PZnNxMsoqHkhYhgXsoW"
+    "Dl2VPVyVvExmTnP6zbRcugyVNhQtlN0WymZxK1kLF+pLckMFP6eT2PYI3Bv5hxD7iwPlcH"
+    "g5ZILf05SkMPVvRuMisHsRiEiW6+It4GZvHSCyvZttHQoI7PFSh4xIvRwuaHApczqHcdrA"
+    "IKmGo6zyDYAztQlCWk1eO3rPeCE90gxMUKTYlKe0NpJ9vA8G8Ig4HtiiKxtoFZmXILrYc0"
+    "9EGJj8GZM5F0sv8rtYJB9Efix4liktsl+cn+spKBBgwOWkYInfmtDF4pKwrxzUVl0QuMPC"
+    "DMdz9R7n6hV1ESlg6T8dIG7zd2/zK9KyhMDOsTpAZLs/216VZszgEan4w2XA0nmmv34hDF"
+    "PaobVbOFTXPdS1/sX4GCtN3Ihm8cCGSlmXtku9o6p/BRiDwh6iWnErmP2eGaPl7ITXMci5"
+    "RyOzjJoKzNgJ3wCQbZ+2fVP9hgC6twjkG843vb3lwrC5tPO9RSDfPi1ZdIrXnEm5Pq6CUG"
+    "8EoxTgUrhlKZMzDwl0gMi+j46PuIiBHYkboFHUkx2edpmpN6Bg4hswnPAei6wuaQVaYysA"
+    "su2xxK5D3FJuitNyrK4tHHLvyX2a6/amcyIMDTF20N+Eopr3EIH+CPVBxlB1R5PLBgqnvs"
+    "fyqpgBtTrfALDJuX+Tc1GYTn4dpBfGE1/kHNJYPteeihzEex2D3MO4//XyJPrV/ULpnaVf"
+    "XXXr0tWvbqEG9etXd3Ed6MHBYsYlDSSVUofLBkTQgMQxjYMiC1ga/KYHJUtlMUz+TaNc/v"
+    "bkoiWzvR6E/dVP2gdl74MnczLPYALYQDCX3dsVqJv9gJqXbgBo559X59JfSnX5eaUtHUtC"
+    "Y8zOtaGmgHutEnbJoOY+aZVh19x6GsD4rxDYt9Q7+2D1mwvB/UtbQFw591o5u9xjW72DBD"
+    "1W0xSq2Zs4nN3+Cma17fKpNtWBohj2zjIDJxO0gRiX2iMulaW3VAif0l4dJPLdg+8iLaQP"
+    "2y0cct2fa7+84RYUI6999fmayj1WV9sTcJH1FgrWvDum4vGrH34aqcBnPa1LZ4mXwm8jUQ"
+    "j+Ct/e7s+p5cfa62/4XkSxD/9NHApgDwH4iwCFcCAh0JjlPiJo4lAAIAGciNvvmgoWzS4M"
+    "zr71nUuXi49sx5yMZ++xuPX2TG23O+zuqZDGfD2786IGGaH/4urlyx4ODDXK6sEo77XM78"
+    "wQzmJneD18hOw+e/q0B7tqlJXd8p4xZr3LsD2asQbZK5jx1NgefTTj7/8PJdDIOA=="
 )

@@ -210,6 +210,7 @@ class _Builder:
             started_at=call.started_at,
             ended_at=call.ended_at,
             duration_ms=None if _replayed(turn, call) else elapsed(call.started_at, call.ended_at),
+            action_is_logged=call.action is not None,
         )
         set_fields(record, self.kept.get(call))
         return record

@@ -222,6 +222,7 @@ class ToolCallRecord:
     inherited: bool = False
     subject_nos: list[int] | None = None
     access: Choice | None = None
+    action_is_logged: bool = False  # Other records told what it acts on, which its arguments do not.
     result_tokens: int | None = None
     carrying_cost: float | None = None
 

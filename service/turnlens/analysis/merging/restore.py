@@ -156,9 +156,10 @@ class _Restorer:
         answer_no = self.graph.turns[record.turn_no].message_no
         arguments_no = answer_no if record.arguments_no is None else record.arguments_no
         self._keep_preview(call, record, "args_preview", arguments_no)
-        if record.subject_nos and not self.messages[arguments_no].parts:
+        if record.subject_nos and (record.action_is_logged or not self.messages[arguments_no].parts):
             access = Access(record.access) if record.access else None
             call.action = Action(tuple(map(self._subject, record.subject_nos)), access)
+            self._keep(call, record, "action_is_logged")
         return call
 
     def _turn(self, record: TurnRecord) -> Turn:

@@ -271,6 +271,7 @@ class ToolCallRow(NumberedRow):
     result_preview: str | None = _optional_text()
     subject_nos: list[int] | None = fields.JSONField(null=True)
     access: str | None = _enum(null=True)
+    action_is_logged = fields.BooleanField(db_default=False)
 
     class Meta:
         table = "tool_calls"

@@ -43,6 +43,11 @@ export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {
     const filter = filterOf(new URLSearchParams(location.search));
     if (tab === "turns" && !query.data) prefetch(Trajectory, { taskId, agentId, filter }, taskId);
   }, []);
+  // The address may hold only the start of an id. Everything on the page needs the whole of it.
+  const wholeId = session && session.taskId !== taskId ? session.taskId : undefined;
+  useLayoutEffect(() => {
+    if (wholeId) navigate(placeHref({ taskId: wholeId, agentId }, tab) + location.search, { replace: true });
+  }, [wholeId]);
   const page = useMemo((): Page | undefined => {
     const agents = session && agentsOf(session);
     const agent = agents?.get(agentId ?? session?.executions[0]?.id ?? "");
@@ -51,10 +56,11 @@ export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {
   }, [session, taskId, agentId]);
 
   if (!query.data) return <Pending query={query} />;
+  if (wholeId) return null;
   if (!page) {
     return (
       <Empty title={session ? "This session has no such subagent" : "This session is not in the store"}>
-        {!session && <p>It was deleted, or has not been imported yet, or this is only the start of its id.</p>}
+        {!session && <p>It was deleted, or has not been imported yet, or several ids start this way.</p>}
         <a class="link" href={session ? placeHref({ taskId }) : withParams("/", { text: taskId, unprompted: true })}>
           {session ? "Go to the session" : "Look for it among the sessions"}
         </a>

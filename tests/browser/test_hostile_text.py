@@ -118,6 +118,6 @@ async def test_awkward_text_is_shown_whole_and_fits(serve, open_page):
     assert await inspector(page).locator(".scroll").evaluate(_OVERFLOW) == 0
     await button(page, "Chat").click()
     await expect(section(page, "Conversation")).to_contain_text("x" * 5000)
-    await section(page, "Conversation").get_by_role("link", name="Read all").click()
-    await expect(inspector(page).locator(".call-output")).to_contain_text("deep")
+    await section(page, "Conversation").get_by_role("button", name="Read all").click()
+    await expect(section(page, "Conversation")).to_contain_text("deep")
     assert await section(page, "Conversation").evaluate(_OVERFLOW) == 0

@@ -80,7 +80,7 @@ def example():
     scout.agent("Only jobs/nightly.py calls it.", prompt=975, completion=12)
 
     run = Trajectory("stock-sync-trial", "openhands")
-    run.json["agent"]["extra"] = {"cwd": "/srv/projects/warehouse"}
+    run.json["agent"]["extra"] = {"cwd": "/srv/projects/stockroom"}
     run.system("You are a careful software engineer. Change as little as you can, and run the tests.")
     run.user("Stop the stock sync from retrying forever")
     view = tool("str_replace_editor", code, command="view", path="stock/sync.py")

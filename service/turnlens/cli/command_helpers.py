@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import re
 import signal
@@ -43,7 +44,7 @@ def runs_async(work: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable
             raise click.UsageError("Give either --json or --csv.")
 
         # Loading libraries and importing logs make objects by the million, and almost no garbage.
-        gc.set_threshold(50_000, 20, 20)
+        gc.set_threshold(200_000, 20, 20)
 
         async def work_until_terminated() -> int | None:
             loop, [task] = asyncio.get_running_loop(), asyncio.all_tasks()
@@ -63,6 +64,8 @@ def runs_async(work: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable
             sys.exit(INTERRUPTED)
         except asyncio.CancelledError:
             sys.exit(TERMINATED)
+        finally:
+            atexit.register(gc.freeze)  # Or Python looks through every object once more as it ends.
 
     return run
 

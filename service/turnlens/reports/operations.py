@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any
 
 from turnlens.api.client import fetch, open_service
@@ -15,10 +17,23 @@ from turnlens.transcript import TurnlensError
 Json = dict[str, Any]
 
 _PAGE_SIZE = 100
+_OPENING = "(?:query|mutation|subscription|fragment) "
+_DEFINITION = re.compile(rf"^{_OPENING}(?P<name>\w+).*?(?=^{_OPENING}|\Z)", re.MULTILINE | re.DOTALL)
+_SPREAD = re.compile(r"\.\.\.(\w+)")
 
 
 def is_over_limit(error: TurnlensError) -> bool:
     return error.code == "LIMIT_EXCEEDED"
+
+
+@cache
+def _only(operation: str, document: str) -> str:
+    """One operation with the fragments that it uses. Parsing and validating the rest would slow every command."""
+    definitions = {found["name"]: found[0] for found in _DEFINITION.finditer(document)}
+    needed = [operation]
+    for name in needed:
+        needed += [spread for spread in dict.fromkeys(_SPREAD.findall(definitions[name])) if spread not in needed]
+    return "\n".join(definitions[name] for name in needed)
 
 
 class Reports:
@@ -27,7 +42,7 @@ class Reports:
         self.document = document or bundled("graphql/operations/cli_reports.graphql").read_text("utf-8")
 
     async def run(self, operation: str, **variables: Any) -> Json:
-        return await fetch(self.service, self.document, operation, **variables)
+        return await fetch(self.service, _only(operation, self.document), operation, **variables)
 
     async def nodes(
         self, operation: str, path: str, limit: int | None, page_size: int = _PAGE_SIZE, /, **variables: Any

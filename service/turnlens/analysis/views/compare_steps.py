@@ -49,40 +49,18 @@ def align(a: list[Step], b: list[Step]) -> list[AlignedStep]:
 
     difflib does not promise that, and on steps that repeat it either finds no pairs or takes cubic time.
     """
-    spare = _spare_steps(a, b)
+    from rapidfuzz.distance import Indel  # Only a comparison needs it.
+
     aligned: list[AlignedStep] = []
     at_a = at_b = 0
-    while at_a < len(a) and at_b < len(b):
-        first, second = a[at_a], b[at_b]
-        if first.likeness == second.likeness:
-            aligned.append(AlignedStep(first.likeness, first, second))
-            at_a, at_b = at_a + 1, at_b + 1
-        elif spare[at_b] >> (len(a) - 1 - at_a) & 1:
-            aligned.append(AlignedStep(first.likeness, first, None))
-            at_a += 1
-        else:
-            aligned.append(AlignedStep(second.likeness, None, second))
-            at_b += 1
-    aligned += [AlignedStep(step.likeness, step, None) for step in a[at_a:]]
-    return aligned + [AlignedStep(step.likeness, None, step) for step in b[at_b:]]
-
-
-def _spare_steps(a: list[Step], b: list[Step]) -> list[int]:
-    """For each place in `b`, the steps of `a` that can be passed over there without losing a pair.
-
-    Each is a set of bits, of which the lowest is the last step. This is the bit-parallel form of the table for the
-    longest common subsequence (Hyyrö, 2004).
-    """
-    places: defaultdict[Likeness, int] = defaultdict(int)
-    for bit, step in enumerate(reversed(a)):
-        places[step.likeness] |= 1 << bit
-    row = every_step = (1 << len(a)) - 1
-    rows = []
-    for step in reversed(b):
-        matches = row & places[step.likeness]
-        row = ((row + matches) | (row - matches)) & every_step
-        rows.append(row)
-    return rows[::-1]
+    # The last block is empty, and lies at the end of both.
+    for block in Indel.editops([step.likeness for step in a], [step.likeness for step in b]).as_matching_blocks():
+        aligned += [AlignedStep(step.likeness, step, None) for step in a[at_a : block.a]]
+        aligned += [AlignedStep(step.likeness, None, step) for step in b[at_b : block.b]]
+        at_a, at_b = block.a + block.size, block.b + block.size
+        pairs = zip(a[block.a : at_a], b[block.b : at_b], strict=True)
+        aligned += [AlignedStep(one.likeness, one, other) for one, other in pairs]
+    return aligned
 
 
 def steps_of(graph: SessionGraph) -> list[Step]:

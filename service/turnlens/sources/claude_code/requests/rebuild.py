@@ -50,7 +50,7 @@ class Rebuilder:
             waiting: dict[LoggedCall, _Step] = {}
             above: LoggedCall | None = call
             while above and above.facts.request is None and above not in waiting:
-                waiting[above] = steps.pop(above, None) or self._step(above)
+                waiting[above] = steps.get(above) or self._step(above)
                 above = waiting[above].previous
             for each, step in reversed(waiting.items()):
                 each.facts.request = self._request(each, step)

@@ -192,7 +192,7 @@ class Query:
     skill_stats: list[SkillStats] = objects("The use of each skill across sessions, most used first.", _skill_stats)
     search: SearchHitConnection = field(
         "Prompts, answers, tool names, arguments, results and skills, in any case. A word matches from its start; "
-        "Chinese, Japanese, Korean and Thai match anywhere. The sessions added last come first.",
+        "Chinese, Japanese, Korean and Thai match anywhere. By default, the sessions added last come first.",
         search,
     )
     session_facets: SessionFacets = field("What a session filter can offer.", _facets)

@@ -2,49 +2,100 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
 from turnlens.cli.command_helpers import harmless, json_option, print_json, runs_async
+from turnlens.cli.filters import filter_options, session_filter
 from turnlens.cli.output import csv_columns, units
 from turnlens.cli.output.spreadsheet import csv_option, print_csv
 from turnlens.cli.output.summary import place
 
 _MORE = "There are more. Use --limit 0 to see all."
+_ORDER_NOTES = {
+    "added": "The sessions added last come first. Use --sort best or --sort newest for another order.",
+    "newest": "The newest come first.",
+    "best": "The best matches come first.",
+}
 
 
 @click.command("search")
 @click.argument("words", nargs=-1, required=True)
 @click.option("--session", "name", metavar="SESSION", help="Only in this session.")
+@filter_options
+@click.option(
+    "--role",
+    "roles",
+    type=click.Choice(["user", "assistant", "tool", "context"]),
+    multiple=True,
+    help="Only prompts, answers, tool results or other context. May be repeated.",
+)
+@click.option("--phrase", is_flag=True, help="Find WORDS side by side, as if they were in quotation marks.")
+@click.option(
+    "--sort",
+    type=click.Choice(list(_ORDER_NOTES)),
+    default="added",
+    show_default=True,
+    help="The sessions added last, the newest messages or the best matches first.",
+)
 @click.option("--limit", type=click.IntRange(min=0), default=20, show_default=True, help="At most this many. 0 is all.")
 @json_option
 @csv_option
 @runs_async
-async def command(words: tuple[str, ...], name: str | None, limit: int, as_json: bool, as_csv: bool) -> None:
-    """Find WORDS in prompts, answers, tool calls and skills."""
+async def command(
+    words: tuple[str, ...],
+    name: str | None,
+    roles: tuple[str, ...],
+    phrase: bool,
+    sort: str,
+    limit: int,
+    as_json: bool,
+    as_csv: bool,
+    **options: Any,
+) -> None:
+    """Find WORDS in prompts, answers, tool calls and skills.
+
+    Sessions are found by their title or id too. A shell removes quotation marks, so for a phrase use --phrase, or
+    write '"two words"'.
+    """
+    from turnlens.cli.output.terminal import one_line, say
+    from turnlens.reports.operations import open_reports
+    from turnlens.reports.search import search
+
+    text = " ".join(words)
+    if phrase:
+        text = '"' + text.strip('" ') + '"'
+    chosen, wanted = session_filter(options), limit + 1 if limit else None
+    async with open_reports() as reports:
+        found = await search(reports, text, session=name, chosen=chosen, roles=roles, sort=sort, limit=wanted)
+
+    for_program, shown = as_json or as_csv, found.hits[: limit or None]
+    for session in found.sessions:
+        say(one_line(f"Session {session['taskId']} · {session['label']}"), stderr=for_program)
+    if as_json:
+        print_json(shown)
+    elif as_csv:
+        print_csv(csv_columns.SEARCH_HITS, shown)
+    elif shown:
+        _print_hits(shown)
+        say(_ORDER_NOTES[sort], "dim")
+    elif not found.sessions:
+        say("Nothing matches." if any(map(str.isalnum, text)) else "A search needs a letter or a digit.")
+    if found.note:
+        say(found.note, "dim", stderr=for_program)
+    if len(shown) < len(found.hits) and not as_json:
+        say(_MORE, "dim", stderr=as_csv)
+
+
+def _print_hits(hits: list[dict[str, Any]]) -> None:
     from rich.text import Text
 
     from turnlens.cli.output.terminal import console, one_line, say
-    from turnlens.reports.operations import open_reports
 
-    async with open_reports() as reports:
-        task_id = await reports.task_id(name) if name else None
-        hits = await reports.nodes(
-            "CliSearch", "search", limit + 1 if limit else None, text=" ".join(words), taskId=task_id
-        )
-    if as_json:
-        return print_json(hits[: limit or None])
-    if as_csv:
-        if 0 < limit < len(hits):
-            say(_MORE, stderr=True)
-        return print_csv(csv_columns.SEARCH_HITS, hits[: limit or None])
-    for hit in hits[: limit or None]:
+    for hit in hits:
         turn, snippet, start, end = hit["turn"], hit["snippet"], hit["matchStart"], hit["matchEnd"]
         kind = f"{hit['toolCall']['toolName']} result" if hit["toolCall"] else units.words(turn["kind"])
         say(one_line(" · ".join([hit["session"]["taskId"], units.moment(turn["createdAt"]), place(turn), kind])), "dim")
         before, match, after = map(harmless, (snippet[:start], snippet[start:end], snippet[end:]))
         console().print(Text.assemble("  ", before, (match, "bold yellow"), after))
-    if not hits:
-        say("Nothing matches." if any(map(str.isalnum, "".join(words))) else "A search needs a letter or a digit.")
-    elif 0 < limit < len(hits):
-        say(_MORE, "dim")
-    return None

@@ -16,6 +16,7 @@ from turnlens.reports.calls import model_call
 from turnlens.reports.compare import against_previous, compare_sessions
 from turnlens.reports.operations import Reports
 from turnlens.reports.projects import resolve_project
+from turnlens.reports.search import search
 from turnlens.transcript import TurnlensError
 
 _SESSION = "A session's id, a unique start of it, or `last` for the one that began last."
@@ -104,16 +105,28 @@ class Tools:
 
     async def search(
         self,
-        text: Annotated[str, Field(description="Words, each matched from its start.")],
+        text: Annotated[str, Field(description='Words, each matched from its start, and "quoted phrases".')],
         session: OptionalSession = None,
+        project: Project = None,
+        since: Since = None,
+        until: Until = None,
+        role: Literal["user", "assistant", "tool", "context"] | None = None,
+        sort: Annotated[
+            Literal["added", "newest", "best"], Field(description="`added` lists the sessions stored last first.")
+        ] = "added",
         limit: Limit = 15,
         offset: Offset = 0,
         max_chars: Size = DEFAULT_SIZE,
     ) -> str:
-        """Find words in the prompts, answers, tool calls and skills of sessions."""
-        task_id = await self.reports.task_id(session) if session else None
-        hits = await self.reports.nodes("CliSearch", "search", offset + limit + 1, text=text, taskId=task_id)
-        return answers.page("hits", [*map(rows.hit_row, hits)], offset, limit, max_chars)
+        """Find words in the prompts, answers, tool calls and skills of sessions, and sessions by title or id."""
+        chosen, roles = _filter(since, until, project=project), [role] if role else []
+        found = await search(
+            self.reports, text, session=session, chosen=chosen, roles=roles, sort=sort, limit=offset + limit + 1
+        )
+        about: Json = {"note": found.note} if found.note else {}
+        if found.sessions and not offset:
+            about["sessions"] = found.sessions[:limit]
+        return answers.page("hits", [*map(rows.hit_row, found.hits)], offset, limit, max_chars, **about)
 
     async def turns(
         self,

@@ -16,7 +16,9 @@ from turnlens.store.db.models import ExecutionRow
 from turnlens.store.db.sql import Db, Where, in_session
 from turnlens.store.encode.terms import searchable_text
 from turnlens.store.read.lookups import in_sessions, within_ranges
-from turnlens.store.read.search import search
+from turnlens.store.read.search.candidates import Scope
+from turnlens.store.read.search.messages import search
+from turnlens.store.read.search.query import Query
 from turnlens.store.tables.content import read_bodies
 from turnlens.transcript import BridgeStatus, MessageRole, Part, PartKind, SkillEventType, ToolCallState, TurnKind
 
@@ -182,7 +184,7 @@ async def find_records(db: Db, session_id: int, text: str) -> set[RecordKey]:
 
     public_ids = {row[0]: row[1] for row in turns}
     positions = {row[0]: row[2] for row in calls}
-    messages = [hit.message for hit in (await search(db, text, session_id, MAX_FOUND_BODIES, None)).hits]
+    messages = [hit.message for hit in (await search(db, Query(text), Scope(session_id), MAX_FOUND_BODIES)).hits]
     answers = [message for message in messages if message.role == MessageRole.ASSISTANT]
     bodies = dict(zip(answers, await read_bodies(db, answers), strict=True))
     for message in messages:

@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
+from turnlens.store.db.ids import session_id_sql
 from turnlens.store.db.sql import Db, Where
 from turnlens.store.encode.terms import Phrase, index_terms, joints, searchable_text
 from turnlens.store.tables.content import read_bodies
@@ -112,23 +113,31 @@ async def merge_some(db: Db, pages: int, *, starting: bool) -> bool:
     return bool(await db.value("SELECT total_changes()") - before > 1)
 
 
-async def candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:
+async def candidates(
+    db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int, session_ids: Collection[int] | None = None
+) -> list[int]:
     """The ids from `high` down to `low` of the messages that may match. No term can hold a quote."""
+    session_id = session_id_sql("id" if db.is_postgres else "rowid")
+    chosen = Where() if session_ids is None else db.among(session_id, session_ids)
     if db.is_postgres:
-        return await _postgres_candidates(db, phrases, low, high, limit)
+        return await _postgres_candidates(db, phrases, low, high, limit, chosen)
     query = " ".join(f'"{" ".join(phrase.terms)}"' + "*" * phrase.open_ended for phrase in phrases)
-    sql = "SELECT rowid FROM search_index WHERE search_index MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC"
-    return [id_ for (id_,) in await db.fetch(f"{sql} LIMIT {limit:d}", (query, low, high))]
+    where = Where("search_index MATCH ? AND rowid BETWEEN ? AND ?", (query, low, high)) & chosen
+    sql = f"SELECT rowid FROM search_index WHERE {where.sql} ORDER BY rowid DESC LIMIT {limit:d}"
+    return [id_ for (id_,) in await db.fetch(sql, where.params)]
 
 
-async def _postgres_candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int) -> list[int]:
+async def _postgres_candidates(
+    db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int, chosen: Where
+) -> list[int]:
     """Find candidates on PostgreSQL: first among the latest rows, which suits common words, then by the index.
 
     Left to choose, the planner takes every prefix for common, and reads the whole table for one that is not.
     """
-    params = (_as_tsquery(phrases),)
+    params = (*chosen.params, _as_tsquery(phrases))
     # The bounds are written out, since a cached plan would take any range for a narrow one.
-    within, matching = f"FROM search_index WHERE id BETWEEN {low:d} AND {high:d}", "terms @@ ?::text::tsquery"
+    within = f"FROM search_index WHERE id BETWEEN {low:d} AND {high:d}"
+    matching = f"{chosen.sql} AND terms @@ ?::text::tsquery"
     latest = f"(SELECT id, terms {within} ORDER BY id DESC LIMIT {_POSTGRES_LATEST_ROWS}) latest"
     rows = await db.fetch(f"SELECT id FROM {latest} WHERE {matching} ORDER BY id DESC LIMIT {limit:d}", params)
     if len(rows) < limit:

@@ -1,0 +1,87 @@
+"""What a query means: which texts match it, how closely, and where."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from turnlens.store.encode.terms import Phrase, query_phrases, word_pattern
+
+# Only quotation marks with a space or nothing outside them make a phrase, so `"name":` and `f("x")` stay as written.
+_PHRASE_OR_WORD = re.compile(r'["“]([^"“”\s][^"“”]*)["”](?!\S)|(\S+)')
+_WORD_CHARACTER = re.compile("[a-z0-9]")
+_BEFORE, _AFTER = 60, 140
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    text: str
+    match_start: int
+    match_end: int
+
+
+class Query:
+    """The words and quoted phrases of a search. Each `folded` argument is a case-folded text."""
+
+    def __init__(self, text: str) -> None:
+        typed = text.casefold().split()
+        parts = _PHRASE_OR_WORD.findall(" ".join(typed))
+        self.words: list[str] = [each for phrase, word in parts for each in (phrase or word).split()]
+        self._parts = [
+            _phrase_pattern(phrase.split()) if phrase else word_pattern(word)
+            for phrase, word in sorted(parts, key=lambda part: -len("".join(part)))
+        ]
+        # Quotation marks may also be part of what is looked for, as they are in code.
+        self._as_typed = [word_pattern(word) for word in sorted(typed, key=len, reverse=True)]
+        self._together = _phrase_pattern(self.words, whole=False)
+        self._whole_words = [_phrase_pattern([word]) for word in self.words]
+        # The index holds no punctuation, so these find the candidates of both readings.
+        self.index_phrases = list(dict.fromkeys(phrase for word in typed for phrase in query_phrases(word)))
+
+    def index_phrases_together(self) -> list[Phrase]:
+        """What to look up to find the words side by side. The index knows the order of ASCII terms only."""
+        return [*self.index_phrases, *query_phrases(" ".join(filter(str.isascii, self.words)))]
+
+    def matches(self, folded: str) -> bool:
+        if all(pattern.search(folded) for pattern in self._parts):
+            return True
+        return self._as_typed != self._parts and all(pattern.search(folded) for pattern in self._as_typed)
+
+    def is_together_in(self, folded: str) -> bool:
+        return bool(self._together.search(folded))
+
+    def has_whole_words_in(self, folded: str) -> bool:
+        return all(pattern.search(folded) for pattern in self._whole_words)
+
+    def snippet(self, text: str, folded: str) -> Snippet:
+        """Show a matching text at the words together if they occur so, or else at the longest word or phrase."""
+        exact = _phrase_pattern(self.words)
+        patterns = (exact, self._together, *self._parts, *self._as_typed)
+        start, end = next(found.span() for pattern in patterns if (found := pattern.search(folded)))
+        if len(folded) != len(text):  # Some letters fold to several, as ß does.
+            start, end = _unfolded(text, start), _unfolded(text, end)
+        before = ("…" if start > _BEFORE else "") + _one_line(text[max(start - _BEFORE, 0) : start]).lstrip()
+        match = _one_line(text[start:end])
+        after = _one_line(text[end : end + _AFTER]).rstrip() + ("…" if end + _AFTER < len(text) else "")
+        return Snippet(before + match + after, len(before), len(before) + len(match))
+
+
+def _phrase_pattern(words: list[str], *, whole: bool = True) -> re.Pattern[str]:
+    """Finds the words in order, with any white space between them. Unless `whole`, the last may go on."""
+    if not words:
+        return re.compile("")
+    first, *rest = map(re.escape, words)
+    opening = f"(?<![a-z0-9]{first})" if _WORD_CHARACTER.match(words[0][0]) else ""
+    closing = "(?![a-z0-9])" if whole and _WORD_CHARACTER.match(words[-1][-1]) else ""
+    return re.compile(r"\s+".join([first + opening, *rest]) + closing)
+
+
+def _unfolded(text: str, folded_position: int) -> int:
+    position = min(folded_position, len(text))
+    while (excess := len(text[:position].casefold()) - folded_position) > 0:
+        position -= max(excess // 3, 1)
+    return position
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s+", " ", text)

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.browser.views import button
+from tests.browser.views import button, rows
 from tests.builders.claude_code import SessionLog, usage
 from tests.support.processes import run, serving
 
@@ -24,3 +24,22 @@ async def test_the_dialog_names_the_cost_that_passes_to_a_fork(store, open_page,
         await expect(dialog).to_contain_text("It stays out of later imports until you choose it by name.")
         await expect(dialog).to_contain_text("The fork In decimals has copies of 1 call")
         await expect(dialog).to_contain_text("Their cost, $0.15, passes to it.")
+
+
+async def test_deleting_the_only_row_of_the_last_page_shows_the_page_before(store, open_page, tmp_path):
+    for number in range(51):
+        log = SessionLog(f"errand {number}")
+        log.prompt(f"Errand {number}.")
+        log.call("Done.")
+        log.write(tmp_path / "logs")
+    assert run(store, "import", "--all", tmp_path / "logs").status == 0
+
+    with serving(store) as server:
+        page = await open_page(server.url)
+        await button(page, "Next").click()
+        await expect(rows(page, "Sessions")).to_have_count(1)
+        await button(page, "Delete session").click()
+        await button(page, "Delete").click()
+
+        await expect(rows(page, "Sessions")).to_have_count(50)
+        await expect(button(page, "Next")).to_be_disabled()

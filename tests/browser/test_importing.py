@@ -1,5 +1,6 @@
 import base64
 import re
+from contextlib import closing
 
 import pytest
 from playwright.async_api import expect
@@ -7,6 +8,7 @@ from playwright.async_api import expect
 from tests.browser import logs
 from tests.browser.views import address, button, inspector, records, rows, section, tab
 from tests.builders import opencode
+from tests.builders.claude_code import SessionLog
 from tests.support.lens import EXAMPLES
 from tests.support.processes import run, serving
 from tests.support.zips import zipped
@@ -31,6 +33,10 @@ async def page(server, open_page):
     return page
 
 
+async def drop(page, name, content):
+    await page.evaluate(_DROP, [name, base64.b64encode(content).decode()])
+
+
 async def choose(page, what, paths):
     async with page.expect_file_chooser() as chooser:
         await button(page, what).click()
@@ -39,7 +45,8 @@ async def choose(page, what, paths):
 
 async def test_a_dropped_zip_of_claude_code_logs_is_imported_with_its_subagents(page):
     archive = zipped(logs.profiled().files() | {"notes.txt": b"Not a log."})
-    await page.evaluate(_DROP, ["logs.zip", base64.b64encode(archive).decode()])
+    await drop(page, "logs.zip", archive)
+    await button(page, "Import 1 session").click()
 
     receipt = page.get_by_role("dialog", name="Import finished")
     await expect(receipt).to_contain_text("1 session imported.")
@@ -50,7 +57,7 @@ async def test_a_dropped_zip_of_claude_code_logs_is_imported_with_its_subagents(
 
 
 async def test_an_opencode_database_offers_a_picker_and_imports_only_what_is_picked(page, tmp_path):
-    sessions = [opencode.Session(f"ses_{name}") for name in ("apples", "pears", "plums")]
+    sessions = [opencode.Session(f"ses_{name}", title=f"All the {name}") for name in ("apples", "pears", "plums")]
     for session in sessions:
         session.user(f"Count the {session.id[4:]}.")
         session.assistant("Seven.")
@@ -58,8 +65,8 @@ async def test_an_opencode_database_offers_a_picker_and_imports_only_what_is_pic
     await button(page, "Import logs").click()
     await choose(page, "Choose files", tmp_path / "opencode.db")
 
-    await page.get_by_label("Count the apples.").check()
-    await page.get_by_label("Count the plums.").check()
+    await page.get_by_label("All the apples").check()
+    await page.get_by_label("All the plums").check()
     await button(page, "Import 2 sessions").click()
     await button(page, "Done").click()
 
@@ -121,4 +128,53 @@ async def test_deleting_asks_first(store, page, tmp_path):
     await button(page, "Delete session").click()
     await button(page, "Delete").click()
 
+    await expect(page.get_by_text("No sessions yet")).to_be_visible()
+
+
+async def test_a_dropped_log_waits_for_its_options_and_its_receipt_is_not_lost(page):
+    log = SessionLog("titled")
+    log.prompt("Count the crates.")
+    log.call("Nine.", model="homegrown-7b")
+    log.title("Stocktaking")
+    await drop(page, "logs.zip", zipped(log.files()))
+    await expect(rows(page, "Sessions found")).to_contain_text("Stocktaking")
+    await page.get_by_label("Metadata only").check()
+    await button(page, "Import 1 session").click()
+
+    receipt = page.get_by_role("dialog", name="Import finished")
+    await expect(receipt).to_contain_text("To give a model a price, run turnlens prices --update")
+    await page.mouse.click(5, 500)
+    await rows(page, "Imported").get_by_role("link").click()
+    await tab(page, "Turns").click()
+    await expect(records(page).first).to_contain_text("not captured")
+    await page.go_back()
+    await page.go_back()
+    await expect(receipt).to_contain_text("1 session imported.")
+
+    await button(page, "Done").click()
+    await button(page, "Import").click()
+    await expect(button(page, "Choose files")).to_be_visible()
+
+
+async def test_the_receipt_puts_new_sessions_before_unchanged_ones(store, page, tmp_path):
+    known, fresh = logs.with_gaps()[0], logs.profiled()
+    assert run(store, "import", known.write(tmp_path / "logs")).status == 0
+    await drop(page, "logs.zip", zipped(known.files() | fresh.files()))
+    await page.get_by_label("Select all").check()
+    await button(page, "Import 2 sessions").click()
+
+    await expect(rows(page, "Imported")).to_have_text([re.compile("Audit.*new"), re.compile("gaps.*unchanged")])
+
+
+async def test_a_missing_wal_is_named_before_anything_is_stored(page, tmp_path):
+    session = opencode.Session("ses_apples")
+    session.user("Count the apples.")
+    session.assistant("Seven.")
+    with closing(opencode.open_database(tmp_path / "opencode.db")) as database:
+        opencode.save(database, [session])
+    await button(page, "Import logs").click()
+    await choose(page, "Choose files", tmp_path / "opencode.db")
+
+    picker = page.get_by_role("dialog", name="Choose sessions")
+    await expect(picker.get_by_role("alert")).to_contain_text("opencode.db came without opencode.db-wal")
     await expect(page.get_by_text("No sessions yet")).to_be_visible()

@@ -63,8 +63,8 @@ async def test_whether_a_skill_was_loaded_by_whom_and_whether_it_worked(page):
     await tab(page, "Skills").click()
 
     events = rows(page, "Skill events")
-    await expect(events.filter(has_text="forklift")).to_contain_text("invokefailedthe modelMain")
-    await events.filter(has_text=re.compile(r"stocktake\s*loadworkedthe modelMain")).click()
+    await expect(events.filter(has_text="forklift")).to_contain_text(re.compile(r"invokefailedthe model[\d:]+Main"))
+    await events.filter(has_text=re.compile(r"stocktake\s*loadworkedthe model[\d:]+Main")).click()
     await expect(inspector(page)).to_contain_text("Count everything twice.")
 
 

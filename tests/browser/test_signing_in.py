@@ -58,3 +58,20 @@ async def test_graphiql_asks_for_the_login_too(team_site, open_page):
     await page.get_by_role("button", name="Execute query").click()
 
     await expect(page.get_by_label("Result Window")).to_contain_text("Check the invoice.")
+
+
+async def test_a_failed_sign_out_says_so_and_one_that_works_reaches_other_tabs(team_site, open_page):
+    page = await open_page(team_site)
+    await sign_in(page, TOKEN)
+    await expect(rows(page, "Sessions")).to_have_count(1)
+    async with page.expect_popup() as opened:
+        await page.evaluate("void window.open('/')")
+    other = await opened.value
+    await expect(rows(other, "Sessions")).to_have_count(1)
+
+    await page.route("**/logout", lambda route: route.fulfill(status=502), times=1)
+    await button(page, "Sign out").click()
+    await expect(page.get_by_role("dialog", name="You are still signed in")).to_contain_text("status 502")
+
+    await button(page, "Try again").click()
+    await expect(other.get_by_label("Access token")).to_be_visible()

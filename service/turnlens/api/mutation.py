@@ -11,7 +11,7 @@ from turnlens.analysis.text import storable
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.api.scalars import Upload
-from turnlens.api.types.imports import ImportReceipt, SessionListing, log_places
+from turnlens.api.types.imports import ImportReceipt, Preview, SessionListing, UploadPreview, log_places
 from turnlens.api.types.versions import LogVersion, named_in, with_versions
 from turnlens.ingest.importer import ImportOptions
 from turnlens.ingest.job import Retention
@@ -68,12 +68,16 @@ def _sent_singly(survey: Survey) -> set[str]:
     }
 
 
-async def _preview_files(info: Info, files: Files, source: Format = None) -> list[Listed]:
+async def _preview_upload(info: Info, files: Files, source: Format = None) -> Preview:
     async with survey_uploads(info.context.service.store.settings, _uploaded(files), source) as survey:
         if not survey.sessions:
             errors = write_receipt(survey, []).errors
             raise TurnlensError(errors[0].code, " ".join(error.message for error in errors[:3]))
-        return await list_sessions(info.context.service.store, survey.sessions)
+        return Preview(await list_sessions(info.context.service.store, survey.sessions), survey.warnings)
+
+
+async def _preview_files(info: Info, files: Files, source: Format = None) -> list[Listed]:
+    return (await _preview_upload(info, files, source)).sessions
 
 
 async def _import_files(
@@ -128,6 +132,7 @@ class Mutation:
     preview_files: list[SessionListing] = field(
         "List the sessions in some files, newest first. It stores nothing, and fails if there are none.", _preview_files
     )
+    preview_upload: UploadPreview = field("As `previewFiles`, with warnings about the files.", _preview_upload)
     import_files: ImportReceipt = field("Import uploaded logs. One bad session never stops the others.", _import_files)
     import_log_place: ImportReceipt = field("Import logs from the server's own computer.", _import_log_place)
     delete_session: bool = field(

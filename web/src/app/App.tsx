@@ -3,6 +3,7 @@ import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { signInNeeded } from "../api/client";
 import { followStore } from "../api/live";
 import { dropped, useFileDrop } from "../import/files";
+import { openImport } from "../import/opening";
 import { useKeys } from "../lib/hooks";
 import { lazy } from "../lib/lazy";
 import { type Route, routeOf } from "../lib/routes";
@@ -43,7 +44,7 @@ function Shell() {
   useLayoutEffect(followStore, []);
   const dragging = useFileDrop((files) => {
     dropped.set(files);
-    setParams({ import: true });
+    openImport();
   });
   useKeys({
     "Ctrl+k": () => setDialog("search"),

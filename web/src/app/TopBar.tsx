@@ -1,26 +1,21 @@
-import { post } from "../api/client";
 import { disconnected, importProgress } from "../api/live";
 import logo from "../icon.svg";
+import { openImport } from "../import/opening";
 import { count } from "../lib/format";
 import { recall } from "../lib/memory";
 import type { Route } from "../lib/routes";
 import { useStore } from "../lib/store";
 import { switchScheme, useScheme } from "../lib/theme";
-import { setParams } from "../lib/url";
 import { Badge } from "../ui/Badge";
 import { Button, IconButton } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
+import { SignOut } from "./SignOut";
 import { useViewer } from "./viewer";
 
 interface Props {
   page: Route["page"];
   onSearch(): void;
   onHelp(): void;
-}
-
-async function signOut(): Promise<void> {
-  await post("/logout", {});
-  location.assign("/");
 }
 
 function StoreStatus() {
@@ -68,7 +63,7 @@ export function TopBar({ page, onSearch, onHelp }: Props) {
         <span class="from-medium muted search-hint">Search</span>
         <kbd class="from-medium">Ctrl K</kbd>
       </Button>
-      <Button aria-label="Import" onClick={() => setParams({ import: true })}>
+      <Button aria-label="Import" onClick={openImport}>
         <Icon name="upload" />
         <span class="from-medium">Import</span>
       </Button>
@@ -79,9 +74,7 @@ export function TopBar({ page, onSearch, onHelp }: Props) {
       {viewer?.name && (
         <>
           <span class="from-medium clip">{viewer.name}</span>
-          <Button kind="quiet" onClick={signOut}>
-            Sign out
-          </Button>
+          <SignOut />
         </>
       )}
     </header>

@@ -5,7 +5,7 @@ import {
   ImportLogPlace,
   type Listing,
   LogPlaceSessions,
-  PreviewFiles,
+  PreviewUpload,
   type Receipt,
 } from "../api/generated";
 import { importProgress, refreshAll } from "../api/live";
@@ -15,6 +15,7 @@ import { Note } from "../ui/Badge";
 import { Dialog } from "../ui/Dialog";
 import { Choose, DEFAULT_OPTIONS, OptionFields } from "./Choose";
 import { type Chosen, dropped } from "./files";
+import { lastReceipt } from "./opening";
 import { Picker } from "./Picker";
 import { ReceiptView } from "./ReceiptView";
 import { upload } from "./upload";
@@ -30,7 +31,7 @@ interface Working {
 
 type Step =
   | { name: "choose"; error?: Error }
-  | { name: "pick"; origin: Origin; sessions: Listing[] }
+  | { name: "pick"; origin: Origin; sessions: Listing[]; warnings: Receipt["warnings"] }
   | Working
   | { name: "receipt"; receipt: Receipt };
 
@@ -56,7 +57,10 @@ function ProgressView({ doing, sent }: Working) {
 }
 
 export function ImportDialog({ onClose }: { onClose(): void }) {
-  const [step, setStep] = useState<Step>({ name: "choose" });
+  const [step, setStep] = useState<Step>(() => {
+    const receipt = lastReceipt.get();
+    return receipt ? { name: "receipt", receipt } : { name: "choose" };
+  });
   const [options, setOptions] = useState(DEFAULT_OPTIONS);
   const [closing] = useState(() => new AbortController());
   useEffect(() => () => closing.abort(), [closing]);
@@ -74,37 +78,44 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
     const { receipt } = await ("files" in origin
       ? upload(ImportFiles, variables, origin.files, watch)
       : run(ImportLogPlace, { ...variables, id: origin.placeId }));
+    lastReceipt.set(receipt);
     setStep({ name: "receipt", receipt });
     refreshAll();
   }
 
-  async function readFiles(found: Chosen[] | Promise<Chosen[]>) {
+  async function readFiles(found: Chosen[] | Promise<Chosen[]>, { sawOptions }: { sawOptions: boolean }) {
     const watch = begin("Reading");
     const files = await found;
     if (!files.length) throw new Error("That folder has no files in it.");
-    const sessions = (await upload(PreviewFiles, {}, files, watch)).previewFiles;
-    if (sessions.length === 1 && !sessions[0]?.wasDeleted) await importFrom({ files }, null);
-    else setStep({ name: "pick", origin: { files }, sessions });
+    const { sessions, warnings } = (await upload(PreviewUpload, {}, files, watch)).previewUpload;
+    const nothingToAsk = sawOptions && !warnings.length && sessions.length === 1 && !sessions[0]?.wasDeleted;
+    if (nothingToAsk) await importFrom({ files }, null);
+    else setStep({ name: "pick", origin: { files }, sessions, warnings });
   }
 
   async function readPlace(placeId: string) {
     begin("Reading");
     const { logPlaces } = await run(LogPlaceSessions, {}, signal);
     const sessions = logPlaces.find(({ id }) => id === placeId)?.sessions ?? [];
-    setStep({ name: "pick", origin: { placeId }, sessions });
+    setStep({ name: "pick", origin: { placeId }, sessions, warnings: [] });
   }
 
   const drop = useStore(dropped);
   useEffect(() => {
     if (!drop || step.name === "working") return;
     dropped.set(null);
-    readFiles(drop).catch(fail);
+    readFiles(drop, { sawOptions: false }).catch(fail);
   }, [drop, step.name]);
 
   const restart = () => setStep({ name: "choose" });
   const optionFields = <OptionFields options={options} onChange={setOptions} />;
   return (
-    <Dialog title={TITLES[step.name]} width={step.name === "pick" ? 900 : 600} onClose={onClose}>
+    <Dialog
+      title={TITLES[step.name]}
+      width={step.name === "pick" ? 900 : 600}
+      holdsWork={step.name !== "choose"}
+      onClose={onClose}
+    >
       {step.name === "choose" && (
         <div class="dialog-body stack">
           {step.error && (
@@ -112,7 +123,10 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
               <Note tone="failure">{step.error.message}</Note>
             </div>
           )}
-          <Choose onFiles={(files) => readFiles(files).catch(fail)} onPlace={(id) => readPlace(id).catch(fail)} />
+          <Choose
+            onFiles={(files) => readFiles(files, { sawOptions: true }).catch(fail)}
+            onPlace={(id) => readPlace(id).catch(fail)}
+          />
           {optionFields}
         </div>
       )}
@@ -120,6 +134,8 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
       {step.name === "pick" && (
         <Picker
           sessions={step.sessions}
+          warnings={step.warnings}
+          options={optionFields}
           onBack={restart}
           onImport={(ids) => importFrom(step.origin, ids).catch(fail)}
         />

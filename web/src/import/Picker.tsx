@@ -1,8 +1,9 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Listing } from "../api/generated";
 import { count, folderName, modelName, plural } from "../lib/format";
 import { oneLine } from "../text/ansi";
-import { Badge } from "../ui/Badge";
+import { Badge, Note } from "../ui/Badge";
 import { Button, FindField } from "../ui/Controls";
 import { Empty } from "../ui/States";
 import { type Column, Table } from "../ui/Table";
@@ -12,12 +13,15 @@ const PAGE_SIZE = 200;
 
 interface Props {
   sessions: Listing[];
+  warnings: { message: string }[];
+  options: ComponentChildren;
   onBack(): void;
   onImport(ids: string[]): void;
 }
 
-export function Picker({ sessions, onBack, onImport }: Props) {
-  const [picked, setPicked] = useState<ReadonlySet<string>>(new Set());
+export function Picker({ sessions, warnings, options, onBack, onImport }: Props) {
+  const only = sessions.length === 1 ? sessions[0] : undefined;
+  const [picked, setPicked] = useState<ReadonlySet<string>>(new Set(only && !only.wasDeleted ? [only.id] : []));
   const [text, setText] = useState("");
   const [limit, setLimit] = useState(PAGE_SIZE);
   const matching = sessions.filter(({ id, title, firstQuery, project, model }) =>
@@ -34,12 +38,12 @@ export function Picker({ sessions, onBack, onImport }: Props) {
 
   const columns: Column<Listing>[] = [
     {
-      label: "First prompt",
+      label: "Session",
       main: true,
       cell: ({ id, firstQuery, title, isStored, hasMore, wasDeleted }) => (
-        <label class="line" title={id}>
+        <label class="line" title={[id, oneLine(firstQuery)].join("\n")}>
           <input type="checkbox" checked={picked.has(id)} onChange={() => pick([id], !picked.has(id))} />
-          <span class="clip">{oneLine(firstQuery ?? title) || <span class="muted">No prompt</span>}</span>
+          <span class="clip">{oneLine(title || firstQuery) || <span class="muted">No prompt</span>}</span>
           {isStored && <Badge outline>{hasMore ? "has more" : "stored"}</Badge>}
           {wasDeleted && <Badge outline>deleted</Badge>}
         </label>
@@ -58,6 +62,15 @@ export function Picker({ sessions, onBack, onImport }: Props) {
 
   return (
     <>
+      {warnings.length > 0 && (
+        <div class="stack picker-warnings" role="alert">
+          {warnings.map(({ message }, index) => (
+            <Note key={index} tone="tool">
+              {message}
+            </Note>
+          ))}
+        </div>
+      )}
       <div class="toolbar">
         <label class="line grow">
           <input
@@ -87,6 +100,7 @@ export function Picker({ sessions, onBack, onImport }: Props) {
         )}
         {matching.length > limit && <Button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more</Button>}
       </div>
+      <div class="picker-options">{options}</div>
       <footer>
         <Button onClick={onBack}>Back</Button>
         <Button kind="primary" disabled={!picked.size} onClick={() => onImport([...picked])}>

@@ -2,7 +2,7 @@ import type { TurnDetail } from "../api/generated";
 import { exactTime, words } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { agentName, usePage } from "../session/page";
-import { SkillOutcome } from "../session/SkillOutcome";
+import { SkillOutcome, unloadReason } from "../session/SkillOutcome";
 import { oneLine } from "../text/ansi";
 import { Badge, Note } from "../ui/Badge";
 import { Facts, Section } from "../ui/Layout";
@@ -41,7 +41,11 @@ export function SkillEvents({ events }: { events: TurnDetail["skillEvents"] }) {
           <Badge tone="skill">{words(event.eventType)}</Badge>
           <strong>{event.skillName}</strong>
           <SkillOutcome {...event} />
-          <span class="muted grow">{event.trigger && `asked by ${TRIGGERS[event.trigger]}`}</span>
+          <span class="muted grow">
+            {event.eventType === "UNLOAD"
+              ? unloadReason(event.trigger)
+              : event.trigger && `asked by ${TRIGGERS[event.trigger]}`}
+          </span>
           {event.tokenCount !== null && <Tokens value={event.tokenCount} />}
         </p>
       ))}

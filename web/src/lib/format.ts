@@ -43,6 +43,13 @@ export function plural(value: number, one: string, many = `${one}s`): string {
 
 const formats = {
   clock: new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" }),
+  fineClock: new Intl.DateTimeFormat(undefined, {
+    hour: "2-digit",
+    minute: "2-digit",
+    second: "2-digit",
+    fractionalSecondDigits: 3,
+    hourCycle: "h23",
+  }),
   minute: new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" }),
   day: new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" }),
   date: new Intl.DateTimeFormat(undefined, { dateStyle: "medium" }),
@@ -52,6 +59,7 @@ const formats = {
 type Instant = string | number;
 
 export const clock = (at: Instant) => formats.clock.format(new Date(at));
+export const fineClock = (at: Instant) => formats.fineClock.format(new Date(at));
 export const exactTime = (at: Instant) => formats.exact.format(new Date(at));
 
 export const minute = (at: Instant) => formats.minute.format(new Date(at));

@@ -14,11 +14,17 @@ import { Duration, Tokens, Unknown } from "../ui/Values";
 import { CarryingCost } from "./CarryingCost";
 import { AgentBadge, selectionHref, subtreeOf, usePage } from "./page";
 import { Sheet } from "./Sheet";
-import { SkillOutcome } from "./SkillOutcome";
+import { SkillOutcome, unloadReason } from "./SkillOutcome";
 
 type Event = NonNullable<Skills["session"]>["skillEvents"][number];
 
 const wide = { from: "medium" } as const;
+
+/** Its call, as the other views number them. An event that belongs to no call has only a turn. */
+function placeOf({ turn, toolCall }: Event): string {
+  const callNumber = turn.callNumber ?? toolCall?.turn.callNumber;
+  return callNumber ? `Call #${callNumber}` : `Turn ${turn.turnIndex}`;
+}
 
 const COLUMNS: Column<Event>[] = [
   {
@@ -27,7 +33,9 @@ const COLUMNS: Column<Event>[] = [
     cell: (event) => (
       <>
         <strong>{event.skillName}</strong> {event.inherited && <Badge outline>inherited</Badge>}{" "}
-        <span class="muted">{oneLine(event.arguments)}</span>
+        <span class="muted">
+          {event.eventType === "UNLOAD" ? unloadReason(event.trigger) : oneLine(event.arguments)}
+        </span>
       </>
     ),
   },
@@ -41,15 +49,10 @@ const COLUMNS: Column<Event>[] = [
   },
   { label: "Outcome", cell: SkillOutcome },
   { label: "Caused by", cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
+  { label: "Time", numeric: true, cell: ({ occurredAt }) => (occurredAt ? clock(occurredAt) : <Unknown terse />) },
   { label: "Agent", cell: ({ execution }) => <AgentBadge id={execution.id} /> },
   { label: "Version", ...wide, cell: ({ version }) => version ?? <Unknown terse /> },
-  { label: "Turn", ...wide, numeric: true, cell: ({ turn }) => turn.turnIndex },
-  {
-    label: "Time",
-    ...wide,
-    numeric: true,
-    cell: ({ occurredAt }) => (occurredAt ? clock(occurredAt) : <Unknown terse />),
-  },
+  { label: "At", ...wide, numeric: true, cell: placeOf },
   figures("Duration", (event) => event.durationMs, Duration, wide),
   figures("Body tokens", (event) => event.tokenCount, Tokens, wide),
   figures("Carrying cost", (event) => event.carryingCost, CarryingCost, { ...wide, hint: CARRYING_COST }),

@@ -15,6 +15,7 @@ import { AgentFigures, AgentTitle } from "./agents";
 import { BridgePreview, BridgeText, type Side, useBridges } from "./bridges";
 import { type Agent, agentHref, subtreeOf, usePage } from "./page";
 import { Sheet } from "./Sheet";
+import { TurnSummary } from "./TurnSummary";
 
 const OPEN_LEVELS = 2;
 
@@ -69,7 +70,7 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
       cell: (agent) => (
         <span class="line">
           <AgentTitle agent={agent} />
-          <span class="clip grow muted from-medium">{taskOf(agent)}</span>
+          <span class={agent.name ? "clip grow muted from-medium" : "clip grow muted"}>{taskOf(agent)}</span>
         </span>
       ),
     },
@@ -156,6 +157,13 @@ function Node({ agent, level, tree }: { agent: Agent; level: number; tree: Tree 
         <Texts key={bridge.id} bridge={bridge} tree={tree} />
       ))}
       {!bridges.length && <p class="muted">The log has no record of what dispatched it.</p>}
+      <Fold
+        head="Summary of its turns"
+        open={tree.switched.includes(`${agent.id}:turns`)}
+        onToggle={() => tree.toggle(`${agent.id}:turns`)}
+      >
+        <TurnSummary agent={agent} />
+      </Fold>
       {below > 0 && (
         <Fold
           head={plural(below, "subagent")}

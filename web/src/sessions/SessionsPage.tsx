@@ -3,6 +3,7 @@ import { useOperation } from "../api/client";
 import { type SessionFilter, SessionList, type SessionOrder } from "../api/generated";
 import { useViewer } from "../app/viewer";
 import { useTicking } from "../compare/ticking";
+import { openImport } from "../import/opening";
 import { count, plural } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { remember } from "../lib/memory";
@@ -18,6 +19,9 @@ import { DeleteDialog } from "./DeleteDialog";
 import { DateFilters, FacetFilters, facetFilterOf, narrow, periodOf, useFacets } from "./filters";
 
 const PAGE_SIZE = 50;
+
+/** In place of a cursor in `before`: the last page. */
+const END = "end";
 
 const ORDERS = {
   start: "START_TIME",
@@ -65,7 +69,7 @@ export function SessionsPage() {
       filter: params.has("unprompted") ? filter : { ...filter, hasPrompt: true },
       orderBy: ORDERS[oneOf(order.by, keysOf(ORDERS)) ?? "start"],
       direction: order.ascending ? "ASC" : "DESC",
-      ...(before ? { last: PAGE_SIZE, before } : { first: PAGE_SIZE, after }),
+      ...(before ? { last: PAGE_SIZE, before: before === END ? null : before } : { first: PAGE_SIZE, after }),
     },
     { keepPrevious: true, showsRunning: ({ sessions }) => sessions.nodes.some(({ status }) => status === "RUNNING") },
   );
@@ -77,6 +81,11 @@ export function SessionsPage() {
   useEffect(() => remember("app", "sessionList", withParams(url.href, { import: null })), [url]);
 
   const page = query.data?.sessions;
+  // A page whose sessions were all deleted gives way to the nearest one.
+  const isEmptied = Boolean(after || before) && !query.isPlaceholderData && page?.nodes.length === 0;
+  useEffect(() => {
+    if (isEmptied) setParams({ after: null, before: after ? END : null }, { replace: true });
+  }, [isEmptied, after]);
   if (facets && !facets.sessionFacets.sources.length) return <EmptyStore />;
   const unprompted = facets?.withoutPrompt.totalCount ?? 0;
   const columns = sessionColumns({
@@ -128,7 +137,7 @@ export function SessionsPage() {
         </Filters>
       </div>
       <div class="scroll" key={after ?? before}>
-        {!page || query.error ? (
+        {!page || query.error || isEmptied || (query.isPlaceholderData && !page.nodes.length) ? (
           <Pending query={query} />
         ) : page.nodes.length ? (
           <Table
@@ -174,7 +183,7 @@ function EmptyStore() {
   return (
     <Empty title="No sessions yet">
       <p>Drop {agents} logs anywhere on this page: files, a folder or a zip.</p>
-      <Button kind="primary" onClick={() => setParams({ import: true })}>
+      <Button kind="primary" onClick={openImport}>
         Import logs
       </Button>
       <p>

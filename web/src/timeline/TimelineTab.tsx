@@ -1,23 +1,14 @@
-import { useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { useOperation } from "../api/client";
 import { TimeSpent } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
-import { clock, dateTime, duration, exactTime } from "../lib/format";
-import { useKeys, useWidth } from "../lib/hooks";
+import { clamp, useKeys } from "../lib/hooks";
 import { setParams, useUrl } from "../lib/url";
-import { AgentBadge, agentDetail, agentHref, select, subtreeOf, usePage } from "../session/page";
+import { TitleBadge } from "../session/agents";
+import { agentDetail, agentHref, select, subtreeOf, usePage } from "../session/page";
 import { Sheet } from "../session/Sheet";
 import { timeShares } from "../session/time";
-import {
-  type Axis,
-  fitted,
-  type Interval,
-  intervalParam,
-  overlaps,
-  parseInterval,
-  timeAxis,
-  zoomed,
-} from "../spans/axis";
+import { fitted, type Interval, intervalParam, overlaps, parseInterval, timeAxis, zoomed } from "../spans/axis";
 import { Lanes } from "../spans/Lanes";
 import { EntryTip } from "../trajectory/EntryTip";
 import { type Outline, useOutline } from "../trajectory/outline";
@@ -27,9 +18,12 @@ import { Empty, Loaded } from "../ui/States";
 import { TotalCost } from "../ui/totals";
 import { Duration } from "../ui/Values";
 import { groupsOf, kindOf } from "./groups";
+import { Longest } from "./Longest";
+import { Ruler } from "./Ruler";
 import "./timeline.css";
 
-const LANE_HEIGHT = 18; // As --lane in timeline.css.
+/** A few lanes grow to share half of the window. */
+const laneHeightFor = (laneCount: number) => clamp(Math.floor(innerHeight / 2 / laneCount), 18, 56);
 
 const setZoom = (view: Interval | null) => setParams({ view: intervalParam(view) }, { replace: true });
 
@@ -80,6 +74,7 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
   });
 
   if (!groups.size) return <Empty title="Nothing to draw">This log has no timed prompts, calls or tools.</Empty>;
+  const laneHeight = laneHeightFor([...groups.values()].reduce((sum, { laneLabels }) => sum + laneLabels.length, 0));
   return (
     <>
       <div class="toolbar">
@@ -118,14 +113,14 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
               group && (
                 <section key={each.id} class="timeline-group">
                   <a class="timeline-agent" href={agentHref(place, each)}>
-                    <AgentBadge id={each.id} />
+                    <TitleBadge agent={each} />
                     <span class="clip">{agentDetail(each)}</span>
                     <span class="figures">
                       <Duration value={each.durationMs} terse />
                       <TotalCost totals={each.totals} terse />
                     </span>
                   </a>
-                  <div class="lane-labels" aria-hidden="true">
+                  <div class="lane-labels" style={{ "--lane": `${laneHeight}px` }} aria-hidden="true">
                     {group.laneLabels.map((label, lane) => (
                       <span key={lane}>{label}</span>
                     ))}
@@ -137,7 +132,7 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
                       view,
                       spans: group.spans,
                       laneCount: group.laneLabels.length,
-                      laneHeight: LANE_HEIGHT,
+                      laneHeight,
                       selected: selected?.index,
                       labelGaps: each === agent,
                       gapName: spent?.unknownMs ? "gap" : "idle",
@@ -153,28 +148,12 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
               )
             );
           })}
+          <Longest
+            entries={entries.filter((entry) => kindOf(entry) && overlaps(axis, entry.index, view))}
+            selectedId={selected?.id}
+          />
         </Sheet>
       </WithInspector>
     </>
-  );
-}
-
-/** The time of day at even steps. With idle time collapsed, the times between them are not even. */
-function Ruler({ axis, view: [from, to] }: { axis: Axis; view: Interval }) {
-  const element = useRef<HTMLDivElement>(null);
-  const steps = Math.max(Math.floor(useWidth(element) / 110), 1);
-  const times = Array.from({ length: steps + 1 }, (_, step) => axis.timeAt?.(from + ((to - from) * step) / steps) ?? 0);
-  const shown = (times.at(-1) ?? 0) - (times[0] ?? 0);
-  return (
-    <div class="timeline-group ruler muted figure">
-      <span class="clip">{duration(shown)} in view</span>
-      <div ref={element} class="ruler-ticks">
-        {times.slice(0, -1).map((time, step) => (
-          <span key={step} class="clip" title={exactTime(time)}>
-            {shown > 86_400_000 ? dateTime(time, times[step - 1]) : clock(time)}
-          </span>
-        ))}
-      </div>
-    </div>
   );
 }

@@ -7,11 +7,13 @@ interface Props {
   width?: number;
   /** Stands in place of the title. */
   header?: ComponentChildren;
+  /** It holds something that a stray click outside it must not lose. */
+  holdsWork?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, width, header, onClose, children }: Props) {
+export function Dialog({ title, width, header, holdsWork, onClose, children }: Props) {
   const element = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = element.current;
@@ -28,7 +30,7 @@ export function Dialog({ title, width, header, onClose, children }: Props) {
         event.preventDefault();
         onClose();
       }}
-      onMouseDown={(event) => event.target === element.current && onClose()}
+      onMouseDown={(event) => event.target === element.current && !holdsWork && onClose()}
     >
       <header>
         {header ?? <h2 class="grow clip">{title}</h2>}

@@ -71,13 +71,14 @@ export function Tile({ label, note, children }: Children & { label: string; note
   );
 }
 
-/** Beside a point of the window, on the side where there is room. */
+/** Beside a point of the window, on the side where its own view has room. That keeps it off the inspector. */
 export function Tooltip({ x, y, children }: Children & { x: number; y: number }) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (!element.current) return;
     const { offsetWidth: width, offsetHeight: height, style } = element.current;
-    style.left = `${Math.max(4, x + width + 18 > innerWidth ? x - width - 14 : x + 14)}px`;
+    const right = element.current.closest(".view")?.getBoundingClientRect().right ?? innerWidth;
+    style.left = `${Math.max(4, x + width + 18 > right ? x - width - 14 : x + 14)}px`;
     style.top = `${Math.max(4, y + height + 18 > innerHeight ? y - height - 14 : y + 14)}px`;
   });
   return (

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import strawberry
 
+from turnlens import transcript
 from turnlens.analysis.identity import derive_id, format_id
 from turnlens.analysis.text import storable
 from turnlens.api.context import Info
@@ -41,6 +42,18 @@ class SessionListing:
         "Whether these logs have records that the store lacks. Null if it is not stored, or they cannot be read."
     )
     was_deleted: bool = field("It was deleted from the store. Choosing it brings it back.", _was_deleted)
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    sessions: list[Listed]
+    warnings: list[transcript.Problem]
+
+
+@strawberry.type(description="What some files hold, before anything is stored.")
+class UploadPreview:
+    sessions: list[SessionListing] = field("Newest first.")
+    warnings: list[Problem] = field("Gaps that show before the logs are imported, such as a missing -wal file.")
 
 
 @strawberry.type(description="What an import did with one file.")

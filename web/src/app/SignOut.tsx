@@ -1,0 +1,39 @@
+import { useMutation } from "@tanstack/preact-query";
+import { post } from "../api/client";
+import { Note } from "../ui/Badge";
+import { Button } from "../ui/Controls";
+import { Dialog } from "../ui/Dialog";
+
+// Tabs share one login. Loading a tab again also clears what it had fetched.
+const otherTabs = new BroadcastChannel("turnlens:signed-out");
+otherTabs.onmessage = () => location.reload();
+
+async function signOut(): Promise<void> {
+  const response = await post("/logout", {});
+  if (!response.ok) throw new Error(`Signing out failed with status ${response.status}.`);
+  otherTabs.postMessage(null);
+  location.assign("/");
+}
+
+export function SignOut() {
+  const { mutate, reset, error, isPending } = useMutation({ mutationFn: signOut });
+  return (
+    <>
+      <Button kind="quiet" disabled={isPending} onClick={() => mutate()}>
+        Sign out
+      </Button>
+      {error && (
+        <Dialog title="You are still signed in" onClose={reset}>
+          <div class="dialog-body" role="alert">
+            <Note tone="failure">{error.message}</Note>
+          </div>
+          <footer>
+            <Button kind="primary" autofocus onClick={() => mutate()}>
+              Try again
+            </Button>
+          </footer>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { usePages } from "../api/client";
+import { AgentTurns } from "../api/generated";
+import { sentence } from "../lib/format";
+import { recordHref } from "../lib/routes";
+import { KINDS } from "../trajectory/kinds";
+import { Badge } from "../ui/Badge";
+import { Button } from "../ui/Controls";
+import { Pending } from "../ui/States";
+import { type Column, FramedTable } from "../ui/Table";
+import { Cost, Duration } from "../ui/Values";
+import { type Agent, useBrief, usePage } from "./page";
+
+type Turn = NonNullable<AgentTurns["execution"]>["turns"]["nodes"][number];
+
+function TurnLine({ turn }: { turn: Turn }) {
+  const brief = useBrief();
+  const tools = turn.toolCalls.map(({ toolName }) => toolName).join(", ");
+  return (
+    <span class="line">
+      {turn.callNumber ? (
+        <Badge tone={KINDS.MODEL_CALL.tone}>#{turn.callNumber}</Badge>
+      ) : (
+        <Badge>{sentence(turn.kind)}</Badge>
+      )}
+      <span class={turn.error ? "clip failed" : "clip"}>
+        {brief(turn.error ?? turn.typedText ?? turn.contentSummary)} <span class="muted">{tools}</span>
+      </span>
+    </span>
+  );
+}
+
+const COLUMNS: Column<Turn>[] = [
+  { label: "Turn", main: true, cell: (turn) => <TurnLine turn={turn} /> },
+  {
+    label: "Duration",
+    from: "medium",
+    numeric: true,
+    cell: ({ callNumber, latencyMs }) => callNumber && <Duration value={latencyMs} terse />,
+  },
+  {
+    label: "Cost",
+    numeric: true,
+    cell: ({ callNumber, cost, certainty }) => callNumber && <Cost value={cost} certainty={certainty?.cost} terse />,
+  },
+];
+
+/** A line for each of an agent's own turns. */
+export function TurnSummary({ agent }: { agent: Agent }) {
+  const { taskId } = usePage().place;
+  const query = usePages(AgentTurns, { agentId: agent.id }, ({ execution }) => execution?.turns, { session: taskId });
+  if (!query.data) return <Pending query={query} />;
+  return (
+    <>
+      <FramedTable
+        label="Turns"
+        columns={COLUMNS}
+        rows={query.data}
+        href={({ id }) => recordHref({ taskId, agentId: agent.id }, id)}
+      />
+      {query.more && (
+        <span class="more">
+          <Button disabled={query.isFetching} onClick={query.more}>
+            Show more
+          </Button>
+        </span>
+      )}
+    </>
+  );
+}

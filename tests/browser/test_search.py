@@ -33,3 +33,28 @@ async def test_a_search_can_be_kept_to_one_session(site, open_page):
     await button(page, "This session").click()
 
     await expect(page.get_by_text("Nothing found")).to_be_visible()
+
+
+async def test_enter_waits_for_the_results_and_back_returns_to_the_search(site, open_page):
+    page = await open_page(f"{site}/usage")
+    await button(page, "Search").click()
+    await page.keyboard.type('"zeppelin hangar"')
+    await page.keyboard.press("Enter")
+    await expect(selected(page)).to_contain_text("notes.txt")
+
+    await page.go_back()
+
+    await expect(page.get_by_role("combobox", name="Search text")).to_have_value('"zeppelin hangar"')
+    await expect(page.get_by_role("listbox", name="Results").locator("mark")).to_have_text(["zeppelin hangar"])
+    await expect(button(page, "Best match")).to_have_attribute("aria-pressed", "true")
+    await page.get_by_role("combobox", name="Role").select_option("USER")
+    await expect(page.get_by_text("Nothing matches with these filters.")).to_be_visible()
+
+
+async def test_a_session_is_opened_by_its_id(site, open_page):
+    page = await open_page(f"{site}/usage")
+    await button(page, "Search").click()
+    await page.keyboard.type(logs.long().id[:8])
+    await page.keyboard.press("Enter")
+
+    await page.wait_for_url(f"**/sessions/{logs.long().id}**")

@@ -122,6 +122,7 @@ export function usePages<Result, Variables, Node>(
   const pages = query.data?.pages.map(pageOf);
   return {
     data: pages?.flatMap((page) => page?.nodes ?? []),
+    firstResult: query.data?.pages[0],
     totalCount: pages?.[0]?.totalCount,
     error: query.error,
     refetch: query.refetch,

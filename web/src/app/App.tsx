@@ -17,6 +17,7 @@ import { Help } from "./Help";
 import { PendingBanner } from "./PendingBanner";
 import { Search } from "./Search";
 import { SignIn } from "./SignIn";
+import { searchIsOpen } from "./searchForm";
 import { TopBar } from "./TopBar";
 import { WatchBanner } from "./WatchBanner";
 import "./app.css";
@@ -39,20 +40,24 @@ function focusRow(by: number): boolean {
 function Shell() {
   const url = useUrl();
   const route = routeOf(url.pathname);
-  const [dialog, setDialog] = useState<"search" | "help">();
-  const close = () => setDialog(undefined);
+  const [helping, setHelping] = useState(false);
+  const searching = useStore(searchIsOpen);
+  const openSearch = () => {
+    setHelping(false);
+    searchIsOpen.set(true);
+  };
   useLayoutEffect(followStore, []);
   const dragging = useFileDrop((files) => {
     dropped.set(files);
     openImport();
   });
   useKeys({
-    "Ctrl+k": () => setDialog("search"),
-    "?": () => setDialog("help"),
+    "Ctrl+k": openSearch,
+    "?": () => setHelping(true),
     "/"() {
       const field = document.querySelector<HTMLInputElement>("[data-find]");
       if (field) field.select();
-      else setDialog("search");
+      else openSearch();
     },
     j: () => focusRow(1),
     k: () => focusRow(-1),
@@ -60,14 +65,14 @@ function Shell() {
 
   return (
     <div class={dragging ? "shell dragging" : "shell"}>
-      <TopBar page={route.page} onSearch={() => setDialog("search")} onHelp={() => setDialog("help")} />
+      <TopBar page={route.page} onSearch={openSearch} onHelp={() => setHelping(true)} />
       <WatchBanner />
       <PendingBanner />
       <main class="view">
         <Boundary key={route.page === "session" ? route.taskId : route.page}>{pageOf(route)}</Boundary>
       </main>
-      {dialog === "search" && <Search taskId={route.page === "session" ? route.taskId : undefined} onClose={close} />}
-      {dialog === "help" && <Help onClose={close} />}
+      {searching && <Search taskId={route.page === "session" ? route.taskId : undefined} />}
+      {helping && <Help onClose={() => setHelping(false)} />}
       {url.searchParams.has("import") && (
         <ImportDialog onClose={() => setParams({ import: null }, { replace: true })} />
       )}

@@ -1,18 +1,33 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePages } from "../api/client";
 import { Search as SearchOperation } from "../api/generated";
 import { clamp, useDebounced } from "../lib/hooks";
-import { recordHref } from "../lib/routes";
+import { placeHref, recordHref } from "../lib/routes";
+import { useStore } from "../lib/store";
 import { navigate } from "../lib/url";
+import { periodOf } from "../sessions/filters";
 import { oneLine, withoutAnsi } from "../text/ansi";
+import { Badge } from "../ui/Badge";
 import { Toggle } from "../ui/Controls";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { CategoryBadge } from "../ui/labels";
 import { Empty, More, Pending } from "../ui/States";
 import { Time } from "../ui/Values";
+import { filterCount, SearchOptions } from "./SearchOptions";
+import { keepInHistory, type SearchForm, searchForm, searchIsOpen } from "./searchForm";
 
 type Hit = SearchOperation["search"]["nodes"][number];
+type NamedSession = SearchOperation["search"]["sessions"][number];
+
+/** More would push the messages out of sight. */
+const SESSIONS_SHOWN = 5;
+
+interface Result {
+  href: string;
+  content: ComponentChildren;
+}
 
 function Snippet({ snippet, matchStart, matchEnd }: Hit) {
   const characters = [...snippet];
@@ -26,40 +41,102 @@ function Snippet({ snippet, matchStart, matchEnd }: Hit) {
   );
 }
 
-export function Search({ taskId, onClose }: { taskId: string | undefined; onClose(): void }) {
-  const [typed, setTyped] = useState("");
-  const [here, setHere] = useState(false);
-  const [active, setActive] = useState(0);
-  const list = useRef<HTMLDivElement>(null);
-  const text = useDebounced(typed.trim(), 150);
-  const variables = { text, taskId: here ? taskId : null };
-  const hits = usePages(SearchOperation, variables, (result) => result.search, { enabled: !!text, keepPrevious: true });
-  const shown = text ? hits.data : undefined;
+function messageResult(hit: Hit, find: string): Result {
+  const { session, turn, toolCall, message } = hit;
+  return {
+    href: recordHref(session, (message.role === "TOOL_RESULT" && toolCall?.id) || turn.id, { find }),
+    content: (
+      <>
+        <p class="line muted">
+          <CategoryBadge {...message} />
+          <span class="clip grow">{oneLine(session.label)}</span>
+          <Time value={turn.createdAt} terse />
+        </p>
+        <Snippet {...hit} />
+      </>
+    ),
+  };
+}
 
-  useLayoutEffect(() => setActive(0), [text, here]);
+function sessionResult({ taskId, label, startTime }: NamedSession): Result {
+  return {
+    href: placeHref({ taskId }),
+    content: (
+      <>
+        <p class="line muted">
+          <Badge tone="system">Session</Badge>
+          <span class="clip grow">{taskId}</span>
+          <Time value={startTime} terse />
+        </p>
+        <p class="hit-snippet">{oneLine(label)}</p>
+      </>
+    ),
+  };
+}
+
+function filterOf({ repository, role, from, to }: SearchForm) {
+  const period = periodOf(new URLSearchParams({ from, to }));
+  return { ...period, sessions: repository ? { repository } : null, roles: role ? [role] : null };
+}
+
+function close(): void {
+  keepInHistory(undefined);
+  searchIsOpen.set(false);
+}
+
+function open({ href }: Result): void {
+  keepInHistory(searchForm.get());
+  searchIsOpen.set(false);
+  navigate(href, { state: { fromSearch: true } });
+}
+
+export function Search({ taskId }: { taskId: string | undefined }) {
+  const form = useStore(searchForm);
+  const [active, setActive] = useState(0);
+  const [enterPressed, setEnterPressed] = useState(false);
+  const field = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLDivElement>(null);
+  const here = taskId !== undefined && form.taskId === taskId;
+  const text = useDebounced(form.text.trim(), 150);
+  const variables = { text, taskId: here ? taskId : null, orderBy: form.order, filter: filterOf(form) };
+  const hits = usePages(SearchOperation, variables, (result) => result.search, { enabled: !!text, keepPrevious: true });
+  const { sessions = [], ranking } = hits.firstResult?.search ?? {};
+  const shown =
+    text && hits.data
+      ? [...sessions.slice(0, SESSIONS_SHOWN).map(sessionResult), ...hits.data.map((hit) => messageResult(hit, text))]
+      : undefined;
+
+  useLayoutEffect(() => field.current?.select(), []);
   useLayoutEffect(() => {
     list.current?.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
   }, [active]);
+  // Enter waits for the results of what was typed.
+  useLayoutEffect(() => {
+    if (!enterPressed || !shown || hits.isStale || text !== form.text.trim()) return;
+    setEnterPressed(false);
+    if (shown[active]) open(shown[active]);
+  });
 
-  const hrefOf = ({ session, turn, toolCall, message }: Hit) =>
-    recordHref(session, (message.role === "TOOL_RESULT" && toolCall?.id) || turn.id, { find: text });
-  const open = (hit: Hit) => {
-    onClose();
-    navigate(hrefOf(hit), { state: { fromSearch: true } });
+  const change = (changed: Partial<SearchForm>) => {
+    searchForm.set({ ...searchForm.get(), ...changed });
+    setActive(0);
+    setEnterPressed(false);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!shown || event.isComposing || (!by && event.key !== "Enter")) return;
+    if (event.isComposing || (!by && event.key !== "Enter")) return;
     event.preventDefault();
-    if (by) setActive(clamp(active + by, 0, shown.length - 1));
-    else if (shown[active] && !hits.isStale && text === typed.trim()) open(shown[active]);
-    if (by && active + by >= shown.length - 1 && !hits.isFetching) hits.more?.();
+    if (!by) setEnterPressed(true);
+    if (!by || !shown) return;
+    setActive(clamp(active + by, 0, shown.length - 1));
+    if (active + by >= shown.length - 1 && !hits.isFetching) hits.more?.();
   };
 
   const header = (
     <>
       <Icon name="search" />
       <input
+        ref={field}
         class="grow search-field"
         role="combobox"
         aria-label="Search text"
@@ -68,44 +145,62 @@ export function Search({ taskId, onClose }: { taskId: string | undefined; onClos
         aria-activedescendant={shown?.length ? `hit-${active}` : undefined}
         placeholder={here ? "Search this session" : "Search all sessions"}
         spellcheck={false}
-        value={typed}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        value={form.text}
+        onInput={(event) => change({ text: event.currentTarget.value })}
         onKeyDown={onKeyDown}
       />
       {taskId && (
-        <Toggle value={here} onChange={setHere}>
+        <Toggle value={here} onChange={(on) => change({ taskId: on ? taskId : undefined })}>
           This session
         </Toggle>
       )}
     </>
   );
   return (
-    <Dialog title="Search" width={760} header={header} onClose={onClose}>
+    <Dialog title="Search" width={760} header={header} onClose={close}>
+      <SearchOptions form={form} onChange={change} />
       <div ref={list} class="hits">
-        {!text && <p class="state">Prompts, answers, tool arguments and results, and skills.</p>}
+        {!text && (
+          <p class="state">
+            Search prompts, answers, tool calls, skills, and the titles and ids of sessions. Put a phrase in quotation
+            marks.
+          </p>
+        )}
         {text && !shown && <Pending query={hits} />}
-        {shown?.length === 0 && <Empty title="Nothing found">Every word must occur, and matches from its start.</Empty>}
+        {shown && ranking && !ranking.isComplete && (
+          <p class="hits-note muted">
+            Only {ranking.candidateCount} recent candidates were ranked. Add a word or a filter, or choose Newest to
+            reach them all.
+          </p>
+        )}
+        {shown && sessions.length > SESSIONS_SHOWN && (
+          <p class="hits-note muted">
+            More sessions have a matching title. Add a word, or filter the list of sessions.
+          </p>
+        )}
+        {shown?.length === 0 && !hits.more && (
+          <Empty title="Nothing found">
+            {filterCount(form)
+              ? "Nothing matches with these filters."
+              : "Every word must occur, and matches from its start."}
+          </Empty>
+        )}
         <div id="hits" role="listbox" aria-label="Results">
-          {shown?.map((hit, index) => (
+          {shown?.map((result, index) => (
             <a
               key={index}
               id={`hit-${index}`}
               class="hit"
               role="option"
               aria-selected={index === active}
-              href={hrefOf(hit)}
+              href={result.href}
               onClick={(event) => {
                 if (event.ctrlKey || event.metaKey) return;
                 event.preventDefault();
-                open(hit);
+                open(result);
               }}
             >
-              <p class="line muted">
-                <CategoryBadge {...hit.message} />
-                <span class="clip grow">{oneLine(hit.session.label)}</span>
-                <Time value={hit.turn.createdAt} terse />
-              </p>
-              <Snippet {...hit} />
+              {result.content}
             </a>
           ))}
         </div>

@@ -28,6 +28,7 @@ _ENDINGS = {
 
 
 def account(graph: SessionGraph) -> None:
+    pays_remainder = _settle_remainders(graph)
     for call in graph.tool_calls:
         call.inherited = graph.turns[call.turn_no].inherited
     for event in graph.skill_events:
@@ -43,7 +44,7 @@ def account(graph: SessionGraph) -> None:
         graph.tool_sums = add_up_tools(graph.tool_calls, QUARTER_MS)
     graph.slices = []
     for no in range(len(graph.executions)):
-        _total_execution(graph, no, turn_nos[no], places)
+        _total_execution(graph, no, turn_nos[no], places, pays_remainder)
     below: list[list[Json]] = [[] for _ in graph.executions]
     for bridge in graph.bridges:
         if _is_untraced(graph, bridge):
@@ -53,8 +54,9 @@ def account(graph: SessionGraph) -> None:
         execution.subtree_totals = without_defaults(add_up([execution.totals, *below[no]]))
         if execution.parent_no is not None:
             below[execution.parent_no].append(execution.subtree_totals)
-    _mark_subagents_short_of_output(graph)
-    _total_bridges(graph, turn_nos)
+    if pays_remainder:
+        _mark_subagents_short_of_output(graph)
+    _total_bridges(graph, turn_nos, pays_remainder)
     _total_session(graph)
 
 
@@ -70,6 +72,20 @@ def places_of(graph: SessionGraph) -> list[Place]:
             moment = turn.created_at or turn.completed_at or moment
             places[no] = (moment and moment // QUARTER_MS, model)
     return places
+
+
+def _settle_remainders(graph: SessionGraph) -> bool:
+    """A session pays for its remainders only while it pays for every call that they complete. Returns whether it does.
+
+    Another session's copy of such a call has the whole output, or a remainder of its own.
+    """
+    completed = [turn for turn in graph.turns if turn.output_in_remainder]
+    pays = not any(turn.inherited for turn in completed)
+    if completed:
+        for turn in graph.turns:
+            if turn.purpose == CallPurpose.REMAINDER:
+                turn.inherited = not pays
+    return pays
 
 
 def _mark_subagents_short_of_output(graph: SessionGraph) -> None:
@@ -102,7 +118,9 @@ def _untraced_slice(graph: SessionGraph, bridge: BridgeRecord) -> SliceRecord:
     return SliceRecord(moment and moment // QUARTER_MS, None, subagent_type, _untraced_totals())
 
 
-def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int], places: list[Place]) -> None:
+def _total_execution(
+    graph: SessionGraph, no: int, turn_nos: list[int], places: list[Place], pays_remainder: bool
+) -> None:
     execution = graph.executions[no]
     turns = [graph.turns[turn_no] for turn_no in turn_nos]
     models = _models(turns)
@@ -116,7 +134,7 @@ def _total_execution(graph: SessionGraph, no: int, turn_nos: list[int], places: 
     slices: defaultdict[Place, Totals] = defaultdict(Totals)
     for turn_no, turn in zip(turn_nos, turns, strict=True):
         if not turn.inherited:
-            slices[places[turn_no]].add_turn(turn, graph.messages[turn.message_no].token_count)
+            slices[places[turn_no]].add_turn(turn, graph.messages[turn.message_no].token_count, pays_remainder)
     subagent_type = None if execution.parent_no is None else execution.subagent_type or UNTYPED_SUBAGENT
     graph.slices += [SliceRecord(*key, subagent_type, vars(totals)) for key, totals in slices.items()]
     execution.totals = without_defaults(add_up(map(vars, slices.values())))
@@ -147,7 +165,7 @@ def _status(turns: list[TurnRecord]) -> Status:
     return Status.COMPLETED
 
 
-def _total_bridges(graph: SessionGraph, turn_nos: list[list[int]]) -> None:
+def _total_bridges(graph: SessionGraph, turn_nos: list[list[int]], pays_remainder: bool) -> None:
     dispatch_counts = Counter(bridge.response_execution_no for bridge in graph.bridges)
     for bridge in reversed(graph.bridges):  # A subagent's own bridges come after the one that started it.
         child_no = bridge.response_execution_no
@@ -156,16 +174,16 @@ def _total_bridges(graph: SessionGraph, turn_nos: list[list[int]]) -> None:
         elif dispatch_counts[child_no] == 1:
             bridge.totals = graph.executions[child_no].subtree_totals
         else:
-            bridge.totals = _total_run(graph, bridge, turn_nos[child_no])
+            bridge.totals = _total_run(graph, bridge, turn_nos[child_no], pays_remainder)
 
 
-def _total_run(graph: SessionGraph, bridge: BridgeRecord, child_turn_nos: list[int]) -> Json:
+def _total_run(graph: SessionGraph, bridge: BridgeRecord, child_turn_nos: list[int], pays_remainder: bool) -> Json:
     """One dispatch's share of a subagent that was resumed."""
     run = {no for no in child_turn_nos if (bridge.first_turn_no or 0) <= no <= (bridge.last_turn_no or 0)}
     own = Totals()
     for turn in (graph.turns[no] for no in sorted(run)):
         if not turn.inherited:
-            own.add_turn(turn, graph.messages[turn.message_no].token_count)
+            own.add_turn(turn, graph.messages[turn.message_no].token_count, pays_remainder)
     dispatches = [each for each in graph.bridges if each.dispatch_turn_no in run]
     own.missing_trace_count = sum(_is_untraced(graph, each) for each in dispatches)
     return add_up([vars(own), *(each.totals for each in dispatches if each.totals)])

@@ -68,8 +68,8 @@ class Totals:
             missing_traces=self.missing_trace_count,
         )
 
-    def add_turn(self, turn: TurnRecord, message_tokens: int) -> None:
-        """`message_tokens` is the size of what the turn said."""
+    def add_turn(self, turn: TurnRecord, message_tokens: int, pays_remainder: bool) -> None:
+        """`message_tokens` is the size of what the turn said. `pays_remainder` is about the turn's session."""
         self.turn_count += 1
         self.prompt_count += turn.kind == TurnKind.PROMPT
         self.tool_call_count += turn.tool_call_count
@@ -81,7 +81,7 @@ class Totals:
         if turn.time_to_first_token_ms is not None:
             self.first_token_ms += turn.time_to_first_token_ms
             self.first_token_count += 1
-        lacks_output = turn.output_is_lower_bound and not turn.output_in_remainder
+        lacks_output = turn.output_is_lower_bound and not (turn.output_in_remainder and pays_remainder)
         is_only_output = turn.purpose == CallPurpose.REMAINDER and not turn.prompt_tokens  # Of calls counted already.
         if turn.kind == TurnKind.MODEL_CALL and not is_only_output:
             coverage = coverage_of(turn)

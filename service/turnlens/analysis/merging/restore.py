@@ -18,7 +18,8 @@ from turnlens.analysis.graph import (
 )
 from turnlens.analysis.messages import KeptFields, LostText
 from turnlens.analysis.pricing.agent_cost import decode_agent_cost
-from turnlens.subjects import Access, Action, Subject, SubjectKind
+from turnlens.analysis.profile.pieces import stored_subject
+from turnlens.subjects import Access, Action, Subject
 from turnlens.transcript import (
     Attempt,
     AttemptStatus,
@@ -126,8 +127,7 @@ class _Restorer:
         return lost
 
     def _subject(self, subject_no: int) -> Subject:
-        record = self.graph.subjects[subject_no]
-        return Subject(SubjectKind(record.kind), record.name)
+        return stored_subject(self.graph, subject_no)
 
     def _message(self, record: MessageRecord, parts: list[Part]) -> Message:
         message = Message(MessageRole(record.role), Category(record.category), parts, record.label)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from turnlens.analysis.merging.contents import Comparison
 from turnlens.analysis.merging.requests import RequestMover, says_more
 from turnlens.analysis.merging.restore import Restored
-from turnlens.analysis.merging.turns import by_call_id, fill_blanks, merge_turn, restore_usage
+from turnlens.analysis.merging.turns import by_call_id, fill_blanks, merge_turn, restore_usage, settle_nested_calls
 from turnlens.analysis.text import storable
 from turnlens.transcript import (
     BridgeStatus,
@@ -93,6 +93,7 @@ class _Merge:
             self.executions[stored] = new
 
     def _merge_turns(self, stored: Execution, new: Execution, present: set[str]) -> None:
+        settle_nested_calls(new.turns, stored.turns)
         twins = {storable(turn.key): turn for turn in new.turns}
         pairs: list[tuple[Turn, Turn]] = []  # Each stored turn that stays, after its form in the merged session.
         lost_after: defaultdict[Turn | None, list[Turn]] = defaultdict(list)

@@ -64,6 +64,28 @@ def merge_turn(new: Turn, stored: Turn, *, new_is_behind: bool) -> None:
         _merge_call(new.call, stored.call, new_is_behind)
 
 
+def settle_nested_calls(new: Iterable[Turn], stored: Iterable[Turn]) -> None:
+    """Leave each nested call under one script, where the two readings put it under different ones.
+
+    A reading that lacks a script gives its calls to another, so the reading that has the script is right.
+    """
+    new_calls, stored_calls = ([call for turn in turns for call in turn.tool_calls] for turns in (new, stored))
+    new_ids = {storable(call.call_id) for call in new_calls}
+    of_lost_scripts = _nested_ids(call for call in stored_calls if call.call_id not in new_ids)
+    for call in new_calls:
+        call.nested = [each for each in call.nested if storable(each.call_id) not in of_lost_scripts]
+
+    placed = _nested_ids(new_calls)
+    twins = by_call_id(new_calls)
+    for call_id, call in by_call_id(stored_calls).items():
+        under_twin = _nested_ids([twins[call_id]]) if call_id in twins else set()
+        call.nested = [each for each in call.nested if each.call_id in under_twin or each.call_id not in placed]
+
+
+def _nested_ids(calls: Iterable[ToolCall]) -> set[str]:
+    return {storable(each.call_id) for call in calls for each in call.nested}
+
+
 def _merge_tool_call(new: ToolCall, stored: ToolCall) -> None:
     """In place, since dispatches and skill events refer to it."""
     nested = list((by_call_id(stored.nested) | by_call_id(new.nested)).values())

@@ -22,13 +22,12 @@ from turnlens.analysis.graph import (
     TurnRecord,
 )
 from turnlens.analysis.privacy.fields import text_fields, type_names
-from turnlens.analysis.profile.pieces import subject_record
+from turnlens.analysis.profile.pieces import WITHHELD_NAME, subject_record
 from turnlens.analysis.profile.subject_costs import note_subjects_digest
 from turnlens.subjects import Subject, SubjectKind
 from turnlens.transcript import ContentState
 
 WITHHELD_ERROR = "[error text not kept]"
-WITHHELD_NAME = "[name not kept]"
 NAMED_BY_CONVERSATION = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS, SubjectKind.COMMAND, SubjectKind.WEB)
 
 # Every text or JSON field of a record is emptied, except these: ids, names, figures and turnlens's own sentences.

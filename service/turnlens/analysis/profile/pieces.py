@@ -19,6 +19,7 @@ from turnlens.subjects import Action, Subject, SubjectKind, Vocabulary
 from turnlens.transcript import CallPurpose, Category, ContentState, Message, Part, PartKind, Runs, ToolCall
 
 UNTYPED_SUBAGENT = "unknown"
+WITHHELD_NAME = "[name not kept]"
 
 _PATH_KINDS = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS)
 _TOOL_TRAFFIC = (Category.ASSISTANT, Category.TOOL_RESULT)
@@ -51,7 +52,10 @@ class SubjectTable:
         self._numbers: dict[Subject, int] = {}
 
     def number(self, subject: Subject) -> int:
-        if subject not in self._numbers:
+        if subject not in self._numbers and subject.name.startswith(WITHHELD_NAME):  # See `stored_subject`.
+            self._numbers[subject] = len(self._graph.subjects)
+            self._graph.subjects.append(subject_record(Subject(subject.kind, WITHHELD_NAME), None))
+        elif subject not in self._numbers:
             kind, name = subject
             named = Subject(kind, storable(self._file_names.name(name) if kind in _PATH_KINDS else name))
             if named not in self._numbers:
@@ -65,6 +69,12 @@ def subject_record(subject: Subject, repository: str | None) -> SubjectRecord:
     """Two repositories' `README.md` are two subjects. A file outside any is one, whichever session reads it."""
     in_repository = repository is not None and subject.kind in _PATH_KINDS and not is_whole_path(subject.name)
     return SubjectRecord(subject_key(subject, repository if in_repository else None), *subject, in_repository)
+
+
+def stored_subject(graph: SessionGraph, no: int) -> Subject:
+    """The subject that a record stands for. Those whose names were withheld are told apart by their numbers."""
+    record = graph.subjects[no]
+    return Subject(SubjectKind(record.kind), f"{record.name} {no}" if record.name == WITHHELD_NAME else record.name)
 
 
 def subject_key(subject: Subject, repository: str | None = None) -> int:

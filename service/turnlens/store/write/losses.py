@@ -13,11 +13,12 @@ from turnlens.store.encode.columns import pick
 from turnlens.store.encode.prepared import PreparedSession
 from turnlens.store.read.lookups import log_contents
 from turnlens.store.tables.content import read_bodies
-from turnlens.transcript import CallPurpose, Provenance
+from turnlens.transcript import CallPurpose, ContentState, Provenance, Source
 
 _TURN_DETAILS = ("attempts", "prompt_tokens", "time_to_first_token_ms")
 _TURN_COLUMNS = ("key", "execution_no", "purpose", "context_provenance", *_TURN_DETAILS)
 _TOOL_COLUMNS = ("tool_call_id", "result_no")
+_TEXT_COLUMNS = ("byte_count", "state")
 _MOST_GROWING_MESSAGES = 50  # When more than these change at once, the log was edited and did not just grow.
 
 Fact = tuple[str, object]
@@ -63,6 +64,24 @@ async def adds_anything(db: Db, old: SessionRow, new: PreparedSession) -> bool:
     return bool(_facts_of(new) - _facts(turns, await _stored(db, old.id, "tool_calls", _TOOL_COLUMNS)))
 
 
+async def turns_losing_text(db: Db, old: SessionRow, new: PreparedSession) -> int:
+    """How many turns have their text in the store and not in this export, whose own store had dropped it."""
+    if old.source != Source.ATIF or new.columns["metadata_only"]:
+        return 0
+    held = _has_text(
+        await _stored(db, old.id, "turns", ("key", "message_no")), await _stored(db, old.id, "messages", _TEXT_COLUMNS)
+    )
+    offered = _has_text(pick(new.rows, "turns", "key", "message_no"), pick(new.rows, "messages", *_TEXT_COLUMNS))
+    return sum(held.get(key, False) and not has_text for key, has_text in offered.items())
+
+
+def _has_text(turns: Iterable[Any], messages: Sequence[Any]) -> dict[int, bool]:
+    with_text = [
+        bool(size) and state not in (ContentState.EVICTED, ContentState.NOT_CAPTURED) for size, state in messages
+    ]
+    return {key: with_text[message_no] for key, message_no in turns}
+
+
 def is_lesser_record(old: SessionRow, new: PreparedSession) -> bool:
     """Whether this is only what the agent printed, while the store has read its own log."""
     return _is_stream(new.columns["warnings"]) and not _is_stream(old.warnings)
@@ -83,7 +102,7 @@ def _is_stream(warnings: Iterable[dict[str, Any]]) -> bool:
 
 async def _stored(db: Db, session_id: int, table: str, columns: tuple[str, ...]) -> Sequence[Any]:
     where, selected = in_session(session_id), ", ".join(f'"{column}"' for column in columns)
-    return await db.fetch(f"SELECT {selected} FROM {table} WHERE {where.sql}", where.params)
+    return await db.fetch(f"SELECT {selected} FROM {table} WHERE {where.sql} ORDER BY id", where.params)
 
 
 def _facts_of(new: PreparedSession) -> set[Fact]:

@@ -17,6 +17,9 @@ from turnlens.store.encode.columns import Rows, pick
 from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.rows import load_graph, replace_graph
 
+# While these columns of a turn stay the same, so does its claim to be the owner.
+_CLAIM = ("key", "copied", "total_tokens", "output_in_remainder")
+
 
 class _Copy(NamedTuple):
     """One session's copy of a turn."""
@@ -29,6 +32,7 @@ class _Copy(NamedTuple):
     copied: bool
     inherited: bool
     total_tokens: int | None
+    output_in_remainder: bool
     cost: float | None
     exported: ExportedKey | None  # Set if the session was imported from an export.
 
@@ -66,10 +70,10 @@ async def claim_turns(
     Only a turn's owner is a rival, since every other copy has already lost to it. So the work does not grow with the
     number of forks. A turn stays with the uploader who had it, so that nobody's upload can change another's figures.
     """
-    turns = pick(new, "turns", "key", "copied", "total_tokens", "inherited", "record_id")
-    may_own = {turn[:3] for turn in turns if not turn[3]}  # Only an export has turns that arrive inherited.
+    turns = pick(new, "turns", *_CLAIM, "inherited", "record_id")
+    may_own = {turn[:-2] for turn in turns if not turn[-2]}  # Only an export has turns that arrive inherited.
     unchanged = may_own if claimant.log_created_at == stored_created_at else set()
-    owned = (turn[1:] for turn in pick(stored, "turns", "inherited", "key", "copied", "total_tokens") if not turn[0])
+    owned = (turn[1:] for turn in pick(stored, "turns", "inherited", *_CLAIM) if not turn[0])
     given_up = {turn[0] for turn in owned if turn not in unchanged}
     counts = Counter(turn[0] for turn in turns)
     others = Where("turns.id NOT BETWEEN ? AND ?", id_range(claimant.session_id))
@@ -78,12 +82,12 @@ async def claim_turns(
 
     # An export can state any price, so it never sets the price of another session.
     claim = Claim(rival_turn_ids=[copy.turn_id for listed in copies.values() for copy in listed if not copy.exported])
-    for turn_id, (key, copied, total_tokens, inherited, record_id) in enumerate(
+    for turn_id, (key, copied, total_tokens, in_remainder, inherited, record_id) in enumerate(
         turns, first_row_id(claimant.session_id)
     ):
         if key in copies or counts[key] > 1:
             exported = exported_key(source, record_id)
-            copies[key].append(_Copy(turn_id, *claimant, copied, inherited, total_tokens, None, exported))
+            copies[key].append(_Copy(turn_id, *claimant, copied, inherited, total_tokens, in_remainder, None, exported))
     for listed in copies.values():
         holders = (each for each in listed if not each.inherited and each.session_id != claimant.session_id)
         owner = _owner(listed, next(holders, claimant).uploaded_by)
@@ -148,6 +152,7 @@ def _owner(copies: list[_Copy], uploader: str | None) -> _Copy | None:
             copy.uploaded_by != uploader,
             copy.exported is not None,  # Whatever an export says, the log itself comes first.
             copy.copied,
+            not copy.output_in_remainder,  # It was printed as it was made, and its remainder has the rest of it.
             -(copy.total_tokens or 0),  # A replayed call may have its usage zeroed.
             copy.log_created_at is None,
             copy.log_created_at or 0,
@@ -165,7 +170,7 @@ async def _copies(db: Db, keys: Collection[int], narrowed: Where | None = None) 
     where = db.among('turns."key"', keys) & (narrowed or Where())
     rows = await db.fetch(
         'SELECT turns."key", turns.id, sessions.id, task_id, uploaded_by, sessions.created_at, copied, inherited, '
-        "turns.total_tokens, turns.cost, sessions.source, record_id "
+        "turns.total_tokens, output_in_remainder, turns.cost, sessions.source, record_id "
         f"FROM turns JOIN sessions ON sessions.id = {session_id_sql('turns.id')} "
         f"WHERE {where.sql}",
         where.params,

@@ -7,7 +7,7 @@ from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db
 from turnlens.store.encode.prepared import PreparedSession
 from turnlens.store.tables.state import request_scrub
-from turnlens.store.write.losses import find_losses, removes_text, supersedes_stream
+from turnlens.store.write.losses import find_losses, removes_text, supersedes_stream, turns_losing_text
 from turnlens.transcript import Problem, TurnlensError
 
 
@@ -23,6 +23,12 @@ async def check_losses(db: Db, old: SessionRow, new: PreparedSession, force: boo
     rewritten = is_rewrite(new.columns["rewritten_at"], old.rewritten_at)
     if new.merged_with == old.digest:
         return [] if rewritten else [Problem.of("KEPT_FROM_STORE")]
+    if not force and (turn_count := await turns_losing_text(db, old, new)):
+        raise TurnlensError(
+            "WOULD_LOSE_TEXT",
+            f"This file lacks the text of {turn_count} turn(s) of the stored session {old.task_id}, which was kept. "
+            "Force the import only to drop that text.",
+        )
     if await supersedes_stream(db, old, new):
         return []
     losses = await find_losses(db, old.id, new)

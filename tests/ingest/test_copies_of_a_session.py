@@ -6,9 +6,11 @@ from tests.builders.claude_code import SessionLog, tool
 from tests.builders.claude_stream import job, printed, write
 from tests.builders.codex import Rollout, spend
 from tests.support.lens import rounded
+from turnlens.analysis.pricing.book import PriceBook
 from turnlens.ingest.reanalysis import reanalyse
 from turnlens.settings import Budgets
 from turnlens.store.upkeep.pruning import prune
+from turnlens.store.write.repricing import reprice_session
 
 DELETE = "mutation($id: String!) { deleteSession(taskId: $id) }"
 
@@ -112,3 +114,17 @@ async def test_files_whose_names_were_withheld_stay_apart_when_analysed_again(le
 
     assert await rows(lens, "SELECT SUM(reread_count) FROM subject_costs") == [(1,)]
     assert await rows(lens, "SELECT * FROM subjects ORDER BY id") == subjects
+
+
+async def test_repricing_keeps_an_exported_price_that_it_cannot_replace(lens, tmp_path):
+    log = job(with_subagent=False)
+    await lens.add(log)
+    expected, file = await totals(lens), await export(lens, log, tmp_path / "export.json")
+    model = (await lens.session(log, "model"))["model"]
+    file.write_text(file.read_text("utf-8").replace(model, "known-only-to-the-sender"), "utf-8")
+    await lens.query(DELETE, id=log.id)
+    await lens.import_paths(file)
+
+    await lens.store.write(lambda db: reprice_session(db, f"export-{log.id}", PriceBook(), dry_run=False))
+
+    assert await totals(lens) == expected

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from turnlens.analysis.account import account
+from turnlens.analysis.graph import TurnRecord
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.pricing.windows import assign_windows
+from turnlens.exported_keys import exported_key
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db
 from turnlens.store.tables.events import EventKind, announce
@@ -32,7 +34,7 @@ async def reprice_session(db: Db, task_id: str, book: PriceBook, dry_run: bool) 
         return None
     graph = await load_graph(db, session)
     before = list(map(_pricing_of, graph.turns))
-    price_calls(graph, book)
+    price_calls(graph, book, only=[turn for turn in graph.turns if not _has_only_exported_price(turn, session, book)])
     assign_windows(graph, book)
     after = list(map(_pricing_of, graph.turns))
     changed = sum(old != new for old, new in zip(before, after, strict=True))
@@ -43,3 +45,9 @@ async def reprice_session(db: Db, task_id: str, book: PriceBook, dry_run: bool) 
         await replace_graph(db, session.id, graph)
         await announce(db, EventKind.SESSION_UPDATED, task_id=task_id)
     return Repricing(task_id, changed, session.cost, graph.session.cost)
+
+
+def _has_only_exported_price(turn: TurnRecord, session: SessionRow, book: PriceBook) -> bool:
+    """Its price came with an export, and this store has none to put in its place."""
+    is_exported = exported_key(session.source, turn.record_id) is not None
+    return is_exported and turn.cost is not None and book.look_up(turn.model, turn.provider).source is None

@@ -1,3 +1,4 @@
+import { transformAsync } from "@babel/core";
 import { defineConfig, type Plugin } from "vite";
 
 const server = "http://127.0.0.1:8765";
@@ -13,8 +14,27 @@ export const fontLicences: Plugin = {
   },
 };
 
+// Lingui's macros are a Babel plugin. Types and JSX are left for Vite.
+export const macros: Plugin = {
+  name: "lingui-macros",
+  enforce: "pre",
+  transform: {
+    filter: { id: /\.tsx?$/, code: 'from "#macro"' },
+    async handler(code, filename) {
+      const result = await transformAsync(code, {
+        filename,
+        configFile: false,
+        sourceMaps: true,
+        parserOpts: { plugins: filename.endsWith("x") ? ["typescript", "jsx"] : ["typescript"] },
+        plugins: ["@lingui/babel-plugin-lingui-macro"],
+      });
+      return { code: result?.code ?? code, map: result?.map };
+    },
+  },
+};
+
 export default defineConfig({
-  plugins: [fontLicences],
+  plugins: [macros, fontLicences],
   build: {
     outDir: "../service/turnlens/static",
     emptyOutDir: true,

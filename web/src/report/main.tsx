@@ -2,6 +2,7 @@ import "../styles/tokens.css";
 import "../styles/base.css";
 import "../styles/controls.css";
 import "../styles/parts.css";
+import "./language"; // First, since modules put messages in constants.
 import "../lib/theme";
 import { render } from "preact";
 import { Report } from "./Report";

@@ -1,12 +1,8 @@
-import "./styles/tokens.css";
-import "./styles/base.css";
-import "./styles/controls.css";
-import "./styles/parts.css";
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";
-import { queries } from "./api/client";
-import { App } from "./app/App";
-import { followLink } from "./lib/url";
+import { queries } from "../api/client";
+import { followLink } from "../lib/url";
+import { App } from "./App";
 
 addEventListener("click", followLink);
 

@@ -1,0 +1,3 @@
+import { activate } from "./runtime";
+
+activate("en", {}); // Outside a production build, each message carries its English.

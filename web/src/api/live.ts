@@ -16,7 +16,7 @@ const PROGRESS_LASTS_MS = 60_000; // An import that was killed never says that i
 
 const changed = new Set<unknown>();
 let refreshing = false;
-let progressExpiry: number | undefined;
+let progressExpiry: ReturnType<typeof setTimeout> | undefined;
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -64,7 +64,7 @@ function receive({ kind, taskId, progress }: StoreEvent): void {
 export function followStore(): () => void {
   const client = createClient({ url: "/graphql", retryAttempts: 0 });
   let hangUp: (() => void) | undefined;
-  let retry: number | undefined;
+  let retry: ReturnType<typeof setTimeout> | undefined;
 
   const close = () => {
     clearTimeout(retry);

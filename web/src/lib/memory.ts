@@ -16,7 +16,7 @@ function load(): Pages {
 
 const pages = load();
 const changed = new Set<string>();
-let saving: number | undefined;
+let saving: ReturnType<typeof setTimeout> | undefined;
 
 function save(): void {
   const stored = load(); // Another tab may have written since.

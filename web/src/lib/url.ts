@@ -8,7 +8,7 @@ export type Params = Record<string, string | number | boolean | null | undefined
 const REPLACE_EVERY_MS = 120;
 
 const address = createStore(new URL(location.href));
-let resting: number | undefined;
+let resting: ReturnType<typeof setTimeout> | undefined;
 addEventListener("popstate", () => {
   // In one listener, so that no render sees the new visit with the old address.
   currentVisit.set(visitInHistory());

@@ -18,6 +18,8 @@ from turnlens.sources.registry import adapter_for, vocabulary_of
 from turnlens.store.encode.prepared import PreparedSession, StoredCopy, prepare
 from turnlens.transcript import Problem, Transcript, TurnlensError
 
+_LARGEST_WITH_TERMS = 32 * 2**20
+
 _log = logging.getLogger(__name__)
 
 
@@ -91,7 +93,9 @@ def _prepare(job: Job) -> PreparedSession:
         drop_text(graph)
     text = None if job.retention.metadata_only else bodies
     made_from = fingerprint(job.session, job.retention)
-    prepared = prepare(graph, text, contents, made_from, masked_count, with_terms=not job.is_followed)
+    # The writer makes the search terms that it lacks. It needs few of a followed session's, and a large one's in turn.
+    with_terms = not job.is_followed and job.size < _LARGEST_WITH_TERMS
+    prepared = prepare(graph, text, contents, made_from, masked_count, with_terms=with_terms)
     prepared.merged_with = job.stored.digest if job.stored else None
     return prepared
 

@@ -20,6 +20,8 @@ from turnlens.store.write.bridge_ids import keep_bridge_ids, positional_bridge_i
 from turnlens.store.write.frozen_prices import kept_prices, set_prices
 from turnlens.store.write.ownership import Claimant, claim_turns, flip, hand_over, owned_keys
 
+_INDEXED_AT_ONCE = 1000
+
 
 class _Stored(NamedTuple):
     """The copy that is being replaced."""
@@ -91,8 +93,10 @@ async def _write(db: Db, claimant: Claimant, new: PreparedSession, stored: _Stor
     await write_log_contents(db, session_id, new.log_contents)
 
     unindexed = [no for no in _indexed_digests(rows) if no not in stored.indexed_nos]
-    message_ids = [first_row_id(session_id) + no for no in unindexed]
-    await search_index.add(db, list(zip(message_ids, new.search_terms(unindexed), strict=True)))
+    for start in range(0, len(unindexed), _INDEXED_AT_ONCE):
+        nos = unindexed[start : start + _INDEXED_AT_ONCE]
+        message_ids = [first_row_id(session_id) + no for no in nos]
+        await search_index.add(db, list(zip(message_ids, new.search_terms(nos), strict=True)))
     await flip(db, claim.displaced)
 
 

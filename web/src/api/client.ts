@@ -1,4 +1,5 @@
 import { QueryClient, useInfiniteQuery, useQuery } from "@tanstack/preact-query";
+import { t } from "#macro";
 import { createStore } from "../lib/store";
 
 export interface Operation<Result, Variables> {
@@ -11,7 +12,7 @@ export interface Operation<Result, Variables> {
 /** Whether the server has turned a request away for want of a login. */
 export const signInNeeded = createStore(false);
 
-export const UNREACHABLE = "The server did not answer. Is turnlens serve still running?";
+export const UNREACHABLE = t`The server did not answer. Is turnlens serve still running?`;
 
 // Each request is sent at once, and only once. By default it would wait while the browser says that it is offline:
 // a server on this computer would be out of reach, and a delete would run long after it was given up.
@@ -29,10 +30,10 @@ export function dataOf<Result>(status: number, body: string): Result {
   try {
     answer = JSON.parse(body);
   } catch {
-    throw new Error(body.slice(0, 300) || `The server answered with status ${status}.`);
+    throw new Error(body.slice(0, 300) || t`The server answered with status ${status}.`);
   }
   if (answer.errors?.length || !answer.data) {
-    throw new Error(answer.errors?.[0]?.message ?? `The server answered with status ${status}.`);
+    throw new Error(answer.errors?.[0]?.message ?? t`The server answered with status ${status}.`);
   }
   return answer.data;
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { t } from "#macro";
 import { signInNeeded } from "../api/client";
 import { followStore } from "../api/live";
 import { dropped, useFileDrop } from "../import/files";
@@ -86,9 +87,9 @@ function pageOf(route: Route) {
   if (route.page === "compare") return <ComparePage />;
   if (route.page === "usage") return <UsagePage />;
   return (
-    <Empty title="There is no such page">
+    <Empty title={t`There is no such page`}>
       <a class="link" href="/">
-        Go to the sessions
+        {t`Go to the sessions`}
       </a>
     </Empty>
   );
@@ -96,5 +97,5 @@ function pageOf(route: Route) {
 
 function Boundary({ children }: { children: ComponentChildren }) {
   const [error, reset] = useErrorBoundary(reportError);
-  return error ? <Failure error={new Error(`This view could not be shown: ${error}`)} retry={reset} /> : children;
+  return error ? <Failure error={new Error(t`This view could not be shown: ${error}`)} retry={reset} /> : children;
 }

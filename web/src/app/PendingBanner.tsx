@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { plural, Trans, t } from "#macro";
 import { useOperation } from "../api/client";
 import { PendingSessions } from "../api/generated";
 import "./pending-banner.css";
@@ -12,12 +13,14 @@ export function PendingBanner() {
   return (
     <div class="pending-banner" role="status">
       <strong>
-        {pending === 1 ? "1 session is" : `${pending.toLocaleString()} sessions are`} waiting to be analysed again.
+        {t`${plural(pending, { one: "# session is", other: "# sessions are" })} waiting to be analysed again.`}
       </strong>
-      <progress aria-label="Sessions analysed" max={most.current} value={most.current - pending} />
+      <progress aria-label={t`Sessions analysed`} max={most.current} value={most.current - pending} />
       <span>
-        Totals include them, and their cost shows as unexplained until then. If this does not move, run{" "}
-        <code>turnlens reanalyse</code>.
+        <Trans>
+          Totals include them, and their cost shows as unexplained until then. If this does not move, run{" "}
+          <code>turnlens reanalyse</code>.
+        </Trans>
       </span>
     </div>
   );

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { t } from "#macro";
 import { usePages } from "../api/client";
 import { Search as SearchOperation } from "../api/generated";
 import { clamp, useDebounced } from "../lib/hooks";
@@ -64,7 +65,7 @@ function sessionResult({ taskId, label, startTime }: NamedSession): Result {
     content: (
       <>
         <p class="line muted">
-          <Badge tone="system">Session</Badge>
+          <Badge tone="system">{t`Session`}</Badge>
           <span class="clip grow">{taskId}</span>
           <Time value={startTime} terse />
         </p>
@@ -139,11 +140,11 @@ export function Search({ taskId }: { taskId: string | undefined }) {
         ref={field}
         class="grow search-field"
         role="combobox"
-        aria-label="Search text"
+        aria-label={t`Search text`}
         aria-expanded={Boolean(shown?.length)}
         aria-controls="hits"
         aria-activedescendant={shown?.length ? `hit-${active}` : undefined}
-        placeholder={here ? "Search this session" : "Search all sessions"}
+        placeholder={here ? t`Search this session` : t`Search all sessions`}
         spellcheck={false}
         value={form.text}
         onInput={(event) => change({ text: event.currentTarget.value })}
@@ -151,41 +152,39 @@ export function Search({ taskId }: { taskId: string | undefined }) {
       />
       {taskId && (
         <Toggle value={here} onChange={(on) => change({ taskId: on ? taskId : undefined })}>
-          This session
+          {t`This session`}
         </Toggle>
       )}
     </>
   );
   return (
-    <Dialog title="Search" width={760} header={header} onClose={close}>
+    <Dialog title={t`Search`} width={760} header={header} onClose={close}>
       <SearchOptions form={form} onChange={change} />
       <div ref={list} class="hits">
         {!text && (
           <p class="state">
-            Search prompts, answers, tool calls, skills, and the titles and ids of sessions. Put a phrase in quotation
-            marks.
+            {t`Search prompts, answers, tool calls, skills, and the titles and ids of sessions. Put a phrase in quotation marks.`}
           </p>
         )}
         {text && !shown && <Pending query={hits} />}
         {shown && ranking && !ranking.isComplete && (
           <p class="hits-note muted">
-            Only {ranking.candidateCount} recent candidates were ranked. Add a word or a filter, or choose Newest to
-            reach them all.
+            {t`Only ${ranking.candidateCount} recent candidates were ranked. Add a word or a filter, or choose Newest to reach them all.`}
           </p>
         )}
         {shown && sessions.length > SESSIONS_SHOWN && (
           <p class="hits-note muted">
-            More sessions have a matching title. Add a word, or filter the list of sessions.
+            {t`More sessions have a matching title. Add a word, or filter the list of sessions.`}
           </p>
         )}
         {shown?.length === 0 && !hits.more && (
-          <Empty title="Nothing found">
+          <Empty title={t`Nothing found`}>
             {filterCount(form)
-              ? "Nothing matches with these filters."
-              : "Every word must occur, and matches from its start."}
+              ? t`Nothing matches with these filters.`
+              : t`Every word must occur, and matches from its start.`}
           </Empty>
         )}
-        <div id="hits" role="listbox" aria-label="Results">
+        <div id="hits" role="listbox" aria-label={t`Results`}>
           {shown?.map((result, index) => (
             <a
               key={index}

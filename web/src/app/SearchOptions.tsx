@@ -1,15 +1,16 @@
+import { t } from "#macro";
 import type { SearchRole } from "../api/generated";
 import { keysOf, oneOf } from "../lib/url";
 import { useFacets } from "../sessions/filters";
 import { Filters, Segments, Select } from "../ui/Controls";
 import type { SearchForm } from "./searchForm";
 
-const ORDERS: Record<SearchForm["order"], string> = { BEST_MATCH: "Best match", NEWEST: "Newest" };
+const ORDERS: Record<SearchForm["order"], string> = { BEST_MATCH: t`Best match`, NEWEST: t`Newest` };
 const ROLES: Record<SearchRole, string> = {
-  USER: "User",
-  ASSISTANT: "Assistant",
-  TOOL: "Tool results",
-  CONTEXT: "Other context",
+  USER: t`User`,
+  ASSISTANT: t`Assistant`,
+  TOOL: t`Tool results`,
+  CONTEXT: t`Other context`,
 };
 
 export const filterCount = ({ repository, role, from, to }: SearchForm) =>
@@ -30,24 +31,24 @@ export function SearchOptions({ form, onChange }: { form: SearchForm; onChange(c
   );
   return (
     <div class="toolbar">
-      <Segments label="Order" options={ORDERS} value={form.order} onChange={(order) => onChange({ order })} />
+      <Segments label={t`Order`} options={ORDERS} value={form.order} onChange={(order) => onChange({ order })} />
       <Filters active={filterCount(form)}>
         <Select
-          label="Repository"
+          label={t`Repository`}
           options={repositories.map(({ path, name }) => [path, name])}
           value={form.repository ?? null}
           onChange={(repository) => onChange({ repository: repository ?? undefined })}
         />
         <Select
-          label="Role"
+          label={t`Role`}
           options={Object.entries(ROLES)}
           value={form.role ?? null}
           onChange={(role) => onChange({ role: oneOf(role, keysOf(ROLES)) })}
         />
         <span class="line">
-          {day("from", "From")}
+          {day("from", t`From`)}
           <span class="muted">–</span>
-          {day("to", "To")}
+          {day("to", t`To`)}
         </span>
       </Filters>
     </div>

@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/preact-query";
+import { t } from "#macro";
 import { post } from "../api/client";
 import { Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
@@ -10,7 +11,7 @@ otherTabs.onmessage = () => location.reload();
 
 async function signOut(): Promise<void> {
   const response = await post("/logout", {});
-  if (!response.ok) throw new Error(`Signing out failed with status ${response.status}.`);
+  if (!response.ok) throw new Error(t`Signing out failed with status ${response.status}.`);
   otherTabs.postMessage(null);
   location.assign("/");
 }
@@ -20,16 +21,16 @@ export function SignOut() {
   return (
     <>
       <Button kind="quiet" disabled={isPending} onClick={() => mutate()}>
-        Sign out
+        {t`Sign out`}
       </Button>
       {error && (
-        <Dialog title="You are still signed in" onClose={reset}>
+        <Dialog title={t`You are still signed in`} onClose={reset}>
           <div class="dialog-body" role="alert">
             <Note tone="failure">{error.message}</Note>
           </div>
           <footer>
             <Button kind="primary" autofocus onClick={() => mutate()}>
-              Try again
+              {t`Try again`}
             </Button>
           </footer>
         </Dialog>

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { WatchProblems } from "../api/generated";
 import "./watch-banner.css";
@@ -8,7 +9,7 @@ export function WatchBanner() {
   if (!problems?.length) return null;
   return (
     <div class="watch-banner" role="alert">
-      <strong>New activity may be missing.</strong>
+      <strong>{t`New activity may be missing.`}</strong>
       <ul>
         {problems.map(({ message }) => (
           <li key={message}>{message}</li>

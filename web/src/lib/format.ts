@@ -1,17 +1,44 @@
-export const UNKNOWN = "not logged";
+import { t } from "#macro";
+import { activeLanguage } from "../i18n/runtime";
+import { currency } from "./currency";
+
+/** For dates and names. An English page keeps the browser's own English, if it has one. */
+export const LOCALE =
+  activeLanguage() === "zh" ? "zh-CN" : (globalThis.navigator?.languages?.find((tag) => /^en\b/.test(tag)) ?? "en-US");
+
+export const UNKNOWN = t`not logged`;
 
 const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const short = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-const cents = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
-const mills = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", minimumFractionDigits: 3 });
-const tiny = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumSignificantDigits: 1 });
-const fine = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 6 });
+
+const money = (options: Intl.NumberFormatOptions) =>
+  new Intl.NumberFormat(currency.code === "USD" ? "en-US" : activeLanguage(), {
+    style: "currency",
+    currency: currency.code,
+    ...options,
+  });
+const cents = money({ minimumFractionDigits: 2 });
+const mills = money({ minimumFractionDigits: 3 });
+const tiny = money({ maximumSignificantDigits: 1 });
+const fine = money({ maximumFractionDigits: 6 });
+
+export const currencySign = cents.formatToParts(0).find(({ type }) => type === "currency")?.value ?? currency.code;
+export const currencyName = (code: string) => new Intl.DisplayNames(LOCALE, { type: "currency" }).of(code) ?? "";
 
 export const count = (value: number) => whole.format(value);
 export const compact = (value: number) => short.format(value).replace("K", "k");
-export const exactDollars = (value: number) => fine.format(value);
 
-export function dollars(value: number): string {
+// These three take US dollars, and write them in the display currency.
+export const exactDollars = (usd: number) => fine.format(usd * currency.rate);
+
+/** For an axis, where a whole amount needs no cents. */
+export function briefDollars(usd: number): string {
+  const value = usd * currency.rate;
+  return Number.isInteger(value) || value >= 1000 ? currencySign + compact(value) : dollars(usd);
+}
+
+export function dollars(usd: number): string {
+  const value = usd * currency.rate;
   const size = Math.abs(value);
   if (size === 0 || size >= 0.0995) return cents.format(value);
   return size < 0.001 ? tiny.format(value) : mills.format(value);
@@ -19,14 +46,14 @@ export function dollars(value: number): string {
 
 export function duration(ms: number): string {
   const two = (value: number) => String(value).padStart(2, "0");
-  if (ms < 999.5) return `${Math.round(ms)}ms`;
-  if (ms < 59_950) return `${(ms / 1000).toFixed(1)}s`;
+  if (ms < 999.5) return t`${Math.round(ms)}ms`;
+  if (ms < 59_950) return t`${(ms / 1000).toFixed(1)}s`;
   const seconds = Math.round(ms / 1000);
-  if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${two(seconds % 60)}s`;
+  if (seconds < 3600) return t`${Math.floor(seconds / 60)}m ${two(seconds % 60)}s`;
   const minutes = Math.round(seconds / 60);
-  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)}h ${two(minutes % 60)}m`;
+  if (minutes < 24 * 60) return t`${Math.floor(minutes / 60)}h ${two(minutes % 60)}m`;
   const hours = Math.round(minutes / 60);
-  return `${Math.floor(hours / 24)}d ${two(hours % 24)}h`;
+  return t`${Math.floor(hours / 24)}d ${two(hours % 24)}h`;
 }
 
 export function percent(value: number): string {
@@ -42,18 +69,18 @@ export function plural(value: number, one: string, many = `${one}s`): string {
 }
 
 const formats = {
-  clock: new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" }),
-  fineClock: new Intl.DateTimeFormat(undefined, {
+  clock: new Intl.DateTimeFormat(LOCALE, { timeStyle: "medium", hourCycle: "h23" }),
+  fineClock: new Intl.DateTimeFormat(LOCALE, {
     hour: "2-digit",
     minute: "2-digit",
     second: "2-digit",
     fractionalSecondDigits: 3,
     hourCycle: "h23",
   }),
-  minute: new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" }),
-  day: new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" }),
-  date: new Intl.DateTimeFormat(undefined, { dateStyle: "medium" }),
-  exact: new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "long", hourCycle: "h23" }),
+  minute: new Intl.DateTimeFormat(LOCALE, { timeStyle: "short", hourCycle: "h23" }),
+  day: new Intl.DateTimeFormat(LOCALE, { month: "short", day: "numeric" }),
+  date: new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium" }),
+  exact: new Intl.DateTimeFormat(LOCALE, { dateStyle: "full", timeStyle: "long", hourCycle: "h23" }),
 };
 
 type Instant = string | number;

@@ -1,5 +1,6 @@
 import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { t } from "#macro";
 import { Failure } from "../ui/States";
 
 /** A component whose code is fetched when it is first shown. `standIn` is shown until then. */
@@ -21,7 +22,7 @@ export function lazy<Props extends object>(
     }, []);
     if (Loaded) return <Loaded {...props} />;
     if (outcome !== "failed") return <>{standIn(props)}</>;
-    const error = new Error("This part of the page could not be loaded. The server has stopped or was updated.");
+    const error = new Error(t`This part of the page could not be loaded. The server has stopped or was updated.`);
     return <Failure error={error} retry={() => location.reload()} />;
   };
 }

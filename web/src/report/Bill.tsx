@@ -1,6 +1,8 @@
 // The chart and the rankings of a report.
+
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { t } from "#macro";
 import type { ReportGroup } from "../api/generated";
 import { count, UNKNOWN } from "../lib/format";
 import { Icicle } from "../profile/Icicle";
@@ -33,7 +35,7 @@ function Ranking<Row>({ title, note, rows, children }: RankingProps<Row>) {
       {children(showsAll ? rows : rows.slice(0, FIRST_ROWS))}
       {!showsAll && rows.length > FIRST_ROWS && (
         <p>
-          <Button onClick={() => setShowsAll(true)}>{`Show all ${count(rows.length)} rows`}</Button>
+          <Button onClick={() => setShowsAll(true)}>{t`Show all ${count(rows.length)} rows`}</Button>
         </p>
       )}
     </Section>
@@ -45,46 +47,48 @@ export function Bill({ report }: { report: ReportData }) {
   const [measure, ofPrompts] = [measureOf(totals), measureOf(totals, "prompts")];
   const repositoryName = (path: string) => report.repositoryNames[path] ?? path;
   const subjectCount = report.trees[0]?.[0]?.subjectCount ?? 0;
-  const tools = [nameColumn<ReportData["tools"][number]>("Tool"), ...toolColumns(totals)];
-  const ofSessions = report.selection.model !== null && "These figures cover every session that called the model.";
+  const tools = [nameColumn<ReportData["tools"][number]>(t`Tool`), ...toolColumns(totals)];
+  const ofSessions = report.selection.model !== null && t`These figures cover every session that called the model.`;
   return (
     <>
       {subjectCount > 0 && <Chart trees={report.trees} byTokens={measure.byTokens} />}
       <Ranking
-        title="Largest subjects"
+        title={t`Largest subjects`}
         rows={report.subjects}
         note={
           subjectCount > report.subjects.length &&
-          `This report lists ${count(report.subjects.length)} of ${count(subjectCount)} subjects. The chart counts them all.`
+          t`This report lists ${count(report.subjects.length)} of ${count(subjectCount)} subjects. The chart counts them all.`
         }
       >
-        {(subjects) => <SubjectTable label="Subjects" {...{ subjects, measure, repositoryName }} />}
+        {(subjects) => <SubjectTable label={t`Subjects`} {...{ subjects, measure, repositoryName }} />}
       </Ranking>
-      <Ranking title="Paid for and never used" rows={report.unused}>
-        {(subjects) => <UnusedTable label="Never used" measure={ofPrompts} {...{ subjects, repositoryName }} />}
+      <Ranking title={t`Paid for and never used`} rows={report.unused}>
+        {(subjects) => <UnusedTable label={t`Never used`} measure={ofPrompts} {...{ subjects, repositoryName }} />}
       </Ranking>
-      <Ranking title="Cache rebuilds" note="Their extra cost is part of the subjects' costs." rows={rebuilds}>
+      <Ranking title={t`Cache rebuilds`} note={t`Their extra cost is part of the subjects' costs.`} rows={rebuilds}>
         {(rows) => <RebuildCauses rows={rows} whole={totals.cacheRebuilds} measure={ofPrompts} />}
       </Ranking>
-      <Groups title="Models" name="Model" groups={report.models} nameOf={String} byTokens={measure.byTokens} />
+      <Groups title={t`Models`} name={t`Model`} groups={report.models} nameOf={String} byTokens={measure.byTokens} />
       {!report.session && (
         <Groups
-          title="Repositories"
-          name="Repository"
+          title={t`Repositories`}
+          name={t`Repository`}
           groups={report.repositories}
           nameOf={repositoryName}
           byTokens={measure.byTokens}
         />
       )}
       <Ranking
-        title="Tools"
+        title={t`Tools`}
         note={ofSessions}
         rows={sortRows(report.tools, tools, { by: toolOrder(totals), ascending: false })}
       >
-        {(rows) => <FramedTable label="Tools" columns={tools} rows={rows} />}
+        {(rows) => <FramedTable label={t`Tools`} columns={tools} rows={rows} />}
       </Ranking>
-      <Ranking title="Skills" note={ofSessions} rows={report.skills}>
-        {(rows) => <FramedTable label="Skills" columns={[nameColumn("Skill"), ...skillColumns(totals)]} rows={rows} />}
+      <Ranking title={t`Skills`} note={ofSessions} rows={report.skills}>
+        {(rows) => (
+          <FramedTable label={t`Skills`} columns={[nameColumn(t`Skill`), ...skillColumns(totals)]} rows={rows} />
+        )}
       </Ranking>
     </>
   );
@@ -94,9 +98,9 @@ function Chart({ trees, byTokens }: { trees: ReportData["trees"]; byTokens: bool
   const [path, setPath] = useState<string[]>([]);
   const nodes = useMemo(() => zoomed(trees, path), [trees, path]);
   return (
-    <Section title={byTokens ? "Where the tokens went" : "Where the money went"}>
+    <Section title={byTokens ? t`Where the tokens went` : t`Where the money went`}>
       <Icicle nodes={nodes} path={nodes[0]?.path ?? []} onZoom={setPath} byTokens={byTokens} />
-      {nodes.length === 1 && !nodes[0]?.subjectId && <p class="muted">This report does not divide this part.</p>}
+      {nodes.length === 1 && !nodes[0]?.subjectId && <p class="muted">{t`This report does not divide this part.`}</p>}
     </Section>
   );
 }
@@ -112,12 +116,16 @@ interface GroupsProps {
 function Groups({ title, name, groups, nameOf, byTokens }: GroupsProps) {
   const columns: Column<ReportGroup>[] = [
     { label: name, main: true, cell: ({ key }) => (key === null ? UNKNOWN : nameOf(key)) },
-    figures("Sessions", (group) => group.sessionCount, Count, { from: "medium" }),
-    figures("Model calls", ({ totals }) => totals.modelCallCount, Count, { from: "medium" }),
-    figures("Tokens", ({ totals }) => totals.usage.total, Tokens, {
+    figures(t`Sessions`, (group) => group.sessionCount, Count, { sort: "sessions", from: "medium" }),
+    figures(t`Model calls`, ({ totals }) => totals.modelCallCount, Count, { sort: "model-calls", from: "medium" }),
+    figures(t`Tokens`, ({ totals }) => totals.usage.total, Tokens, {
+      sort: "tokens",
       cell: ({ totals }) => <TotalTokens totals={totals} terse />,
     }),
-    figures("Cost", ({ totals }) => totals.cost, Cost, { cell: ({ totals }) => <TotalCost totals={totals} terse /> }),
+    figures(t`Cost`, ({ totals }) => totals.cost, Cost, {
+      sort: "cost",
+      cell: ({ totals }) => <TotalCost totals={totals} terse />,
+    }),
   ];
   const called = groups.filter(({ totals }) => totals.modelCallCount > 0);
   return (

@@ -1,5 +1,7 @@
 import { useState } from "preact/hooks";
+import { t } from "#macro";
 import { PromptChart } from "../context/PromptChart";
+import { LanguageSwitch } from "../i18n/LanguageSwitch";
 import { exactTime } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { measureOf } from "../profile/Measure";
@@ -7,6 +9,7 @@ import { TimelineChart } from "../profile/TimelineChart";
 import { timeShares } from "../session/time";
 import { oneLine } from "../text/ansi";
 import { Note } from "../ui/Badge";
+import { CurrencySwitch } from "../ui/CurrencySwitch";
 import { Facts, Section, Tile } from "../ui/Layout";
 import { Shares } from "../ui/Shares";
 import { Empty } from "../ui/States";
@@ -17,45 +20,48 @@ import type { ReportData, Session } from "./data";
 import { Transcript } from "./Transcript";
 import "./report.css";
 
-const WITHOUT_TEXT =
-  "This report holds no log text: no prompts, answers, titles, arguments, results, file names, commands or hosts. " +
-  "These names remain: models, tools, MCP servers, skills and their versions, subagent types, project folders, " +
-  "branches, ids, the filters that were given, and the log files that a warning names.";
+const WITHOUT_TEXT = t`This report holds no log text: no prompts, answers, titles, arguments, results, file names, commands or hosts. These names remain: models, tools, MCP servers, skills and their versions, subagent types, project folders, branches, ids, the filters that were given, and the log files that a warning names.`;
 
 export function Report({ report }: { report: ReportData }) {
   const { session, turns = [] } = report;
   const { totals, timeline } = report.profile;
   const [picked, setPicked] = useState<{ turnId: string }>();
-  const title = session ? oneLine(session.label ?? session.taskId).slice(0, 300) : "Usage report";
+  const title = session ? oneLine(session.label ?? session.taskId).slice(0, 300) : t`Usage report`;
   useTitle(title);
   return (
     <main class="sheet report">
       <header class="stack">
-        <h1>{title}</h1>
-        <Facts of={{ ...(session ? sessionFacts(session) : selectionFacts(report)), Made: exactTime(report.madeAt) }} />
+        <div class="line">
+          <h1 class="grow">{title}</h1>
+          <CurrencySwitch />
+          <LanguageSwitch />
+        </div>
+        <Facts
+          of={{ ...(session ? sessionFacts(session) : selectionFacts(report)), [t`Made`]: exactTime(report.madeAt) }}
+        />
         {notesOf(report).map((note) => (
           <Note key={note}>{note}</Note>
         ))}
         <TotalTiles totals={totals}>
           {session && (
-            <Tile label="Duration">
+            <Tile label={t`Duration`}>
               <Duration value={session.durationMs} />
             </Tile>
           )}
         </TotalTiles>
         <TotalNotes totals={totals} />
       </header>
-      {!totals.modelCallCount && <Empty title="This report has no model calls" />}
+      {!totals.modelCallCount && <Empty title={t`This report has no model calls`} />}
       {!session && timeline.steps.length > 0 && (
         <Section
-          title={totals.ranksByTokens ? "Tokens over time" : "Cost over time"}
-          aside={<span class="muted">{`Days are counted in the time zone ${report.timeZone}.`}</span>}
+          title={totals.ranksByTokens ? t`Tokens over time` : t`Cost over time`}
+          aside={<span class="muted">{t`Days are counted in the time zone ${report.timeZone}.`}</span>}
         >
           <TimelineChart timeline={timeline} by="KIND" measure={measureOf(totals)} nameOf={String} />
         </Section>
       )}
       {session && session.rootExecution.contextSeries.turnIds.length > 0 && (
-        <Section title="Prompt size per call">
+        <Section title={t`Prompt size per call`}>
           <PromptChart
             series={session.rootExecution.contextSeries}
             height={200}
@@ -64,11 +70,11 @@ export function Report({ report }: { report: ReportData }) {
         </Section>
       )}
       <div class="columns">
-        <Section title="Tokens">
+        <Section title={t`Tokens`}>
           {totals.llmCallCount ? <TokenShares usage={totals.usage} certainty={totals.certainty} /> : <Unknown />}
         </Section>
         {session?.timeBreakdown && (
-          <Section title="Time">
+          <Section title={t`Time`}>
             <Shares shares={timeShares(session.timeBreakdown)} whole={session.durationMs} />
           </Section>
         )}
@@ -81,36 +87,36 @@ export function Report({ report }: { report: ReportData }) {
 
 function sessionFacts({ taskId, project, gitBranch, models, startTime }: Session) {
   return {
-    Session: <code>{taskId}</code>,
-    Project: project,
-    Branch: gitBranch,
-    Models: models.join(", ") || <Unknown />,
-    Start: startTime ? exactTime(startTime) : <Unknown />,
+    [t`Session`]: <code>{taskId}</code>,
+    [t`Project`]: project,
+    [t`Branch`]: gitBranch,
+    [t`Models`]: models.join(", ") || <Unknown />,
+    [t`Start`]: startTime ? exactTime(startTime) : <Unknown />,
   };
 }
 
 function selectionFacts({ selection: { filter, period, model } }: ReportData) {
   const facts = {
-    From: period.since && exactTime(period.since),
-    Before: period.until && exactTime(period.until),
-    Project: filter.project ?? filter.repository,
-    Branch: filter.branch,
-    User: filter.user,
-    Source: filter.source,
-    Model: model,
+    [t`From`]: period.since && exactTime(period.since),
+    [t`Before`]: period.until && exactTime(period.until),
+    [t`Project`]: filter.project ?? filter.repository,
+    [t`Branch`]: filter.branch,
+    [t`User`]: filter.user,
+    [t`Source`]: filter.source,
+    [t`Model`]: model,
   };
-  return Object.values(facts).some(Boolean) ? facts : { Sessions: "Every stored session" };
+  return Object.values(facts).some(Boolean) ? facts : { [t`Sessions`]: t`Every stored session` };
 }
 
 function notesOf({ withText, session, profile }: ReportData): string[] {
   return [
     !withText && WITHOUT_TEXT,
     profile.pendingSessionCount > 0 &&
-      "Some older sessions were not analysed by subject yet. Their cost is unexplained.",
+      t`Some older sessions were not analysed by subject yet. Their cost is unexplained.`,
     ...(session?.warnings.map(({ message }) => message) ?? []),
     session?.agentCost?.note,
-    Boolean(session?.inheritedTurnCount) && "The totals leave out the turns inherited from another session.",
-    session?.metadataOnly && "This session was imported as metadata only, so no text was kept.",
-    session?.hasEvictedContent && "Some of this session's text was pruned from the store.",
+    Boolean(session?.inheritedTurnCount) && t`The totals leave out the turns inherited from another session.`,
+    session?.metadataOnly && t`This session was imported as metadata only, so no text was kept.`,
+    session?.hasEvictedContent && t`Some of this session's text was pruned from the store.`,
   ].filter((note) => typeof note === "string");
 }

@@ -1,5 +1,7 @@
 // A session's turns in a report, agent by agent.
+
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { t } from "#macro";
 import type { ReportTurn } from "../api/generated";
 import { Value } from "../inspector/Value";
 import { clock, count, modelName } from "../lib/format";
@@ -31,9 +33,9 @@ interface Props {
 }
 
 export function Transcript({ agents, turns, withText, picked }: Props) {
-  const note = withText && <span class="muted">Images are not included.</span>;
+  const note = withText && <span class="muted">{t`Images are not included.`}</span>;
   return (
-    <Section title="Transcript" aside={note}>
+    <Section title={t`Transcript`} aside={note}>
       {agents.map((agent) => (
         <AgentTurns key={agent.id} all={turns} {...{ agent, picked }} />
       ))}
@@ -54,7 +56,7 @@ function AgentTurns({ agent, all, picked }: { agent: Agent; all: ReportTurn[]; p
   }, [picked]);
   const head = (
     <>
-      <strong>{agent.depth ? "Subagent" : "Main agent"}</strong>
+      <strong>{agent.depth ? t`Subagent` : t`Main agent`}</strong>
       {agent.subagentType && <Badge tone="dispatch">{agent.subagentType}</Badge>}
       <span class="clip muted">{oneLine(agent.name)}</span>
       <TotalCost totals={agent.totals} />
@@ -67,7 +69,7 @@ function AgentTurns({ agent, all, picked }: { agent: Agent; all: ReportTurn[]; p
       ))}
       {turns.length > limit && (
         <p>
-          <Button onClick={() => setLimit(turns.length)}>{`Show all ${count(turns.length)} turns`}</Button>
+          <Button onClick={() => setLimit(turns.length)}>{t`Show all ${count(turns.length)} turns`}</Button>
         </p>
       )}
     </Fold>
@@ -85,11 +87,11 @@ function Turn({ turn }: { turn: ReportTurn }) {
         {turn.createdAt && <span>{clock(turn.createdAt)}</span>}
         {turn.latencyMs !== null && <Duration value={turn.latencyMs} />}
         {kind === "MODEL_CALL" && <Cost value={turn.cost} certainty={turn.certainty?.cost} />}
-        {turn.inherited && <Badge outline>inherited</Badge>}
-        {turn.undone && <Badge outline>undone</Badge>}
+        {turn.inherited && <Badge outline>{t`inherited`}</Badge>}
+        {turn.undone && <Badge outline>{t`undone`}</Badge>}
       </p>
       {content?.reasoning && (
-        <Fold head={<span class="muted">Reasoning</span>}>
+        <Fold head={<span class="muted">{t`Reasoning`}</span>}>
           <div class="reasoning">
             <Markdown text={content.reasoning} />
           </div>
@@ -116,8 +118,8 @@ function ToolCall({ call, withText }: { call: ReportTurn["toolCalls"][number]; w
   const head = (
     <>
       <Badge tone="tool">{call.toolName}</Badge>
-      {call.state === "ERROR" && <Badge tone="failure">failed</Badge>}
-      {call.state === "UNFINISHED" && <Badge outline>unfinished</Badge>}
+      {call.state === "ERROR" && <Badge tone="failure">{t`failed`}</Badge>}
+      {call.state === "UNFINISHED" && <Badge outline>{t`unfinished`}</Badge>}
       <span class="clip muted">{oneLine(call.argsPreview)}</span>
       {call.durationMs !== null && <Duration value={call.durationMs} />}
     </>

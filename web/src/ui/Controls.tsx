@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { t } from "#macro";
 import { useLatest } from "../lib/hooks";
 import { keysOf } from "../lib/url";
 import { Icon, type IconName } from "./Icon";
@@ -18,7 +19,7 @@ export function IconButton({ icon, label, ...props }: ButtonProps & { icon: Icon
   );
 }
 
-export function CopyButton({ text, label = "Copy" }: { text: string; label?: string }) {
+export function CopyButton({ text, label = t`Copy` }: { text: string; label?: string }) {
   const [copied, setCopied] = useState(false);
   if (!navigator.clipboard) return null; // Browsers offer it on loopback and HTTPS only.
   const copy = async () => {
@@ -26,7 +27,7 @@ export function CopyButton({ text, label = "Copy" }: { text: string; label?: str
     setCopied(true);
     setTimeout(() => setCopied(false), 1200);
   };
-  return <IconButton icon={copied ? "check" : "copy"} label={copied ? "Copied" : label} onClick={copy} />;
+  return <IconButton icon={copied ? "check" : "copy"} label={copied ? t`Copied` : label} onClick={copy} />;
 }
 
 interface Choice<Value> {
@@ -70,6 +71,7 @@ export function Select({
   value,
   onChange,
 }: Choice<string | null> & { label: string; options: Option[] }) {
+  const name = label.toLowerCase();
   const all = value && !options.some(([each]) => each === value) ? [...options, [value, value] as const] : options;
   return (
     <select
@@ -78,7 +80,7 @@ export function Select({
       value={value ?? ""}
       onChange={(event) => onChange(event.currentTarget.value || null)}
     >
-      <option value="">{value ? `Any ${label.toLowerCase()}` : label}</option>
+      <option value="">{value ? t`Any ${name}` : label}</option>
       {all.map(([each, text]) => (
         <option key={each} value={each}>
           {text}
@@ -136,7 +138,7 @@ export function Filters({ active, children }: { active: number; children: Compon
     <>
       <button type="button" class="button filters-button" aria-pressed={open} onClick={() => setOpen(!open)}>
         <Icon name="filter" />
-        <span class="unseen">Filters</span>
+        <span class="unseen">{t`Filters`}</span>
         {active > 0 && active}
       </button>
       <div class={open ? "filters open" : "filters"}>{children}</div>

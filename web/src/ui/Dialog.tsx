@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "#macro";
 import { IconButton } from "./Controls";
 
 interface Props {
@@ -34,7 +35,7 @@ export function Dialog({ title, width, header, holdsWork, onClose, children }: P
     >
       <header>
         {header ?? <h2 class="grow clip">{title}</h2>}
-        <IconButton icon="close" label="Close" onClick={onClose} />
+        <IconButton icon="close" label={t`Close`} onClick={onClose} />
       </header>
       {children}
     </dialog>

@@ -1,5 +1,6 @@
 import { type ComponentChildren, Fragment } from "preact";
 import { useState } from "preact/hooks";
+import { t } from "#macro";
 import { count, percent } from "../lib/format";
 import { toggled } from "../lib/hooks";
 import { type Fill, Swatch, toned } from "./Badge";
@@ -54,8 +55,8 @@ export function Shares({ shares, whole }: { shares: Share[]; whole: number | nul
                     onClick={() => setOpened(toggled(opened, share.label))}
                   >
                     {opened.includes(share.label)
-                      ? "Show fewer"
-                      : `Show ${count(share.parts.length - SHOWN_PARTS)} more`}
+                      ? t`Show fewer`
+                      : t`Show ${count(share.parts.length - SHOWN_PARTS)} more`}
                   </button>
                 </span>
                 <span />

@@ -1,10 +1,11 @@
 import type { ComponentChildren } from "preact";
+import { t } from "#macro";
 import { count } from "../lib/format";
 
 function Loading() {
   return (
     <div class="state loading" role="status">
-      Loading…
+      {t`Loading…`}
     </div>
   );
 }
@@ -24,7 +25,7 @@ export function Failure({ error, retry }: { error: Error; retry?: () => void }) 
       <p class="failed">{error.message}</p>
       {retry && (
         <button type="button" class="button" onClick={() => retry()}>
-          Try again
+          {t`Try again`}
         </button>
       )}
     </div>
@@ -65,7 +66,7 @@ export function More({ pages }: { pages: Pages<unknown> }) {
   const left = pages.totalCount && pages.totalCount - (pages.data?.length ?? 0);
   return (
     <button type="button" class="button more" disabled={pages.isFetching} onClick={pages.more}>
-      Show more{left ? ` (${count(left)} left)` : ""}
+      {left ? t`Show more (${count(left)} left)` : t`Show more`}
     </button>
   );
 }

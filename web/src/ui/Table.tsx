@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { count } from "../lib/format";
+import { plural, t } from "#macro";
 import { navigate, setParams, useUrl } from "../lib/url";
 import { saveCsv, tableAsCsv } from "./csv";
 
@@ -76,6 +76,7 @@ function Heading<Row>({ column, order }: { column: Column<Row>; order?: Order })
 
 export function Table<Row>({ label, columns, rows, href, selected, order }: Props<Row>) {
   const table = useRef<HTMLTableElement>(null);
+  const rowCount = rows.length;
   const download = () => {
     const labels = columns.map((column) => (column.unlabelled ? null : column.label));
     if (table.current) saveCsv(label, tableAsCsv(table.current, labels));
@@ -117,10 +118,8 @@ export function Table<Row>({ label, columns, rows, href, selected, order }: Prop
       </table>
       {rows.length > 0 && (
         <p class="table-download">
-          <button type="button" class="link" title="Rows that are not shown are not in the file." onClick={download}>
-            {rows.length === 1
-              ? "Download the row shown as CSV"
-              : `Download the ${count(rows.length)} rows shown as CSV`}
+          <button type="button" class="link" title={t`Rows that are not shown are not in the file.`} onClick={download}>
+            {plural(rowCount, { one: "Download the row shown as CSV", other: "Download the # rows shown as CSV" })}
           </button>
         </p>
       )}

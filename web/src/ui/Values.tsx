@@ -1,4 +1,5 @@
 // Figures in short units, with the exact value on hover. An unknown one is never shown as 0.
+import { t } from "#macro";
 import type { Certainty } from "../api/generated";
 import { compact, count, dateTime, dollars, duration, exactDollars, exactTime, UNKNOWN } from "../lib/format";
 import { exactNumber, exactText } from "./csv";
@@ -37,9 +38,9 @@ function Figure({ exact, raw, children }: { exact: string; raw: object; children
 }
 
 const MARKS = {
-  EXACT: { sign: "", words: "" },
-  AT_LEAST: { sign: "≥", words: "At least " },
-  ESTIMATED: { sign: "~", words: "An estimate: about " },
+  EXACT: { sign: "", words: (exact: string) => exact },
+  AT_LEAST: { sign: "≥", words: (exact: string) => t`At least ${exact}` },
+  ESTIMATED: { sign: "~", words: (exact: string) => t`An estimate: about ${exact}` },
 };
 
 /** The sign before a figure, for where only text can stand. */
@@ -62,7 +63,7 @@ function Marked({ value, certainty, terse, short, exact, unknown, unit }: Marked
     return <Unknown terse={terse} text={unknown} certainty={certainty ? "UNKNOWN" : undefined} />;
   const { sign, words } = MARKS[certainty ?? "EXACT"];
   return (
-    <Figure exact={words + exact(value)} raw={exactNumber(value, unit, certainty)}>
+    <Figure exact={words(exact(value))} raw={exactNumber(value, unit, certainty)}>
       {sign + short(value)}
     </Figure>
   );
@@ -78,7 +79,7 @@ export function Count({ value, certainty = "EXACT", terse }: MarkedProps & { val
 }
 
 export function Tokens(props: MarkedProps) {
-  return <Marked {...props} short={compact} exact={(value) => `${count(value)} tokens`} />;
+  return <Marked {...props} short={compact} exact={(value) => t`${count(value)} tokens`} />;
 }
 
 /** The size of a message, which is estimated from its length unless it was measured. */
@@ -87,14 +88,14 @@ export function Size({ value, measured, terse }: Props & { measured: Maybe<boole
 }
 
 export function Cost(props: MarkedProps) {
-  return <Marked {...props} short={dollars} exact={exactDollars} unknown="price unknown" unit="USD" />;
+  return <Marked {...props} short={dollars} exact={exactDollars} unknown={t`price unknown`} unit="USD" />;
 }
 
 export function Duration({ value, terse }: Props) {
   return value == null ? (
     <Unknown terse={terse} />
   ) : (
-    <Figure exact={`${count(value)} ms`} raw={exactNumber(value, "ms")}>
+    <Figure exact={t`${count(value)} ms`} raw={exactNumber(value, "ms")}>
       {duration(value)}
     </Figure>
   );

@@ -1,4 +1,5 @@
 // A table as CSV that a spreadsheet opens right. It is read from the page, where each figure carries its exact value.
+import { t } from "#macro";
 import type { Certainty } from "../api/generated";
 
 type Cell = string | number;
@@ -47,7 +48,7 @@ function columnsOf(label: string, cells: HTMLElement[]): Cell[][] {
   const column = [unit ? `${label} (${unit})` : label, ...values];
   if (!figures.some((figure) => figure?.certainty)) return [column];
   const certainties = figures.map((figure) => (figure ? (figure.certainty ?? "EXACT") : ""));
-  return [column, [`${label} certainty`, ...certainties]];
+  return [column, [t`${label} certainty`, ...certainties]];
 }
 
 /** `labels` has one entry for each column. Null leaves the column out. */

@@ -1,6 +1,7 @@
 // The names of the agents whose logs can be read, as the server gives them.
 import { SETTLED, useOperation } from "../api/client";
 import { Sources } from "../api/generated";
+import { activeLanguage } from "../i18n/runtime";
 
 const useSources = () => useOperation(Sources, {}, { session: SETTLED }).data?.sources;
 
@@ -13,5 +14,5 @@ export function useSourceName(): (source: string) => string {
 /** Every agent's name, as in "A, B or C". */
 export function useAnySourceName(): string {
   const names = useSources()?.map(({ displayName }) => displayName) ?? ["agent"];
-  return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
+  return new Intl.ListFormat(activeLanguage() === "zh" ? "zh-CN" : "en-GB", { type: "disjunction" }).format(names);
 }

@@ -1,5 +1,7 @@
 // The ways that totals are shown, wherever they come from.
+
 import type { ComponentChildren } from "preact";
+import { plural, t } from "#macro";
 import type {
   BriefTotals,
   Certainty,
@@ -9,7 +11,7 @@ import type {
   ToolFigures,
   UsageFields,
 } from "../api/generated";
-import { compact, count, dollars, percent, plural } from "../lib/format";
+import { compact, count, dollars, percent } from "../lib/format";
 import { exactNumber } from "./csv";
 import { Tile } from "./Layout";
 import { Shares } from "./Shares";
@@ -29,29 +31,30 @@ export function TotalCost({ totals, terse }: Props) {
   return <Cost value={totals?.cost} certainty={totals?.certainty.cost} terse={terse} />;
 }
 
+const calls = (value: number) => plural(value, { one: "# call", other: "# calls" });
+
 /** Why some totals are not exact, and what else explains their cost. */
 export function TotalNotes({ totals }: { totals: FullTotals }) {
-  const { estimatedOutputTokens: output, estimatedCost: cost } = totals;
-  const calls = (value: number) => plural(value, "call");
+  const { estimatedOutputTokens: output, estimatedCost: cost, missingTraceCount } = totals;
   const notes = [
-    totals.lowerBoundCallCount > 0 && `The log lacks the final output count of ${calls(totals.lowerBoundCallCount)}.`,
-    output !== null && `By the size of the answers, output is about ${compact(output)} tokens.`,
-    cost !== null && `That makes the cost about ${dollars(cost)}.`,
+    totals.lowerBoundCallCount > 0 && t`The log lacks the final output count of ${calls(totals.lowerBoundCallCount)}.`,
+    output !== null && t`By the size of the answers, output is about ${compact(output)} tokens.`,
+    cost !== null && t`That makes the cost about ${dollars(cost)}.`,
     totals.estimatedCallCount > 0 &&
-      `The price of ${calls(totals.estimatedCallCount)} is an estimate, from the agent's own total.`,
-    totals.noUsageCallCount > 0 && `Tokens and cost leave out ${calls(totals.noUsageCallCount)} with no logged usage.`,
-    totals.missingTraceCount > 0 &&
-      `Tokens and cost leave out ${plural(totals.missingTraceCount, "subagent run")} with no trace.`,
+      t`The price of ${calls(totals.estimatedCallCount)} is an estimate, from the agent's own total.`,
+    totals.noUsageCallCount > 0 && t`Tokens and cost leave out ${calls(totals.noUsageCallCount)} with no logged usage.`,
+    missingTraceCount > 0 &&
+      t`Tokens and cost leave out ${plural(missingTraceCount, { one: "# subagent run", other: "# subagent runs" })} with no trace.`,
     totals.longContextCallCount > 0 &&
-      `${count(totals.longContextCallCount)} of ${calls(totals.modelCallCount)} paid the higher long-context rates.`,
+      t`${count(totals.longContextCallCount)} of ${calls(totals.modelCallCount)} paid the higher long-context rates.`,
   ].filter(Boolean);
   return notes.length > 0 ? <p class="muted">{notes.join(" ")}</p> : null;
 }
 
 function costNote({ unpricedCallCount, estimatedCost, certainty }: FullTotals): string {
-  if (unpricedCallCount) return `${plural(unpricedCallCount, "call")} unpriced`;
-  if (estimatedCost !== null) return `about ${dollars(estimatedCost)}`;
-  return certainty.cost === "ESTIMATED" ? "an estimate" : "at list prices";
+  if (unpricedCallCount) return t`${calls(unpricedCallCount)} unpriced`;
+  if (estimatedCost !== null) return t`about ${dollars(estimatedCost)}`;
+  return certainty.cost === "ESTIMATED" ? t`an estimate` : t`at list prices`;
 }
 
 export function Failures({ value }: { value: number }) {
@@ -83,50 +86,57 @@ export function TokenShares({ usage, certainty }: { usage: UsageFields; certaint
     <Shares
       whole={usage.total}
       shares={[
-        { label: "Cache read", tone: "cache-read", ...bucket(usage.cacheRead) },
-        { label: "Cache write", tone: "cache-write", ...bucket(usage.cacheWrite) },
-        { label: "Input, uncached", tone: "user", ...bucket(usage.input) },
-        { label: "Reasoning", tone: "reasoning", ...bucket(usage.reasoning, "tokens") },
-        { label: "Output", tone: "output", ...bucket(usage.output, "tokens") },
+        { label: t`Cache read`, tone: "cache-read", ...bucket(usage.cacheRead) },
+        { label: t`Cache write`, tone: "cache-write", ...bucket(usage.cacheWrite) },
+        { label: t`Input, uncached`, tone: "user", ...bucket(usage.input) },
+        { label: t`Reasoning`, tone: "reasoning", ...bucket(usage.reasoning, "tokens") },
+        { label: t`Output`, tone: "output", ...bucket(usage.output, "tokens") },
       ]}
     />
   );
 }
 
-const failed = (value: number) => value > 0 && <span class="failed">{count(value)} failed</span>;
+const failed = (value: number) => value > 0 && <span class="failed">{t`${count(value)} failed`}</span>;
 
 export function TotalTiles({ totals, children }: { totals: FullTotals; children?: ComponentChildren }) {
   const { retryCount, cacheRebuilds, meanTimeToFirstTokenMs, outputTokensPerSecond } = totals;
-  const retries = retryCount > 0 && plural(retryCount, "retry", "retries");
+  const retries = retryCount > 0 && plural(retryCount, { one: "# retry", other: "# retries" });
   return (
     <dl class="tiles">
-      <Tile label="Cost" note={costNote(totals)}>
+      <Tile label={t`Cost`} note={costNote(totals)}>
         <TotalCost totals={totals} />
       </Tile>
-      <Tile label="Tokens" note={totals.certainty.tokens === "AT_LEAST" && "a lower bound"}>
+      <Tile label={t`Tokens`} note={totals.certainty.tokens === "AT_LEAST" && t`a lower bound`}>
         <TotalTokens totals={totals} />
       </Tile>
       <Tile
-        label="Model calls"
-        note={failed(totals.failedCallCount) || retries || plural(totals.promptCount, "prompt")}
+        label={t`Model calls`}
+        note={
+          failed(totals.failedCallCount) ||
+          retries ||
+          plural(totals.promptCount, { one: "# prompt", other: "# prompts" })
+        }
       >
         <Count value={totals.modelCallCount} />
       </Tile>
-      <Tile label="Tool calls" note={failed(totals.toolErrorCount)}>
+      <Tile label={t`Tool calls`} note={failed(totals.toolErrorCount)}>
         <Count value={totals.toolCallCount} />
       </Tile>
-      <Tile label="Cache hit rate" note={cacheRebuilds.count > 0 && plural(cacheRebuilds.count, "rebuild")}>
+      <Tile
+        label={t`Cache hit rate`}
+        note={cacheRebuilds.count > 0 && plural(cacheRebuilds.count, { one: "# rebuild", other: "# rebuilds" })}
+      >
         <Rate value={totals.cacheHitRate} />
       </Tile>
       {meanTimeToFirstTokenMs !== null && (
         <Tile
-          label="First token"
-          note={outputTokensPerSecond ? `then ${count(outputTokensPerSecond)} tokens/s` : "mean"}
+          label={t`First token`}
+          note={outputTokensPerSecond ? t`then ${count(outputTokensPerSecond)} tokens/s` : t`mean`}
         >
           <Duration value={meanTimeToFirstTokenMs} />
         </Tile>
       )}
-      <Tile label="Skill uses">
+      <Tile label={t`Skill uses`}>
         <Count value={totals.skillUseCount} />
       </Tile>
       {children}
@@ -134,7 +144,7 @@ export function TotalTiles({ totals, children }: { totals: FullTotals; children?
   );
 }
 
-/** A sortable column of figures. */
+/** A column of figures. To sort by it, give `sort`: its name in the address, the same in every language. */
 export function figures<Row, Value extends number | null | undefined>(
   label: string,
   value: (row: Row) => Value,
@@ -145,11 +155,12 @@ export function figures<Row, Value extends number | null | undefined>(
   return { label, sort, value, numeric: true, cell: (row) => <Figure value={value(row)} terse />, ...more };
 }
 
-export const CARRYING_COST = "What all the later calls paid to have it in their prompts";
+export const CARRYING_COST = t`What all the later calls paid to have it in their prompts`;
 
 /** Columns take the certainty of the prompts' cost in the totals that their rows come from. */
 function carryingCostColumn<Row extends { carryingCost: number | null }>(certainty?: Certainty): Column<Row> {
-  return figures("Carrying cost", (row: Row) => row.carryingCost, Cost, {
+  return figures(t`Carrying cost`, (row: Row) => row.carryingCost, Cost, {
+    sort: "carrying-cost",
     hint: CARRYING_COST,
     cell: (row) => <Cost value={row.carryingCost} certainty={certainty} terse />,
   });
@@ -162,20 +173,20 @@ export function nameColumn<Row extends { name: string }>(label: string): Column<
 }
 
 export const toolColumns = (totals?: BriefTotals): Column<ToolFigures>[] => [
-  figures("Calls", (tool) => tool.callCount, Count),
-  figures("Failed", (tool) => tool.failureCount, Failures),
-  figures("Failure rate", (tool) => tool.failureRate, Rate, { from: "medium" }),
-  figures("Median", (tool) => tool.medianDurationMs, Duration, { from: "medium" }),
-  figures("p95", (tool) => tool.p95DurationMs, Duration, { from: "medium" }),
-  figures("Total time", (tool) => tool.totalDurationMs, Duration, { from: "medium" }),
-  figures("Result tokens", (tool) => tool.resultTokens, Tokens, { from: "medium" }),
+  figures(t`Calls`, (tool) => tool.callCount, Count, { sort: "calls" }),
+  figures(t`Failed`, (tool) => tool.failureCount, Failures, { sort: t`failed` }),
+  figures(t`Failure rate`, (tool) => tool.failureRate, Rate, { sort: "failure-rate", from: "medium" }),
+  figures(t`Median`, (tool) => tool.medianDurationMs, Duration, { sort: "median", from: "medium" }),
+  figures("p95", (tool) => tool.p95DurationMs, Duration, { sort: "p95", from: "medium" }),
+  figures(t`Total time`, (tool) => tool.totalDurationMs, Duration, { sort: "total-time", from: "medium" }),
+  figures(t`Result tokens`, (tool) => tool.resultTokens, Tokens, { sort: "result-tokens", from: "medium" }),
   carryingCostColumn(totals?.certainty.promptCost),
 ];
 
 export const skillColumns = (totals?: BriefTotals): Column<SkillFigures>[] => [
-  { label: "Versions", from: "medium", cell: (skill) => skill.versions.join(", ") || <Unknown /> },
-  figures("Uses", (skill) => skill.useCount, Count),
-  figures("Failed", (skill) => skill.failureCount, Failures),
-  figures("Body tokens", (skill) => skill.tokenCount, Tokens, { from: "medium" }),
+  { label: t`Versions`, from: "medium", cell: (skill) => skill.versions.join(", ") || <Unknown /> },
+  figures(t`Uses`, (skill) => skill.useCount, Count, { sort: "uses" }),
+  figures(t`Failed`, (skill) => skill.failureCount, Failures, { sort: t`failed` }),
+  figures(t`Body tokens`, (skill) => skill.tokenCount, Tokens, { sort: "body-tokens", from: "medium" }),
   carryingCostColumn(totals?.certainty.promptCost),
 ];

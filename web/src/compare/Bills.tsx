@@ -1,5 +1,7 @@
 // How two bills differ: in total, by factor and by subject.
+
 import type { ComponentChildren } from "preact";
+import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import {
   type ChangeFigures,
@@ -47,9 +49,11 @@ export function Bills(props: Props) {
     <Loaded query={query}>
       {({ compare: difference }) => (
         <>
-          {difference.ranksByTokens && <Note>The change in cost is not known, so changes are shown in tokens.</Note>}
+          {difference.ranksByTokens && (
+            <Note>{t`The change in cost is not known, so changes are shown in tokens.`}</Note>
+          )}
           {difference.costCertainty === "ESTIMATED" && (
-            <Note>One bill or both is a lower bound or an estimate, so the changes are estimates.</Note>
+            <Note>{t`One bill or both is a lower bound or an estimate, so the changes are estimates.`}</Note>
           )}
           <div class="columns">
             <Totals {...props} difference={difference} />
@@ -72,45 +76,45 @@ function Totals({ difference, names, moreTotals = [] }: PartProps) {
   });
   const rows: TotalRow[] = [
     {
-      label: "Cost",
+      label: t`Cost`,
       ...both(({ cost, certainty, modelCallCount }) =>
-        modelCallCount ? <Cost value={cost} certainty={certainty.cost} /> : <Unknown text="no calls" />,
+        modelCallCount ? <Cost value={cost} certainty={certainty.cost} /> : <Unknown text={t`no calls`} />,
       ),
       change: <Change value={difference.costChange} write={dollars} certainty={difference.costCertainty} />,
     },
     {
-      label: "Tokens",
+      label: t`Tokens`,
       ...both(({ usage, certainty }) => <Tokens value={usage.total} certainty={certainty.tokens} />),
       change: <Change value={difference.tokenChange} write={compact} certainty={difference.tokenCertainty} />,
     },
-    counted("Model calls", "modelCallCount"),
-    counted("Tool calls", "toolCallCount"),
-    counted("Tool errors", "toolErrorCount"),
+    counted(t`Model calls`, "modelCallCount"),
+    counted(t`Tool calls`, "toolCallCount"),
+    counted(t`Tool errors`, "toolErrorCount"),
     ...moreTotals,
   ];
   const columns: Column<TotalRow>[] = [
-    { label: "Total", main: true, cell: (row) => row.label },
+    { label: t`Total`, main: true, cell: (row) => row.label },
     { label: names.a, numeric: true, cell: (row) => row.a },
     { label: names.b, numeric: true, cell: (row) => row.b },
-    { label: "Change", numeric: true, cell: (row) => row.change },
+    { label: t`Change`, numeric: true, cell: (row) => row.change },
   ];
   return (
-    <Section title="Totals">
-      <FramedTable label="Totals" {...{ columns, rows }} />
+    <Section title={t`Totals`}>
+      <FramedTable label={t`Totals`} {...{ columns, rows }} />
     </Section>
   );
 }
 
 const FACTORS: Record<Factor, { label: string; hint: string; write(value: number): string }> = {
-  SESSIONS: { label: "Sessions", hint: "Sessions that called a model", write: count },
-  CALLS_PER_SESSION: { label: "Calls a session", hint: "The average", write: (calls) => calls.toFixed(1) },
-  PROMPT_SIZE: { label: "Prompt size", hint: "The average number of prompt tokens in a call", write: compact },
+  SESSIONS: { label: t`Sessions`, hint: t`Sessions that called a model`, write: count },
+  CALLS_PER_SESSION: { label: t`Calls a session`, hint: t`The average`, write: (calls) => calls.toFixed(1) },
+  PROMPT_SIZE: { label: t`Prompt size`, hint: t`The average number of prompt tokens in a call`, write: compact },
   TOKEN_PRICE: {
-    label: "Price of 1M prompt tokens",
-    hint: "It moves with the model, the share that was cached and the amount of output",
+    label: t`Price of 1M prompt tokens`,
+    hint: t`It moves with the model, the share that was cached and the amount of output`,
     write: (price) => dollars(price * 1_000_000),
   },
-  REBUILDS: { label: "Cache rebuilds", hint: "Their effect is the change in their extra cost", write: count },
+  REBUILDS: { label: t`Cache rebuilds`, hint: t`Their effect is the change in their extra cost`, write: count },
 };
 
 function Factors({ difference, names }: PartProps) {
@@ -121,11 +125,15 @@ function Factors({ difference, names }: PartProps) {
     label: names[key],
     numeric: true,
     cell: ({ factor, [key]: value }) =>
-      value === null ? <Unknown terse text="Not known" /> : <span class="figure">{FACTORS[factor].write(value)}</span>,
+      value === null ? (
+        <Unknown terse text={t`Not known`} />
+      ) : (
+        <span class="figure">{FACTORS[factor].write(value)}</span>
+      ),
   });
   const columns: Column<Row>[] = [
     {
-      label: "Factor",
+      label: t`Factor`,
       main: true,
       cell: ({ factor }) => <span title={FACTORS[factor].hint}>{FACTORS[factor].label}</span>,
     },
@@ -133,17 +141,17 @@ function Factors({ difference, names }: PartProps) {
     side("b"),
     barColumn(rows, effect, "110px"),
     {
-      label: "Effect",
-      hint: "The effects add up to the change. Each is averaged over every order of changing the factors.",
+      label: t`Effect`,
+      hint: t`The effects add up to the change. Each is averaged over every order of changing the factors.`,
       numeric: true,
       cell: (row) => <BillChange value={effect(row)} of={difference} />,
     },
   ];
   return (
     <Section
-      title={difference.ranksByTokens ? "What made the change in prompt tokens" : "What made the change in cost"}
+      title={difference.ranksByTokens ? t`What made the change in prompt tokens` : t`What made the change in cost`}
     >
-      <FramedTable label="Factors" {...{ columns, rows }} />
+      <FramedTable label={t`Factors`} {...{ columns, rows }} />
     </Section>
   );
 }
@@ -151,7 +159,7 @@ function Factors({ difference, names }: PartProps) {
 function barColumn<Row>(rows: Row[], change: (row: Row) => number | null, width: string): Column<Row> {
   const among = rows.map(change);
   const cell = (row: Row) => <ChangeBar value={change(row)} among={among} />;
-  return { label: "Compared", unlabelled: true, from: "medium", width, cell };
+  return { label: t`Compared`, unlabelled: true, from: "medium", width, cell };
 }
 
 function Subjects({ a, b, names, difference, href }: PartProps) {
@@ -171,31 +179,31 @@ function Subjects({ a, b, names, difference, href }: PartProps) {
       ),
   });
   const columnsFor = (rows: ChangeFigures[]): Column<ChangeFigures>[] => [
-    { label: "Kind", width: "104px", cell: ({ kind }) => <KindBadge kind={kind} /> },
+    { label: t`Kind`, width: "104px", cell: ({ kind }) => <KindBadge kind={kind} /> },
     {
-      label: "Subject",
+      label: t`Subject`,
       main: true,
       cell: ({ name, repository }) => (
         <span title={name}>
-          {oneLine(name) || "(no name)"} {repository && <span class="muted">{repositoryName(repository)}</span>}
+          {oneLine(name) || t`(no name)`} {repository && <span class="muted">{repositoryName(repository)}</span>}
         </span>
       ),
     },
     side("a", "A"),
     side("b", "B"),
     barColumn(rows, change, "16vw"),
-    { label: "Change", numeric: true, cell: (row) => <BillChange value={change(row)} of={difference} /> },
+    { label: t`Change`, numeric: true, cell: (row) => <BillChange value={change(row)} of={difference} /> },
   ];
   const total = (
     <span class="line">
-      <span class="muted">All subjects</span>
+      <span class="muted">{t`All subjects`}</span>
       <BillChange value={change(difference)} of={difference} />
     </span>
   );
   return (
-    <Section title="Largest changes" aside={total}>
-      <Paged pages={pages} empty="Neither side has any subjects">
-        {(rows) => <FramedTable label="Changes" columns={columnsFor(rows)} {...{ rows, href }} />}
+    <Section title={t`Largest changes`} aside={total}>
+      <Paged pages={pages} empty={t`Neither side has any subjects`}>
+        {(rows) => <FramedTable label={t`Changes`} columns={columnsFor(rows)} {...{ rows, href }} />}
       </Paged>
     </Section>
   );

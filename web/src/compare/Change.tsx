@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { Certainty, Difference } from "../api/generated";
 import { compact, dollars } from "../lib/format";
 import { exactNumber } from "../ui/csv";
@@ -11,7 +12,7 @@ interface Props {
 
 /** A difference, with its sign. */
 export function Change({ value, write, certainty = "EXACT" }: Props) {
-  if (value === null) return <Unknown terse text="The change is not known" />;
+  if (value === null) return <Unknown terse text={t`The change is not known`} />;
   const isNone = Math.abs(value) < 1e-9; // Sums of floats leave dust, which is no change.
   const figure = isNone ? write(0) : (value > 0 ? "+" : "−") + write(Math.abs(value));
   return (

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { CompareSessions, type SessionSide } from "../api/generated";
 import { duration, modelName, shortId } from "../lib/format";
@@ -22,19 +23,19 @@ export function ComparePage() {
   const params = useUrl().searchParams;
   const [a, b] = [params.get("a") ?? "", params.get("b") ?? ""];
   const query = useOperation(CompareSessions, { a, b }, { enabled: Boolean(a && b) });
-  useTitle("Compare");
+  useTitle(t`Compare`);
   if (!a || !b) {
     return (
-      <Empty title="Tick two sessions to compare them">
+      <Empty title={t`Tick two sessions to compare them`}>
         <a class="link" href="/">
-          Go to the sessions
+          {t`Go to the sessions`}
         </a>
       </Empty>
     );
   }
   return (
     <div class="scroll sheet">
-      <h1 class="unseen">Two sessions compared</h1>
+      <h1 class="unseen">{t`Two sessions compared`}</h1>
       <Loaded query={query}>{({ compareSessions }) => <Comparison sessions={compareSessions} />}</Loaded>
     </div>
   );
@@ -48,7 +49,7 @@ function Comparison({ sessions }: { sessions: CompareSessions["compareSessions"]
       <div class="compare-heads">
         <Head side="a" session={a} />
         <Head side="b" session={b} />
-        <Button onClick={() => setParams({ a: ids.b, b: ids.a })}>Swap</Button>
+        <Button onClick={() => setParams({ a: ids.b, b: ids.a })}>{t`Swap`}</Button>
       </div>
       <Bills
         a={{ filter: { taskIds: [ids.a] } }}
@@ -56,7 +57,7 @@ function Comparison({ sessions }: { sessions: CompareSessions["compareSessions"]
         names={NAMES}
         moreTotals={[activeTime(a, b)]}
       />
-      <Section title="Prompt size of the main agent">
+      <Section title={t`Prompt size of the main agent`}>
         <Curves {...{ a, b }} />
       </Section>
       <Texts {...ids} />
@@ -96,7 +97,7 @@ function activeMs({ timeBreakdown: time }: SessionSide): number | null {
 function activeTime(a: SessionSide, b: SessionSide): TotalRow {
   const [first, second] = [activeMs(a), activeMs(b)];
   return {
-    label: "Active time",
+    label: t`Active time`,
     a: <Duration value={first} />,
     b: <Duration value={second} />,
     change: <Change value={first === null || second === null ? null : second - first} write={duration} />,

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
+import { t } from "#macro";
 import "uplot/dist/uPlot.min.css";
 import type { SessionSide } from "../api/generated";
 import { compact, count } from "../lib/format";
@@ -33,7 +34,7 @@ function optionsOf(width: number): uPlot.Options {
       { ...axis, size: 48, grid: { stroke: colour("line"), width: 1 }, values: (_, ticks) => ticks.map(compact) },
     ],
     series: [
-      { label: "Call", value },
+      { label: t`Call`, value },
       { ...curve, label: "A", stroke: colour("user"), dash: [6, 4] },
       { ...curve, label: "B", stroke: colour("tool") },
     ],
@@ -50,5 +51,7 @@ export function Curves({ a, b }: { a: SessionSide; b: SessionSide }) {
     const plot = new uPlot(optionsOf(width), uPlot.join([pointsOf(a), pointsOf(b)]), frame.current);
     return () => plot.destroy();
   }, [a, b, width, scheme]);
-  return <div ref={frame} class="compare-curves" role="img" aria-label="Prompt tokens of each call, in A and in B" />;
+  return (
+    <div ref={frame} class="compare-curves" role="img" aria-label={t`Prompt tokens of each call, in A and in B`} />
+  );
 }

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { type ChangeFigures, ComparePreviousPeriod } from "../api/generated";
 import { dateTime } from "../lib/format";
@@ -6,7 +7,7 @@ import { Empty, Loaded } from "../ui/States";
 import { hrefWith, type Selection, timeZone } from "../usage/selection";
 import { Bills } from "./Bills";
 
-const NAMES = { a: "Before", b: "After" };
+const NAMES = { a: t`Before`, b: t`After` };
 
 /** Only a subject that occurs in the period in force has anything to open. */
 const href = ({ id, tokensB, costB }: ChangeFigures) => (tokensB || costB ? hrefWith({ subject: id }) : undefined);
@@ -15,7 +16,7 @@ const href = ({ id, tokensB, costB }: ChangeFigures) => (tokensB || costB ? href
 export function Periods({ selection }: { selection: Selection }) {
   const { period } = selection;
   const query = useOperation(ComparePreviousPeriod, { period, timeZone }, { enabled: Boolean(period.since) });
-  if (!period.since) return <Empty title="Choose a period, to compare it with the one before" />;
+  if (!period.since) return <Empty title={t`Choose a period, to compare it with the one before`} />;
   return (
     <Loaded query={query}>
       {({ previousPeriod: before }) => (
@@ -23,7 +24,7 @@ export function Periods({ selection }: { selection: Selection }) {
           <Facts
             of={{
               [NAMES.a]: `${dateTime(before.since)} – ${dateTime(before.until)}`,
-              [NAMES.b]: `${dateTime(before.until)} – ${period.until ? dateTime(period.until) : "now"}`,
+              [NAMES.b]: `${dateTime(before.until)} – ${period.until ? dateTime(period.until) : t`now`}`,
             }}
           />
           <Bills a={{ ...selection, period: before }} b={selection} names={NAMES} href={href} />

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { usePages } from "../api/client";
 import { type CompareSessions, CompareSteps, type StepFigures } from "../api/generated";
 import { count } from "../lib/format";
@@ -24,23 +25,23 @@ export function Steps({ sessions }: { sessions: CompareSessions["compareSessions
   ];
   const choice = (
     <Toggle value={differing} onChange={(differing) => setParams({ differing }, { replace: true })}>
-      Only the differences
+      {t`Only the differences`}
     </Toggle>
   );
   return (
-    <Section title="Steps" aside={choice}>
+    <Section title={t`Steps`} aside={choice}>
       <dl class="tiles">
-        <Tile label="First step that differs">
-          {onlyAStepCount + onlyBStepCount ? count(sharedStartCount + 1) : "None"}
+        <Tile label={t`First step that differs`}>
+          {onlyAStepCount + onlyBStepCount ? count(sharedStartCount + 1) : t`None`}
         </Tile>
-        <Tile label="In both">{count(sharedStepCount)}</Tile>
-        <Tile label="Only in A">{count(onlyAStepCount)}</Tile>
-        <Tile label="Only in B">{count(onlyBStepCount)}</Tile>
+        <Tile label={t`In both`}>{count(sharedStepCount)}</Tile>
+        <Tile label={t`Only in A`}>{count(onlyAStepCount)}</Tile>
+        <Tile label={t`Only in B`}>{count(onlyBStepCount)}</Tile>
       </dl>
-      <Paged pages={pages} empty={differing ? "The steps are the same" : "Neither session called a tool"}>
+      <Paged pages={pages} empty={differing ? t`The steps are the same` : t`Neither session called a tool`}>
         {(steps) => (
           <div class="compare-steps">
-            <FramedTable label="Steps" columns={columns} rows={steps} />
+            <FramedTable label={t`Steps`} columns={columns} rows={steps} />
           </div>
         )}
       </Paged>
@@ -56,7 +57,7 @@ function StepCell({ step, side, taskId }: { step: StepFigures; side: "a" | "b"; 
       <a class="line" href={recordHref({ taskId }, call.id)} style={{ paddingLeft: 16 * step.depth }}>
         <span class="figure muted">{side === "a" ? step.numberA : step.numberB}</span>
         <Badge>{step.toolName}</Badge>
-        {call.state === "ERROR" && <Badge tone="failure">failed</Badge>}
+        {call.state === "ERROR" && <Badge tone="failure">{t`failed`}</Badge>}
         <span class="clip" title={oneLine(call.argsPreview)}>
           {oneLine(step.subjects.join(", "))} <span class="muted">{oneLine(call.argsPreview)}</span>
         </span>

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { CompareTexts, type TextKind, type TextOutcome, type TextPair } from "../api/generated";
 import { oneLine } from "../text/ansi";
@@ -7,17 +8,17 @@ import { Fold, Section } from "../ui/Layout";
 import { Loaded } from "../ui/States";
 
 const KINDS: Record<TextKind, string> = {
-  PROMPT: "Prompts",
-  SKILL: "Skill",
-  INSTRUCTIONS: "Instructions",
-  SYSTEM_PROMPT: "System prompt",
+  PROMPT: t`Prompts`,
+  SKILL: t`Skill`,
+  INSTRUCTIONS: t`Instructions`,
+  SYSTEM_PROMPT: t`System prompt`,
 };
 const OUTCOMES: Record<TextOutcome, string> = {
-  SAME: "The same",
-  CHANGED: "Changed",
-  ONLY_A: "Only in the log of A",
-  ONLY_B: "Only in the log of B",
-  UNKNOWN: "A log or the store lacks the text",
+  SAME: t`The same`,
+  CHANGED: t`Changed`,
+  ONLY_A: t`Only in the log of A`,
+  ONLY_B: t`Only in the log of B`,
+  UNKNOWN: t`A log or the store lacks the text`,
 };
 const LONGEST_OPEN_DIFF = 5000;
 
@@ -25,7 +26,7 @@ const LONGEST_OPEN_DIFF = 5000;
 export function Texts(ids: { a: string; b: string }) {
   const query = useOperation(CompareTexts, ids);
   return (
-    <Section title="Prompts and instructions">
+    <Section title={t`Prompts and instructions`}>
       <Loaded query={query}>
         {({ compareSessions: { texts } }) => texts.map((text) => <Text key={text.kind + text.name} {...text} />)}
       </Loaded>

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { Trans, t } from "#macro";
 import { SETTLED, useOperation } from "../api/client";
 import { LogPlaces } from "../api/generated";
 import { useViewer } from "../app/viewer";
@@ -14,9 +15,9 @@ export const DEFAULT_OPTIONS = { user: "", metadataOnly: false, keepSecrets: fal
 type Options = typeof DEFAULT_OPTIONS;
 
 const SWITCHES = {
-  metadataOnly: ["Metadata only", "keep usage, timing, sizes and costs, and no text"],
-  keepSecrets: ["Keep secrets", "do not mask keys and tokens"],
-  force: ["Replace", "even a stored session with turns that the log lacks"],
+  metadataOnly: [t`Metadata only`, t`keep usage, timing, sizes and costs, and no text`],
+  keepSecrets: [t`Keep secrets`, t`do not mask keys and tokens`],
+  force: [t`Replace`, t`even a stored session with turns that the log lacks`],
 };
 
 export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; onPlace(id: string): void }) {
@@ -31,19 +32,19 @@ export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; o
     <>
       <div class="drop-zone">
         <Icon name="upload" />
-        <strong>Drop files, a folder or a zip</strong>
-        <p class="muted">{agents} logs: files, exports, a data folder, or a database with its WAL file</p>
+        <strong>{t`Drop files, a folder or a zip`}</strong>
+        <p class="muted">{t`${agents} logs: files, exports, a data folder, or a database with its WAL file`}</p>
         <div class="line">
           <Button autofocus onClick={() => files.current?.click()}>
-            Choose files
+            {t`Choose files`}
           </Button>
-          <Button onClick={() => folder.current?.click()}>Choose a folder</Button>
+          <Button onClick={() => folder.current?.click()}>{t`Choose a folder`}</Button>
         </div>
         <input ref={files} type="file" hidden multiple onChange={onChange} />
         <input ref={folder} type="file" hidden {...{ webkitdirectory: true }} onChange={onChange} />
       </div>
       {offersPlaces && (
-        <Section title="On this computer">
+        <Section title={t`On this computer`}>
           <Loaded query={places}>
             {({ logPlaces }) =>
               logPlaces.length ? (
@@ -55,7 +56,7 @@ export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; o
                   </button>
                 ))
               ) : (
-                <p class="muted">No agent has left logs in its usual place.</p>
+                <p class="muted">{t`No agent has left logs in its usual place.`}</p>
               )
             }
           </Loaded>
@@ -68,7 +69,7 @@ export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; o
 export function OptionFields({ options, onChange }: { options: Options; onChange(options: Options): void }) {
   const viewer = useViewer();
   return (
-    <Section title="Options">
+    <Section title={t`Options`}>
       {keysOf(SWITCHES).map((name) => (
         <label key={name} class="line">
           <input
@@ -77,17 +78,19 @@ export function OptionFields({ options, onChange }: { options: Options; onChange
             onChange={() => onChange({ ...options, [name]: !options[name] })}
           />
           <span>
-            {SWITCHES[name][0]}
-            <span class="muted">: {SWITCHES[name][1]}</span>
+            <Trans>
+              {SWITCHES[name][0]}
+              <span class="muted">: {SWITCHES[name][1]}</span>
+            </Trans>
           </span>
         </label>
       ))}
       {viewer?.isAdmin && (
         <label class="line">
-          File under the user
+          {t`File under the user`}
           <input
             class="field"
-            placeholder={viewer.name ?? "optional"}
+            placeholder={viewer.name ?? t`optional`}
             value={options.user}
             onInput={(event) => onChange({ ...options, user: event.currentTarget.value })}
           />

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { t } from "#macro";
 import { run } from "../api/client";
 import {
   ImportFiles,
@@ -25,7 +26,7 @@ type Origin = { files: Chosen[] } | { placeId: string };
 
 interface Working {
   name: "working";
-  doing: "Reading" | "Importing";
+  doing: "reading" | "importing";
   sent?: [done: number, total: number];
 }
 
@@ -35,15 +36,23 @@ type Step =
   | Working
   | { name: "receipt"; receipt: Receipt };
 
-const TITLES = { choose: "Import logs", pick: "Choose sessions", working: "Import logs", receipt: "Import finished" };
+const TITLES = {
+  choose: t`Import logs`,
+  pick: t`Choose sessions`,
+  working: t`Import logs`,
+  receipt: t`Import finished`,
+};
+
+const DOINGS = { reading: t({ message: "Reading", context: "logs, before an import" }), importing: t`Importing` };
 
 function ProgressView({ doing, sent }: Working) {
   const progress = useStore(importProgress);
-  let [text, value] = [`${doing}…`, undefined as number | undefined];
+  const label = DOINGS[doing];
+  let [text, value] = [`${label}…`, undefined as number | undefined];
   if (sent && sent[0] < sent[1]) {
-    [text, value] = [`Uploading ${bytes(sent[0])} of ${bytes(sent[1])}`, sent[0] / sent[1]];
-  } else if (progress && doing === "Importing") {
-    text = `Importing: ${count(progress.doneSessionCount)} of ${count(progress.sessionCount)} sessions done`;
+    [text, value] = [t`Uploading ${bytes(sent[0])} of ${bytes(sent[1])}`, sent[0] / sent[1]];
+  } else if (progress && doing === "importing") {
+    text = t`Importing: ${count(progress.doneSessionCount)} of ${count(progress.sessionCount)} sessions done`;
     value = progress.doneByteCount / (progress.byteCount || 1);
   }
   return (
@@ -51,7 +60,7 @@ function ProgressView({ doing, sent }: Working) {
       <p class="figure" role="status">
         {text}
       </p>
-      {value === undefined ? <progress key="busy" aria-label={doing} /> : <progress aria-label={doing} value={value} />}
+      {value === undefined ? <progress key="busy" aria-label={label} /> : <progress aria-label={label} value={value} />}
     </div>
   );
 }
@@ -73,7 +82,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
   };
 
   async function importFrom(origin: Origin, sessionIds: string[] | null) {
-    const watch = begin("Importing");
+    const watch = begin("importing");
     const variables = { ...options, user: options.user.trim() || null, sessionIds };
     const { receipt } = await ("files" in origin
       ? upload(ImportFiles, variables, origin.files, watch)
@@ -84,9 +93,9 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
   }
 
   async function readFiles(found: Chosen[] | Promise<Chosen[]>, { sawOptions }: { sawOptions: boolean }) {
-    const watch = begin("Reading");
+    const watch = begin("reading");
     const files = await found;
-    if (!files.length) throw new Error("That folder has no files in it.");
+    if (!files.length) throw new Error(t`That folder has no files in it.`);
     const { sessions, warnings } = (await upload(PreviewUpload, {}, files, watch)).previewUpload;
     const nothingToAsk = sawOptions && !warnings.length && sessions.length === 1 && !sessions[0]?.wasDeleted;
     if (nothingToAsk) await importFrom({ files }, null);
@@ -94,7 +103,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
   }
 
   async function readPlace(placeId: string) {
-    begin("Reading");
+    begin("reading");
     const { logPlaces } = await run(LogPlaceSessions, {}, signal);
     const sessions = logPlaces.find(({ id }) => id === placeId)?.sessions ?? [];
     setStep({ name: "pick", origin: { placeId }, sessions, warnings: [] });

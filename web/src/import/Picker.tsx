@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { plural, t } from "#macro";
 import type { Listing } from "../api/generated";
-import { count, folderName, modelName, plural } from "../lib/format";
+import { count, folderName, modelName } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { Badge, Note } from "../ui/Badge";
 import { Button, FindField } from "../ui/Controls";
@@ -38,26 +39,26 @@ export function Picker({ sessions, warnings, options, onBack, onImport }: Props)
 
   const columns: Column<Listing>[] = [
     {
-      label: "Session",
+      label: t`Session`,
       main: true,
       cell: ({ id, firstQuery, title, isStored, hasMore, wasDeleted }) => (
         <label class="line" title={[id, oneLine(firstQuery)].join("\n")}>
           <input type="checkbox" checked={picked.has(id)} onChange={() => pick([id], !picked.has(id))} />
-          <span class="clip">{oneLine(title || firstQuery) || <span class="muted">No prompt</span>}</span>
-          {isStored && <Badge outline>{hasMore ? "has more" : "stored"}</Badge>}
-          {wasDeleted && <Badge outline>deleted</Badge>}
+          <span class="clip">{oneLine(title || firstQuery) || <span class="muted">{t`No prompt`}</span>}</span>
+          {isStored && <Badge outline>{hasMore ? t`has more` : t`stored`}</Badge>}
+          {wasDeleted && <Badge outline>{t`deleted`}</Badge>}
         </label>
       ),
     },
-    { label: "Project", from: "medium", cell: ({ project }) => (project ? folderName(project) : <Unknown terse />) },
-    { label: "Model", from: "medium", cell: ({ model }) => (model ? modelName(model) : <Unknown terse />) },
+    { label: t`Project`, from: "medium", cell: ({ project }) => (project ? folderName(project) : <Unknown terse />) },
+    { label: t`Model`, from: "medium", cell: ({ model }) => (model ? modelName(model) : <Unknown terse />) },
     {
-      label: "Turns",
-      hint: "A quick count, which can leave out subagents",
+      label: t`Turns`,
+      hint: t`A quick count, which can leave out subagents`,
       numeric: true,
       cell: ({ turnCount }) => (turnCount === null ? <Unknown terse /> : `~${count(turnCount)}`),
     },
-    { label: "Time", numeric: true, cell: ({ createdAt }) => <Time value={createdAt} terse /> },
+    { label: t`Time`, numeric: true, cell: ({ createdAt }) => <Time value={createdAt} terse /> },
   ];
 
   return (
@@ -83,28 +84,28 @@ export function Picker({ sessions, warnings, options, onBack, onImport }: Props)
               )
             }
           />
-          Select all {count(offered.length)}
+          {t`Select all ${count(offered.length)}`}
         </label>
-        <FindField label="Filter" value={text} onChange={setText} />
+        <FindField label={t`Filter`} value={text} onChange={setText} />
       </div>
       <div class="scroll picker">
         {matching.length ? (
           <Table
-            label="Sessions found"
+            label={t`Sessions found`}
             columns={columns}
             rows={matching.slice(0, limit)}
             selected={({ id }) => picked.has(id)}
           />
         ) : (
-          <Empty title={sessions.length ? "No session matches" : "There are no sessions here"} />
+          <Empty title={sessions.length ? t`No session matches` : t`There are no sessions here`} />
         )}
-        {matching.length > limit && <Button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more</Button>}
+        {matching.length > limit && <Button onClick={() => setLimit(limit + PAGE_SIZE)}>{t`Show more`}</Button>}
       </div>
       <div class="picker-options">{options}</div>
       <footer>
-        <Button onClick={onBack}>Back</Button>
+        <Button onClick={onBack}>{t`Back`}</Button>
         <Button kind="primary" disabled={!picked.size} onClick={() => onImport([...picked])}>
-          Import {plural(picked.size, "session")}
+          {t`Import ${plural(picked.size, { one: "# session", other: "# sessions" })}`}
         </Button>
       </footer>
     </>

@@ -1,6 +1,8 @@
+import { plural, t } from "#macro";
 import type { ImportOutcome, Receipt } from "../api/generated";
-import { bytes, count, plural, words } from "../lib/format";
+import { bytes, count } from "../lib/format";
 import { placeHref } from "../lib/routes";
+import { words } from "../lib/words";
 import { oneLine } from "../text/ansi";
 import { Badge, Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
@@ -14,9 +16,9 @@ const SHOWN_SESSIONS = 10;
 type Row = Receipt["sessions"][number] & { outcome: ImportOutcome | undefined };
 
 const OUTCOMES: Partial<Record<ImportOutcome, string>> = {
-  IMPORTED: "new",
-  UPDATED: "updated",
-  UNCHANGED: "unchanged",
+  IMPORTED: t`new`,
+  UPDATED: t`updated`,
+  UNCHANGED: t`unchanged`,
 };
 
 /** The sessions that the import changed come first, since only the first few are shown. */
@@ -28,15 +30,15 @@ function rowsOf({ sessions, results }: Receipt): Row[] {
 }
 
 const COLUMNS: Column<Row>[] = [
-  { label: "Session", main: true, cell: ({ label }) => <span class="link">{oneLine(label)}</span> },
+  { label: t`Session`, main: true, cell: ({ label }) => <span class="link">{oneLine(label)}</span> },
   {
-    label: "Outcome",
+    label: t`Outcome`,
     cell: ({ outcome }) =>
       outcome && <Badge tone={outcome === "UNCHANGED" ? "system" : "context"}>{OUTCOMES[outcome]}</Badge>,
   },
-  { label: "Turns", from: "medium", numeric: true, cell: ({ totals }) => <Count value={totals.turnCount} /> },
-  { label: "Tokens", from: "medium", numeric: true, cell: ({ totals }) => <TotalTokens totals={totals} terse /> },
-  { label: "Cost", numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
+  { label: t`Turns`, from: "medium", numeric: true, cell: ({ totals }) => <Count value={totals.turnCount} /> },
+  { label: t`Tokens`, from: "medium", numeric: true, cell: ({ totals }) => <TotalTokens totals={totals} terse /> },
+  { label: t`Cost`, numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
 ];
 
 export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onMore(): void; onDone(): void }) {
@@ -45,19 +47,23 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
   const priceAdvice = sessions.find((session) => session.priceAdvice)?.priceAdvice;
   const deletedCount = receipt.results.filter(({ outcome }) => outcome === "IGNORED").length;
   const outcome = [
-    `${plural(receipt.importedCount, "session")} imported`,
-    receipt.unchangedCount && `${count(receipt.unchangedCount)} unchanged`,
-    deletedCount && `${count(deletedCount)} left out, since deleted earlier`,
-    receipt.failedCount && `${count(receipt.failedCount)} failed`,
-    receipt.skippedLineCount && `${plural(receipt.skippedLineCount, "unreadable line")} skipped`,
-    receipt.maskedSecretCount && `${plural(receipt.maskedSecretCount, "secret")} masked`,
-    receipt.evictedBytes && `${bytes(receipt.evictedBytes)} of older text removed`,
-  ];
+    t`${plural(receipt.importedCount, { one: "# session", other: "# sessions" })} imported`,
+    receipt.unchangedCount && t`${count(receipt.unchangedCount)} unchanged`,
+    deletedCount && t`${count(deletedCount)} left out, since deleted earlier`,
+    receipt.failedCount && t`${count(receipt.failedCount)} failed`,
+    receipt.skippedLineCount &&
+      t`${plural(receipt.skippedLineCount, { one: "# unreadable line", other: "# unreadable lines" })} skipped`,
+    receipt.maskedSecretCount &&
+      t`${plural(receipt.maskedSecretCount, { one: "# secret", other: "# secrets" })} masked`,
+    receipt.evictedBytes && t`${bytes(receipt.evictedBytes)} of older text removed`,
+  ]
+    .filter(Boolean)
+    .join(t({ message: ", ", context: "between clauses" }));
   return (
     <>
       <div class="dialog-body stack">
         <p role="status">
-          <strong>{outcome.filter(Boolean).join(", ")}.</strong>
+          <strong>{t`${outcome}.`}</strong>
         </p>
         {errors.map(({ message }, index) => (
           <Note key={index} tone="failure">
@@ -65,20 +71,30 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
           </Note>
         ))}
         {sessions.length > 0 && (
-          <FramedTable label="Imported" columns={COLUMNS} rows={sessions.slice(0, SHOWN_SESSIONS)} href={placeHref} />
+          <FramedTable
+            label={t`Imported`}
+            columns={COLUMNS}
+            rows={sessions.slice(0, SHOWN_SESSIONS)}
+            href={placeHref}
+          />
         )}
-        {sessions.length > SHOWN_SESSIONS && <p class="muted">And {count(sessions.length - SHOWN_SESSIONS)} more.</p>}
+        {sessions.length > SHOWN_SESSIONS && (
+          <p class="muted">{t`And ${count(sessions.length - SHOWN_SESSIONS)} more.`}</p>
+        )}
         {priceAdvice && (
           <Note tone="tool">
             <span>
-              Some calls have no price.{" "}
+              {t`Some calls have no price.`}{" "}
               {priceAdvice.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
             </span>
           </Note>
         )}
         <div>
           {warnings.length > 0 && (
-            <Fold head={plural(warnings.length, "warning")} startsOpen={warnings.length <= 3}>
+            <Fold
+              head={plural(warnings.length, { one: "# warning", other: "# warnings" })}
+              startsOpen={warnings.length <= 3}
+            >
               {warnings.map(({ message }, index) => (
                 <Note key={index} tone="tool">
                   {message}
@@ -86,7 +102,7 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
               ))}
             </Fold>
           )}
-          <Fold head={plural(files.length, "file")}>
+          <Fold head={plural(files.length, { one: "# file", other: "# files" })}>
             {files.map(({ name, outcome, reason }, index) => (
               <p key={index}>
                 <Badge tone={outcome === "FAILED" ? "failure" : "system"}>{words(outcome)}</Badge> <code>{name}</code>{" "}
@@ -97,9 +113,9 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
         </div>
       </div>
       <footer>
-        <Button onClick={onMore}>Import more</Button>
+        <Button onClick={onMore}>{t`Import more`}</Button>
         <Button kind="primary" onClick={onDone}>
-          Done
+          {t`Done`}
         </Button>
       </footer>
     </>

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { dataOf, type Operation, UNREACHABLE } from "../api/client";
 import type { Chosen } from "./files";
 
@@ -22,7 +23,7 @@ export async function upload<Result, Variables>(
     request.onload = resolve;
     request.onabort = () => reject(signal.reason);
     // Browsers refuse to send a file that has changed since it was chosen, and do not say that this is why.
-    request.onerror = () => reject(new Error(`${UNREACHABLE} If it is, a file has changed: choose the files again.`));
+    request.onerror = () => reject(new Error(t`${UNREACHABLE} If it is, a file has changed: choose the files again.`));
     signal.addEventListener("abort", () => request.abort());
     request.send(form);
   });

@@ -1,12 +1,28 @@
 import { useMutation } from "@tanstack/preact-query";
+import { plural, Trans, t } from "#macro";
 import { queries, run, useOperation } from "../api/client";
 import { DeleteSession, SessionHeirs } from "../api/generated";
 import { refreshAll } from "../api/live";
-import { dollars, plural } from "../lib/format";
+import { dollars } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Dialog } from "../ui/Dialog";
+
+/** What a fork takes over from the deleted session. */
+function Inheritance({ name, callCount, cost }: { name: string; callCount: number; cost: number | null }) {
+  const calls = plural(callCount, { one: "# call", other: "# calls" });
+  return cost === null ? (
+    <Trans>
+      The fork <strong>{name}</strong> has copies of {calls}, and keeps their text. They pass to it.
+    </Trans>
+  ) : (
+    <Trans>
+      The fork <strong>{name}</strong> has copies of {calls}, and keeps their text. Their cost, {dollars(cost)}, passes
+      to it.
+    </Trans>
+  );
+}
 
 export function DeleteDialog({ session, onClose }: { session: { taskId: string; label: string }; onClose(): void }) {
   const heirs = useOperation(SessionHeirs, { taskId: session.taskId }).data?.session?.heirs ?? [];
@@ -19,27 +35,25 @@ export function DeleteDialog({ session, onClose }: { session: { taskId: string; 
     onSuccess: onClose,
   });
   return (
-    <Dialog title="Delete this session?" onClose={onClose}>
+    <Dialog title={t`Delete this session?`} onClose={onClose}>
       <div class="dialog-body stack">
         <strong>{oneLine(session.label)}</strong>
         <p>
-          It leaves the store with all its text. The agent's own log is not touched, but if that is gone, this is the
-          only copy. It stays out of later imports until you choose it by name.
+          {t`It leaves the store with all its text. The agent's own log is not touched, but if that is gone, this is the only copy. It stays out of later imports until you choose it by name.`}
         </p>
         {heirs.map(({ session: fork, callCount, cost }) => (
           <p key={fork.taskId}>
-            The fork <strong>{oneLine(fork.label)}</strong> has copies of {plural(callCount, "call")}, and keeps their
-            text. {cost === null ? "They pass" : `Their cost, ${dollars(cost)}, passes`} to it.
+            <Inheritance name={oneLine(fork.label)} callCount={callCount} cost={cost} />
           </p>
         ))}
         {error && <Note tone="failure">{error.message}</Note>}
       </div>
       <footer>
         <Button autofocus disabled={isPending} onClick={onClose}>
-          Cancel
+          {t`Cancel`}
         </Button>
         <Button kind="danger" disabled={isPending} onClick={() => mutate()}>
-          Delete
+          {t`Delete`}
         </Button>
       </footer>
     </Dialog>

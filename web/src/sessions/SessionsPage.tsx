@@ -1,10 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
+import { plural, Trans, t } from "#macro";
 import { useOperation } from "../api/client";
 import { type SessionFilter, SessionList, type SessionOrder } from "../api/generated";
 import { useViewer } from "../app/viewer";
 import { useTicking } from "../compare/ticking";
 import { openImport } from "../import/opening";
-import { count, plural } from "../lib/format";
+import { count } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { remember } from "../lib/memory";
 import { placeHref } from "../lib/routes";
@@ -34,10 +35,10 @@ const ORDERS = {
   skills: "SKILLS",
 } satisfies Record<string, SessionOrder>;
 
-const FLAGS = { subagents: "Subagents", skills: "Skills", errors: "Errors" };
+const FLAGS = { subagents: t`Subagents`, skills: t`Skills`, errors: t`Errors` };
 
 /** Filters that only a link from the Usage page sets. */
-const LINKED = { type: "Subagent type", tool: "Tool", server: "MCP server", skill: "Skill" };
+const LINKED = { type: t`Subagent type`, tool: t`Tool`, server: t`MCP server`, skill: t`Skill` };
 
 function filterOf(params: URLSearchParams): SessionFilter {
   const filter: SessionFilter = {
@@ -77,7 +78,7 @@ export function SessionsPage() {
   const viewer = useViewer();
   const [doomed, setDoomed] = useState<ListedSession>();
   const ticking = useTicking();
-  useTitle("Sessions");
+  useTitle(t`Sessions`);
   useEffect(() => remember("app", "sessionList", withParams(url.href, { import: null })), [url]);
 
   const page = query.data?.sessions;
@@ -96,10 +97,10 @@ export function SessionsPage() {
 
   return (
     <>
-      <h1 class="unseen">Sessions</h1>
+      <h1 class="unseen">{t`Sessions`}</h1>
       <div class="toolbar">
         <FindField
-          label="Filter sessions"
+          label={t`Filter sessions`}
           value={params.get("text") ?? ""}
           onChange={(text) => narrow({ text }, { replace: true })}
           onEnter={() => document.querySelector<HTMLElement>("[data-row]")?.focus()}
@@ -116,7 +117,7 @@ export function SessionsPage() {
             (name) =>
               params.has(name) && (
                 <Toggle key={name} value onChange={() => narrow({ [name]: null })}>
-                  {LINKED[name]}: {params.get(name)} <Icon name="close" />
+                  {t`${LINKED[name]}: ${params.get(name) ?? ""}`} <Icon name="close" />
                 </Toggle>
               ),
           )}
@@ -124,14 +125,14 @@ export function SessionsPage() {
             <Toggle
               value={params.has("unprompted")}
               onChange={(on) => narrow({ unprompted: on })}
-              title="Also show the sessions in which nobody asked anything"
+              title={t`Also show the sessions in which nobody asked anything`}
             >
-              With no prompt <span class="figure muted">{count(unprompted)}</span>
+              {t`With no prompt`} <span class="figure muted">{count(unprompted)}</span>
             </Toggle>
           )}
           {filterCount > 0 && (
             <Button kind="quiet" onClick={() => navigate("/")}>
-              Clear
+              {t`Clear`}
             </Button>
           )}
         </Filters>
@@ -141,35 +142,35 @@ export function SessionsPage() {
           <Pending query={query} />
         ) : page.nodes.length ? (
           <Table
-            label="Sessions"
+            label={t`Sessions`}
             columns={[ticking.column, ...columns]}
             rows={page.nodes}
             order={order}
             href={placeHref}
           />
         ) : (
-          <Empty title={filterCount ? "No session matches these filters" : "No session to show here"}>
+          <Empty title={filterCount ? t`No session matches these filters` : t`No session to show here`}>
             <a class="link" href={filterCount ? "/" : "/?unprompted=1"}>
-              Show all sessions
+              {t`Show all sessions`}
             </a>
           </Empty>
         )}
       </div>
       {page && (
-        <nav class="pager line" aria-label="Pages of sessions">
-          <span class="grow muted figure">{plural(page.totalCount, "session")}</span>
+        <nav class="pager line" aria-label={t`Pages of sessions`}>
+          <span class="grow muted figure">{plural(page.totalCount, { one: "# session", other: "# sessions" })}</span>
           {ticking.action}
           <Button
             disabled={!page.pageInfo.hasPreviousPage}
             onClick={() => setParams({ before: page.pageInfo.startCursor, after: null })}
           >
-            Previous
+            {t({ message: "Previous", context: "a page" })}
           </Button>
           <Button
             disabled={!page.pageInfo.hasNextPage}
             onClick={() => setParams({ after: page.pageInfo.endCursor, before: null })}
           >
-            Next
+            {t({ message: "Next", context: "a page" })}
           </Button>
         </nav>
       )}
@@ -181,13 +182,15 @@ export function SessionsPage() {
 function EmptyStore() {
   const agents = useAnySourceName();
   return (
-    <Empty title="No sessions yet">
-      <p>Drop {agents} logs anywhere on this page: files, a folder or a zip.</p>
+    <Empty title={t`No sessions yet`}>
+      <p>{t`Drop ${agents} logs anywhere on this page: files, a folder or a zip.`}</p>
       <Button kind="primary" onClick={openImport}>
-        Import logs
+        {t`Import logs`}
       </Button>
       <p>
-        Or run <code>turnlens import</code> in a terminal. The sessions appear here as they arrive.
+        <Trans>
+          Or run <code>turnlens import</code> in a terminal. The sessions appear here as they arrive.
+        </Trans>
       </p>
     </Empty>
   );

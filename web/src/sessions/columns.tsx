@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { SessionList } from "../api/generated";
 import { day, exactTime, folderName, minute, modelName, shortId } from "../lib/format";
 import { oneLine } from "../text/ansi";
@@ -37,13 +38,13 @@ function Start({ at }: { at: string | null }) {
 
 export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Column<ListedSession>[] {
   const user: Column<ListedSession> = {
-    label: "User",
+    label: t`User`,
     from: "wide",
     cell: ({ user }) => <Short full={user} text={String} width={80} />,
   };
   return [
     {
-      label: "Session",
+      label: t`Session`,
       main: true,
       cell: ({ label, query, status }) => (
         <span class="line">
@@ -55,7 +56,7 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
       ),
     },
     {
-      label: "Id",
+      label: t`Id`,
       from: "wide",
       cell: ({ taskId }) => (
         <span class="mono muted" title={taskId} {...exactText(taskId)}>
@@ -63,14 +64,18 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
         </span>
       ),
     },
-    { label: "Project", from: "medium", cell: ({ project }) => <Short full={project} text={folderName} width={110} /> },
     {
-      label: "Source",
+      label: t`Project`,
+      from: "medium",
+      cell: ({ project }) => <Short full={project} text={folderName} width={110} />,
+    },
+    {
+      label: t`Source`,
       from: "wide",
       cell: ({ source, agentVersion }) => <Agent source={source} version={agentVersion} />,
     },
     {
-      label: "Model",
+      label: t`Model`,
       from: "medium",
       cell: ({ model, models }) => (
         <Short
@@ -81,34 +86,35 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
       ),
     },
     ...(hasUsers ? [user] : []),
-    { label: "Start", sort: "start", numeric: true, cell: ({ startTime }) => <Start at={startTime} /> },
+    { label: t`Start`, sort: "start", numeric: true, cell: ({ startTime }) => <Start at={startTime} /> },
     {
-      label: "End",
+      label: t`End`,
       sort: "end",
       from: "wide",
       numeric: true,
       cell: ({ startTime, endTime }) => <Time value={endTime} since={startTime} terse />,
     },
-    figures("Duration", (session) => session.durationMs, Duration, { from: "medium" }),
-    figures("Turns", (session) => session.totals.turnCount, Count, { from: "medium" }),
+    figures(t`Duration`, (session) => session.durationMs, Duration, { sort: "duration", from: "medium" }),
+    figures(t`Turns`, (session) => session.totals.turnCount, Count, { sort: "turns", from: "medium" }),
     {
-      label: "Tokens",
+      label: t`Tokens`,
       sort: "tokens",
       from: "medium",
       numeric: true,
       cell: ({ totals }) => <TotalTokens totals={totals} terse />,
     },
-    { label: "Cost", sort: "cost", numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
-    figures("Subagents", (session) => session.subagentCount, Count, {
+    { label: t`Cost`, sort: "cost", numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
+    figures(t`Subagents`, (session) => session.subagentCount, Count, {
+      sort: "subagents",
       from: "wide",
       cell: (session) => <Count value={session.subagentCount} certainty={session.subagentCountCertainty} terse />,
     }),
-    figures("Skills", (session) => session.totals.skillUseCount, Count, { from: "wide" }),
+    figures(t`Skills`, (session) => session.totals.skillUseCount, Count, { sort: "skills", from: "wide" }),
     {
-      label: "Delete",
+      label: t`Delete`,
       unlabelled: true,
       cell: (session) =>
-        mayDelete(session) && <IconButton icon="trash" label="Delete session" onClick={() => onDelete(session)} />,
+        mayDelete(session) && <IconButton icon="trash" label={t`Delete session`} onClick={() => onDelete(session)} />,
     },
   ];
 }

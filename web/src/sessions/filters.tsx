@@ -1,4 +1,5 @@
 // The session filters that the list and the Usage page share, as they stand in the address.
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { Facets, type Period, type SessionFilter, SOURCE_VALUES } from "../api/generated";
 import { folderName } from "../lib/format";
@@ -46,13 +47,17 @@ export function FacetFilters() {
   const { repositories = [], sources = [], users = [], models = [] } = useFacets()?.sessionFacets ?? {};
   return (
     <>
-      <ParamSelect name="repository" label="Repository" options={repositories.map(({ path, name }) => [path, name])} />
+      <ParamSelect
+        name="repository"
+        label={t`Repository`}
+        options={repositories.map(({ path, name }) => [path, name])}
+      />
       {/* These two show only once a link has set them. */}
-      <ParamSelect name="project" label="Project" options={[]} />
-      <ParamSelect name="branch" label="Branch" options={[]} />
-      <ParamSelect name="model" label="Model" options={models.map((model) => [model, model])} />
-      <ParamSelect name="source" label="Source" options={sources.map((source) => [source, sourceName(source)])} />
-      <ParamSelect name="user" label="User" options={users.map((user) => [user, user])} />
+      <ParamSelect name="project" label={t`Project`} options={[]} />
+      <ParamSelect name="branch" label={t`Branch`} options={[]} />
+      <ParamSelect name="model" label={t`Model`} options={models.map((model) => [model, model])} />
+      <ParamSelect name="source" label={t`Source`} options={sources.map((source) => [source, sourceName(source)])} />
+      <ParamSelect name="user" label={t`User`} options={users.map((user) => [user, user])} />
     </>
   );
 }
@@ -71,9 +76,9 @@ export function DateFilters() {
   );
   return (
     <span class="line">
-      {field("from", "From")}
-      <span class="muted">to</span>
-      {field("to", "To")}
+      {field("from", t`From`)}
+      <span class="muted">{t({ message: "to", context: "between two dates" })}</span>
+      {field("to", t`To`)}
     </span>
   );
 }

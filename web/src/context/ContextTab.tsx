@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
+import { plural, Trans, t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { ContextChart, ContextCosts, ContextRebuilds, type Rebuild } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
-import { plural } from "../lib/format";
 import { keysOf, setParams, useUrl, withParams } from "../lib/url";
 import { CarryingCost } from "../session/CarryingCost";
 import { AgentBadge, agentName, select, selectionHref, subtreeOf, usePage, useScope } from "../session/page";
@@ -56,7 +56,7 @@ function Chart() {
       {agents.length > 1 && (
         <select
           class="field"
-          aria-label="Agent"
+          aria-label={t`Agent`}
           value={agentId}
           onChange={({ currentTarget: { value } }) => setParams({ agent: value !== agent.id && value })}
         >
@@ -67,11 +67,11 @@ function Chart() {
           ))}
         </select>
       )}
-      <span class="muted from-medium">Click a call to see what changed. Drag to zoom, right-click to zoom out.</span>
+      <span class="muted from-medium">{t`Click a call to see what changed. Drag to zoom, right-click to zoom out.`}</span>
     </>
   );
   return (
-    <Section title="The prompt of each call" aside={aside}>
+    <Section title={t`The prompt of each call`} aside={aside}>
       {!series ? (
         <Pending query={query} />
       ) : series.turnIds.length ? (
@@ -83,7 +83,7 @@ function Chart() {
           onPick={select}
         />
       ) : (
-        <Empty title="No model call logged its usage" />
+        <Empty title={t`No model call logged its usage`} />
       )}
     </Section>
   );
@@ -116,39 +116,43 @@ function Costs() {
             shown: <Cost value={cost} certainty={certainty} />,
           })),
         }));
+        const calls = plural(count, { one: "# call", other: "# calls" });
         const rebuilt = count > 0 && (
           <span class="muted">
-            {plural(count, "call")} paid again for <Tokens value={tokens} /> cached tokens
-            {extraCost !== null && (
-              <>
-                : <CarryingCost value={extraCost} /> extra
-              </>
+            {extraCost === null ? (
+              <Trans>
+                {calls} paid again for <Tokens value={tokens} /> cached tokens
+              </Trans>
+            ) : (
+              <Trans>
+                {calls} paid again for <Tokens value={tokens} /> cached tokens: <CarryingCost value={extraCost} /> extra
+              </Trans>
             )}
           </span>
         );
         return (
           <div class="columns">
             <Section
-              title="Cost by category"
+              title={t`Cost by category`}
               aside={
                 <span class="muted">
-                  {agent.children.length > 0 && (session ? "With subagents" : "Without its subagents")}
+                  {agent.children.length > 0 && (session ? t`With subagents` : t`Without its subagents`)}
                 </span>
               }
             >
               {shares.length ? (
                 <Shares shares={shares} whole={found.totals.cost} />
               ) : (
-                <p class="muted">No call has a known price.</p>
+                <p class="muted">{t`No call has a known price.`}</p>
               )}
               {found.costBreakdown.some(({ category }) => category === "UNLOGGED") && (
                 <p class="muted">
-                  Unlogged was sent but is not in the log: the system prompt, tools and any missing history.
+                  {t`Unlogged was sent but is not in the log: the system prompt, tools and any missing history.`}
                 </p>
               )}
             </Section>
-            <Section title="Cache rebuilds" aside={rebuilt}>
-              {count ? <RebuildTable /> : <p class="muted">No call paid again for something that was cached.</p>}
+            <Section title={t`Cache rebuilds`} aside={rebuilt}>
+              {count ? <RebuildTable /> : <p class="muted">{t`No call paid again for something that was cached.`}</p>}
             </Section>
           </div>
         );
@@ -165,7 +169,7 @@ function RebuildTable() {
   const selected = useUrl().searchParams.get("record");
   const columns: Column<Rebuild>[] = [
     {
-      label: "Call, cause and place",
+      label: t`Call, cause and place`,
       main: true,
       cell: ({ callNumber, execution, cacheRebuild }) => (
         <span class="line">
@@ -179,14 +183,14 @@ function RebuildTable() {
         </span>
       ),
     },
-    figures("Tokens", ({ cacheRebuild }) => cacheRebuild?.tokens, Tokens),
-    figures("Extra cost", ({ cacheRebuild }) => cacheRebuild?.extraCost, CarryingCost),
+    figures(t`Tokens`, ({ cacheRebuild }) => cacheRebuild?.tokens, Tokens),
+    figures(t`Extra cost`, ({ cacheRebuild }) => cacheRebuild?.extraCost, CarryingCost),
   ];
   if (!pages.data) return <Pending query={pages} />;
   return (
     <>
       <FramedTable
-        label="Most expensive cache rebuilds"
+        label={t`Most expensive cache rebuilds`}
         columns={columns}
         rows={pages.data}
         href={({ id, execution }) =>

@@ -1,6 +1,6 @@
+import { plural, t } from "#macro";
 import { usePages } from "../api/client";
 import { type ContextItemOrder, type ContextItemPage, ContextItems } from "../api/generated";
-import { plural } from "../lib/format";
 import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
 import { CarryingCost } from "../session/CarryingCost";
 import { AgentBadge, selectionHref, useBrief, usePage, useScope } from "../session/page";
@@ -48,15 +48,15 @@ export function Items() {
   const highestCost = Math.max(...(pages.data ?? []).map(({ carryingCost }) => carryingCost ?? 0));
   const columns: Column<Item>[] = [
     {
-      label: "Item",
+      label: t`Item`,
       main: true,
       cell: (item) => (
         <span class="line context-item">
           <CategoryBadge {...item} />
           {item.execution.id !== agent.id && <AgentBadge id={item.execution.id} />}
           {item.duplicateOf && (
-            <Badge outline tone="failure" title="The same content was already in this context.">
-              repeat
+            <Badge outline tone="failure" title={t`The same content was already in this context.`}>
+              {t`repeat`}
             </Badge>
           )}
           <span class="clip">
@@ -65,28 +65,29 @@ export function Items() {
                 {brief(item.toolCall.argsPreview)} <span class="muted">→ {brief(item.preview)}</span>
               </>
             ) : (
-              brief(item.preview) || (item.imageCount > 0 && plural(item.imageCount, "image"))
+              brief(item.preview) ||
+              (item.imageCount > 0 && plural(item.imageCount, { one: "# image", other: "# images" }))
             )}
           </span>
         </span>
       ),
     },
     {
-      label: "From call",
+      label: t`From call`,
       from: "medium",
       numeric: true,
       cell: ({ firstCall }) => firstCall && `#${firstCall.callNumber}`,
     },
     {
-      label: "Tokens",
+      label: t`Tokens`,
       from: "medium",
       numeric: true,
       cell: (item) => <Size value={item.tokenCount} measured={item.tokenCountIsMeasured} terse />,
     },
-    figures("Calls", (item) => item.callCount, Count, { from: "medium", hint: "How many calls carried it" }),
-    figures("Carrying cost", (item) => item.carryingCost, CarryingCost, { hint: CARRYING_COST }),
+    figures(t`Calls`, (item) => item.callCount, Count, { from: "medium", hint: t`How many calls carried it` }),
+    figures(t`Carrying cost`, (item) => item.carryingCost, CarryingCost, { hint: CARRYING_COST }),
     {
-      label: "Cost compared",
+      label: t`Cost compared`,
       unlabelled: true,
       from: "wide",
       width: "110px",
@@ -96,36 +97,36 @@ export function Items() {
   const controls = (
     <span class="line wrap">
       <Segments
-        label="Order"
-        options={{ cost: "Most expensive", tokens: "Largest", calls: "Longest carried" }}
+        label={t`Order`}
+        options={{ cost: t`Most expensive`, tokens: t`Largest`, calls: t`Longest carried` }}
         value={order}
         onChange={(by) => setParams({ by: by !== usualOrder && by })}
       />
       <Select
-        label="Category"
+        label={t`Category`}
         options={OF_MESSAGES.map((each) => [each, CATEGORIES[each].label])}
         value={category}
         onChange={(chosen) => setParams({ category: chosen })}
       />
       <Toggle value={params.has("repeats")} onChange={(repeats) => setParams({ repeats })}>
-        Repeats
+        {t`Repeats`}
       </Toggle>
     </span>
   );
   return (
-    <Section title="What was carried" aside={controls}>
+    <Section title={t`What was carried`} aside={controls}>
       {!pages.data ? (
         <Pending query={pages} />
       ) : pages.data.length ? (
         <FramedTable
-          label="Context items"
+          label={t`Context items`}
           columns={columns}
           rows={pages.data}
           href={(item) => recordOf(item) && selectionHref(recordOf(item) ?? "")}
           selected={(item) => recordOf(item) === params.get("record")}
         />
       ) : (
-        <Empty title="Nothing of this kind was carried" />
+        <Empty title={t`Nothing of this kind was carried`} />
       )}
       <More pages={pages} />
     </Section>

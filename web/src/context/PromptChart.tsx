@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
+import { t } from "#macro";
 import type { PromptSeries } from "../api/generated";
 import { compact } from "../lib/format";
 import { clamp, useLatest, useWidth } from "../lib/hooks";
@@ -28,7 +29,7 @@ export function PromptChart({ series, layers: given, height, selectedId, onPick 
   const width = useWidth(frame);
   const scheme = useScheme();
   const layers = useMemo(
-    () => given ?? [{ label: "Prompt", tone: "prompt" as const, tokens: series.promptTokens }],
+    () => given ?? [{ label: t`Prompt`, tone: "prompt" as const, tokens: series.promptTokens }],
     [given, series],
   );
   const selected = series.turnIds.indexOf(selectedId ?? "");
@@ -81,7 +82,7 @@ export function PromptChart({ series, layers: given, height, selectedId, onPick 
         style={{ height }}
         role="slider"
         tabIndex={0}
-        aria-label="Prompt size per call"
+        aria-label={t`Prompt size per call`}
         aria-valuenow={series.callNumbers[hover?.index ?? Math.max(selected, 0)]}
         aria-valuemin={series.callNumbers[0]}
         aria-valuemax={series.callNumbers[last]}
@@ -106,21 +107,21 @@ export function PromptChart({ series, layers: given, height, selectedId, onPick 
         ))}
         {limit && (
           <span>
-            {showsWindow(series) && <span class="key-window" />} Window {compact(limit)}
-            {!showsWindow(series) && ", above the chart"}
+            {showsWindow(series) && <span class="key-window" />}{" "}
+            {showsWindow(series) ? t`Window ${compact(limit)}` : t`Window ${compact(limit)}, above the chart`}
           </span>
         )}
         {series.followsCompaction.includes(true) && (
           <span>
-            <span class="key-compaction" /> Compaction
+            <span class="key-compaction" /> {t`Compaction`}
           </span>
         )}
         {series.cacheRebuildTokens.some(Boolean) && (
           <span>
-            <span class="key-rebuild" /> Cache rebuild
+            <span class="key-rebuild" /> {t`Cache rebuild`}
           </span>
         )}
-        {series.inherited.includes(true) && <span>Faded: inherited</span>}
+        {series.inherited.includes(true) && <span>{t`Faded: inherited`}</span>}
       </p>
       {hover && (
         <Tooltip x={hover.x} y={hover.y}>
@@ -132,19 +133,20 @@ export function PromptChart({ series, layers: given, height, selectedId, onPick 
 }
 
 function CallTip({ series, layers, index }: { series: PromptSeries; layers: Layer[]; index: number }) {
+  const callNumber = series.callNumbers[index] ?? "";
   const rebuilt = series.cacheRebuildTokens[index];
   return (
     <>
       <p class="line">
-        <strong>Call #{series.callNumbers[index]}</strong>
-        {series.followsCompaction[index] && <Badge tone="summary">after compaction</Badge>}
-        {series.inherited[index] && <Badge outline>inherited</Badge>}
+        <strong>{t`Call #${callNumber}`}</strong>
+        {series.followsCompaction[index] && <Badge tone="summary">{t`after compaction`}</Badge>}
+        {series.inherited[index] && <Badge outline>{t`inherited`}</Badge>}
       </p>
       <Facts
         of={{
-          Prompt: <Tokens value={series.promptTokens[index]} />,
-          Cost: <Cost value={series.costs[index]} certainty={series.costCertainties[index]} />,
-          "Cache rebuild": Boolean(rebuilt) && <Tokens value={rebuilt} />,
+          [t`Prompt`]: <Tokens value={series.promptTokens[index]} />,
+          [t`Cost`]: <Cost value={series.costs[index]} certainty={series.costCertainties[index]} />,
+          [t`Cache rebuild`]: Boolean(rebuilt) && <Tokens value={rebuilt} />,
         }}
       />
       {layers.toReversed().map(

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { Certainty, ContextSubject, ContextSubjectItem } from "../api/generated";
 import { KindBadge } from "../profile/kinds";
 import { AgentBadge, selectionHref, useBrief, usePage } from "../session/page";
@@ -7,7 +8,7 @@ import { figures, Rate } from "../ui/totals";
 import { Cost, Count, Tokens } from "../ui/Values";
 
 const SHARE: Column<{ share: number | null }> = {
-  label: "Share",
+  label: t`Share`,
   numeric: true,
   cell: ({ share }) => <Rate value={share} terse />,
 };
@@ -20,7 +21,7 @@ interface SubjectProps {
 export function SubjectTable({ subjects, href }: SubjectProps) {
   const columns: Column<ContextSubject>[] = [
     {
-      label: "Subject",
+      label: t`Subject`,
       main: true,
       cell: ({ kind, name }) => (
         <span class="line">
@@ -31,15 +32,15 @@ export function SubjectTable({ subjects, href }: SubjectProps) {
         </span>
       ),
     },
-    figures("Uses", ({ useCount }) => useCount, Count, { from: "medium" }),
-    figures("Tokens", ({ tokens }) => tokens, Tokens, {
+    figures(t`Uses`, ({ useCount }) => useCount, Count, { from: "medium" }),
+    figures(t`Tokens`, ({ tokens }) => tokens, Tokens, {
       from: "medium",
-      hint: "Counted for each call that was sent them",
+      hint: t`Counted for each call that was sent them`,
     }),
-    { label: "Cost", numeric: true, cell: ({ cost, certainty }) => <Cost value={cost} certainty={certainty} terse /> },
+    { label: t`Cost`, numeric: true, cell: ({ cost, certainty }) => <Cost value={cost} certainty={certainty} terse /> },
     SHARE,
   ];
-  return <FramedTable label="Subjects" columns={columns} rows={subjects} href={href} />;
+  return <FramedTable label={t`Subjects`} columns={columns} rows={subjects} href={href} />;
 }
 
 interface ItemProps {
@@ -54,7 +55,7 @@ export function SubjectItemTable({ items, certainty, selectedId }: ItemProps) {
   const recordOf = ({ toolCall, turn }: ContextSubjectItem) => (toolCall ?? turn)?.id ?? "";
   const columns: Column<ContextSubjectItem>[] = [
     {
-      label: "Item",
+      label: t`Item`,
       main: true,
       cell: ({ turn, toolCall, message, isInferred }) => (
         <span class="line">
@@ -62,22 +63,22 @@ export function SubjectItemTable({ items, certainty, selectedId }: ItemProps) {
           {turn?.callNumber != null && <Badge tone="assistant">#{turn.callNumber}</Badge>}
           {toolCall && <Badge tone="tool">{toolCall.toolName}</Badge>}
           {isInferred && (
-            <Badge outline title="The log lacks this text. Its size comes from the call's usage.">
-              inferred
+            <Badge outline title={t`The log lacks this text. Its size comes from the call's usage.`}>
+              {t`inferred`}
             </Badge>
           )}
           <span class="clip">{brief(toolCall?.argsPreview ?? message?.preview)}</span>
         </span>
       ),
     },
-    figures("Tokens", ({ size }) => size, Tokens, { from: "medium" }),
-    figures("Calls", ({ callCount }) => callCount, Count, { from: "medium", hint: "How many calls carried it" }),
-    { label: "Cost", numeric: true, cell: ({ cost }) => <Cost value={cost} certainty={certainty} terse /> },
+    figures(t`Tokens`, ({ size }) => size, Tokens, { from: "medium" }),
+    figures(t`Calls`, ({ callCount }) => callCount, Count, { from: "medium", hint: t`How many calls carried it` }),
+    { label: t`Cost`, numeric: true, cell: ({ cost }) => <Cost value={cost} certainty={certainty} terse /> },
     SHARE,
   ];
   return (
     <FramedTable
-      label="What made this subject's cost"
+      label={t`What made this subject's cost`}
       columns={columns}
       rows={items}
       href={(item) => recordOf(item) && selectionHref(recordOf(item))}

@@ -1,4 +1,5 @@
 // One session's bill by subject: the chart, the ranked subjects, and the calls that made one of them.
+import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { ContextSubjectItems, ContextSubjects, ContextTree, OneContextSubject } from "../api/generated";
 import { setParams, useUrl, withParams } from "../lib/url";
@@ -18,13 +19,13 @@ export function Subjects() {
   const path = pathFromParam(params.get("zoom"));
   const subjectId = params.get("subject");
   const query = useOperation(ContextTree, { taskId, path }, { session: taskId, keepPrevious: true });
-  const scope = agent.number > 0 && <span class="muted">Of the whole session, not only this subagent</span>;
+  const scope = agent.number > 0 && <span class="muted">{t`Of the whole session, not only this subagent`}</span>;
   return (
-    <Section title="Where the money went" aside={scope}>
+    <Section title={t`Where the money went`} aside={scope}>
       <Loaded query={query}>
         {({ profile }) => (
           <>
-            {profile.pendingSessionCount > 0 && <Note>This session has not been analysed by subject yet.</Note>}
+            {profile.pendingSessionCount > 0 && <Note>{t`This session has not been analysed by subject yet.`}</Note>}
             <Icicle
               nodes={profile.tree}
               path={path}
@@ -69,9 +70,9 @@ function Calls({ taskId, id }: { taskId: string; id: string }) {
     <>
       <p class="line wrap">
         <a class="link" href={withParams(url.href, { subject: null })}>
-          ← All subjects
+          {t`← All subjects`}
         </a>
-        {subject === null && <span class="muted">This session has no such subject.</span>}
+        {subject === null && <span class="muted">{t`This session has no such subject.`}</span>}
         {subject && (
           <>
             <KindBadge kind={subject.kind} />

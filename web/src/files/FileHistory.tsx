@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { FileCall } from "../api/generated";
 import { AgentBadge, selectionHref } from "../session/page";
 import { Diff } from "../text/Diff";
@@ -9,7 +10,8 @@ const LONGEST_OPEN_EDIT = 4000; // Characters.
 
 /** Each call that read or changed one file, with its changes as diffs. */
 export function FileHistory({ name, calls }: { name: string; calls: FileCall[] }) {
-  if (!calls.length) return <p class="muted">No tool call of this session used it. It was attached or inherited.</p>;
+  if (!calls.length)
+    return <p class="muted">{t`No tool call of this session used it. It was attached or inherited.`}</p>;
   return (
     <ol class="file-history stack">
       {calls.map((call) => (
@@ -18,8 +20,8 @@ export function FileHistory({ name, calls }: { name: string; calls: FileCall[] }
             <Badge tone={call.access === "READ" ? "system" : "tool"}>{call.toolName}</Badge>
             <AgentBadge id={call.execution.id} />
             <Time value={call.startedAt} terse />
-            {call.state === "ERROR" && <Badge tone="failure">failed</Badge>}
-            <span class="link">Open the call</span>
+            {call.state === "ERROR" && <Badge tone="failure">{t`failed`}</Badge>}
+            <span class="link">{t`Open the call`}</span>
           </a>
           {call.access !== "READ" && <Changes name={name} call={call} />}
         </li>
@@ -29,15 +31,15 @@ export function FileHistory({ name, calls }: { name: string; calls: FileCall[] }
 }
 
 function Changes({ name, call }: { name: string; call: FileCall }) {
-  if (!call.edits) return <p class="muted">The text of this change is not in the store.</p>;
+  if (!call.edits) return <p class="muted">{t`The text of this change is not in the store.`}</p>;
   const edits = call.edits.filter(({ path }) => call.subjects.length === 1 || path === name);
-  if (!edits.length) return <p class="muted">The call's arguments hold no text to compare.</p>;
+  if (!edits.length) return <p class="muted">{t`The call's arguments hold no text to compare.`}</p>;
   return (
     <>
       {edits.map(({ before, after }, index) => (
         <Fold
           key={index}
-          head={before === null ? "Whole file" : "Change"}
+          head={before === null ? t`Whole file` : t({ message: "Change", context: "an edit to a file" })}
           startsOpen={call.state !== "ERROR" && (before ?? "").length + after.length <= LONGEST_OPEN_EDIT}
         >
           <Diff before={before ?? ""} after={after} />

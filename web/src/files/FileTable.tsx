@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { FileRow } from "../api/generated";
 import { CarryingCost } from "../session/CarryingCost";
 import { AgentBadge, agentName, usePage } from "../session/page";
@@ -35,24 +36,24 @@ function Agents({ ids }: { ids: string[] }) {
 
 export function FileTable({ files, href }: { files: FileRow[]; href?(file: FileRow): string }) {
   const columns: Column<FileRow>[] = [
-    { label: "File", main: true, cell: ({ name }) => <FileName name={name} /> },
+    { label: t`File`, main: true, cell: ({ name }) => <FileName name={name} /> },
     {
-      label: "Agents",
+      label: t`Agents`,
       width: "230px",
       from: "medium",
       cell: ({ executions }) => <Agents ids={executions.map(({ id }) => id)} />,
     },
-    figures("Reads", ({ readCount }) => readCount, Count),
-    figures("Re-reads", ({ rereadCount }) => rereadCount, Count, {
+    figures(t`Reads`, ({ readCount }) => readCount, Count),
+    figures(t`Re-reads`, ({ rereadCount }) => rereadCount, Count, {
       from: "medium",
-      hint: "Reads by an agent that had read the file before",
+      hint: t`Reads by an agent that had read the file before`,
     }),
-    figures("Edits", ({ editCount }) => editCount, Count),
-    figures("Tokens", ({ tokens }) => tokens, Tokens, {
+    figures(t`Edits`, ({ editCount }) => editCount, Count),
+    figures(t`Tokens`, ({ tokens }) => tokens, Tokens, {
       from: "medium",
-      hint: "Counted for each call that was sent them",
+      hint: t`Counted for each call that was sent them`,
     }),
-    figures("Cost", ({ cost }) => cost, CarryingCost),
+    figures(t`Cost`, ({ cost }) => cost, CarryingCost),
   ];
-  return <FramedTable label="Files" columns={columns} rows={files} href={href} />;
+  return <FramedTable label={t`Files`} columns={columns} rows={files} href={href} />;
 }

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { FileCalls, OneFile, SessionFiles } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
@@ -19,13 +20,13 @@ export function FilesTab() {
       <Sheet tab="files">
         {session.metadataOnly && (
           <Note>
-            This session was imported as metadata only, so it has no diffs or file names. All its files share one row.
+            {t`This session was imported as metadata only, so it has no diffs or file names. All its files share one row.`}
           </Note>
         )}
         {session.hasEvictedContent && (
-          <Note>This session's text was pruned, so diffs are missing. Import the log again to restore them.</Note>
+          <Note>{t`This session's text was pruned, so diffs are missing. Import the log again to restore them.`}</Note>
         )}
-        {agent.number > 0 && <Note>These are the files of the whole session, not only of this subagent.</Note>}
+        {agent.number > 0 && <Note>{t`These are the files of the whole session, not only of this subagent.`}</Note>}
         {fileId ? <ChosenFile taskId={place.taskId} id={fileId} /> : <AllFiles taskId={place.taskId} />}
       </Sheet>
     </WithInspector>
@@ -41,20 +42,20 @@ function AllFiles({ taskId }: { taskId: string }) {
   });
   const toggle = (
     <Toggle value={changed} onChange={(chosen) => setParams({ changed: chosen })}>
-      Changed only
+      {t`Changed only`}
     </Toggle>
   );
   return (
-    <Section title="Files read and changed" aside={toggle}>
+    <Section title={t`Files read and changed`} aside={toggle}>
       {!pages.data ? (
         <Pending query={pages} />
       ) : pages.data.length ? (
         <FileTable files={pages.data} href={({ id }) => withParams(url.href, { file: id })} />
       ) : (
-        <Empty title={changed ? "No changed file is known" : "No file is known"} />
+        <Empty title={changed ? t`No changed file is known` : t`No file is known`} />
       )}
       <More pages={pages} />
-      <p class="muted">What a shell command read or changed is not listed. Counts include calls that failed.</p>
+      <p class="muted">{t`What a shell command read or changed is not listed. Counts include calls that failed.`}</p>
     </Section>
   );
 }
@@ -67,13 +68,13 @@ function ChosenFile({ taskId, id }: { taskId: string; id: string }) {
   const file = query.data?.session?.files.nodes[0];
   const back = (
     <a class="link" href={withParams(useUrl().href, { file: null })}>
-      ← All files
+      {t`← All files`}
     </a>
   );
   if (!query.data) return <Pending query={query} />;
-  if (!file) return <Empty title="This session has no such file">{back}</Empty>;
+  if (!file) return <Empty title={t`This session has no such file`}>{back}</Empty>;
   return (
-    <Section title="Reads and changes" aside={back}>
+    <Section title={t`Reads and changes`} aside={back}>
       <FileTable files={[file]} />
       {pages.data ? <FileHistory name={file.name} calls={pages.data} /> : <Pending query={pages} />}
       <More pages={pages} />

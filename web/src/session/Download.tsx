@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { t } from "#macro";
 import { run } from "../api/client";
 import { DownloadAtif } from "../api/generated";
 import { Note } from "../ui/Badge";
@@ -22,7 +23,7 @@ export function Download({ taskId }: { taskId: string }) {
     try {
       const { session } = await run(DownloadAtif, { taskId });
       if (session) save(`${taskId.replace(/[^\w-]/g, "_").slice(0, 100)}.atif.json`, session.atif);
-      else setFailure("This session is no longer in the store.");
+      else setFailure(t`This session is no longer in the store.`);
     } catch (error) {
       setFailure(error instanceof Error ? error.message : String(error));
     }
@@ -30,11 +31,11 @@ export function Download({ taskId }: { taskId: string }) {
   };
   return (
     <>
-      <Button kind="quiet" disabled={busy} title="Save the whole session as an ATIF file" onClick={download}>
-        Download ATIF
+      <Button kind="quiet" disabled={busy} title={t`Save the whole session as an ATIF file`} onClick={download}>
+        {t`Download ATIF`}
       </Button>
       {failure && (
-        <Dialog title="The download failed" width={480} onClose={() => setFailure(null)}>
+        <Dialog title={t`The download failed`} width={480} onClose={() => setFailure(null)}>
           <div class="dialog-body">
             <Note tone="tool">{failure}</Note>
           </div>

@@ -1,3 +1,4 @@
+import { Trans, t } from "#macro";
 import { placeHref } from "../lib/routes";
 import { oneLine } from "../text/ansi";
 import type { Session } from "./page";
@@ -13,13 +14,13 @@ function SessionLink({ session }: { session: Session["forks"][number] }) {
 /** The facts that link a fork and its original. */
 export function forkFacts({ forkedFrom, forkedFromTaskId, forks }: Session) {
   const absent = forkedFromTaskId && (
-    <>
+    <Trans>
       <code>{forkedFromTaskId}</code>, which is not in the store
-    </>
+    </Trans>
   );
   return {
-    "Forked from": forkedFrom ? <SessionLink session={forkedFrom} /> : absent,
-    Forks: forks.length > 0 && (
+    [t`Forked from`]: forkedFrom ? <SessionLink session={forkedFrom} /> : absent,
+    [t`Forks`]: forks.length > 0 && (
       <span class="stack">
         {forks.map((fork) => (
           <SessionLink key={fork.taskId} session={fork} />

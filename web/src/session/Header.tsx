@@ -1,6 +1,7 @@
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
-import { modelName, plural } from "../lib/format";
+import { plural, Trans, t } from "#macro";
+import { modelName } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { placeHref } from "../lib/routes";
 import { oneLine } from "../text/ansi";
@@ -18,13 +19,13 @@ import { type Agent, AgentBadge, agentHref, agentName, type Session, usePage } f
 export function gapsOf(session: Session): string[] {
   const { inheritedTurnCount, metadataOnly, hasEvictedContent, warnings, priceAdvice, agentCost } = session;
   return [
-    priceAdvice !== null && `Some calls have no price. ${priceAdvice}`,
+    priceAdvice !== null && t`Some calls have no price. ${priceAdvice}`,
     ...warnings.map(({ message }) => message),
     agentCost?.note,
     inheritedTurnCount > 0 &&
-      `${plural(inheritedTurnCount, "turn")} inherited from another session: shown here, and counted there.`,
-    metadataOnly && "Imported as metadata only: no text was kept.",
-    hasEvictedContent && "Its text was pruned from the store. Import the log again to restore it.",
+      t`${plural(inheritedTurnCount, { one: "# turn", other: "# turns" })} inherited from another session: shown here, and counted there.`,
+    metadataOnly && t`Imported as metadata only: no text was kept.`,
+    hasEvictedContent && t`Its text was pruned from the store. Import the log again to restore it.`,
   ].filter((gap) => typeof gap === "string");
 }
 
@@ -47,7 +48,7 @@ export function Header() {
     <header class="session-head">
       <div class="line session-title">
         {ancestors.length > 0 && (
-          <nav class="line" aria-label="Parents">
+          <nav class="line" aria-label={t`Parents`}>
             {ancestors.map((above) => (
               <Fragment key={above.id}>
                 <a class="clip link" href={agentHref(place, above)}>
@@ -72,26 +73,28 @@ export function Header() {
         {agent.subtreeTotals.modelCallCount > 0 && (
           <>
             <span>
-              <TotalTokens totals={agent.subtreeTotals} /> tokens
+              <Trans>
+                <TotalTokens totals={agent.subtreeTotals} /> tokens
+              </Trans>
             </span>
             <TotalCost totals={agent.subtreeTotals} />
           </>
         )}
         {session.forkedFrom && (
           <a class="link" href={placeHref({ taskId: session.forkedFrom.taskId })} title={session.forkedFrom.label}>
-            Original
+            {t`Original`}
           </a>
         )}
         {gaps.length > 0 && (
           <Button kind="quiet" onClick={() => setShowingGaps(true)}>
             <Icon name="warning" />
-            {plural(gaps.length, "warning")}
+            {plural(gaps.length, { one: "# warning", other: "# warnings" })}
           </Button>
         )}
         {agent.number === 0 && <Download taskId={place.taskId} />}
       </div>
       {showingGaps && (
-        <Dialog title="Warnings" width={600} onClose={() => setShowingGaps(false)}>
+        <Dialog title={t`Warnings`} width={600} onClose={() => setShowingGaps(false)}>
           <div class="dialog-body stack">
             {gaps.map((gap) => (
               <Note key={gap} tone="tool">

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { Bridge } from "../api/generated";
 import { clock, exactTime } from "../lib/format";
 import { recordHref } from "../lib/routes";
@@ -14,14 +15,14 @@ export function InteractionsTab() {
   const query = useBridges();
   const opened = useUrl().searchParams.get("bridge");
   if (!query.data) return <Pending query={query} />;
-  if (!query.data.length) return <Empty title="No interactions">No work was handed to a subagent.</Empty>;
+  if (!query.data.length) return <Empty title={t`No interactions`}>{t`No work was handed to a subagent.`}</Empty>;
   return (
     <Sheet tab="interactions">
       <div class="stack">
         <div class="interaction-ends muted from-medium" aria-hidden="true">
-          <span>Dispatch</span>
+          <span>{t`Dispatch`}</span>
           <span />
-          <span>Response</span>
+          <span>{t`Response`}</span>
         </div>
         {query.data.map((bridge) => (
           <Interaction key={bridge.id} bridge={bridge} open={bridge.id === opened} />
@@ -86,22 +87,22 @@ function Interaction({ bridge, open }: { bridge: Bridge; open: boolean }) {
       </button>
       {open && (
         <div class="interaction-texts">
-          <section class="card stack" aria-label="Asked">
+          <section class="card stack" aria-label={t`Asked`}>
             <p class="line wrap">
-              <strong class="grow">Asked</strong>
-              {link(bridge.dispatchToolCall, "The dispatch")}
+              <strong class="grow">{t`Asked`}</strong>
+              {link(bridge.dispatchToolCall, t`The dispatch`)}
             </p>
             <BridgeText bridge={bridge} side="dispatch" />
           </section>
-          <section class="card stack" aria-label="Returned">
+          <section class="card stack" aria-label={t`Returned`}>
             <p class="line wrap">
-              <strong class="grow">Returned</strong>
+              <strong class="grow">{t`Returned`}</strong>
               {child && (
                 <a class="link" href={agentHref(place, child)}>
-                  The subagent
+                  {t`The subagent`}
                 </a>
               )}
-              {link(bridge.receivingTurn, "The call that read it")}
+              {link(bridge.receivingTurn, t`The call that read it`)}
             </p>
             <BridgeText bridge={bridge} side="response" />
           </section>

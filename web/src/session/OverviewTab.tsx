@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
+import { plural, t } from "#macro";
 import { useOperation } from "../api/client";
 import { Overview, type RankedCall, type RankedToolCall } from "../api/generated";
 import { PromptChart } from "../context/LazyChart";
-import { count, exactTime, plural } from "../lib/format";
+import { count, exactTime } from "../lib/format";
 import { placeHref, recordHref } from "../lib/routes";
 import { navigate } from "../lib/url";
 import { markdownPreview } from "../text/preview";
@@ -48,37 +49,37 @@ export function OverviewTab() {
           </Note>
         ))}
         <TotalTiles totals={totals}>
-          <Tile label="Subagents" note={agents.length > 1 && "in these totals"}>
+          <Tile label={t`Subagents`} note={agents.length > 1 && t`in these totals`}>
             <Count value={agents.length - 1} certainty={figures.subagentCountCertainty} />
           </Tile>
-          <Tile label="Duration">
+          <Tile label={t`Duration`}>
             <Duration value={agent.durationMs} />
           </Tile>
         </TotalTiles>
         <TotalNotes totals={totals} />
       </div>
       <div class="overview-row">
-        <Section title="Prompt size per call" aside={tabLink("context", "What is in it")}>
+        <Section title={t`Prompt size per call`} aside={tabLink("context", t`What is in it`)}>
           {contextSeries.turnIds.length ? (
             <PromptChart series={contextSeries} height={220} onPick={(id) => navigate(recordHref(place, id))} />
           ) : (
-            <Empty title="No model call logged its usage" />
+            <Empty title={t`No model call logged its usage`} />
           )}
         </Section>
         <div class="overview-column">
-          <Section title="Tokens">
+          <Section title={t`Tokens`}>
             {totals.llmCallCount ? <TokenShares usage={totals.usage} certainty={totals.certainty} /> : <Unknown />}
           </Section>
-          <Section title="Time" aside={tabLink("timeline", "Timeline")}>
+          <Section title={t`Time`} aside={tabLink("timeline", t`Timeline`)}>
             {timeBreakdown ? <Shares shares={timeShares(timeBreakdown)} whole={agent.durationMs} /> : <Unknown />}
           </Section>
         </div>
       </div>
       <Rankings {...lists} />
       <Section
-        title="Agents"
+        title={t`Agents`}
         aside={
-          agents.length > 1 && tabLink("subagents", agents.length > SHOWN_AGENTS ? `All ${agents.length}` : "Compare")
+          agents.length > 1 && tabLink("subagents", agents.length > SHOWN_AGENTS ? t`All ${agents.length}` : t`Compare`)
         }
       >
         <div class="cards">
@@ -142,36 +143,36 @@ function Rankings({ slowest, mostExpensive, largest, slowestTools, failedTools }
   };
   const allFailures = (
     <a class="link" href={placeHref(place, "turns", { errors: true })}>
-      All {count(failedTools.totalCount)}
+      {t`All ${count(failedTools.totalCount)}`}
     </a>
   );
   return (
     <div class="rankings">
       <Ranking
-        title="Slowest calls"
+        title={t`Slowest calls`}
         items={slowest.nodes.filter(({ latencyMs }) => latencyMs !== null)}
-        none="No call's duration is logged."
+        none={t`No call's duration is logged.`}
         line={(call) => callLine(call, <Duration value={call.latencyMs} />)}
       />
       {agent.subtreeTotals.ranksByTokens ? (
         <Ranking
-          title="Largest calls"
+          title={t`Largest calls`}
           items={largest.nodes.filter(({ usage }) => usage !== null)}
-          none="No call logged its usage."
+          none={t`No call logged its usage.`}
           line={(call) => callLine(call, <Tokens value={call.usage?.total} certainty={call.certainty?.tokens} />)}
         />
       ) : (
         <Ranking
-          title="Most expensive calls"
+          title={t`Most expensive calls`}
           items={mostExpensive.nodes.filter(({ cost }) => cost !== null)}
-          none="No call has a known price."
+          none={t`No call has a known price.`}
           line={(call) => callLine(call, <Cost value={call.cost} certainty={call.certainty?.cost} />)}
         />
       )}
       <Ranking
-        title="Slowest tool calls"
+        title={t`Slowest tool calls`}
         items={slowestTools.nodes.filter(({ durationMs }) => durationMs !== null)}
-        none="No tool call's duration is logged."
+        none={t`No tool call's duration is logged.`}
         line={({ toolName, argsPreview, durationMs }) => (
           <>
             <Badge tone="tool">{toolName}</Badge>
@@ -181,10 +182,10 @@ function Rankings({ slowest, mostExpensive, largest, slowestTools, failedTools }
         )}
       />
       <Ranking
-        title="Failed tool calls"
+        title={t`Failed tool calls`}
         aside={failedTools.totalCount > 0 && allFailures}
         items={failedTools.nodes}
-        none="None failed."
+        none={t`None failed.`}
         line={({ toolName, argsPreview, resultPreview }) => (
           <>
             <Badge tone="failure">{toolName}</Badge>
@@ -202,30 +203,30 @@ function Uses({ tools, skills }: Lists) {
   const { place, agent } = usePage();
   const totals = agent.number ? agent.totals : agent.subtreeTotals;
   const order = useOrder(toolOrder(totals));
-  const columns = [nameColumn<Lists["tools"][number]>("Tool"), ...toolColumns(totals)];
+  const columns = [nameColumn<Lists["tools"][number]>(t`Tool`), ...toolColumns(totals)];
   return (
     <>
       {skills.length > 0 && (
-        <Section title="Skills">
+        <Section title={t`Skills`}>
           <FramedTable
-            label="Skills"
-            columns={[nameColumn("Skill"), ...skillColumns(totals)]}
+            label={t`Skills`}
+            columns={[nameColumn(t`Skill`), ...skillColumns(totals)]}
             rows={skills}
             href={({ name }) => placeHref(place, "skills", { skill: name })}
           />
         </Section>
       )}
-      <Section title="Tools">
+      <Section title={t`Tools`}>
         {tools.length ? (
           <FramedTable
-            label="Tools"
+            label={t`Tools`}
             columns={columns}
             rows={sortRows(tools, columns, order)}
             order={order}
             href={({ name }) => placeHref(place, "turns", { tool: name })}
           />
         ) : (
-          <p class="muted">None was called.</p>
+          <p class="muted">{t`None was called.`}</p>
         )}
       </Section>
     </>
@@ -237,23 +238,24 @@ function About() {
   const { session, agent } = usePage();
   const { maskedSecretCount, skippedLineCount } = session;
   return (
-    <Section title="About">
+    <Section title={t`About`}>
       <Facts
         of={{
-          Session: <code>{session.taskId}</code>,
-          Agent: `${session.agentName ?? sourceName(session.source)} ${session.agentVersion ?? ""}`,
+          [t`Session`]: <code>{session.taskId}</code>,
+          [t`Agent`]: `${session.agentName ?? sourceName(session.source)} ${session.agentVersion ?? ""}`,
           ...forkFacts(session),
-          Project: session.project ?? <Unknown />,
-          Branch: session.gitBranch,
-          User: session.user,
-          Models: (agent.number ? agent.model : session.models.join(", ")) || <Unknown />,
-          Start: agent.startTime ? exactTime(agent.startTime) : <Unknown />,
-          End: agent.endTime ? exactTime(agent.endTime) : <Unknown />,
-          Secrets:
+          [t`Project`]: session.project ?? <Unknown />,
+          [t`Branch`]: session.gitBranch,
+          [t`User`]: session.user,
+          [t`Models`]: (agent.number ? agent.model : session.models.join(", ")) || <Unknown />,
+          [t`Start`]: agent.startTime ? exactTime(agent.startTime) : <Unknown />,
+          [t`End`]: agent.endTime ? exactTime(agent.endTime) : <Unknown />,
+          [t`Secrets`]:
             maskedSecretCount === null
-              ? "kept as logged"
-              : maskedSecretCount > 0 && `${count(maskedSecretCount)} masked`,
-          Skipped: skippedLineCount > 0 && plural(skippedLineCount, "unreadable line"),
+              ? t`kept as logged`
+              : maskedSecretCount > 0 && t`${count(maskedSecretCount)} masked`,
+          [t`Skipped`]:
+            skippedLineCount > 0 && plural(skippedLineCount, { one: "# unreadable line", other: "# unreadable lines" }),
         }}
       />
     </Section>

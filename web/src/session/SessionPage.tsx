@@ -1,9 +1,10 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { t } from "#macro";
 import { prefetch, useOperation } from "../api/client";
 import { SessionHead, Trajectory } from "../api/generated";
 import { ContextTab } from "../context/ContextTab";
 import { FilesTab } from "../files/FilesTab";
-import { sentence } from "../lib/format";
+
 import { useKeys } from "../lib/hooks";
 import { recall, remember } from "../lib/memory";
 import { type Place, placeHref, TABS, type Tab } from "../lib/routes";
@@ -29,6 +30,17 @@ const VIEWS = {
   interactions: InteractionsTab,
   skills: SkillsTab,
   files: FilesTab,
+};
+
+const TAB_NAMES: Record<Tab, string> = {
+  overview: t`Overview`,
+  turns: t`Turns`,
+  context: t`Context`,
+  timeline: t`Timeline`,
+  subagents: t`Subagents`,
+  interactions: t`Interactions`,
+  skills: t`Skills`,
+  files: t`Files`,
 };
 
 export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {
@@ -59,10 +71,10 @@ export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {
   if (wholeId) return null;
   if (!page) {
     return (
-      <Empty title={session ? "This session has no such subagent" : "This session is not in the store"}>
-        {!session && <p>It was deleted, or has not been imported yet, or several ids start this way.</p>}
+      <Empty title={session ? t`This session has no such subagent` : t`This session is not in the store`}>
+        {!session && <p>{t`It was deleted, or has not been imported yet, or several ids start this way.`}</p>}
         <a class="link" href={session ? placeHref({ taskId }) : withParams("/", { text: taskId, unprompted: true })}>
-          {session ? "Go to the session" : "Look for it among the sessions"}
+          {session ? t`Go to the session` : t`Look for it among the sessions`}
         </a>
       </Empty>
     );
@@ -97,7 +109,7 @@ function Tabs({ tab }: { tab: Tab | undefined }) {
   const View = tab && VIEWS[tab];
   return (
     <>
-      <nav class="tabs" aria-label="Views of the session">
+      <nav class="tabs" aria-label={t`Views of the session`}>
         {TABS.map((each) => (
           <a
             key={each}
@@ -105,7 +117,7 @@ function Tabs({ tab }: { tab: Tab | undefined }) {
             data-resume
             aria-current={each === tab ? "page" : undefined}
           >
-            {sentence(each)}
+            {TAB_NAMES[each]}
             {Boolean(counts[each]) && <span class="figure muted"> {counts[each]}</span>}
           </a>
         ))}

@@ -1,8 +1,10 @@
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { Skills } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
-import { clock, count, words } from "../lib/format";
+import { clock, count } from "../lib/format";
 import { setParams, useUrl } from "../lib/url";
+import { words } from "../lib/words";
 import { oneLine } from "../text/ansi";
 import { Badge } from "../ui/Badge";
 import { Select } from "../ui/Controls";
@@ -23,16 +25,16 @@ const wide = { from: "medium" } as const;
 /** Its call, as the other views number them. An event that belongs to no call has only a turn. */
 function placeOf({ turn, toolCall }: Event): string {
   const callNumber = turn.callNumber ?? toolCall?.turn.callNumber;
-  return callNumber ? `Call #${callNumber}` : `Turn ${turn.turnIndex}`;
+  return callNumber ? t`Call #${callNumber}` : t`Turn ${turn.turnIndex}`;
 }
 
 const COLUMNS: Column<Event>[] = [
   {
-    label: "Skill",
+    label: t`Skill`,
     main: true,
     cell: (event) => (
       <>
-        <strong>{event.skillName}</strong> {event.inherited && <Badge outline>inherited</Badge>}{" "}
+        <strong>{event.skillName}</strong> {event.inherited && <Badge outline>{t`inherited`}</Badge>}{" "}
         <span class="muted">
           {event.eventType === "UNLOAD" ? unloadReason(event.trigger) : oneLine(event.arguments)}
         </span>
@@ -40,22 +42,22 @@ const COLUMNS: Column<Event>[] = [
     ),
   },
   {
-    label: "Event",
+    label: t`Event`,
     cell: ({ eventType }) => (
       <Badge tone="skill" outline={eventType !== "LOAD"}>
         {words(eventType)}
       </Badge>
     ),
   },
-  { label: "Outcome", cell: SkillOutcome },
-  { label: "Caused by", cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
-  { label: "Time", numeric: true, cell: ({ occurredAt }) => (occurredAt ? clock(occurredAt) : <Unknown terse />) },
-  { label: "Agent", cell: ({ execution }) => <AgentBadge id={execution.id} /> },
-  { label: "Version", ...wide, cell: ({ version }) => version ?? <Unknown terse /> },
-  { label: "At", ...wide, numeric: true, cell: placeOf },
-  figures("Duration", (event) => event.durationMs, Duration, wide),
-  figures("Body tokens", (event) => event.tokenCount, Tokens, wide),
-  figures("Carrying cost", (event) => event.carryingCost, CarryingCost, { ...wide, hint: CARRYING_COST }),
+  { label: t`Outcome`, cell: SkillOutcome },
+  { label: t`Caused by`, cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
+  { label: t`Time`, numeric: true, cell: ({ occurredAt }) => (occurredAt ? clock(occurredAt) : <Unknown terse />) },
+  { label: t`Agent`, cell: ({ execution }) => <AgentBadge id={execution.id} /> },
+  { label: t`Version`, ...wide, cell: ({ version }) => version ?? <Unknown terse /> },
+  { label: t`At`, ...wide, numeric: true, cell: placeOf },
+  figures(t`Duration`, (event) => event.durationMs, Duration, wide),
+  figures(t`Body tokens`, (event) => event.tokenCount, Tokens, wide),
+  figures(t`Carrying cost`, (event) => event.carryingCost, CarryingCost, { ...wide, hint: CARRYING_COST }),
 ];
 
 const recordOf = ({ eventType, toolCall, turn }: Event) => (eventType === "INVOKE" && toolCall?.id) || turn.id;
@@ -64,7 +66,7 @@ function UnusedSkills({ names }: { names: string[] }) {
   if (!names.length) return null;
   return (
     <section class="stack unused-skills">
-      <h2>Offered and never used ({count(names.length)})</h2>
+      <h2>{t`Offered and never used (${count(names.length)})`}</h2>
       <p class="muted">{names.join(", ")}</p>
     </section>
   );
@@ -83,7 +85,7 @@ export function SkillsTab() {
   if (!events.length) {
     return (
       <Sheet tab="skills" class="">
-        <Empty title="No skills">None was asked for or loaded.</Empty>
+        <Empty title={t`No skills`}>{t`None was asked for or loaded.`}</Empty>
         {unused}
       </Sheet>
     );
@@ -94,7 +96,7 @@ export function SkillsTab() {
     <>
       <div class="toolbar">
         <Select
-          label="Skill"
+          label={t`Skill`}
           options={names.map((name) => [name, name])}
           value={chosen}
           onChange={(skill) => setParams({ skill })}
@@ -103,7 +105,7 @@ export function SkillsTab() {
       <WithInspector>
         <Sheet tab="skills" class="">
           <Table
-            label="Skill events"
+            label={t`Skill events`}
             columns={COLUMNS}
             rows={events.filter(({ skillName }) => !chosen || skillName === chosen)}
             href={(event) => selectionHref(recordOf(event))}

@@ -1,5 +1,6 @@
+import { plural, t } from "#macro";
 import type { Bridge } from "../api/generated";
-import { modelName, plural } from "../lib/format";
+import { modelName } from "../lib/format";
 import { toggled } from "../lib/hooks";
 import { useRemembered } from "../lib/memory";
 import { recordHref } from "../lib/routes";
@@ -33,12 +34,12 @@ export function SubagentsTab() {
   if (!query.data) return <Pending query={query} />;
   const tree: Tree = { bridges: query.data, switched, toggle: (name) => setSwitched(toggled(switched, name)) };
   if (!agent.children.length && !untraced(tree, agent).length) {
-    return <Empty title="No subagents">This agent did all its work itself.</Empty>;
+    return <Empty title={t`No subagents`}>{t`This agent did all its work itself.`}</Empty>;
   }
   return (
     <Sheet tab="subagents">
       {agent.children.length > 0 && <Comparison agents={subtreeOf(agent).slice(1)} bridges={tree.bridges} />}
-      <Section title="Tree">
+      <Section title={t`Tree`}>
         <Branch parent={agent} level={1} tree={tree} />
       </Section>
     </Sheet>
@@ -63,7 +64,7 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
   const wide = { from: "medium" } as const;
   const columns: Column<Agent>[] = [
     {
-      label: "Subagent",
+      label: t`Subagent`,
       main: true,
       sort: "number",
       value: (agent) => agent.number,
@@ -75,24 +76,28 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
       ),
     },
     {
-      label: "Model",
+      label: t`Model`,
       ...wide,
       sort: "model",
       value: ({ model }) => model,
       cell: ({ model }) => (model ? modelName(model) : <Unknown terse />),
     },
-    figures("Turns", ({ totals }) => totals.turnCount, Count, wide),
-    figures("Model calls", ({ totals }) => totals.modelCallCount, Count, wide),
-    figures("Tool calls", ({ totals }) => totals.toolCallCount, Count, wide),
-    figures("Failed", ({ totals }) => totals.toolErrorCount, Failures, wide),
-    figures("Duration", (agent) => agent.durationMs, Duration),
-    figures("Tokens", ({ totals }) => totals.usage.total, Tokens, {
+    figures(t`Turns`, ({ totals }) => totals.turnCount, Count, { ...wide, sort: "turns" }),
+    figures(t`Model calls`, ({ totals }) => totals.modelCallCount, Count, { ...wide, sort: "model-calls" }),
+    figures(t`Tool calls`, ({ totals }) => totals.toolCallCount, Count, { ...wide, sort: "tool-calls" }),
+    figures(t`Failed`, ({ totals }) => totals.toolErrorCount, Failures, { ...wide, sort: "failed" }),
+    figures(t`Duration`, (agent) => agent.durationMs, Duration, { sort: "duration" }),
+    figures(t`Tokens`, ({ totals }) => totals.usage.total, Tokens, {
       ...wide,
+      sort: "tokens",
       cell: ({ totals }) => <TotalTokens totals={totals} terse />,
     }),
-    figures("Cost", ({ totals }) => totals.cost, Cost, { cell: ({ totals }) => <TotalCost totals={totals} terse /> }),
+    figures(t`Cost`, ({ totals }) => totals.cost, Cost, {
+      sort: "cost",
+      cell: ({ totals }) => <TotalCost totals={totals} terse />,
+    }),
     {
-      label: byTokens ? "Tokens compared" : "Cost compared",
+      label: byTokens ? t`Tokens compared` : t`Cost compared`,
       unlabelled: true,
       from: "wide",
       width: "140px",
@@ -100,9 +105,9 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
     },
   ];
   return (
-    <Section title="Compared" aside={<span class="muted">Each one's own figures, without its subagents'</span>}>
+    <Section title={t`Compared`} aside={<span class="muted">{t`Each one's own figures, without its subagents'`}</span>}>
       <FramedTable
-        label="Subagents"
+        label={t`Subagents`}
         columns={columns}
         rows={sortRows(agents, columns, order)}
         order={order}
@@ -145,20 +150,20 @@ function Node({ agent, level, tree }: { agent: Agent; level: number; tree: Tree 
         <AgentFigures agent={agent} />
         <span class="grow" />
         <a class="link" href={agentHref(place, agent, "turns")}>
-          {plural(agent.totals.turnCount, "turn")}
+          {plural(agent.totals.turnCount, { one: "# turn", other: "# turns" })}
         </a>
         {bridges[0]?.dispatchToolCall && (
           <a class="link" href={recordHref(place, bridges[0].dispatchToolCall.id)}>
-            Dispatch
+            {t`Dispatch`}
           </a>
         )}
       </div>
       {bridges.map((bridge) => (
         <Texts key={bridge.id} bridge={bridge} tree={tree} />
       ))}
-      {!bridges.length && <p class="muted">The log has no record of what dispatched it.</p>}
+      {!bridges.length && <p class="muted">{t`The log has no record of what dispatched it.`}</p>}
       <Fold
-        head="Summary of its turns"
+        head={t`Summary of its turns`}
         open={tree.switched.includes(`${agent.id}:turns`)}
         onToggle={() => tree.toggle(`${agent.id}:turns`)}
       >
@@ -166,7 +171,7 @@ function Node({ agent, level, tree }: { agent: Agent; level: number; tree: Tree 
       </Fold>
       {below > 0 && (
         <Fold
-          head={plural(below, "subagent")}
+          head={plural(below, { one: "# subagent", other: "# subagents" })}
           open={level < OPEN_LEVELS !== tree.switched.includes(agent.id)}
           onToggle={() => tree.toggle(agent.id)}
         >
@@ -199,8 +204,8 @@ function Texts({ bridge, tree }: { bridge: Bridge; tree: Tree }) {
   };
   return (
     <div>
-      {fold("dispatch", "Asked")}
-      {fold("response", "Returned")}
+      {fold("dispatch", t`Asked`)}
+      {fold("response", t`Returned`)}
     </div>
   );
 }

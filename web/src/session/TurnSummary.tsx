@@ -1,7 +1,8 @@
+import { t } from "#macro";
 import { usePages } from "../api/client";
 import { AgentTurns } from "../api/generated";
-import { sentence } from "../lib/format";
 import { recordHref } from "../lib/routes";
+import { sentence } from "../lib/words";
 import { KINDS } from "../trajectory/kinds";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Controls";
@@ -30,15 +31,15 @@ function TurnLine({ turn }: { turn: Turn }) {
 }
 
 const COLUMNS: Column<Turn>[] = [
-  { label: "Turn", main: true, cell: (turn) => <TurnLine turn={turn} /> },
+  { label: t`Turn`, main: true, cell: (turn) => <TurnLine turn={turn} /> },
   {
-    label: "Duration",
+    label: t`Duration`,
     from: "medium",
     numeric: true,
     cell: ({ callNumber, latencyMs }) => callNumber && <Duration value={latencyMs} terse />,
   },
   {
-    label: "Cost",
+    label: t`Cost`,
     numeric: true,
     cell: ({ callNumber, cost, certainty }) => callNumber && <Cost value={cost} certainty={certainty?.cost} terse />,
   },
@@ -51,16 +52,18 @@ export function TurnSummary({ agent }: { agent: Agent }) {
   if (!query.data) return <Pending query={query} />;
   return (
     <>
-      <FramedTable
-        label="Turns"
-        columns={COLUMNS}
-        rows={query.data}
-        href={({ id }) => recordHref({ taskId, agentId: agent.id }, id)}
-      />
+      <div class="turn-summary">
+        <FramedTable
+          label={t`Turns`}
+          columns={COLUMNS}
+          rows={query.data}
+          href={({ id }) => recordHref({ taskId, agentId: agent.id }, id)}
+        />
+      </div>
       {query.more && (
         <span class="more">
           <Button disabled={query.isFetching} onClick={query.more}>
-            Show more
+            {t`Show more`}
           </Button>
         </span>
       )}

@@ -1,4 +1,5 @@
-import { count, modelName, plural } from "../lib/format";
+import { plural, Trans, t } from "#macro";
+import { count, modelName } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { Badge } from "../ui/Badge";
 import { StatusBadge } from "../ui/labels";
@@ -13,7 +14,7 @@ export function TitleBadge({ agent }: { agent: Agent }) {
   return (
     <Badge outline tone="dispatch" title={agentName(agent)}>
       {agent.number}
-      <span class="from-medium"> {oneLine(agent.subagentType ?? "subagent")}</span>
+      <span class="from-medium"> {oneLine(agent.subagentType ?? t`subagent`)}</span>
     </Badge>
   );
 }
@@ -35,25 +36,27 @@ export function AgentFigures({ agent: { totals, subtreeTotals, durationMs, model
       {totals.modelCallCount > 0 && (
         <>
           <span>
-            <TotalCost totals={totals} />
-            {children.length > 0 && subtreeTotals.cost !== null && (
-              <>
-                {" "}
-                of <TotalCost totals={subtreeTotals} />
-              </>
+            {children.length > 0 && subtreeTotals.cost !== null ? (
+              <Trans context="an agent's own cost, and that with its subagents">
+                <TotalCost totals={totals} /> of <TotalCost totals={subtreeTotals} />
+              </Trans>
+            ) : (
+              <TotalCost totals={totals} />
             )}
           </span>
           <span>
-            <TotalTokens totals={totals} /> tokens
+            <Trans>
+              <TotalTokens totals={totals} /> tokens
+            </Trans>
           </span>
         </>
       )}
       {durationMs !== null && <Duration value={durationMs} />}
       {model && <span title={model}>{modelName(model)}</span>}
-      <span>{plural(totals.modelCallCount, "call")}</span>
-      <span>{plural(totals.toolCallCount, "tool call")}</span>
-      {totals.toolErrorCount > 0 && <span class="failed">{count(totals.toolErrorCount)} failed</span>}
-      <span>{plural(totals.skillUseCount, "skill use")}</span>
+      <span>{plural(totals.modelCallCount, { one: "# call", other: "# calls" })}</span>
+      <span>{plural(totals.toolCallCount, { one: "# tool call", other: "# tool calls" })}</span>
+      {totals.toolErrorCount > 0 && <span class="failed">{t`${count(totals.toolErrorCount)} failed`}</span>}
+      <span>{plural(totals.skillUseCount, { one: "# skill use", other: "# skill uses" })}</span>
     </span>
   );
 }

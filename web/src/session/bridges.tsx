@@ -1,3 +1,4 @@
+import { Trans, t } from "#macro";
 import { useOperation } from "../api/client";
 import { type Bridge, Bridges, BridgeTexts } from "../api/generated";
 import { markdownPreview } from "../text/preview";
@@ -26,11 +27,11 @@ export function useBridges() {
 
 function NoText({ bridge, side }: { bridge: Bridge; side: Side }) {
   const { metadataOnly, hasEvictedContent } = usePage().session;
-  if (side === "response" && bridge.status === "RUNNING") return <span class="muted">No answer yet.</span>;
+  if (side === "response" && bridge.status === "RUNNING") return <span class="muted">{t`No answer yet.`}</span>;
   if (side === "dispatch" && bridge.dispatchState === "ENCRYPTED") {
-    return <span class="muted">Encrypted: only the provider can read this brief.</span>;
+    return <span class="muted">{t`Encrypted: only the provider can read this brief.`}</span>;
   }
-  const why = metadataOnly ? "Not captured." : hasEvictedContent ? "Removed from the store." : "Not logged.";
+  const why = metadataOnly ? t`Not captured.` : hasEvictedContent ? t`Removed from the store.` : t`Not logged.`;
   return <span class="muted">{why}</span>;
 }
 
@@ -54,12 +55,14 @@ export function BridgeFigures({ bridge: { status, background, latencyMs, totals 
   return (
     <span class="figures">
       <StatusBadge status={status} />
-      {background && <Badge outline>background</Badge>}
+      {background && <Badge outline>{t`background`}</Badge>}
       {latencyMs !== null && <Duration value={latencyMs} />}
       {Boolean(totals?.llmCallCount) && (
         <>
           <span>
-            <TotalTokens totals={totals} /> tokens
+            <Trans>
+              <TotalTokens totals={totals} /> tokens
+            </Trans>
           </span>
           <TotalCost totals={totals} />
         </>

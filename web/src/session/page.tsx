@@ -1,6 +1,8 @@
 // What every tab of a session's or a subagent's page knows of it.
+
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { t } from "#macro";
 import type { SessionHead } from "../api/generated";
 import { type Place, placeHref, type Tab } from "../lib/routes";
 import { currentUrl, setParams, withParams } from "../lib/url";
@@ -42,9 +44,9 @@ export const subtreeOf = (agent: Agent): Agent[] => [agent, ...agent.children.fl
 
 /** Short, and unique in its session. */
 export function agentName(agent: Agent | undefined): string {
-  if (!agent?.number) return "Main";
+  if (!agent?.number) return t`Main`;
   const givenName = /^\S{1,16}$/.exec(agent.name ?? "")?.[0];
-  return `${agent.number} ${oneLine(givenName ?? agent.subagentType ?? "subagent")}`;
+  return `${agent.number} ${oneLine(givenName ?? agent.subagentType ?? t`subagent`)}`;
 }
 
 /** What `agentName` leaves out: its task, or its type. */

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { TimeSpent } from "../api/generated";
 import type { Share } from "../ui/Shares";
 import { Duration } from "../ui/Values";
@@ -6,12 +7,12 @@ type Breakdown = NonNullable<NonNullable<TimeSpent["execution"]>["timeBreakdown"
 
 export function timeShares({ modelMs, toolMs, subagentMs, unknownMs, idleMs }: Breakdown): Share[] {
   const spent = (value: number) => ({ value, shown: <Duration value={value} /> });
-  const unknown: Share = { label: "Unknown: calls with no times", tone: "system", ...spent(unknownMs) };
+  const unknown: Share = { label: t`Unknown: calls with no times`, tone: "system", ...spent(unknownMs) };
   return [
-    { label: "Model", tone: "assistant", ...spent(modelMs) },
-    { label: "Tools", tone: "tool", ...spent(toolMs) },
-    { label: "Subagents", tone: "dispatch", ...spent(subagentMs) },
+    { label: t`Model`, tone: "assistant", ...spent(modelMs) },
+    { label: t`Tools`, tone: "tool", ...spent(toolMs) },
+    { label: t`Subagents`, tone: "dispatch", ...spent(subagentMs) },
     ...(unknownMs ? [unknown] : []),
-    { label: "Idle", tone: "unlogged", ...spent(idleMs) },
+    { label: t`Idle`, tone: "unlogged", ...spent(idleMs) },
   ];
 }

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { clock } from "../lib/format";
 import { AgentBadge, selectionHref } from "../session/page";
 import type { Entry } from "../trajectory/entry";
@@ -13,20 +14,20 @@ const SHOWN = 10;
 // The link is the cell's and not the row's, so that j and k go on stepping through the spans.
 const COLUMNS: Column<Entry>[] = [
   {
-    label: "Span",
+    label: t`Span`,
     main: true,
     cell: (entry) => (
       <a class="line" href={selectionHref(entry.id)}>
         <Badge tone={KINDS[entry.kind].tone}>{KINDS[entry.kind].label}</Badge>
         <span class="clip link">{entryName(entry)}</span>
-        {entry.failed && <Badge tone="failure">failed</Badge>}
-        {entry.inherited && <Badge outline>inherited</Badge>}
+        {entry.failed && <Badge tone="failure">{t`failed`}</Badge>}
+        {entry.inherited && <Badge outline>{t`inherited`}</Badge>}
       </a>
     ),
   },
-  { label: "Agent", from: "medium", cell: ({ agentId }) => <AgentBadge id={agentId} /> },
-  { label: "Start", numeric: true, cell: ({ start }) => start !== null && clock(start) },
-  { label: "Duration", numeric: true, cell: ({ duration }) => <Duration value={duration} /> },
+  { label: t`Agent`, from: "medium", cell: ({ agentId }) => <AgentBadge id={agentId} /> },
+  { label: t`Start`, numeric: true, cell: ({ start }) => start !== null && clock(start) },
+  { label: t`Duration`, numeric: true, cell: ({ duration }) => <Duration value={duration} /> },
 ];
 
 /** Of the spans in view, those that took longest. */
@@ -35,9 +36,9 @@ export function Longest({ entries, selectedId }: { entries: Entry[]; selectedId?
   if (!timed.length) return null;
   return (
     <div class="timeline-longest">
-      <Section title="Longest in view">
+      <Section title={t`Longest in view`}>
         <FramedTable
-          label="Longest spans"
+          label={t`Longest spans`}
           columns={COLUMNS}
           rows={timed.slice(0, SHOWN)}
           selected={({ id }) => id === selectedId}

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { t } from "#macro";
 import { clock, day, duration, exactTime, fineClock, minute } from "../lib/format";
 import { useWidth } from "../lib/hooks";
 import type { Axis, Interval } from "../spans/axis";
@@ -28,7 +29,7 @@ export function Ruler({ axis, view: [from, to] }: { axis: Axis; view: Interval }
   const labels = labelsOf(times, shownMs);
   return (
     <div class="timeline-group ruler muted figure">
-      <span class="clip">{duration(shownMs)} in view</span>
+      <span class="clip">{t`${duration(shownMs)} in view`}</span>
       <div ref={element} class="ruler-ticks">
         {times.slice(0, -1).map((time, step) => (
           <span key={step} class="clip" title={exactTime(time)}>

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { TimeSpent } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
@@ -73,26 +74,27 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
     k: step(-1),
   });
 
-  if (!groups.size) return <Empty title="Nothing to draw">This log has no timed prompts, calls or tools.</Empty>;
+  if (!groups.size)
+    return <Empty title={t`Nothing to draw`}>{t`This log has no timed prompts, calls or tools.`}</Empty>;
   const laneHeight = laneHeightFor([...groups.values()].reduce((sum, { laneLabels }) => sum + laneLabels.length, 0));
   return (
     <>
       <div class="toolbar">
         <Toggle value={collapse} onChange={(on) => setParams({ idle: !on, view: null })}>
-          Collapse idle time
+          {t`Collapse idle time`}
         </Toggle>
         {hasInherited && (
           <Toggle value={showInherited} onChange={(on) => setParams({ inherited: on, view: null })}>
-            Show inherited work, in grey
+            {t`Show inherited work, in grey`}
           </Toggle>
         )}
-        <IconButton icon="minus" label="Zoom out" disabled={!zoom} onClick={zoomBy(2)} />
-        <IconButton icon="plus" label="Zoom in" onClick={zoomBy(0.5)} />
+        <IconButton icon="minus" label={t`Zoom out`} disabled={!zoom} onClick={zoomBy(2)} />
+        <IconButton icon="plus" label={t`Zoom in`} onClick={zoomBy(0.5)} />
         <Button disabled={!zoom} onClick={() => setZoom(null)}>
-          Fit
+          {t`Fit`}
         </Button>
         <span class="grow muted timeline-hint">
-          <span class="from-wide">Drag to zoom, right-drag to pan, right-click to fit.</span>
+          <span class="from-wide">{t`Drag to zoom, right-drag to pan, right-click to fit.`}</span>
         </span>
         {spent && (
           <p class="figures">
@@ -126,7 +128,7 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
                     ))}
                   </div>
                   <Lanes
-                    label={`The spans of ${each.name ?? "the main agent"}`}
+                    label={each.name === null ? t`The spans of the main agent` : t`The spans of ${each.name}`}
                     scene={{
                       axis,
                       view,
@@ -135,7 +137,7 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
                       laneHeight,
                       selected: selected?.index,
                       labelGaps: each === agent,
-                      gapName: spent?.unknownMs ? "gap" : "idle",
+                      gapName: spent?.unknownMs ? t`gap` : t`idle`,
                     }}
                     wheelScrolls
                     onView={setZoom}

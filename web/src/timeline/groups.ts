@@ -1,4 +1,5 @@
 // The rows of the timeline: for each agent, a lane for each kind of span, and more where spans overlap.
+import { t } from "#macro";
 import { duration } from "../lib/format";
 import { type Agent, agentName } from "../session/page";
 import type { Axis } from "../spans/axis";
@@ -10,6 +11,14 @@ const KINDS = ["prompt", "model", "tool", "skill", "dispatch"] as const;
 type Kind = (typeof KINDS)[number];
 
 const MAX_LANES: Record<Kind, number> = { prompt: 1, model: 1, tool: 3, skill: 1, dispatch: 8 };
+
+const LANE_NAMES: Record<Kind, string> = {
+  prompt: t`prompt`,
+  model: t`model`,
+  tool: t`tool`,
+  skill: t`skill`,
+  dispatch: t`dispatch`,
+};
 
 export interface Group {
   spans: Span[];
@@ -27,8 +36,8 @@ export function kindOf(entry: Entry): Kind | undefined {
 function labelsOf(entry: Entry, agents: Map<string, Agent>): string[] {
   let name = entry.callNumber ? `#${entry.callNumber}` : entryName(entry);
   if (entry.subagentId) name = agentName(agents.get(entry.subagentId));
-  if (entry.failed) name += " failed";
-  if (entry.inherited) name += " inherited";
+  if (entry.failed) name = t`${name} failed`;
+  if (entry.inherited) name = t`${name} inherited`;
   return entry.duration === null ? [name] : [`${name}  ${duration(entry.duration)}`, name];
 }
 
@@ -46,7 +55,7 @@ function groupOf(entries: Entry[], axis: Axis, agents: Map<string, Agent>): Grou
       if (entry.inherited) Object.assign(span, { tone: "system", failed: false });
       group.spans.push(span);
     }
-    group.laneLabels.push(...busyUntil.map((_, lane) => (lane ? "" : kind)));
+    group.laneLabels.push(...busyUntil.map((_, lane) => (lane ? "" : LANE_NAMES[kind])));
   }
   return group;
 }

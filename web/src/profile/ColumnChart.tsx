@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { t } from "#macro";
 import { clamp, useWidth } from "../lib/hooks";
 import { type Fill, toned } from "../ui/Badge";
 import { Tooltip } from "../ui/Layout";
@@ -26,6 +27,8 @@ interface Props {
   /** In the order of their slots. */
   columns: ChartColumn[];
   formatTick(value: number): string;
+  /** What `formatTick` multiplies a value by, so that ticks are round as they are shown. */
+  tickRate?: number;
   /** Slots that the axis reaches even if they are empty. */
   reach?: number[];
   onPick?(index: number): void;
@@ -40,7 +43,7 @@ function ticksUpTo(highest: number): number[] {
 }
 
 /** Stacked columns along an axis. Arrow keys move between them. */
-export function ColumnChart({ label, columns, formatTick, reach = [], onPick }: Props) {
+export function ColumnChart({ label, columns, formatTick, tickRate = 1, reach = [], onPick }: Props) {
   const plot = useRef<HTMLDivElement>(null);
   const width = useWidth(plot);
   const [focused, setFocused] = useState(0);
@@ -49,7 +52,8 @@ export function ColumnChart({ label, columns, formatTick, reach = [], onPick }: 
   const placeOf = (slot: number) => axis.places.get(slot) ?? 0;
   const along = (places: number) => `${(100 * places) / axis.length}%`;
   const slotPx = width / axis.length;
-  const ticks = ticksUpTo(Math.max(...columns.map(({ total }) => total)));
+  const highest = Math.max(...columns.map(({ total }) => total));
+  const ticks = ticksUpTo(highest * tickRate).map((tick) => tick / tickRate);
   const heightOf = (value: number) => `${(100 * Math.max(value, 0)) / (ticks.at(-1) || 1)}%`;
   const tipped = tip && columns[tip.index];
 
@@ -106,7 +110,7 @@ export function ColumnChart({ label, columns, formatTick, reach = [], onPick }: 
             key={cut}
             class="column-cut"
             style={{ left: along(cut) }}
-            title="A long time with no calls is left out"
+            title={t`A long time with no calls is left out`}
           />
         ))}
         {names.map(({ name, x }) => (

@@ -1,12 +1,13 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { plural, t } from "#macro";
 import type { IcicleNode } from "../api/generated";
-import { count, folderName, percent, plural } from "../lib/format";
+import { count, folderName, percent } from "../lib/format";
 import { useWidth } from "../lib/hooks";
 import { keysOf, oneOf } from "../lib/url";
 import { Swatch, toned } from "../ui/Badge";
 import { Facts, Tooltip } from "../ui/Layout";
 import { Cost, Tokens } from "../ui/Values";
-import { type Cell, layOut } from "./IcicleLayout";
+import { type Cell, layOut, listedParts } from "./IcicleLayout";
 import { KINDS } from "./kinds";
 import "./Icicle.css";
 
@@ -30,11 +31,11 @@ const shareOf = ({ share }: IcicleNode) => (share === null ? "" : percent(100 * 
 
 function stepLabel(step: string, index: number): string {
   const kind = index === 0 && oneOf(step, keysOf(KINDS));
-  return kind ? KINDS[kind].label : step || "(no name)";
+  return kind ? KINDS[kind].label : step || t`(no name)`;
 }
 
 function labelOf({ isRest, subjectCount, name, path }: IcicleNode): string {
-  if (isRest) return `${count(subjectCount)} smaller`;
+  if (isRest) return t`${count(subjectCount)} smaller`;
   const repository = path[1];
   // A repository is known by its last folder. The tooltip has the whole path.
   if (repository?.endsWith("/") && repository !== "/" && name.startsWith(repository)) {
@@ -53,9 +54,7 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
   const hadFocus = useRef(false);
   const cells = useMemo(() => layOut(nodes), [nodes]);
   const [top] = nodes;
-  // The list names the first row that is divided, whose bars may be too narrow to read, and whatever has no bar.
-  const listedLevel = [1, 2, 3].find((level) => nodes.filter((node) => node.level === level).length > 1) ?? 1;
-  const parts = nodes.filter(({ level, share }) => level === listedLevel || (level > listedLevel && (share ?? 0) < 0));
+  const parts = listedParts(cells);
 
   const zoom = (to: readonly string[]) => {
     hadFocus.current = Boolean(frame.current?.contains(document.activeElement));
@@ -72,8 +71,8 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
   return (
     <div ref={frame} class="icicle stack">
       <div class="line wrap">
-        <nav class="icicle-trail" aria-label="Zoom">
-          {["Everything", ...path.map(stepLabel)].map((label, length) => (
+        <nav class="icicle-trail" aria-label={t`Zoom`}>
+          {[t`Everything`, ...path.map(stepLabel)].map((label, length) => (
             <button
               key={length}
               type="button"
@@ -91,11 +90,11 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
               <Amount node={top} byTokens={byTokens} />
             </strong>
             {top.path.length > 0 && <span class="figure muted">{shareOf(top)}</span>}
-            <span class="muted">{plural(top.subjectCount, "subject")}</span>
+            <span class="muted">{plural(top.subjectCount, { one: "# subject", other: "# subjects" })}</span>
           </span>
         )}
       </div>
-      {!top && <p class="muted">Nothing was paid for here.</p>}
+      {!top && <p class="muted">{t`Nothing was paid for here.`}</p>}
       <Bars
         key={JSON.stringify(top?.path)}
         cells={cells.filter(({ node, width }) => node.level > 0 && width > 0)}
@@ -103,7 +102,7 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
         onOpen={open}
         onOut={() => zoom(path.slice(0, -1))}
       />
-      <ul class="icicle-parts" aria-label="Parts">
+      <ul class="icicle-parts" aria-label={t`Parts`}>
         {parts.map((node, index) => (
           <li key={index}>
             <button type="button" class="line" disabled={node.isRest} onClick={() => open(node)}>
@@ -116,9 +115,9 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
           </li>
         ))}
       </ul>
-      {top && byTokens && <p class="muted">Some calls have no known price, so the chart shows tokens.</p>}
+      {top && byTokens && <p class="muted">{t`Some calls have no known price, so the chart shows tokens.`}</p>}
       {nodes.some(({ share }) => (share ?? 0) < 0) && (
-        <p class="muted">A negative amount has no bar. It counts in the total.</p>
+        <p class="muted">{t`A negative amount has no bar. It counts in the total.`}</p>
       )}
     </div>
   );
@@ -166,7 +165,7 @@ function Bars({ cells, byTokens, onOpen, onOut }: BarsProps) {
         hidden={!cells.length}
         role="tree"
         aria-orientation="horizontal"
-        aria-label="Parts of the bill. Arrow keys move, Enter zooms in, Backspace zooms out."
+        aria-label={t`Parts of the bill. Arrow keys move, Enter zooms in, Backspace zooms out.`}
         onMouseLeave={() => setTip(undefined)}
       >
         {cells.map((cell, index) => {
@@ -215,11 +214,11 @@ function Bars({ cells, byTokens, onOpen, onOut }: BarsProps) {
           </strong>
           <Facts
             of={{
-              Kind: tip.node.kind && KINDS[tip.node.kind].label,
-              Cost: <Cost value={tip.node.cost} certainty={tip.node.certainty} />,
-              Tokens: <Tokens value={tip.node.tokens} />,
-              "Share of everything": shareOf(tip.node) || null,
-              Subjects: tip.node.subjectCount > 1 && count(tip.node.subjectCount),
+              [t`Kind`]: tip.node.kind && KINDS[tip.node.kind].label,
+              [t`Cost`]: <Cost value={tip.node.cost} certainty={tip.node.certainty} />,
+              [t`Tokens`]: <Tokens value={tip.node.tokens} />,
+              [t`Share of everything`]: shareOf(tip.node) || null,
+              [t`Subjects`]: tip.node.subjectCount > 1 && count(tip.node.subjectCount),
             }}
           />
         </Tooltip>

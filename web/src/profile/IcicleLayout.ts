@@ -34,6 +34,16 @@ export function layOut(nodes: readonly IcicleNode[]): Cell[] {
   return cells;
 }
 
+/** What the list names: the first row that is divided, whose bars may be too narrow to read, and what has no bar. */
+export function listedParts(cells: readonly Cell[]): IcicleNode[] {
+  const listedLevel = [1, 2, 3].find((level) => cells.filter(({ node }) => node.level === level).length > 1) ?? 1;
+  const isNegative = (cell?: Cell) => (cell?.node.share ?? 0) < 0;
+  // A negative parent is listed itself, and stands for its children.
+  const isListed = (cell: Cell) =>
+    cell.node.level === listedLevel || (cell.node.level > listedLevel && isNegative(cell) && !isNegative(cell.parent));
+  return cells.filter(isListed).map(({ node }) => node);
+}
+
 /** A zoom as the value of a parameter. Null, for the top, removes the parameter. */
 export const pathToParam = (path: readonly string[]) => (path.length ? JSON.stringify(path) : null);
 

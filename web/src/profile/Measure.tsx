@@ -1,6 +1,8 @@
 // A profile is measured in dollars, or in tokens while any call is unpriced.
+import { t } from "#macro";
 import type { BriefTotals, Certainty } from "../api/generated";
-import { compact, dollars } from "../lib/format";
+import { currency } from "../lib/currency";
+import { briefDollars, compact, dollars } from "../lib/format";
 import type { Column } from "../ui/Table";
 import { Rate } from "../ui/totals";
 import { Cost, markOf, Tokens } from "../ui/Values";
@@ -28,8 +30,9 @@ export function measureOf({ ranksByTokens, certainty }: BriefTotals, part: "bill
 
 export const sizeOf = ({ cost, tokens }: Amount, { byTokens }: Measure) => (byTokens ? tokens : cost) ?? 0;
 
-export const tickFormat = ({ byTokens }: Measure) =>
-  byTokens ? compact : (value: number) => (Number.isInteger(value) ? `$${compact(value)}` : dollars(value));
+/** How a chart marks its axis. */
+export const ticksOf = ({ byTokens }: Measure) =>
+  byTokens ? { formatTick: compact } : { formatTick: briefDollars, tickRate: currency.rate };
 
 export function amountText(amount: Amount, measure: Measure): string {
   const size = sizeOf(amount, measure);
@@ -42,11 +45,11 @@ export function amountText(amount: Amount, measure: Measure): string {
 export function amountColumns<Row>(
   measure: Measure,
   amountOf: (row: Row) => Amount,
-  costLabel = "Cost",
+  costLabel = t`Cost`,
 ): Column<Row>[] {
   return [
     {
-      label: "Tokens",
+      label: t`Tokens`,
       numeric: true,
       from: measure.byTokens ? undefined : "medium",
       cell: (row) => <Tokens value={amountOf(row).tokens} certainty={measure.tokenCertainty} terse />,
@@ -64,8 +67,8 @@ export function amountColumns<Row>(
 
 export function shareColumn<Row>({ byTokens }: Measure, shareOf: (row: Row) => number | null): Column<Row> {
   return {
-    label: "Share",
-    hint: byTokens ? "By tokens, because some calls have no known price" : "By cost",
+    label: t`Share`,
+    hint: byTokens ? t`By tokens, because some calls have no known price` : t`By cost`,
     numeric: true,
     cell: (row) => <Rate value={shareOf(row)} terse />,
   };

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { RebuildCall, RebuildFigures } from "../api/generated";
 import { count } from "../lib/format";
 import { oneLine } from "../text/ansi";
@@ -30,28 +31,28 @@ function shareOf(part: Rebuilt | null, whole: Rebuilt, measure: Measure): number
 
 export function RebuildCauses({ rows, whole, measure, href }: Props<RebuildFigures>) {
   const columns: Column<RebuildFigures>[] = [
-    { label: "Cause", main: true, cell: ({ cause }) => REBUILD_CAUSES[cause] },
+    { label: t`Cause`, main: true, cell: ({ cause }) => REBUILD_CAUSES[cause] },
     {
-      label: "Compared",
+      label: t`Compared`,
       unlabelled: true,
       from: "medium",
       width: "26vw",
       cell: (row) => <Meter value={shareOf(row, whole, measure)} of={1} tone="cache-write" />,
     },
-    figures("Calls", (row) => row.count, Count, { from: "medium" }),
-    ...amountColumns<RebuildFigures>(measure, amountOf, "Extra cost"),
+    figures(t`Calls`, (row) => row.count, Count, { from: "medium" }),
+    ...amountColumns<RebuildFigures>(measure, amountOf, t`Extra cost`),
     shareColumn(measure, (row) => shareOf(row, whole, measure)),
   ];
-  return <FramedTable label="Cache rebuilds by cause" {...{ rows, columns, href }} />;
+  return <FramedTable label={t`Cache rebuilds by cause`} {...{ rows, columns, href }} />;
 }
 
 export function RebuildCalls({ rows, whole, measure, href }: Props<RebuildCall>) {
   const columns: Column<RebuildCall>[] = [
-    { label: "Session", main: true, cell: ({ session }) => oneLine(session.label) },
-    { label: "Call", numeric: true, cell: ({ callNumber }) => callNumber !== null && `#${count(callNumber)}` },
-    { label: "Time", numeric: true, from: "medium", cell: ({ createdAt }) => <Time value={createdAt} terse /> },
-    ...amountColumns(measure, (call: RebuildCall) => amountOf(call.cacheRebuild), "Extra cost"),
+    { label: t`Session`, main: true, cell: ({ session }) => oneLine(session.label) },
+    { label: t`Call`, numeric: true, cell: ({ callNumber }) => callNumber !== null && `#${count(callNumber)}` },
+    { label: t`Time`, numeric: true, from: "medium", cell: ({ createdAt }) => <Time value={createdAt} terse /> },
+    ...amountColumns(measure, (call: RebuildCall) => amountOf(call.cacheRebuild), t`Extra cost`),
     shareColumn(measure, (call) => shareOf(call.cacheRebuild, whole, measure)),
   ];
-  return <FramedTable label="Calls" {...{ rows, columns, href }} />;
+  return <FramedTable label={t`Calls`} {...{ rows, columns, href }} />;
 }

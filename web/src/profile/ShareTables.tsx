@@ -1,4 +1,5 @@
 // The sessions and the calls that add up to a figure.
+import { t } from "#macro";
 import type { NamedSession, SubjectCall } from "../api/generated";
 import { count } from "../lib/format";
 import { oneLine } from "../text/ansi";
@@ -24,13 +25,13 @@ interface SessionsProps {
 
 export function SessionShares({ shares, measure, countLabel, costLabel, href }: SessionsProps) {
   const columns: Column<SessionShare>[] = [
-    { label: "Session", main: true, cell: ({ session }) => oneLine(session.label) },
-    { label: "Start", numeric: true, from: "medium", cell: ({ session }) => <Time value={session.startTime} terse /> },
+    { label: t`Session`, main: true, cell: ({ session }) => oneLine(session.label) },
+    { label: t`Start`, numeric: true, from: "medium", cell: ({ session }) => <Time value={session.startTime} terse /> },
     figures(countLabel, (row) => row.count, Count, { from: "medium" }),
     ...amountColumns(measure, (row: SessionShare) => row, costLabel),
     shareColumn(measure, (row) => row.share),
   ];
-  return <FramedTable label="Sessions" rows={shares} {...{ columns, href }} />;
+  return <FramedTable label={t`Sessions`} rows={shares} {...{ columns, href }} />;
 }
 
 function CallName({ call: { turn, toolCall, message, isInferred } }: { call: SubjectCall }) {
@@ -40,11 +41,11 @@ function CallName({ call: { turn, toolCall, message, isInferred } }: { call: Sub
       {turn?.callNumber != null && <span class="figure muted">#{count(turn.callNumber)}</span>}
       {toolCall && <Badge tone="tool">{toolCall.toolName}</Badge>}
       {isInferred && (
-        <Badge outline title="The log lacks this text. Its size comes from how much the prompt grew.">
-          inferred
+        <Badge outline title={t`The log lacks this text. Its size comes from how much the prompt grew.`}>
+          {t`inferred`}
         </Badge>
       )}
-      <span class="clip">{text ? oneLine(text) : toolCall ? "" : message ? "Message" : "Model call"}</span>
+      <span class="clip">{text ? oneLine(text) : toolCall ? "" : message ? t`Message` : t`Model call`}</span>
     </span>
   );
 }
@@ -57,14 +58,14 @@ interface CallsProps {
 
 export function CallShares({ calls, measure, href }: CallsProps) {
   const columns: Column<SubjectCall>[] = [
-    { label: "Call", main: true, cell: (call) => <CallName call={call} /> },
-    figures("Size", (call) => call.size, Tokens, { from: "medium" }),
-    figures("Carried by", (call) => call.callCount, Count, {
+    { label: t`Call`, main: true, cell: (call) => <CallName call={call} /> },
+    figures(t`Size`, (call) => call.size, Tokens, { from: "medium" }),
+    figures(t`Carried by`, (call) => call.callCount, Count, {
       from: "medium",
-      hint: "The model calls that paid for it",
+      hint: t`The model calls that paid for it`,
     }),
     ...amountColumns(measure, (call: SubjectCall) => call),
     shareColumn(measure, (call) => call.share),
   ];
-  return <FramedTable label="Calls" rows={calls} {...{ columns, href }} />;
+  return <FramedTable label={t`Calls`} rows={calls} {...{ columns, href }} />;
 }

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { StartupFigures, SubjectKind } from "../api/generated";
 import { compact, UNKNOWN } from "../lib/format";
 import { keysOf } from "../lib/url";
@@ -24,7 +25,7 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
     tokensOf(step, kind) ? (
       <Tokens value={tokensOf(step, kind)} certainty="ESTIMATED" />
     ) : (
-      <Unknown terse text="none logged" />
+      <Unknown terse text={t`none logged`} />
     );
   const chart = steps.map((step, slot) => ({
     slot,
@@ -35,16 +36,16 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
     details: (
       <Facts
         of={{
-          "Agent version": step.agentVersion ?? UNKNOWN,
+          [t`Agent version`]: step.agentVersion ?? UNKNOWN,
           ...Object.fromEntries(kinds.map((kind) => [KINDS[kind].label, part(step, kind)])),
         }}
       />
     ),
   }));
   const columns: Column<StartupFigures>[] = [
-    { label: "Day", width: "90px", cell: ({ day }) => <span {...exactText(day)}>{stepName(day, "DAY")}</span> },
-    { label: "Agent version", main: true, cell: (step) => step.agentVersion ?? <Unknown terse /> },
-    figures("Sessions", (step) => step.sessionCount, Count, { from: "medium" }),
+    { label: t`Day`, width: "90px", cell: ({ day }) => <span {...exactText(day)}>{stepName(day, "DAY")}</span> },
+    { label: t`Agent version`, main: true, cell: (step) => step.agentVersion ?? <Unknown terse /> },
+    figures(t`Sessions`, (step) => step.sessionCount, Count, { from: "medium" }),
     ...kinds.map(
       (kind): Column<StartupFigures> => ({
         label: KINDS[kind].label,
@@ -53,17 +54,17 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
         cell: (step) => part(step, kind),
       }),
     ),
-    { label: "All tokens", numeric: true, cell: (step) => <Tokens value={step.tokens} certainty="ESTIMATED" /> },
+    { label: t`All tokens`, numeric: true, cell: (step) => <Tokens value={step.tokens} certainty="ESTIMATED" /> },
     {
-      label: "Change",
+      label: t`Change`,
       numeric: true,
       cell: ({ change }) => change !== null && <span {...exactNumber(change)}>{signed(change)}</span>,
     },
   ];
   return (
     <>
-      <ColumnChart label="Tokens of start-up" columns={chart} formatTick={compact} />
-      <ul class="column-key" aria-label="Parts of start-up">
+      <ColumnChart label={t`Tokens of start-up`} columns={chart} formatTick={compact} />
+      <ul class="column-key" aria-label={t`Parts of start-up`}>
         {kinds.map((kind) => (
           <li key={kind} class="line">
             <Swatch tone={KINDS[kind].tone} />
@@ -71,7 +72,7 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
           </li>
         ))}
       </ul>
-      <FramedTable label="Start-up over time" rows={steps.toReversed()} {...{ columns, href }} />
+      <FramedTable label={t`Start-up over time`} rows={steps.toReversed()} {...{ columns, href }} />
     </>
   );
 }

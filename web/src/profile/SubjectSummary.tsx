@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { Interval, SubjectFigures, TrendFigures } from "../api/generated";
 import { count } from "../lib/format";
 import { Facts, Tile } from "../ui/Layout";
@@ -6,7 +7,7 @@ import { Cost, Count, Tokens } from "../ui/Values";
 import { ColumnChart } from "./ColumnChart";
 import { stepName, stepNumber } from "./calendar";
 import { KINDS, KindBadge } from "./kinds";
-import { amountText, type Measure, sizeOf, tickFormat } from "./Measure";
+import { amountText, type Measure, sizeOf, ticksOf } from "./Measure";
 
 interface Props {
   subject: SubjectFigures;
@@ -17,21 +18,21 @@ export function SubjectSummary({ subject, measure }: Props) {
   const { kind, certainty, inferredCost, unusedSessionCount } = subject;
   const counts =
     kind === "FILE"
-      ? { Reads: subject.readCount, "Re-reads": subject.rereadCount, Edits: subject.editCount }
-      : { Uses: subject.useCount };
+      ? { [t`Reads`]: subject.readCount, [t`Re-reads`]: subject.rereadCount, [t`Edits`]: subject.editCount }
+      : { [t`Uses`]: subject.useCount };
   return (
     <>
       <dl class="tiles">
-        <Tile label="Cost">
+        <Tile label={t`Cost`}>
           <Cost value={subject.cost} certainty={certainty} />
         </Tile>
-        <Tile label={measure.byTokens ? "Share of tokens" : "Share of cost"}>
+        <Tile label={measure.byTokens ? t`Share of tokens` : t`Share of cost`}>
           <Rate value={subject.share} />
         </Tile>
-        <Tile label="Tokens" note="over all calls">
+        <Tile label={t`Tokens`} note={t`over all calls`}>
           <Tokens value={subject.tokens} certainty={measure.tokenCertainty} />
         </Tile>
-        {Object.entries({ Sessions: subject.sessionCount, ...counts }).map(([label, value]) => (
+        {Object.entries({ [t`Sessions`]: subject.sessionCount, ...counts }).map(([label, value]) => (
           <Tile key={label} label={label}>
             <Count value={value} />
           </Tile>
@@ -39,12 +40,16 @@ export function SubjectSummary({ subject, measure }: Props) {
       </dl>
       <Facts
         of={{
-          Kind: <KindBadge kind={kind} />,
-          Repository: subject.repository,
-          "Tokens added to contexts": subject.addedTokens > 0 && <Tokens value={subject.addedTokens} />,
-          "Cost of text that the log lacks": inferredCost ? <Cost value={inferredCost} certainty={certainty} /> : null,
-          "Sessions with no use": unusedSessionCount > 0 && count(unusedSessionCount),
-          "Cost in those sessions": unusedSessionCount > 0 && <Cost value={subject.unusedCost} certainty={certainty} />,
+          [t`Kind`]: <KindBadge kind={kind} />,
+          [t`Repository`]: subject.repository,
+          [t`Tokens added to contexts`]: subject.addedTokens > 0 && <Tokens value={subject.addedTokens} />,
+          [t`Cost of text that the log lacks`]: inferredCost ? (
+            <Cost value={inferredCost} certainty={certainty} />
+          ) : null,
+          [t`Sessions with no use`]: unusedSessionCount > 0 && count(unusedSessionCount),
+          [t`Cost in those sessions`]: unusedSessionCount > 0 && (
+            <Cost value={subject.unusedCost} certainty={certainty} />
+          ),
         }}
       />
     </>
@@ -52,7 +57,7 @@ export function SubjectSummary({ subject, measure }: Props) {
 }
 
 export function SubjectTrend({ subject, measure, trend, every }: Props & { trend: TrendFigures[]; every: Interval }) {
-  if (!trend.length) return <p class="muted">Its calls have no logged time.</p>;
+  if (!trend.length) return <p class="muted">{t`Its calls have no logged time.`}</p>;
   const columns = trend.map((point) => ({
     slot: stepNumber(point.start, every),
     name: stepName(point.start, every),
@@ -62,12 +67,12 @@ export function SubjectTrend({ subject, measure, trend, every }: Props & { trend
     details: (
       <Facts
         of={{
-          Cost: <Cost value={point.cost} certainty={subject.certainty} />,
-          Tokens: <Tokens value={point.tokens} certainty={measure.tokenCertainty} />,
-          Uses: count(point.useCount),
+          [t`Cost`]: <Cost value={point.cost} certainty={subject.certainty} />,
+          [t`Tokens`]: <Tokens value={point.tokens} certainty={measure.tokenCertainty} />,
+          [t`Uses`]: count(point.useCount),
         }}
       />
     ),
   }));
-  return <ColumnChart label="Trend" columns={columns} formatTick={tickFormat(measure)} />;
+  return <ColumnChart label={t`Trend`} columns={columns} {...ticksOf(measure)} />;
 }

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { SubjectFigures } from "../api/generated";
 import { count } from "../lib/format";
 import { oneLine } from "../text/ansi";
@@ -18,11 +19,11 @@ interface Props {
 
 function subjectColumn(repositoryName: Props["repositoryName"]): Column<SubjectFigures> {
   return {
-    label: "Subject",
+    label: t`Subject`,
     main: true,
     cell: ({ name, repository }) => (
       <span title={name}>
-        {oneLine(name) || "(no name)"} {repository && <span class="muted">{repositoryName(repository)}</span>}
+        {oneLine(name) || t`(no name)`} {repository && <span class="muted">{repositoryName(repository)}</span>}
       </span>
     ),
   };
@@ -36,22 +37,22 @@ export function SubjectTable({ label, subjects, measure, repositoryName, href }:
   const largest = Math.max(...subjects.map(({ share }) => share ?? 0));
   const uses = subjects.every(({ kind }) => kind === "FILE")
     ? [
-        countColumn("Reads", (file) => file.readCount),
-        countColumn("Re-reads", (file) => file.rereadCount, "Reads by an agent that had read the file before"),
-        countColumn("Edits", (file) => file.editCount),
+        countColumn(t`Reads`, (file) => file.readCount),
+        countColumn(t`Re-reads`, (file) => file.rereadCount, t`Reads by an agent that had read the file before`),
+        countColumn(t`Edits`, (file) => file.editCount),
       ]
-    : [countColumn("Uses", (subject) => subject.useCount)];
+    : [countColumn(t`Uses`, (subject) => subject.useCount)];
   const columns: Column<SubjectFigures>[] = [
-    { label: "Kind", width: "104px", cell: ({ kind }) => <KindBadge kind={kind} /> },
+    { label: t`Kind`, width: "104px", cell: ({ kind }) => <KindBadge kind={kind} /> },
     subjectColumn(repositoryName),
     {
-      label: "Compared",
+      label: t`Compared`,
       unlabelled: true,
       from: "medium",
       width: "16vw",
       cell: ({ share, kind }) => <Meter value={share} of={largest} tone={KINDS[kind].tone} />,
     },
-    countColumn("Sessions", (subject) => subject.sessionCount),
+    countColumn(t`Sessions`, (subject) => subject.sessionCount),
     ...uses,
     ...amountColumns(measure, (subject: SubjectFigures) => subject),
     shareColumn(measure, (subject) => subject.share),
@@ -64,9 +65,9 @@ export function UnusedTable({ label, subjects, measure, repositoryName, href }: 
   const columns: Column<SubjectFigures>[] = [
     subjectColumn(repositoryName),
     {
-      label: "Sessions with no use",
+      label: t`Sessions with no use`,
       numeric: true,
-      cell: (subject) => `${count(subject.unusedSessionCount)} of ${count(subject.sessionCount)}`,
+      cell: (subject) => t`${count(subject.unusedSessionCount)} of ${count(subject.sessionCount)}`,
     },
     ...amountColumns(measure, (subject: SubjectFigures) => ({
       cost: subject.unusedCost,

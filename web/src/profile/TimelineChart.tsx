@@ -1,4 +1,5 @@
 import { Fragment } from "preact";
+import { t } from "#macro";
 import type { Stacking, TimelineFigures } from "../api/generated";
 import { compact, count, percent, UNKNOWN } from "../lib/format";
 import { keysOf, oneOf } from "../lib/url";
@@ -6,7 +7,7 @@ import { type Fill, Swatch } from "../ui/Badge";
 import { ColumnChart } from "./ColumnChart";
 import { stepName, stepNumber } from "./calendar";
 import { KINDS } from "./kinds";
-import { amountText, type Measure, sizeOf, tickFormat } from "./Measure";
+import { amountText, type Measure, sizeOf, ticksOf } from "./Measure";
 
 const TONES: Fill[] = ["user", "tool", "context", "assistant", "dispatch", "summary", "skill"];
 
@@ -27,7 +28,7 @@ export function TimelineChart({ timeline, by, measure, nameOf, reach = [], onPic
   const layers = timeline.layers.map(({ key, keyCount, share }, index) => {
     const kind = by === "KIND" && oneOf(key, keysOf(KINDS));
     if (kind) return { ...KINDS[kind], share };
-    const label = keyCount > 1 ? `${count(keyCount)} others` : key === null ? UNKNOWN : nameOf(key);
+    const label = keyCount > 1 ? t`${count(keyCount)} others` : key === null ? UNKNOWN : nameOf(key);
     return { label, tone: TONES[index] ?? "unlogged", share };
   });
   const columns = steps.map((step) => {
@@ -56,14 +57,14 @@ export function TimelineChart({ timeline, by, measure, nameOf, reach = [], onPic
     <>
       {steps.length > 0 && (
         <ColumnChart
-          label={measure.byTokens ? "Tokens over time" : "Cost over time"}
+          label={measure.byTokens ? t`Tokens over time` : t`Cost over time`}
           columns={columns}
-          formatTick={tickFormat(measure)}
+          {...ticksOf(measure)}
           reach={reach.map((date) => stepNumber(date, every))}
           onPick={onPick && ((index) => steps[index] && onPick(steps[index].start))}
         />
       )}
-      <ul class="column-key" aria-label="Layers">
+      <ul class="column-key" aria-label={t`Layers`}>
         {layers.map(({ label, tone, share }) => (
           <li key={label} class="line">
             <Swatch tone={tone} />
@@ -73,7 +74,7 @@ export function TimelineChart({ timeline, by, measure, nameOf, reach = [], onPic
         ))}
       </ul>
       {undatedTokens > 0 && (
-        <p class="muted">{`The chart leaves out ${compact(undatedTokens)} tokens of calls with no logged time.`}</p>
+        <p class="muted">{t`The chart leaves out ${compact(undatedTokens)} tokens of calls with no logged time.`}</p>
       )}
     </>
   );

@@ -1,11 +1,12 @@
 // Days, weeks and months, named by their first day as YYYY-MM-DD.
+import { t } from "#macro";
 import type { Interval } from "../api/generated";
-import { day } from "../lib/format";
+import { day, LOCALE } from "../lib/format";
 
 const DAY_MS = 86_400_000;
-const monthFormat = new Intl.DateTimeFormat(undefined, { month: "short", year: "numeric" });
+const monthFormat = new Intl.DateTimeFormat(LOCALE, { month: "short", year: "numeric" });
 
-export const INTERVALS: Record<Interval, string> = { DAY: "Day", WEEK: "Week", MONTH: "Month" };
+export const INTERVALS: Record<Interval, string> = { DAY: t`Day`, WEEK: t`Week`, MONTH: t`Month` };
 
 /** The number of the step that holds a day. Steps that follow each other have numbers that do. */
 export function stepNumber(date: string, every: Interval): number {
@@ -25,5 +26,5 @@ export function lastDay(start: string, every: Interval): string {
 export function stepName(start: string, every: Interval): string {
   const at = `${start}T00:00`;
   if (every === "MONTH") return monthFormat.format(new Date(at));
-  return every === "WEEK" ? `Week of ${day(at)}` : day(at);
+  return every === "WEEK" ? t`Week of ${day(at)}` : day(at);
 }

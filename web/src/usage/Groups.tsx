@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { type BreakdownBy, UsageBreakdown, UsageGroupSessions } from "../api/generated";
 import { UNKNOWN } from "../lib/format";
@@ -12,20 +13,20 @@ import type { Column } from "../ui/Table";
 import { figures, Rate, TotalCost, TotalTokens } from "../ui/totals";
 import { Cost, Count, Tokens } from "../ui/Values";
 import { RowDialog } from "./RowDialog";
-import { SortedRows } from "./SortedRows";
+import { SortedRows, usageBy } from "./SortedRows";
 import { CLOSED, daysOf, hrefWith, type Selection, timeZone } from "./selection";
 
 export const GROUP_VIEWS = {
-  day: "Day",
-  week: "Week",
-  month: "Month",
-  model: "Model",
-  repository: "Repository",
-  project: "Project",
-  branch: "Branch",
-  user: "User",
-  source: "Source",
-  type: "Subagent type",
+  day: t`Day`,
+  week: t`Week`,
+  month: t`Month`,
+  model: t`Model`,
+  repository: t`Repository`,
+  project: t`Project`,
+  branch: t`Branch`,
+  user: t`User`,
+  source: t`Source`,
+  type: t`Subagent type`,
 };
 
 type View = keyof typeof GROUP_VIEWS;
@@ -50,7 +51,7 @@ function useGroupName(view: View): (key: string | null) => string {
   const sourceName = useSourceName();
   const repositoryName = useRepositoryName();
   return (key) => {
-    if (key === null) return view === "type" ? "Main agents, and subagents of no type" : UNKNOWN;
+    if (key === null) return view === "type" ? t`Main agents, and subagents of no type` : UNKNOWN;
     if (view === "source") return sourceName(key);
     return view === "repository" ? repositoryName(key) : key;
   };
@@ -81,37 +82,44 @@ export function Groups({ view, selection }: { view: View; selection: Selection }
       ),
     },
     {
-      label: byTokens ? "Tokens compared" : "Cost compared",
+      label: byTokens ? t`Tokens compared` : t`Cost compared`,
       width: "26vw",
       ...wide,
       cell: (group) => <Meter value={weightOf(group)} of={heaviest} tone="assistant" />,
     },
-    figures("Sessions", (group) => group.sessionCount, Count),
-    figures("Model calls", ({ totals }) => totals.modelCallCount, Count, wide),
-    figures("Tool calls", ({ totals }) => totals.toolCallCount, Count, { from: "wide" }),
-    figures("Prompt", ({ totals }) => totals.usage.prompt, Tokens, {
+    figures(t`Sessions`, (group) => group.sessionCount, Count, { sort: "sessions" }),
+    figures(t`Model calls`, ({ totals }) => totals.modelCallCount, Count, { sort: "model-calls", ...wide }),
+    figures(t`Tool calls`, ({ totals }) => totals.toolCallCount, Count, { sort: "tool-calls", from: "wide" }),
+    figures(t`Prompt`, ({ totals }) => totals.usage.prompt, Tokens, {
+      sort: "prompt",
       from: "wide",
       cell: ({ totals }) => <Tokens value={totals.usage.prompt} certainty={totals.certainty.promptTokens} terse />,
     }),
-    figures("Output", ({ totals }) => totals.usage.output, Tokens, {
+    figures(t`Output`, ({ totals }) => totals.usage.output, Tokens, {
+      sort: "output",
       from: "wide",
       cell: ({ totals: { usage, certainty } }) => <Tokens value={usage.output} certainty={certainty.tokens} terse />,
     }),
-    figures("Tokens", ({ totals }) => totals.usage.total, Tokens, {
+    figures(t`Tokens`, ({ totals }) => totals.usage.total, Tokens, {
+      sort: "tokens",
       cell: ({ totals }) => <TotalTokens totals={totals} terse />,
     }),
-    figures("Cache hits", ({ totals }) => totals.cacheHitRate, Rate, wide),
-    figures("Rebuild cost", ({ totals }) => totals.cacheRebuilds.extraCost, Cost, {
+    figures(t`Cache hits`, ({ totals }) => totals.cacheHitRate, Rate, { sort: "cache-hits", ...wide }),
+    figures(t`Rebuild cost`, ({ totals }) => totals.cacheRebuilds.extraCost, Cost, {
+      sort: "rebuild-cost",
       ...wide,
-      hint: "The extra cost of paying again for what was cached",
+      hint: t`The extra cost of paying again for what was cached`,
       cell: ({ totals: { cacheRebuilds, certainty } }) =>
         cacheRebuilds.count ? (
           <Cost value={cacheRebuilds.extraCost} certainty={certainty.promptCost} terse />
         ) : (
-          <span class="muted">none</span>
+          <span class="muted">{t`none`}</span>
         ),
     }),
-    figures("Cost", ({ totals }) => totals.cost, Cost, { cell: ({ totals }) => <TotalCost totals={totals} terse /> }),
+    figures(t`Cost`, ({ totals }) => totals.cost, Cost, {
+      sort: "cost",
+      cell: ({ totals }) => <TotalCost totals={totals} terse />,
+    }),
   ];
   const open = groups.find(({ key }) => (key ? key === params.get("row") : params.has("blank")));
   return (
@@ -119,7 +127,7 @@ export function Groups({ view, selection }: { view: View; selection: Selection }
       {() => (
         <>
           <SortedRows
-            label={`Usage by ${GROUP_VIEWS[view]}`}
+            label={usageBy(GROUP_VIEWS[view])}
             rows={groups}
             columns={columns}
             sortedBy={intervalOf(view) ? "name" : byTokens ? "tokens" : "cost"}
@@ -143,13 +151,13 @@ function GroupDialog(props: { view: View; group: Group; title: string; selection
     <RowDialog
       {...{ title, pages }}
       total={{ cost: totals.cost, tokens: totals.usage.total, count: totals.modelCallCount }}
-      labels={{ cost: "Cost", count: "Model calls" }}
+      labels={{ cost: t`Cost`, count: t`Model calls` }}
       measure={measureOf(totals)}
       listed={narrowed}
     >
       {view !== "type" && (
         <a class="button" href={hrefWith({ ...CLOSED, by: null, zoom: null, ...narrowed })}>
-          Show its subjects
+          {t`Show its subjects`}
         </a>
       )}
     </RowDialog>

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { type Stacking, UsageTimeline } from "../api/generated";
 import { modelName } from "../lib/format";
@@ -11,7 +12,7 @@ import { Loaded } from "../ui/States";
 import { daysOf, timeZone, type ViewProps } from "./selection";
 
 const LONGEST_WHOLE_AXIS_MS = 92 * 86_400_000;
-const STACKINGS: Record<Stacking, string> = { KIND: "By kind", MODEL: "By model", REPOSITORY: "By repository" };
+const STACKINGS: Record<Stacking, string> = { KIND: t`By kind`, MODEL: t`By model`, REPOSITORY: t`By repository` };
 
 export function OverTime({ selection, totals }: ViewProps) {
   const params = useUrl().searchParams;
@@ -24,8 +25,8 @@ export function OverTime({ selection, totals }: ViewProps) {
   const reach = last - first <= LONGEST_WHOLE_AXIS_MS ? ends : [];
   return (
     <Section
-      title={totals.ranksByTokens ? "Tokens over time" : "Cost over time"}
-      aside={<Segments label="Stack" options={STACKINGS} value={by} onChange={(stack) => setParams({ stack })} />}
+      title={totals.ranksByTokens ? t`Tokens over time` : t`Cost over time`}
+      aside={<Segments label={t`Stack`} options={STACKINGS} value={by} onChange={(stack) => setParams({ stack })} />}
     >
       <div class="stack usage-timeline">
         <Loaded query={query}>

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { type RebuildFigures, UsageRebuildCalls, UsageRebuilds } from "../api/generated";
 import { recordHref } from "../lib/routes";
@@ -17,12 +18,11 @@ export function Rebuilds({ selection, totals }: ViewProps) {
   const query = useOperation(UsageRebuilds, { ...selection }, { keepPrevious: true });
   const open = query.data?.profile.rebuilds.find((each) => each.cause === cause);
   const [whole, measure] = [totals.cacheRebuilds, measureOf(totals, "prompts")];
-  if (!whole.count) return <Empty title="No cache was rebuilt in these sessions" />;
+  if (!whole.count) return <Empty title={t`No cache was rebuilt in these sessions`} />;
   return (
     <>
       <p class="muted">
-        Calls that paid again for what was already cached. The extra cost is part of the subjects' costs, not added to
-        them.
+        {t`Calls that paid again for what was already cached. The extra cost is part of the subjects' costs, not added to them.`}
       </p>
       <RebuildTiles {...{ whole, measure }} />
       <Loaded query={query}>
@@ -38,13 +38,13 @@ export function Rebuilds({ selection, totals }: ViewProps) {
 function RebuildTiles({ whole, measure }: { whole: Omit<RebuildFigures, "cause">; measure: Measure }) {
   return (
     <dl class="tiles">
-      <Tile label="Extra cost">
+      <Tile label={t`Extra cost`}>
         <Cost value={whole.extraCost} certainty={measure.costCertainty} />
       </Tile>
-      <Tile label="Tokens paid for again">
+      <Tile label={t`Tokens paid for again`}>
         <Tokens value={whole.tokens} certainty={measure.tokenCertainty} />
       </Tile>
-      <Tile label="Calls">
+      <Tile label={t`Calls`}>
         <Count value={whole.count} />
       </Tile>
     </dl>
@@ -55,10 +55,10 @@ function CauseDialog({ whole, selection, measure }: { whole: RebuildFigures; sel
   const { cause } = whole;
   const pages = usePages(UsageRebuildCalls, { ...selection, cause }, ({ profile }) => profile.rebuilds[0]?.turns);
   return (
-    <Dialog title={`Cache rebuilds: ${REBUILD_CAUSES[cause]}`} width={860} onClose={() => setParams(CLOSED)}>
+    <Dialog title={t`Cache rebuilds: ${REBUILD_CAUSES[cause]}`} width={860} onClose={() => setParams(CLOSED)}>
       <div class="dialog-body stack">
         <RebuildTiles {...{ whole, measure }} />
-        <Paged pages={pages} empty="No calls">
+        <Paged pages={pages} empty={t`No calls`}>
           {(rows) => <RebuildCalls href={({ session, id }) => recordHref(session, id)} {...{ rows, whole, measure }} />}
         </Paged>
       </div>

@@ -1,5 +1,7 @@
 // A row of a breakdown, opened: its total, and the sessions that add up to it.
+
 import type { ComponentChildren } from "preact";
+import { t } from "#macro";
 import { placeHref } from "../lib/routes";
 import { currentUrl, type Params, setParams, withParams } from "../lib/url";
 import type { Amount, Measure } from "../profile/Measure";
@@ -37,7 +39,7 @@ export function RowDialog({ title, total, labels, measure, pages, listed, childr
             <Cost value={total.cost} certainty={measure.costCertainty} />
           </Tile>
           {total.tokens !== null && (
-            <Tile label="Tokens">
+            <Tile label={t`Tokens`}>
               <Tokens value={total.tokens} certainty={measure.tokenCertainty} />
             </Tile>
           )}
@@ -45,8 +47,8 @@ export function RowDialog({ title, total, labels, measure, pages, listed, childr
             <Count value={total.count} />
           </Tile>
         </dl>
-        <p class="muted">Each session shows only its part of this row.</p>
-        <Paged pages={pages} empty="No sessions">
+        <p class="muted">{t`Each session shows only its part of this row.`}</p>
+        <Paged pages={pages} empty={t`No sessions`}>
           {(shares) => (
             <SessionShares
               {...{ shares, measure }}
@@ -61,7 +63,7 @@ export function RowDialog({ title, total, labels, measure, pages, listed, childr
         <footer>
           {children}
           <a class="button" href={sessionsHref(listed)}>
-            List the whole sessions
+            {t`List the whole sessions`}
           </a>
         </footer>
       )}

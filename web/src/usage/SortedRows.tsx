@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { Empty } from "../ui/States";
 import { type Column, FramedTable, sortRows, useOrder } from "../ui/Table";
 
@@ -9,8 +10,10 @@ interface Props<Row> {
   href(row: Row): string;
 }
 
+export const usageBy = (grouping: string) => t`Usage by ${grouping}`;
+
 export function SortedRows<Row>({ label, rows, columns, sortedBy, href }: Props<Row>) {
   const order = useOrder(sortedBy);
-  if (!rows.length) return <Empty title="Nothing of this kind in these sessions" />;
+  if (!rows.length) return <Empty title={t`Nothing of this kind in these sessions`} />;
   return <FramedTable rows={sortRows(rows, columns, order)} {...{ label, columns, order, href }} />;
 }

@@ -1,6 +1,7 @@
+import { plural, t } from "#macro";
 import { useOperation } from "../api/client";
 import { UsageStartups } from "../api/generated";
-import { plural, UNKNOWN } from "../lib/format";
+import { UNKNOWN } from "../lib/format";
 import { placeHref } from "../lib/routes";
 import { StartupSteps } from "../profile/StartupSteps";
 import { useRepositoryName } from "../sessions/filters";
@@ -19,13 +20,14 @@ export function Startup({ selection, totals }: ViewProps) {
       {({ profile: { startups, startupCost } }) => (
         <>
           <p class="muted">
-            What an agent is sent before its first prompt. Each step is one day and one version of the agent, and shows
-            its median session.
+            {t`What an agent is sent before its first prompt. Each step is one day and one version of the agent, and shows its median session.`}
           </p>
           <Facts
-            of={{ "Cost of carrying start-up": <Cost value={startupCost} certainty={totals.certainty.promptCost} /> }}
+            of={{
+              [t`Cost of carrying start-up`]: <Cost value={startupCost} certainty={totals.certainty.promptCost} />,
+            }}
           />
-          {!startups.length && <Empty title="No session with a known start-up began in this period" />}
+          {!startups.length && <Empty title={t`No session with a known start-up began in this period`} />}
           <div>
             {startups.map(({ repository, source, sessionCount, steps }, index) => (
               <Fold
@@ -35,7 +37,7 @@ export function Startup({ selection, totals }: ViewProps) {
                   <>
                     <strong class="clip">{repository === null ? UNKNOWN : repositoryName(repository)}</strong>
                     <span class="muted clip">{sourceName(source)}</span>
-                    <span class="muted figure">{plural(sessionCount, "session")}</span>
+                    <span class="muted figure">{plural(sessionCount, { one: "# session", other: "# sessions" })}</span>
                   </>
                 }
               >

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
+import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { type SubjectCall, UsageSubject, UsageSubjectCalls, UsageSubjectSessions } from "../api/generated";
 import { placeHref, recordHref } from "../lib/routes";
@@ -24,21 +25,21 @@ export function SubjectDialog({ id, selection, totals }: ViewProps & { id: strin
   const measure = measureOf(totals, subject?.kind === "OUTPUT" ? "bill" : "prompts");
   const choice = (
     <Segments
-      label="Step"
+      label={t`Step`}
       options={INTERVALS}
       value={every}
       onChange={(every) => setParams({ every }, { replace: true })}
     />
   );
   return (
-    <Dialog title={oneLine(subject?.name ?? "") || "Subject"} width={960} onClose={() => setParams(CLOSED)}>
+    <Dialog title={oneLine(subject?.name ?? "") || t`Subject`} width={960} onClose={() => setParams(CLOSED)}>
       <div class="dialog-body stack">
         {!query.data && <Pending query={query} />}
-        {subject === null && <Empty title="Nothing was paid for this subject in this selection" />}
+        {subject === null && <Empty title={t`Nothing was paid for this subject in this selection`} />}
         {subject && (
           <>
             <SubjectSummary {...{ subject, measure }} />
-            <Section title={measure.byTokens ? "Tokens over time" : "Cost over time"} aside={choice}>
+            <Section title={measure.byTokens ? t`Tokens over time` : t`Cost over time`} aside={choice}>
               <div class="usage-trend">
                 {!query.isPlaceholderData && <SubjectTrend trend={subject.trend} {...{ subject, measure, every }} />}
               </div>
@@ -71,14 +72,14 @@ function Sources({ id, selection, measure, unusedCost }: Props & { unusedCost: n
   return (
     <>
       <Section
-        title={unused ? "Sessions that never used it" : "Sessions"}
+        title={unused ? t`Sessions that never used it` : t`Sessions`}
         aside={unused && <Cost value={unusedCost} certainty={measure.costCertainty} />}
       >
-        <Paged pages={pages} empty="No sessions">
+        <Paged pages={pages} empty={t`No sessions`}>
           {(shares) => (
             <SessionShares
               {...{ shares, measure }}
-              countLabel="Uses"
+              countLabel={t`Uses`}
               href={({ session }) => hrefWith({ session: session.taskId })}
             />
           )}
@@ -116,8 +117,8 @@ function Calls(props: Props & { taskId: string; share?: SessionShare; takesFocus
   );
   return (
     <div ref={element}>
-      <Section title="Calls" aside={aside}>
-        <Paged pages={pages} empty="The store does not say which calls these were">
+      <Section title={t`Calls`} aside={aside}>
+        <Paged pages={pages} empty={t`The store does not say which calls these were`}>
           {(calls) => <CallShares {...{ calls, measure, href }} />}
         </Paged>
       </Section>

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { type SubjectFigures, type SubjectKind, UsageSubjects, UsageTree, UsageUnused } from "../api/generated";
 import { setParams, useUrl } from "../lib/url";
@@ -35,8 +36,8 @@ export function Subjects({ selection, totals }: ViewProps) {
           />
         )}
       </Loaded>
-      <Paged pages={pages} empty="No subjects here">
-        {(subjects) => <SubjectTable label="Subjects" {...{ subjects, measure, repositoryName, href }} />}
+      <Paged pages={pages} empty={t`No subjects here`}>
+        {(subjects) => <SubjectTable label={t`Subjects`} {...{ subjects, measure, repositoryName, href }} />}
       </Paged>
     </>
   );
@@ -46,11 +47,11 @@ export function Unused(props: ViewProps) {
   return (
     <>
       <p class="muted">
-        What was sent to the model in sessions that never used it. Only logs that hold the schemas and listings show it.
+        {t`What was sent to the model in sessions that never used it. Only logs that hold the schemas and listings show it.`}
       </p>
       <div class="columns">
-        <UnusedOfKind kind="MCP_SERVER" label="MCP servers" {...props} />
-        <UnusedOfKind kind="STARTUP" label="Built-in tools and skills" {...props} />
+        <UnusedOfKind kind="MCP_SERVER" label={t`MCP servers`} {...props} />
+        <UnusedOfKind kind="STARTUP" label={t`Built-in tools and skills`} {...props} />
       </div>
     </>
   );
@@ -63,15 +64,15 @@ function UnusedOfKind({ kind, label, selection, totals }: ViewProps & { kind: Su
   const total = useOperation(UsageUnused, { ...selection, kind }, { keepPrevious: true }).data?.profile.unused;
   const aside = total && total.tokens > 0 && (
     <span class="line">
-      <span class="muted">Total tokens</span>
+      <span class="muted">{t`Total tokens`}</span>
       <Tokens value={total.tokens} certainty={measure.tokenCertainty} />
-      <span class="muted">Total cost</span>
+      <span class="muted">{t`Total cost`}</span>
       <Cost value={total.cost} certainty={measure.costCertainty} />
     </span>
   );
   return (
     <Section title={label} aside={aside}>
-      <Paged pages={pages} empty="These logs show none that went unused">
+      <Paged pages={pages} empty={t`These logs show none that went unused`}>
         {(subjects) => <UnusedTable href={unusedHref} {...{ label, subjects, measure, repositoryName }} />}
       </Paged>
     </Section>

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { UsageTotals } from "../api/generated";
 import { useTitle } from "../lib/hooks";
@@ -21,14 +22,14 @@ import "./usage.css";
 const Periods = lazy(() => import("../compare/Periods").then((module) => module.Periods));
 
 const PROFILE_VIEWS = {
-  subject: "Subjects",
-  previous: "Against previous",
-  unused: "Never used",
-  startup: "Start-up size",
-  rebuild: "Cache rebuilds",
+  subject: t`Subjects`,
+  previous: t`Against previous`,
+  unused: t`Never used`,
+  startup: t`Start-up size`,
+  rebuild: t`Cache rebuilds`,
 };
 const BREAKDOWNS = { ...GROUP_VIEWS, ...USE_VIEWS };
-const PERIODS = { today: "Today", week: "7 days", days30: "30 days", month: "This month", all: "All time" };
+const PERIODS = { today: t`Today`, week: t`7 days`, days30: t`30 days`, month: t`This month`, all: t`All time` };
 
 /** The first day of a period that ends today, as a date field holds it. */
 function firstDay(period: keyof typeof PERIODS): string | null {
@@ -47,13 +48,13 @@ export function UsagePage() {
   const [chosen, setChosen] = useState<keyof typeof PERIODS>();
   const matching = keysOf(PERIODS).filter((period) => !params.has("to") && firstDay(period) === params.get("from"));
   const subject = params.get("subject");
-  useTitle("Usage");
+  useTitle(t`Usage`);
   return (
     <>
-      <h1 class="unseen">Usage</h1>
+      <h1 class="unseen">{t`Usage`}</h1>
       <div class="toolbar usage-toolbar">
         <Segments
-          label="Period"
+          label={t`Period`}
           options={PERIODS}
           value={oneOf(chosen, matching) ?? matching[0]}
           onChange={(period) => {
@@ -80,8 +81,8 @@ export function UsagePage() {
                 {subject && <SubjectDialog key={subject} id={subject} {...{ selection, totals }} />}
               </>
             ) : (
-              <Empty title="No calls to show">
-                <p>Choose a longer period, clear a filter or import some logs.</p>
+              <Empty title={t`No calls to show`}>
+                <p>{t`Choose a longer period, clear a filter or import some logs.`}</p>
               </Empty>
             )
           }
@@ -99,8 +100,8 @@ function Views(props: ViewProps) {
   return (
     <div class="stack usage-views">
       <div class="line wrap usage-choices">
-        <Segments label="Profile" options={PROFILE_VIEWS} value={profile} onChange={show} />
-        <Segments label="Group by" options={BREAKDOWNS} value={group ?? use} onChange={show} />
+        <Segments label={t`Profile`} options={PROFILE_VIEWS} value={profile} onChange={show} />
+        <Segments label={t`Group by`} options={BREAKDOWNS} value={group ?? use} onChange={show} />
       </div>
       {profile === "subject" && <Subjects {...props} />}
       {profile === "previous" && <Periods selection={props.selection} />}

@@ -1,4 +1,5 @@
 // The figures for each tool, MCP server and skill.
+import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import {
   type SkillFigures,
@@ -15,10 +16,10 @@ import { Loaded } from "../ui/States";
 import { figures, nameColumn, skillColumns, toolColumns, toolOrder } from "../ui/totals";
 import { Count } from "../ui/Values";
 import { RowDialog } from "./RowDialog";
-import { SortedRows } from "./SortedRows";
+import { SortedRows, usageBy } from "./SortedRows";
 import { hrefWith, type ViewProps } from "./selection";
 
-export const USE_VIEWS = { tool: "Tool", server: "MCP server", skill: "Skill" };
+export const USE_VIEWS = { tool: t`Tool`, server: t`MCP server`, skill: t`Skill` };
 
 type View = keyof typeof USE_VIEWS;
 
@@ -26,12 +27,12 @@ const USED: Record<View, Used> = { tool: "TOOL", server: "MCP_SERVER", skill: "S
 
 const href = ({ name }: { name: string }) => hrefWith({ row: name });
 const sessionCount = <Row extends { sessionCount: number }>() =>
-  figures<Row, number>("Sessions", (row) => row.sessionCount, Count, { from: "medium" });
+  figures<Row, number>(t`Sessions`, (row) => row.sessionCount, Count, { sort: "sessions", from: "medium" });
 
 export function Uses({ view, ...props }: ViewProps & { view: View }) {
   return (
     <>
-      {props.selection.model && <Note>This table covers every model. The model filter does not apply to it.</Note>}
+      {props.selection.model && <Note>{t`This table covers every model. The model filter does not apply to it.`}</Note>}
       {view === "skill" ? <Skills {...props} /> : <Tools view={view} {...props} />}
     </>
   );
@@ -48,7 +49,7 @@ function Tools({ view, selection, totals }: ViewProps & { view: "tool" | "server
       {() => (
         <>
           <SortedRows<ToolFigures>
-            label={`Usage by ${USE_VIEWS[view]}`}
+            label={usageBy(USE_VIEWS[view])}
             rows={tools}
             columns={[nameColumn(USE_VIEWS[view]), sessionCount(), ...toolColumns(totals)]}
             sortedBy={toolOrder(totals)}
@@ -77,9 +78,9 @@ function Skills({ selection, totals }: ViewProps) {
       {({ skillStats }) => (
         <>
           <SortedRows<SkillFigures>
-            label="Usage by Skill"
+            label={usageBy(USE_VIEWS.skill)}
             rows={skillStats}
-            columns={[nameColumn("Skill"), ...skillColumns(totals), sessionCount()]}
+            columns={[nameColumn(t`Skill`), ...skillColumns(totals), sessionCount()]}
             sortedBy="uses"
             href={href}
           />
@@ -107,7 +108,7 @@ function UseDialog(props: ViewProps & { view: View; name: string; total: Amount 
   return (
     <RowDialog
       title={name}
-      labels={{ cost: "Carrying cost", count: view === "skill" ? "Uses" : "Calls" }}
+      labels={{ cost: t`Carrying cost`, count: view === "skill" ? t`Uses` : t`Calls` }}
       measure={measureOf(totals, "prompts")}
       listed={{ [view]: name, model: null }}
       {...{ total, pages }}

@@ -1,17 +1,36 @@
+import { plural, Trans, t } from "#macro";
 import type { Arrival } from "../api/generated";
-import { plural, words } from "../lib/format";
+import { words } from "../lib/words";
 import { CarryingCost } from "../session/CarryingCost";
 import { selectionHref } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { Section } from "../ui/Layout";
 import { Tokens } from "../ui/Values";
 
+function Carried({ tokenCount, callCount, firstCall }: Pick<Arrival, "tokenCount" | "callCount" | "firstCall">) {
+  const calls = plural(callCount, { one: "# call", other: "# calls" });
+  if (!firstCall)
+    return (
+      <Trans>
+        <Tokens value={tokenCount} /> tokens, carried by {calls}
+      </Trans>
+    );
+  return (
+    <Trans>
+      <Tokens value={tokenCount} /> tokens, carried by {calls}, from{" "}
+      <a class="link" href={selectionHref(firstCall.id)}>
+        #{firstCall.callNumber}
+      </a>
+    </Trans>
+  );
+}
+
 /** Text that the log lacks, and that made a prompt grow. */
 export function Arrivals({ title, arrivals }: { title: string; arrivals: Arrival[] }) {
   if (arrivals.length === 0) return null;
   return (
     <Section title={title}>
-      <p class="muted">The prompt grew by more than the log shows. Each subject is inferred from its step.</p>
+      <p class="muted">{t`The prompt grew by more than the log shows. Each subject is inferred from its step.`}</p>
       <ul class="messages" aria-label={title}>
         {arrivals.map(({ subjectKind, subjectName, tokenCount, firstCall, callCount, carryingCost }, index) => (
           <li key={index} class="message stack">
@@ -21,15 +40,7 @@ export function Arrivals({ title, arrivals }: { title: string; arrivals: Arrival
               <CarryingCost value={carryingCost} />
             </p>
             <p class="muted">
-              <Tokens value={tokenCount} /> tokens, carried by {plural(callCount, "call")}
-              {firstCall && (
-                <>
-                  , from{" "}
-                  <a class="link" href={selectionHref(firstCall.id)}>
-                    #{firstCall.callNumber}
-                  </a>
-                </>
-              )}
+              <Carried {...{ tokenCount, callCount, firstCall }} />
             </p>
           </li>
         ))}

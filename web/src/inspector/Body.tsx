@@ -1,6 +1,6 @@
+import { plural, Trans, t } from "#macro";
 import { SETTLED, useOperation } from "../api/client";
 import { type Message, MessageParts } from "../api/generated";
-import { plural } from "../lib/format";
 import { useUrl } from "../lib/url";
 import { useVisitState } from "../lib/visit";
 import { CarryingCost } from "../session/CarryingCost";
@@ -45,7 +45,7 @@ function PartView({
   const Prose = raw ? PlainText : Markdown;
   if (kind === "TEXT") return text ? <Prose text={text} /> : null;
   if (kind === "IMAGE")
-    return imageUrl ? <Images urls={[imageUrl]} /> : <p class="muted">An image that the log does not hold.</p>;
+    return imageUrl ? <Images urls={[imageUrl]} /> : <p class="muted">{t`An image that the log does not hold.`}</p>;
   if (kind === "ENCRYPTED") return null; // The note on the message says so.
   if (kind !== "REASONING") {
     return (
@@ -57,9 +57,9 @@ function PartView({
       </div>
     );
   }
-  if (!text) return <p class="muted">The model reasoned here, and the log does not hold what it thought.</p>;
+  if (!text) return <p class="muted">{t`The model reasoned here, and the log does not hold what it thought.`}</p>;
   return (
-    <Fold head={<span class="muted">Reasoning</span>} open={open ?? holdsMatch(text, find)} onToggle={setOpen}>
+    <Fold head={<span class="muted">{t`Reasoning`}</span>} open={open ?? holdsMatch(text, find)} onToggle={setOpen}>
       <div class="reasoning">
         <Prose text={text} />
       </div>
@@ -95,7 +95,7 @@ export function Body({ message, parts: given, title, startsRaw = false, proseOnl
       {shown.map((part, index) => (
         <PartView key={index} partKey={`${message.id}:${index}`} part={part} raw={raw} />
       ))}
-      {isEmpty && <p class="muted">Empty.</p>}
+      {isEmpty && <p class="muted">{t`Empty.`}</p>}
     </div>
   ) : (
     <Pending query={query} />
@@ -115,22 +115,27 @@ export function Body({ message, parts: given, title, startsRaw = false, proseOnl
 /** For `Facts`: what a message took up in later prompts, and what that cost. */
 export function carriedFacts(message: Message & { firstCall: { id: string; callNumber: number | null } | null }) {
   const { tokenCount, tokenCountIsMeasured, callCount, carryingCost, firstCall } = message;
+  const calls = plural(callCount, { one: "# call", other: "# calls" });
   return {
-    Size: (
-      <>
-        <Tokens value={tokenCount} /> tokens, {tokenCountIsMeasured ? "measured" : "estimated"}
-      </>
+    [t`Size`]: tokenCountIsMeasured ? (
+      <Trans>
+        <Tokens value={tokenCount} /> tokens, measured
+      </Trans>
+    ) : (
+      <Trans>
+        <Tokens value={tokenCount} /> tokens, estimated
+      </Trans>
     ),
-    "Carried by": firstCall ? (
-      <>
-        {plural(callCount, "call")}, from{" "}
+    [t`Carried by`]: firstCall ? (
+      <Trans>
+        {calls}, from{" "}
         <a class="link" href={selectionHref(firstCall.id)}>
           #{firstCall.callNumber}
         </a>
-      </>
+      </Trans>
     ) : (
-      "no call"
+      t`no call`
     ),
-    "Carrying cost": callCount > 0 && <CarryingCost value={carryingCost} />,
+    [t`Carrying cost`]: callCount > 0 && <CarryingCost value={carryingCost} />,
   };
 }

@@ -1,7 +1,8 @@
 // One call's input against another's.
+import { plural, t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { AlteredTexts, CallIds, ChangedMessages, InputChanges, type TurnDetail } from "../api/generated";
-import { count, plural } from "../lib/format";
+import { count } from "../lib/format";
 import { setParams, useUrl } from "../lib/url";
 import { usePage } from "../session/page";
 import { oneLine } from "../text/ansi";
@@ -25,7 +26,7 @@ export function Changes({ call }: { call: TurnDetail }) {
   const against = wanted ? series?.turnIds[series.callNumbers.indexOf(wanted)] : undefined;
   const control = (
     <label class="line muted">
-      Against call #
+      {t`Against call #`}
       <input
         type="number"
         class="field call-number"
@@ -41,7 +42,7 @@ export function Changes({ call }: { call: TurnDetail }) {
       {!wanted || against ? (
         <Comparison key={against} id={call.id} against={against} />
       ) : calls.data ? (
-        <p class="muted">This agent has no conversation call #{wanted} with a known input.</p>
+        <p class="muted">{t`This agent has no conversation call #${wanted} with a known input.`}</p>
       ) : (
         <Pending query={calls} />
       )}
@@ -58,7 +59,7 @@ function Changed({ dropped, ...pair }: Pair & { dropped: boolean }) {
       session: usePage().place.taskId,
     },
   );
-  return <Messages label={dropped ? "Dropped messages" : "Added messages"} pages={pages} />;
+  return <Messages label={dropped ? t`Dropped messages` : t`Added messages`} pages={pages} />;
 }
 
 function Alteration({ before, after }: { before: string; after: string }) {
@@ -75,33 +76,33 @@ function Comparison(pair: Pair) {
   if (!diff) return <Pending query={query} />;
   const { added, dropped, altered, keptCount } = diff;
   const patches = {
-    "The system prompt": diff.systemPromptDiff,
-    "The tools": diff.toolsDiff,
-    "The options": diff.optionsDiff,
+    [t`The system prompt changed`]: diff.systemPromptDiff,
+    [t`The tools changed`]: diff.toolsDiff,
+    [t`The options changed`]: diff.optionsDiff,
   };
   return (
     <div>
       <p class="figures" role="status">
-        <span>{count(added.totalCount)} added</span>
-        <span>{count(dropped.totalCount)} dropped</span>
-        <span>{count(altered.length)} altered</span>
-        <span>{count(keptCount)} kept</span>
+        <span>{t`${count(added.totalCount)} added`}</span>
+        <span>{t`${count(dropped.totalCount)} dropped`}</span>
+        <span>{t`${count(altered.length)} altered`}</span>
+        <span>{t`${count(keptCount)} kept`}</span>
       </p>
       {Object.entries(patches).map(
-        ([subject, patch]) =>
+        ([head, patch]) =>
           patch && (
-            <Fold key={subject} head={`${subject} changed`}>
+            <Fold key={head} head={head}>
               <Patch text={patch} />
             </Fold>
           ),
       )}
       {dropped.totalCount > 0 && (
-        <Fold head={`${plural(dropped.totalCount, "message")} dropped`}>
+        <Fold head={plural(dropped.totalCount, { one: "# message dropped", other: "# messages dropped" })}>
           <Changed {...pair} dropped />
         </Fold>
       )}
       {altered.length > 0 && (
-        <Fold head={`${plural(altered.length, "message")} altered`}>
+        <Fold head={plural(altered.length, { one: "# message altered", other: "# messages altered" })}>
           {altered.map(({ before, after }) => (
             <Fold
               key={after.id}

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { Trans, t } from "#macro";
 import { useOperation } from "../api/client";
 import { type CertaintyFields, Inspected } from "../api/generated";
 import { clock, exactTime } from "../lib/format";
@@ -96,10 +97,10 @@ export function Inspector({ id, entry }: { id: string; entry: Entry | undefined 
         <div class="line">
           {summary && <Badge tone={KINDS[summary.kind].tone}>{KINDS[summary.kind].title}</Badge>}
           <h2 class="clip">{summary && entryName(summary)}</h2>
-          {summary?.failed && <Badge tone="failure">failed</Badge>}
+          {summary?.failed && <Badge tone="failure">{t`failed`}</Badge>}
           <span class="grow" />
           {isCall && <OpenAll />}
-          <IconButton icon="close" label="Close the inspector" onClick={() => select(null)} />
+          <IconButton icon="close" label={t`Close the inspector`} onClick={() => select(null)} />
         </div>
         {summary && (
           <p class="figures">
@@ -108,13 +109,15 @@ export function Inspector({ id, entry }: { id: string; entry: Entry | undefined 
             {(isCall || isToolCall(summary)) && summary.duration !== null && <Duration value={summary.duration} />}
             {summary.tokens !== null && (
               <span>
-                <Tokens value={summary.tokens} certainty={summary.tokenCertainty} /> tokens
+                <Trans>
+                  <Tokens value={summary.tokens} certainty={summary.tokenCertainty} /> tokens
+                </Trans>
               </span>
             )}
             {summary.cost !== null && <Cost value={summary.cost} certainty={summary.costCertainty} />}
             {!(entry && url.pathname.endsWith("/turns")) && (
               <a class="link" href={recordHref(place, id)}>
-                Show in the trajectory
+                {t`Show in the trajectory`}
               </a>
             )}
           </p>
@@ -132,7 +135,7 @@ export function Inspector({ id, entry }: { id: string; entry: Entry | undefined 
             <TurnView turn={record.turn} />
           )
         ) : (
-          <Empty title="This record is not in the store" />
+          <Empty title={t`This record is not in the store`} />
         )}
       </div>
     </>

@@ -1,5 +1,6 @@
+import { plural, t } from "#macro";
 import type { MessageOpening } from "../api/generated";
-import { count, plural } from "../lib/format";
+import { count } from "../lib/format";
 import { useVisitState } from "../lib/visit";
 import { selectionHref } from "../session/page";
 import { withoutAnsi } from "../text/ansi";
@@ -28,15 +29,15 @@ function MessageView({ message, number }: { message: Listed; number?: number }) 
         {number && <span class="figure muted">{number}</span>}
         <CategoryBadge {...message} />
         {message.duplicateOf && (
-          <Badge outline tone="failure" title="The same content was already in this context.">
-            repeat
+          <Badge outline tone="failure" title={t`The same content was already in this context.`}>
+            {t`repeat`}
           </Badge>
         )}
         <span class="grow" />
         {!open && !isCut && opening && <CopyButton text={opening} />}
         {origin && (
           <a class="link message-origin" href={selectionHref(origin.id)}>
-            Go to it
+            {t`Go to it`}
           </a>
         )}
         <Size value={message.tokenCount} measured={message.tokenCountIsMeasured} />
@@ -58,8 +59,11 @@ function MessageView({ message, number }: { message: Listed; number?: number }) 
         <button type="button" class="line link message-fold" aria-expanded={open} onClick={() => setOpen(!open)}>
           <Icon name="chevron" />
           {open
-            ? "Fold"
-            : [isCut && `All ${count(textLength)} characters`, imageCount && plural(imageCount, "image")]
+            ? t`Fold`
+            : [
+                isCut && t`All ${count(textLength)} characters`,
+                imageCount && plural(imageCount, { one: "# image", other: "# images" }),
+              ]
                 .filter(Boolean)
                 .join(", ")}
         </button>

@@ -1,11 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
+import { plural, Trans, t } from "#macro";
 import { usePages } from "../api/client";
 import { type ContextProvenance, InputMessages, type PriceSource, type TurnDetail } from "../api/generated";
-import { clock, compact, count, exactDollars, exactTime, percent, plural, words } from "../lib/format";
+import { clock, compact, count, exactDollars, exactTime, percent } from "../lib/format";
 import { createStore, useStore } from "../lib/store";
 import { useUrl } from "../lib/url";
 import { recallInVisit, rememberInVisit, useVisit } from "../lib/visit";
+import { words } from "../lib/words";
 import { selectionHref, usePage } from "../session/page";
 import { withoutAnsi } from "../text/ansi";
 import { findsText } from "../text/marks";
@@ -31,24 +33,24 @@ interface Props {
 }
 
 const PROVENANCE: Record<ContextProvenance, { label: string; tone: Tone; meaning: string }> = {
-  CAPTURED: { label: "captured", tone: "context", meaning: "The log holds this request itself." },
+  CAPTURED: { label: t`captured`, tone: "context", meaning: t`The log holds this request itself.` },
   RECONSTRUCTED: {
-    label: "reconstructed",
+    label: t`reconstructed`,
     tone: "system",
-    meaning: "Rebuilt from the history by the agent's known rules. It is not the exact request.",
+    meaning: t`Rebuilt from the history by the agent's known rules. It is not the exact request.`,
   },
   PARTIAL: {
-    label: "history incomplete",
+    label: t`history incomplete`,
     tone: "failure",
-    meaning: "Rebuilt, and some of the history is missing from the log.",
+    meaning: t`Rebuilt, and some of the history is missing from the log.`,
   },
 };
 
 const PRICES: Record<PriceSource, string> = {
-  ESTIMATE: "estimated from the agent's own total",
-  LIST: "list price",
-  LOG: "the agent's own figure",
-  PRICE_FILE: "your price file",
+  ESTIMATE: t`estimated from the agent's own total`,
+  LIST: t`list price`,
+  LOG: t`the agent's own figure`,
+  PRICE_FILE: t`your price file`,
 };
 
 /** It lasts from one call to the next, so that stepping through them keeps the same parts open. */
@@ -73,7 +75,7 @@ export function OpenAll() {
   const open = !(input && output && wholeMessages);
   return (
     <Button onClick={() => change({ input: open, output: open, wholeMessages: open, changes: !open })}>
-      {open ? "Open all" : "Fold"}
+      {open ? t`Open all` : t`Fold`}
     </Button>
   );
 }
@@ -112,18 +114,20 @@ export function ModelCallView({ call }: Props) {
         <Input call={call} />
         <Output call={call} />
       </div>
-      <Section title="Tokens">
+      <Section title={t`Tokens`}>
         {usage ? <TokenShares usage={usage} certainty={call.certainty} /> : <Unknown />}
         {usage?.outputIsLowerBound && (
           <Note>
-            The output count is a lower bound: the log has no final figure.
-            {call.correctedOutputTokens !== null && ` Another record puts it at ${count(call.correctedOutputTokens)}.`}
-            {answerTokens > usage.output && ` By its size, the answer is about ${count(answerTokens)} tokens.`}
+            {t`The output count is a lower bound: the log has no final figure.`}
+            {call.correctedOutputTokens !== null && (
+              <> {t`Another record puts it at ${count(call.correctedOutputTokens)}.`}</>
+            )}
+            {answerTokens > usage.output && <> {t`By its size, the answer is about ${count(answerTokens)} tokens.`}</>}
           </Note>
         )}
       </Section>
       {contextBreakdown.length > 0 && (
-        <Section title="What is in the prompt">
+        <Section title={t`What is in the prompt`}>
           <Shares
             whole={usage?.prompt}
             shares={contextBreakdown.map((share) => ({
@@ -134,7 +138,7 @@ export function ModelCallView({ call }: Props) {
           />
         </Section>
       )}
-      <Arrivals title="Later arrivals in the prompt" arrivals={call.arrivals} />
+      <Arrivals title={t`Later arrivals in the prompt`} arrivals={call.arrivals} />
       <SkillEvents events={call.skillEvents} />
       <Attempts call={call} />
       <Details call={call} />
@@ -147,23 +151,27 @@ function RebuildNote({ call: { cacheRebuild, certainty } }: Props) {
   const { tokens, extraCost, message, providerReason } = cacheRebuild;
   const place = rebuildPlace(cacheRebuild);
   const origin = message?.toolCall ?? message?.turn;
+  const cause = rebuildCause(cacheRebuild);
+  const start = origin ? (
+    <a class="link" href={selectionHref(origin.id)}>
+      {place}
+    </a>
+  ) : (
+    place
+  );
+  const from = place && <Trans>, {start}</Trans>;
+  const extra = extraCost !== null && (
+    <Trans>
+      , <Cost value={extraCost} certainty={certainty?.promptCost} /> extra
+    </Trans>
+  );
   return (
     <Note tone="failure">
-      Cache rebuild: {rebuildCause(cacheRebuild)}. It paid again for <Tokens value={tokens} /> cached tokens
-      {place && ", "}
-      {origin ? (
-        <a class="link" href={selectionHref(origin.id)}>
-          {place}
-        </a>
-      ) : (
-        place
-      )}
-      {extraCost !== null && (
-        <>
-          , <Cost value={extraCost} certainty={certainty?.promptCost} /> extra
-        </>
-      )}
-      .{providerReason && ` The provider said: ${words(providerReason)}.`}
+      <Trans>
+        Cache rebuild: {cause}. It paid again for <Tokens value={tokens} /> cached tokens{from}
+        {extra}.
+      </Trans>
+      {providerReason && <> {t`The provider said: ${words(providerReason)}.`}</>}
     </Note>
   );
 }
@@ -175,7 +183,7 @@ function AllMessages({ id }: { id: string }) {
   useEffect(() => {
     if (whole && !pages.isFetching && !pages.error) pages.more?.();
   }, [whole, pages.data?.length]);
-  return <Messages key={whole} label="Input messages" pages={pages} numbered />;
+  return <Messages key={whole} label={t`Input messages`} pages={pages} numbered />;
 }
 
 function Input({ call }: Props) {
@@ -188,13 +196,13 @@ function Input({ call }: Props) {
     contextNote,
     captureState,
   } = call;
-  if (!contextProvenance) return <Note>The log does not say what this call was sent.</Note>;
+  if (!contextProvenance) return <Note>{t`The log does not say what this call was sent.`}</Note>;
   const { label, tone, meaning } = PROVENANCE[contextProvenance];
   const schemas = call.contextBreakdown.find(({ category }) => category === "TOOL_SCHEMAS");
   const size = [
-    plural(inputMessagesCount ?? 0, "message"),
-    inputMessagesTokens !== null && `${compact(inputMessagesTokens)} tokens`,
-    contextWindowPct !== null && `${percent(contextWindowPct)} of the window`,
+    plural(inputMessagesCount ?? 0, { one: "# message", other: "# messages" }),
+    inputMessagesTokens !== null && t`${compact(inputMessagesTokens)} tokens`,
+    contextWindowPct !== null && t`${percent(contextWindowPct)} of the window`,
   ];
   return (
     <>
@@ -202,7 +210,7 @@ function Input({ call }: Props) {
         name="input"
         head={
           <>
-            <strong>Input</strong>
+            <strong>{t`Input`}</strong>
             <span class="muted grow">{size.filter(Boolean).join(", ")}</span>
             <Badge tone={tone} title={meaning}>
               {label}
@@ -212,17 +220,19 @@ function Input({ call }: Props) {
       >
         <Note tone={tone}>
           {meaning} {contextNote}{" "}
-          {captureState && captureState !== "AVAILABLE" && `The agent's own capture: ${words(captureState)}.`}
+          {captureState && captureState !== "AVAILABLE" && t`The agent's own capture: ${words(captureState)}.`}
         </Note>
         {(schemas || contextProvenance === "CAPTURED") && (
           <div>
             <Fold
               head={
                 <>
-                  Tools offered{" "}
+                  {t`Tools offered`}{" "}
                   {schemas && (
                     <span class="muted">
-                      <Tokens value={schemas.tokens} /> tokens
+                      <Trans>
+                        <Tokens value={schemas.tokens} /> tokens
+                      </Trans>
                     </span>
                   )}
                 </>
@@ -230,14 +240,14 @@ function Input({ call }: Props) {
             >
               <Offered id={id} />
             </Fold>
-            <Fold head="Options">
+            <Fold head={t`Options`}>
               <Options id={id} />
             </Fold>
           </div>
         )}
         <AllMessages id={id} />
       </Part>
-      <Part name="changes" head={<strong>What changed</strong>}>
+      <Part name="changes" head={<strong>{t`What changed`}</strong>}>
         <Changes call={call} />
       </Part>
     </>
@@ -258,11 +268,19 @@ function Output({ call: { usage, certainty, message, contentSummary, toolCalls }
       forced={finding}
       head={
         <>
-          <strong>Output</strong>
+          <strong>{t`Output`}</strong>
           {usage && (
             <span class="muted">
-              <Tokens value={usage.output} certainty={certainty?.tokens} /> tokens
-              {Boolean(usage.reasoning) && `, and ${compact(usage.reasoning ?? 0)} of reasoning`}
+              {usage.reasoning ? (
+                <Trans>
+                  <Tokens value={usage.output} certainty={certainty?.tokens} /> tokens, and {compact(usage.reasoning)}{" "}
+                  of reasoning
+                </Trans>
+              ) : (
+                <Trans>
+                  <Tokens value={usage.output} certainty={certainty?.tokens} /> tokens
+                </Trans>
+              )}
             </span>
           )}
         </>
@@ -289,7 +307,7 @@ function Output({ call: { usage, certainty, message, contentSummary, toolCalls }
 function Attempts({ call: { attempts } }: Props) {
   if (attempts.every(({ status }) => status === "SUCCEEDED")) return null;
   return (
-    <Section title="Attempts">
+    <Section title={t`Attempts`}>
       {attempts.map(({ status, reason, httpStatus, error, startedAt, durationMs }, index) => (
         <div key={index}>
           <p class="figures">
@@ -311,50 +329,47 @@ function Attempts({ call: { attempts } }: Props) {
 
 function Details({ call }: Props) {
   const { rates, priceSource } = call;
-  const rate = (label: string, dollars: number) => `${label} ${exactDollars(dollars)}`;
+  const cost = <Cost value={call.cost} certainty={call.certainty?.cost} />;
+  const source = priceSource && PRICES[priceSource];
   return (
     <>
-      <Section title="Timing">
+      <Section title={t`Timing`}>
         <Facts
           of={{
-            Sent: call.createdAt ? exactTime(call.createdAt) : <Unknown />,
-            "First token": <Duration value={call.timeToFirstTokenMs} />,
-            Duration: <Duration value={call.latencyMs} />,
+            [t`Sent`]: call.createdAt ? exactTime(call.createdAt) : <Unknown />,
+            [t`First token`]: <Duration value={call.timeToFirstTokenMs} />,
+            [t`Duration`]: <Duration value={call.latencyMs} />,
           }}
         />
       </Section>
-      <Section title="Model and price">
+      <Section title={t`Model and price`}>
         <Facts
           of={{
-            Model: call.model ?? <Unknown />,
-            Provider: call.provider,
-            Purpose: call.purpose && words(call.purpose),
-            Window: <Tokens value={call.contextWindow} />,
-            Temperature: call.temperature ?? <Unknown />,
-            "Max tokens": <Tokens value={call.maxTokens} />,
-            Speed: call.speed,
-            "Reasoning effort": call.effort,
-            "Finish reason": call.finishReason ?? <Unknown />,
-            "Web searches": call.webSearchCount || null,
-            Cost: (
-              <>
-                <Cost value={call.cost} certainty={call.certainty?.cost} />
-                {priceSource && `, from ${PRICES[priceSource]}`}
-              </>
+            [t`Model`]: call.model ?? <Unknown />,
+            [t`Provider`]: call.provider,
+            [t`Purpose`]: call.purpose && words(call.purpose),
+            [t`Window`]: <Tokens value={call.contextWindow} />,
+            [t`Temperature`]: call.temperature ?? <Unknown />,
+            [t`Max tokens`]: <Tokens value={call.maxTokens} />,
+            [t`Speed`]: call.speed,
+            [t`Reasoning effort`]: call.effort,
+            [t`Finish reason`]: call.finishReason ?? <Unknown />,
+            [t`Web searches`]: call.webSearchCount || null,
+            [t`Cost`]: source ? (
+              <Trans>
+                {cost}, from {source}
+              </Trans>
+            ) : (
+              cost
             ),
-            "Per million":
+            [t`Per million`]:
               rates &&
-              [
-                rate("input", rates.input),
-                rate("cache read", rates.cacheRead),
-                rate("cache write", rates.cacheWrite),
-                rate("output", rates.output),
-              ].join(", "),
-            Response: call.responseId && <code>{call.responseId}</code>,
+              t`input ${exactDollars(rates.input)}, cache read ${exactDollars(rates.cacheRead)}, cache write ${exactDollars(rates.cacheWrite)}, output ${exactDollars(rates.output)}`,
+            [t`Response`]: call.responseId && <code>{call.responseId}</code>,
           }}
         />
       </Section>
-      <Section title="Its answer in later prompts">
+      <Section title={t`Its answer in later prompts`}>
         <Facts of={carriedFacts(call.message)} />
       </Section>
     </>

@@ -1,7 +1,7 @@
 // The parts of a captured request that are not messages.
+import { plural, t } from "#macro";
 import { useOperation } from "../api/client";
 import { OfferedTools, RequestOptions } from "../api/generated";
-import { plural } from "../lib/format";
 import { usePage } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { Fold } from "../ui/Layout";
@@ -13,7 +13,11 @@ function Offer({ name, callCount, tokenCount }: { name: string; callCount: numbe
   return (
     <>
       <span class="clip grow">{name}</span>
-      {callCount ? <span class="muted figure">{plural(callCount, "call")}</span> : <Badge outline>never called</Badge>}
+      {callCount ? (
+        <span class="muted figure">{plural(callCount, { one: "# call", other: "# calls" })}</span>
+      ) : (
+        <Badge outline>{t`never called`}</Badge>
+      )}
       <span class="offer-size">
         <Tokens value={tokenCount} />
       </span>
@@ -30,7 +34,10 @@ export function Offered({ id }: { id: string }) {
             {turn.mcpServerSchemas?.map((server) => (
               <p key={server.name} class="fold-head">
                 <Badge tone="schemas">MCP</Badge>
-                <Offer {...server} name={`${server.name}, ${plural(server.toolCount, "tool")}`} />
+                <Offer
+                  {...server}
+                  name={`${server.name}, ${plural(server.toolCount, { one: "# tool", other: "# tools" })}`}
+                />
               </p>
             ))}
             {turn.toolSchemas
@@ -42,7 +49,7 @@ export function Offered({ id }: { id: string }) {
               ))}
           </div>
         ) : (
-          <p class="muted">Their definitions are not kept.</p>
+          <p class="muted">{t`Their definitions are not kept.`}</p>
         )
       }
     </Loaded>
@@ -52,7 +59,7 @@ export function Offered({ id }: { id: string }) {
 export function Options({ id }: { id: string }) {
   return (
     <Loaded query={useOperation(RequestOptions, { id }, { session: usePage().place.taskId })}>
-      {({ turn }) => (turn?.options ? <Value value={turn.options} /> : <p class="muted">Not logged.</p>)}
+      {({ turn }) => (turn?.options ? <Value value={turn.options} /> : <p class="muted">{t`Not logged.`}</p>)}
     </Loaded>
   );
 }

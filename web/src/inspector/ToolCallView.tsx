@@ -1,6 +1,8 @@
+import { Trans, t } from "#macro";
 import type { Bridge, ToolCallDetail } from "../api/generated";
-import { exactTime, words } from "../lib/format";
+import { exactTime } from "../lib/format";
 import { useVisitState } from "../lib/visit";
+import { words } from "../lib/words";
 import { AgentTitle } from "../session/agents";
 import { BridgeFigures, BridgeText } from "../session/bridges";
 import { agentHref, selectionHref, usePage } from "../session/page";
@@ -20,7 +22,7 @@ function Subagent({ bridge }: { bridge: Bridge }) {
   const { place, agents } = usePage();
   const child = agents.get(bridge.responseExecution?.id ?? "");
   return (
-    <Section title="Subagent">
+    <Section title={t`Subagent`}>
       {child ? (
         <a class="card line" href={agentHref(place, child, "turns")}>
           <span class="stack grow">
@@ -32,11 +34,11 @@ function Subagent({ bridge }: { bridge: Bridge }) {
       ) : (
         <>
           <BridgeFigures bridge={bridge} />
-          <Note tone="failure">Trace missing: the log has this dispatch, but not the subagent's own turns.</Note>
+          <Note tone="failure">{t`Trace missing: the log has this dispatch, but not the subagent's own turns.`}</Note>
         </>
       )}
       {bridge.background && (
-        <Fold head="Its answer, which came later">
+        <Fold head={t`Its answer, which came later`}>
           <BridgeText bridge={bridge} side="response" />
         </Fold>
       )}
@@ -48,69 +50,71 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
   const { args, resultMessage, state, errorKind, bridge, schema, turn, parent, nested } = call;
   const failed = state === "ERROR";
   const result = resultMessage && (
-    <Body title={failed ? "Error" : "Result"} message={resultMessage} startsRaw={!bridge} />
+    <Body title={failed ? t`Error` : t`Result`} message={resultMessage} startsRaw={!bridge} />
   );
   const [raw, setRaw] = useVisitState(`rawArguments:${call.id}`, false);
   const json = typeof args === "string" ? args : JSON.stringify(args, null, 2);
   return (
     <>
-      {call.inherited && <Note>Inherited from another session, where it is counted.</Note>}
+      {call.inherited && <Note>{t`Inherited from another session, where it is counted.`}</Note>}
       {!resultMessage && (
-        <Note>No tool record: the log has this call, but not its result. It may still be running.</Note>
+        <Note>{t`No tool record: the log has this call, but not its result. It may still be running.`}</Note>
       )}
       {bridge && <Subagent bridge={bridge} />}
       {failed && result}
-      <Section title="Arguments" aside={args !== null && <TextControls text={json} raw={raw} onRaw={setRaw} />}>
+      <Section title={t`Arguments`} aside={args !== null && <TextControls text={json} raw={raw} onRaw={setRaw} />}>
         <div class="stack" data-searched>
           <ContentNote state={turn.message.contentState} />
           {args !== null && (raw ? <PlainText text={json} /> : <Value value={args} editsAsDiffs={!failed} />)}
         </div>
       </Section>
       {nested.length > 0 && (
-        <Section title="Tools that it ran">
+        <Section title={t`Tools that it ran`}>
           <div>
             <ToolLinks calls={nested} />
           </div>
         </Section>
       )}
       {!failed && result}
-      <Section title="Details">
+      <Section title={t`Details`}>
         <Facts
           of={{
-            Outcome: state === "OK" ? "succeeded" : failed ? "failed" : "unfinished",
-            "Kind of error": errorKind && words(errorKind),
-            "Exit code": call.exitCode,
-            "MCP server": call.mcpServer,
-            "Asked for by": (
+            [t`Outcome`]: state === "OK" ? t`succeeded` : failed ? t`failed` : t`unfinished`,
+            [t`Kind of error`]: errorKind && words(errorKind),
+            [t`Exit code`]: call.exitCode,
+            [t`MCP server`]: call.mcpServer,
+            [t`Asked for by`]: (
               <a class="link" href={selectionHref(turn.id)}>
-                {turn.callNumber === null ? "the agent's own code" : `call #${turn.callNumber}`}
+                {turn.callNumber === null ? t`the agent's own code` : t`call #${turn.callNumber}`}
               </a>
             ),
-            "Run by": parent && (
+            [t`Run by`]: parent && (
               <a class="link" href={selectionHref(parent.id)}>
                 {parent.toolName}
               </a>
             ),
-            Start: call.startedAt ? exactTime(call.startedAt) : <Unknown />,
-            Duration: <Duration value={call.durationMs} />,
+            [t`Start`]: call.startedAt ? exactTime(call.startedAt) : <Unknown />,
+            [t`Duration`]: <Duration value={call.durationMs} />,
             ...(resultMessage && !parent && carriedFacts(resultMessage)),
-            "Share of the script's result": parent && call.resultTokens !== null && (
-              <>
+            [t`Share of the script's result`]: parent && call.resultTokens !== null && (
+              <Trans>
                 <Tokens value={call.resultTokens} /> tokens, which cost <Cost value={call.carryingCost} /> to carry
-              </>
+              </Trans>
             ),
-            Id: <code>{call.toolCallId}</code>,
+            [t`Id`]: <code>{call.toolCallId}</code>,
           }}
         />
       </Section>
-      <Arrivals title="Arrived with its result" arrivals={resultMessage?.arrivals ?? []} />
+      <Arrivals title={t`Arrived with its result`} arrivals={resultMessage?.arrivals ?? []} />
       {schema && (
         <Fold
           head={
             <>
-              <strong>Schema</strong>
+              <strong>{t`Schema`}</strong>
               <span class="muted">
-                <Tokens value={schema.tokenCount} /> tokens
+                <Trans>
+                  <Tokens value={schema.tokenCount} /> tokens
+                </Trans>
               </span>
             </>
           }

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import type { TurnDetail } from "../api/generated";
 import { selectionHref, useBrief } from "../session/page";
 import { Badge } from "../ui/Badge";
@@ -9,8 +10,7 @@ export function ToolLinks({ calls }: { calls: TurnDetail["toolCalls"] }) {
   return calls.map(({ id, toolName, argsPreview, state, durationMs }) => (
     <a key={id} class="line tool-link" href={selectionHref(id)}>
       <Badge tone={state === "ERROR" ? "failure" : "tool"}>
-        {toolName}
-        {state === "ERROR" && " failed"}
+        {state === "ERROR" ? t`${toolName} failed` : toolName}
       </Badge>
       <code class="clip grow">{brief(argsPreview)}</code>
       <Duration value={durationMs} terse />

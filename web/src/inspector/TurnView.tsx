@@ -1,6 +1,8 @@
+import { Trans, t } from "#macro";
 import type { TurnDetail } from "../api/generated";
-import { exactTime, words } from "../lib/format";
+import { exactTime } from "../lib/format";
 import { recordHref } from "../lib/routes";
+import { words } from "../lib/words";
 import { agentName, usePage } from "../session/page";
 import { SkillOutcome, unloadReason } from "../session/SkillOutcome";
 import { oneLine } from "../text/ansi";
@@ -12,22 +14,21 @@ import { Arrivals } from "./Arrivals";
 import { Body, carriedFacts } from "./Body";
 
 export function HistoryNotes({ turn: { inherited, inheritedFrom, undone } }: { turn: TurnDetail }) {
+  const source = inheritedFrom ? (
+    <a class="link" href={recordHref(inheritedFrom.session, inheritedFrom.id)}>
+      {oneLine(inheritedFrom.session.label)}
+    </a>
+  ) : (
+    t`another session`
+  );
   return (
     <>
       {inherited && (
         <Note>
-          Inherited from{" "}
-          {inheritedFrom ? (
-            <a class="link" href={recordHref(inheritedFrom.session, inheritedFrom.id)}>
-              {oneLine(inheritedFrom.session.label)}
-            </a>
-          ) : (
-            "another session"
-          )}
-          . It is part of this context, and is counted there.
+          <Trans>Inherited from {source}. It is part of this context, and is counted there.</Trans>
         </Note>
       )}
-      {undone && <Note>The person took this back. What it cost still counts.</Note>}
+      {undone && <Note>{t`The person took this back. What it cost still counts.`}</Note>}
     </>
   );
 }
@@ -35,7 +36,7 @@ export function HistoryNotes({ turn: { inherited, inheritedFrom, undone } }: { t
 export function SkillEvents({ events }: { events: TurnDetail["skillEvents"] }) {
   if (!events.length) return null;
   return (
-    <Section title="Skills">
+    <Section title={t`Skills`}>
       {events.map((event, index) => (
         <p key={index} class="line wrap">
           <Badge tone="skill">{words(event.eventType)}</Badge>
@@ -44,7 +45,7 @@ export function SkillEvents({ events }: { events: TurnDetail["skillEvents"] }) {
           <span class="muted grow">
             {event.eventType === "UNLOAD"
               ? unloadReason(event.trigger)
-              : event.trigger && `asked by ${TRIGGERS[event.trigger]}`}
+              : event.trigger && t`asked by ${TRIGGERS[event.trigger]}`}
           </span>
           {event.tokenCount !== null && <Tokens value={event.tokenCount} />}
         </p>
@@ -60,26 +61,30 @@ export function TurnView({ turn }: { turn: TurnDetail }) {
   const author =
     turn.kind === "PROMPT" || turn.kind === "INTERRUPTION"
       ? parent
-        ? `The agent ${agentName(parent)}`
-        : "The person"
-      : "The agent's own code";
+        ? t`The agent ${agentName(parent)}`
+        : t`The person`
+      : t`The agent's own code`;
   return (
     <>
       <HistoryNotes turn={turn} />
       {isGone(turn.message.contentState) && turn.contentSummary && <p class="prose">{oneLine(turn.contentSummary)}</p>}
-      <Body title="Text" message={turn.message} startsRaw={turn.kind === "PROMPT"} />
+      <Body title={t`Text`} message={turn.message} startsRaw={turn.kind === "PROMPT"} />
       <SkillEvents events={turn.skillEvents} />
-      <Arrivals title="Arrived with it" arrivals={turn.message.arrivals} />
-      <Section title="Where it came from">
+      <Arrivals title={t`Arrived with it`} arrivals={turn.message.arrivals} />
+      <Section title={t`Where it came from`}>
         <Facts
           of={{
-            From: author,
-            Kind: turn.message.label,
-            Typed: turn.typedText && oneLine(turn.typedText),
-            Logged: turn.createdAt ? exactTime(turn.createdAt) : <Unknown />,
+            [t({ message: "From", context: "who wrote it" })]: author,
+            [t`Kind`]: turn.message.label,
+            [t`Typed`]: turn.typedText && oneLine(turn.typedText),
+            [t({ message: "Logged", context: "when it was logged" })]: turn.createdAt ? (
+              exactTime(turn.createdAt)
+            ) : (
+              <Unknown />
+            ),
             ...carriedFacts(turn.message),
-            Turn: turn.turnIndex,
-            Record: <code>{turn.logId}</code>,
+            [t`Turn`]: turn.turnIndex,
+            [t`Record`]: <code>{turn.logId}</code>,
           }}
         />
       </Section>

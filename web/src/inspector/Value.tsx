@@ -1,4 +1,5 @@
 import { Fragment } from "preact";
+import { t } from "#macro";
 import { withoutAnsi } from "../text/ansi";
 import { Code, Diff, Markdown, PlainText } from "../text/Text";
 
@@ -49,7 +50,7 @@ export function Value({ value, editsAsDiffs = true, depth = 0 }: Props) {
   if (!isFields(value))
     return isBlock(value) ? <PlainText text={String(value)} /> : <code>{withoutAnsi(String(value))}</code>;
   const entries = Object.entries(value);
-  if (!entries.length) return <span class="muted">none</span>;
+  if (!entries.length) return <span class="muted">{t`none`}</span>;
   if (isShortList(value)) return <code>{withoutAnsi(Object.values(value).join(", "))}</code>;
   if (depth > MAX_DEPTH || entries.length > MAX_ITEMS)
     return <Code text={JSON.stringify(value, null, 2)} language="json" />;

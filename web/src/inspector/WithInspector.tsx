@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { t } from "#macro";
 import { clamp, useKeys } from "../lib/hooks";
 import { useRemembered } from "../lib/memory";
 import { useUrl } from "../lib/url";
@@ -21,11 +22,11 @@ export function WithInspector({ entry, children }: { entry?: Entry; children: Co
     <div class="split">
       <div class="view">{children}</div>
       {id && (
-        <aside class="inspector" aria-label="Inspector" style={{ "--width": `${width}px` }}>
+        <aside class="inspector" aria-label={t`Inspector`} style={{ "--width": `${width}px` }}>
           <hr
             class="splitter"
             tabIndex={0}
-            aria-label="Width of the inspector"
+            aria-label={t`Width of the inspector`}
             aria-orientation="vertical"
             aria-valuenow={width}
             aria-valuemin={MIN_WIDTH}

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { duration } from "../lib/format";
 import { CANVAS_FONT, colour } from "../lib/theme";
 import type { Tone } from "../ui/Badge";
@@ -77,11 +78,12 @@ export function draw(canvas: HTMLCanvasElement, width: number, scene: Scene): vo
     pen.globalAlpha = 1;
   };
 
+  const gapName = scene.gapName ?? t`idle`;
   for (const { from, to, ms } of scene.axis.gaps) {
     const [left, right] = [Math.max(at(from), 0), Math.min(at(to), width)];
     if (left >= right) continue;
     fill("system", 0.11, left, 0, right - left, height);
-    const label = [`${scene.gapName ?? "idle"} ${duration(ms)}`, duration(ms).split(" ")[0] ?? ""].find(
+    const label = [`${gapName} ${duration(ms)}`, duration(ms).split(" ")[0] ?? ""].find(
       (text) => pen.measureText(text).width + 4 < right - left,
     );
     if (!scene.labelGaps || !label) continue;

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace, parsePatch, type StructuredPatchHunk, structuredPatch } from "diff";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { plural } from "../lib/format";
+import { plural, t } from "#macro";
 import { withoutAnsi } from "./ansi";
 import { PlainText } from "./PlainText";
 
@@ -27,7 +27,7 @@ function hunksOf(before: string, after: string) {
 }
 
 function Hunks({ hunks }: { hunks: StructuredPatchHunk[] }) {
-  if (!hunks.length) return <p class="muted">The text is the same.</p>;
+  if (!hunks.length) return <p class="muted">{t`The text is the same.`}</p>;
   return (
     <div class="diff">
       {hunks.map(({ oldStart, lines }, index) => {
@@ -35,7 +35,9 @@ function Hunks({ hunks }: { hunks: StructuredPatchHunk[] }) {
         const skipped = oldStart - (previous ? previous.oldStart + previous.oldLines : 1);
         return (
           <div key={oldStart}>
-            {skipped > 0 && <div class="diff-gap">{plural(skipped, "unchanged line")}</div>}
+            {skipped > 0 && (
+              <div class="diff-gap">{plural(skipped, { one: "# unchanged line", other: "# unchanged lines" })}</div>
+            )}
             {lines.map((line, at) => (
               <div key={at} class={`diff-line ${STYLES[line.charAt(0)] ?? ""}`} data-sign={line.charAt(0)}>
                 {lineText(lines, at)}
@@ -54,7 +56,7 @@ export function Diff({ before, after }: { before: string; after: string }) {
     if (hunks) return <Hunks hunks={hunks} />;
     return (
       <>
-        <p class="muted">Too different to compare line by line. Before, then after:</p>
+        <p class="muted">{t`Too different to compare line by line. Before, then after:`}</p>
         <PlainText text={before} />
         <PlainText text={after} />
       </>

@@ -1,7 +1,9 @@
 // The only place where log text becomes HTML. It is loaded on demand, through Text.tsx.
+
 import DOMPurify from "dompurify";
 import { Marked } from "marked";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { t } from "#macro";
 import { withoutAnsi } from "./ansi";
 import { highlighted } from "./highlight";
 import { PlainText } from "./PlainText";
@@ -21,7 +23,7 @@ const markdown = new Marked({
   // Markup in a log is text: agents wrap much of what they inject in tags, and the reader needs to see them.
   tokenizer: { html: () => undefined, tag: () => undefined },
   renderer: {
-    image: ({ href, text }) => link(href, escaped(`[image: ${text || href}]`)),
+    image: ({ href, text }) => link(href, escaped(t`[image: ${text || href}]`)),
     link({ href, tokens }) {
       return link(href, this.parser.parseInline(tokens));
     },

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { CopyButton, Segments } from "../ui/Controls";
 
 interface Props {
@@ -12,8 +13,8 @@ export function TextControls({ text, raw, onRaw }: Props) {
   return (
     <span class="line grow text-controls">
       <Segments
-        label="Form of the text"
-        options={{ rendered: "Rendered", raw: "Raw" }}
+        label={t`Form of the text`}
+        options={{ rendered: t`Rendered`, raw: t`Raw` }}
         value={raw ? "raw" : "rendered"}
         onChange={(form) => onRaw(form === "raw")}
       />

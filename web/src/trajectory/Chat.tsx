@@ -1,4 +1,5 @@
 import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { t } from "#macro";
 import { ChatRecords } from "../api/generated";
 import { useKeys } from "../lib/hooks";
 import { useRemembered } from "../lib/memory";
@@ -101,7 +102,7 @@ export function Chat({ outline, answered, selected, find, found }: Props) {
   return (
     <div class="view">
       {failure?.error && <Failure error={failure.error} retry={failure.refetch} />}
-      <section ref={scroller} class="scroll chat" aria-label="Conversation" {...place.listeners}>
+      <section ref={scroller} class="scroll chat" aria-label={t`Conversation`} {...place.listeners}>
         <div style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
           {items.map(({ index }) => {
             const { entry, steps } = rows[index] as Item;

@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { clock } from "../lib/format";
 import { agentName, usePage } from "../session/page";
 import { Badge } from "../ui/Badge";
@@ -18,17 +19,17 @@ export function EntryTip({ entry }: { entry: Entry | undefined }) {
       <div class="line">
         <Badge tone={tone}>{title}</Badge>
         <strong class="clip">{entryName(entry)}</strong>
-        {entry.failed && <Badge tone="failure">failed</Badge>}
-        {entry.inherited && <Badge outline>inherited</Badge>}
+        {entry.failed && <Badge tone="failure">{t`failed`}</Badge>}
+        {entry.inherited && <Badge outline>{t`inherited`}</Badge>}
       </div>
       <Facts
         of={{
-          Agent: agents.size > 1 && agentName(agents.get(entry.agentId)),
-          Start: entry.start !== null && clock(entry.start),
-          Duration: lasts && <Duration value={entry.duration} />,
-          "First token": entry.firstToken !== null && <Duration value={entry.firstToken} />,
-          Tokens: lasts && <Tokens value={entry.tokens} certainty={entry.tokenCertainty} />,
-          Cost: entry.cost !== null && <Cost value={entry.cost} certainty={entry.costCertainty} />,
+          [t`Agent`]: agents.size > 1 && agentName(agents.get(entry.agentId)),
+          [t`Start`]: entry.start !== null && clock(entry.start),
+          [t`Duration`]: lasts && <Duration value={entry.duration} />,
+          [t`First token`]: entry.firstToken !== null && <Duration value={entry.firstToken} />,
+          [t`Tokens`]: lasts && <Tokens value={entry.tokens} certainty={entry.tokenCertainty} />,
+          [t`Cost`]: entry.cost !== null && <Cost value={entry.cost} certainty={entry.costCertainty} />,
         }}
       />
     </>

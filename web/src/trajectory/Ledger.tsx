@@ -1,4 +1,5 @@
 import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { t } from "#macro";
 import { LedgerRecords } from "../api/generated";
 import { useKeys } from "../lib/hooks";
 import type { Store } from "../lib/store";
@@ -97,20 +98,20 @@ export function Ledger({ outline, answered, folds, onFolds, selected, find, foun
   return (
     <div class={outline.executions.length > 1 ? "view ledger with-agents" : "view ledger"}>
       <div class="record ledger-head" aria-hidden="true">
-        <span class="record-role">Role</span>
-        <span class="record-agent">Agent</span>
+        <span class="record-role">{t`Role`}</span>
+        <span class="record-agent">{t`Agent`}</span>
         <span class="record-preview" />
-        <span class="record-tokens">Tokens</span>
-        <span class="record-cost">Cost</span>
-        <span class="record-duration">Duration</span>
-        <span class="record-time">Time</span>
+        <span class="record-tokens">{t`Tokens`}</span>
+        <span class="record-cost">{t`Cost`}</span>
+        <span class="record-duration">{t`Duration`}</span>
+        <span class="record-time">{t`Time`}</span>
       </div>
       {failure?.error && <Failure error={failure.error} retry={failure.refetch} />}
       <div
         ref={scroller}
         class="scroll"
         role="listbox"
-        aria-label="Records"
+        aria-label={t`Records`}
         aria-activedescendant={selected && `record-${selected.id}`}
         tabIndex={0}
         {...place.listeners}

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import { plural, t } from "#macro";
 import type { Certainty, LedgerRecord } from "../api/generated";
-import { clock, count, exactTime, plural, words } from "../lib/format";
+import { clock, count, exactTime } from "../lib/format";
+import { words } from "../lib/words";
 import { AgentBadge, select, useBrief, usePage } from "../session/page";
 import { oneLine } from "../text/ansi";
 import { markdownPreview } from "../text/preview";
@@ -40,17 +42,21 @@ function turnPreview(
   const isMarkdown = kind === "MODEL_CALL" || kind === "COMPACTION";
   const text = oneLine(error ?? typedText ?? (isMarkdown ? markdownPreview(contentSummary) : contentSummary));
   if (text) return text;
-  if (message.contentState === "ENCRYPTED" && !toolCallCount) return aside("encrypted");
+  if (message.contentState === "ENCRYPTED" && !toolCallCount) return aside(t`encrypted`);
   if (isGone(message.contentState) && !message.preview) return aside(words(message.contentState));
-  if (message.imageCount) return aside(plural(message.imageCount, "image"));
-  return aside(toolCallCount ? plural(toolCallCount, "tool call") : (message.label ?? "no text"));
+  if (message.imageCount) return aside(plural(message.imageCount, { one: "# image", other: "# images" }));
+  return aside(
+    toolCallCount
+      ? plural(toolCallCount, { one: "# tool call", other: "# tool calls" })
+      : (message.label ?? t`no text`),
+  );
 }
 
 function resultPreview({ resultPreview, resultMessage, bridge }: ToolCall): string {
   const text = bridge?.responsePreview ?? resultPreview ?? "";
   if (text || !resultMessage) return text;
   if (isGone(resultMessage.contentState)) return words(resultMessage.contentState);
-  return resultMessage.imageCount ? plural(resultMessage.imageCount, "image") : "empty";
+  return resultMessage.imageCount ? plural(resultMessage.imageCount, { one: "# image", other: "# images" }) : t`empty`;
 }
 
 /** A record in one line: for a tool, its name, its arguments and its result. */
@@ -69,7 +75,7 @@ export function Preview({ entry, record }: { entry: Entry; record: LedgerRecord 
   return (
     <span class="line tool-line" data-searched>
       {entry.nested && (
-        <span class="muted" title="Run by the script above">
+        <span class="muted" title={t`Run by the script above`}>
           ↳
         </span>
       )}
@@ -88,23 +94,25 @@ function Marks({ entry, record }: Pick<Props, "record"> & { entry: Entry }) {
     <>
       {entry.skill && !isToolCall(entry) && <Badge tone="skill">{entry.skill}</Badge>}
       {turn?.purpose && turn.purpose !== "CONVERSATION" && <Badge outline>{words(turn.purpose)}</Badge>}
-      {retries > 0 && <Badge outline tone="failure">{`↻ ${plural(retries, "retry", "retries")}`}</Badge>}
+      {retries > 0 && (
+        <Badge outline tone="failure">{`↻ ${plural(retries, { one: "# retry", other: "# retries" })}`}</Badge>
+      )}
       {turn?.cacheRebuild && (
         <Badge outline tone="failure" title={rebuildCause(turn.cacheRebuild)}>
-          cache rebuild
+          {t`cache rebuild`}
         </Badge>
       )}
-      {turn?.contextProvenance === "PARTIAL" && <Badge outline>history incomplete</Badge>}
-      {turn?.undone && <Badge outline>undone</Badge>}
+      {turn?.contextProvenance === "PARTIAL" && <Badge outline>{t`history incomplete`}</Badge>}
+      {turn?.undone && <Badge outline>{t`undone`}</Badge>}
       {bridge && !bridge.responseExecution && <TraceMissing />}
       {bridge && bridge.status !== "COMPLETED" && !entry.failed && <StatusBadge status={bridge.status} />}
-      {toolCall?.state === "UNFINISHED" && !bridge && <Badge outline>no result logged</Badge>}
+      {toolCall?.state === "UNFINISHED" && !bridge && <Badge outline>{t`no result logged`}</Badge>}
       {entry.inherited && (
-        <Badge outline title="A copy from another session, which paid for it.">
-          inherited
+        <Badge outline title={t`A copy from another session, which paid for it.`}>
+          {t`inherited`}
         </Badge>
       )}
-      {entry.failed && <Badge tone="failure">failed</Badge>}
+      {entry.failed && <Badge tone="failure">{t`failed`}</Badge>}
     </>
   );
 }
@@ -152,7 +160,7 @@ function Line({ row, place, rowCount, record, exchanges, opensExchange, selected
             type="button"
             tabIndex={-1}
             aria-expanded={!folded}
-            aria-label={heads === "exchanges" ? "Exchange" : "Tool calls"}
+            aria-label={heads === "exchanges" ? t`Exchange` : t`Tool calls`}
             onClick={(event) => {
               event.stopPropagation();
               onToggle(row);
@@ -166,10 +174,10 @@ function Line({ row, place, rowCount, record, exchanges, opensExchange, selected
         <Badge tone={tone}>
           {isCall ? (
             <>
-              <span class="from-medium">Model </span>#{entry.callNumber}
+              <span class="from-medium">{t`Model`} </span>#{entry.callNumber}
             </>
           ) : entry.kind === "PROMPT" && entry.agentId !== agent.id ? (
-            "Brief"
+            t`Brief`
           ) : (
             label
           )}
@@ -181,8 +189,12 @@ function Line({ row, place, rowCount, record, exchanges, opensExchange, selected
       <span class="record-preview line">
         <Preview entry={entry} record={record} />
         <span class="record-marks line">
-          {folded && <Badge>+{heads === "tools" ? count(hiddenCount) : plural(hiddenCount, "record")}</Badge>}
-          {hiddenFailures > 0 && <Badge tone="failure">{count(hiddenFailures)} failed</Badge>}
+          {folded && (
+            <Badge>
+              +{heads === "tools" ? count(hiddenCount) : plural(hiddenCount, { one: "# record", other: "# records" })}
+            </Badge>
+          )}
+          {hiddenFailures > 0 && <Badge tone="failure">{t`${count(hiddenFailures)} failed`}</Badge>}
           <Marks entry={entry} record={record} />
         </span>
       </span>

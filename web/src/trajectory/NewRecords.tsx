@@ -1,3 +1,4 @@
+import { t } from "#macro";
 import { count } from "../lib/format";
 import { Icon } from "../ui/Icon";
 
@@ -6,7 +7,7 @@ export function NewRecords({ newCount, toEdge }: { newCount: number; toEdge(): v
   return (
     <button type="button" class="button primary new-records" onClick={toEdge}>
       <Icon name="down" />
-      {count(newCount)} new
+      {t`${count(newCount)} new`}
     </button>
   );
 }

@@ -1,4 +1,5 @@
 // One thing that was said in a conversation: a prompt, an answer, a compaction or an interruption.
+import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { type ChatRecords, WholeText } from "../api/generated";
 import { clock, count } from "../lib/format";
@@ -63,7 +64,7 @@ export function Said({ entry, turn, find, choices, onChoose }: Props) {
   const Prose = isAnswer && !choices.raw ? Markdown : PlainText;
   const readAll = (buttonText: string) => (
     <p class="line wrap muted">
-      Only the first {count(SHOWN_LENGTH)} characters are shown.
+      {t`Only the first ${count(SHOWN_LENGTH)} characters are shown.`}
       <Button onClick={() => onChoose({ whole: true })}>{buttonText}</Button>
     </p>
   );
@@ -76,8 +77,8 @@ export function Said({ entry, turn, find, choices, onChoose }: Props) {
           {entry.start !== null && <span>{clock(entry.start)}</span>}
           {entry.duration !== null && <Duration value={entry.duration} />}
           {entry.cost !== null && <Cost value={entry.cost} certainty={entry.costCertainty} />}
-          {entry.inherited && <Badge outline>inherited</Badge>}
-          {turn?.undone && <Badge outline>undone</Badge>}
+          {entry.inherited && <Badge outline>{t`inherited`}</Badge>}
+          {turn?.undone && <Badge outline>{t`undone`}</Badge>}
           {isEvent && (
             <span class="clip grow">
               {entry.kind === "COMPACTION" ? markdownPreview(turn?.contentSummary) : oneLine(turn?.contentSummary)}
@@ -97,18 +98,18 @@ export function Said({ entry, turn, find, choices, onChoose }: Props) {
         <div class="stack" data-searched>
           {reasoning && (
             <Fold
-              head={<span class="muted">Reasoning</span>}
+              head={<span class="muted">{t`Reasoning`}</span>}
               open={choices.open ?? holdsMatch(reasoning, find)}
               onToggle={(open) => onChoose({ open })}
             >
               <div class="reasoning">
                 <Prose text={reasoning} />
               </div>
-              {reasoningIsCut && readAll("Read all of the reasoning")}
+              {reasoningIsCut && readAll(t`Read all of the reasoning`)}
             </Fold>
           )}
           {shown && shown.trim() !== turn.error?.trim() && <Prose text={shown} />}
-          {textIsCut && !typed && readAll(`Read all ${count(turn.content.textLength)} characters`)}
+          {textIsCut && !typed && readAll(t`Read all ${count(turn.content.textLength)} characters`)}
           {query.error && <Failure error={query.error} retry={query.refetch} />}
           <Images urls={turn.content.parts.flatMap(({ imageUrl }) => imageUrl ?? [])} />
           {turn.error && <Note tone="failure">{withoutAnsi(turn.error)}</Note>}

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { t } from "#macro";
 import { type Store, useStore } from "../lib/store";
 import { type Axis, fitted, type Interval, overlaps } from "../spans/axis";
 import { Lanes } from "../spans/Lanes";
@@ -40,12 +41,12 @@ export function Strip({ entries, axis, range, selected, showing, onRange, onPick
   return (
     <div class="strip">
       <div class="strip-labels" aria-hidden="true">
-        <span>input</span>
-        <span>model</span>
-        <span>tool</span>
+        <span>{t`input`}</span>
+        <span>{t`model`}</span>
+        <span>{t`tool`}</span>
       </div>
       <Lanes
-        label="Every record, in three lanes: input, model and tool"
+        label={t`Every record, in three lanes: input, model and tool`}
         scene={{ axis, view, spans, laneCount: 3, laneHeight: 12, selected: selected?.index, range }}
         onView={setZoom}
         onDrag={onRange}

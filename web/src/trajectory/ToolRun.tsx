@@ -1,8 +1,10 @@
 // What happened between two things said, folded into one line.
+
 import { useState } from "preact/hooks";
+import { plural, t } from "#macro";
 import { SETTLED, useOperation } from "../api/client";
 import { LedgerRecords, MessageParts } from "../api/generated";
-import { count, plural } from "../lib/format";
+import { count } from "../lib/format";
 import { selectionHref } from "../session/page";
 import { Images } from "../text/Images";
 import { Badge } from "../ui/Badge";
@@ -43,9 +45,11 @@ function Summary({ steps, found }: StepsProps) {
   const matches = steps.filter(({ id }) => found.has(id)).length;
   return (
     <>
-      {tools.length > 0 && <Badge tone="tool">{plural(tools.length, "tool call")}</Badge>}
-      {failures > 0 && <Badge tone="failure">{count(failures)} failed</Badge>}
-      {matches > 0 && <Badge outline>{plural(matches, "match", "matches")}</Badge>}
+      {tools.length > 0 && (
+        <Badge tone="tool">{plural(tools.length, { one: "# tool call", other: "# tool calls" })}</Badge>
+      )}
+      {failures > 0 && <Badge tone="failure">{t`${count(failures)} failed`}</Badge>}
+      {matches > 0 && <Badge outline>{plural(matches, { one: "# match", other: "# matches" })}</Badge>}
       <span class="clip muted">
         {[...uses].map(([name, times]) => (times > 1 ? `${name} ×${times}` : name)).join(", ")}
       </span>
@@ -77,7 +81,7 @@ function Steps({ steps, selected, found }: StepsProps) {
               aria-current={entry === selected}
             >
               <Badge tone={entry.failed ? "failure" : KINDS[entry.kind].tone}>
-                {entry.failed ? "Failed" : KINDS[entry.kind].label}
+                {entry.failed ? t`Failed` : KINDS[entry.kind].label}
                 {entry.callNumber && ` #${entry.callNumber}`}
               </Badge>
               <span class="line grow">
@@ -90,7 +94,7 @@ function Steps({ steps, selected, found }: StepsProps) {
         );
       })}
       {failure?.error && <Failure error={failure.error} retry={failure.refetch} />}
-      {steps.length > shown.length && <Button onClick={() => setAskedPages(pages + 1)}>Show more</Button>}
+      {steps.length > shown.length && <Button onClick={() => setAskedPages(pages + 1)}>{t`Show more`}</Button>}
     </div>
   );
 }

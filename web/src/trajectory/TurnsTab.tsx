@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
+import { plural, t } from "#macro";
 import { WithInspector } from "../inspector/WithInspector";
-import { count, plural } from "../lib/format";
+import { count } from "../lib/format";
 import { lazy } from "../lib/lazy";
 import { useRemembered } from "../lib/memory";
 import { createStore } from "../lib/store";
@@ -54,12 +55,14 @@ export function TurnsTab() {
 
   const finding = useFind(answered.isStale ? undefined : outline, find.trim(), selected);
 
+  const records = plural(outline?.summary.unfilteredCount ?? 0, { one: "# record", other: "# records" });
+
   return (
     <div class="view">
       <div class="toolbar">
         <Segments
-          label="Mode"
-          options={{ trajectory: "Trajectory", chat: "Chat" }}
+          label={t`Mode`}
+          options={{ trajectory: t`Trajectory`, chat: t`Chat` }}
           value={chat ? "chat" : "trajectory"}
           onChange={(mode) => setParams({ mode: mode === "chat" && mode }, { resume: true })}
         />
@@ -67,16 +70,16 @@ export function TurnsTab() {
           {!chat && (
             <>
               <Segments
-                label="Scale of the strip"
-                options={{ sequence: "Sequence", time: "Duration" }}
+                label={t`Scale of the strip`}
+                options={{ sequence: t`Sequence`, time: t`Duration` }}
                 value={byTime ? "time" : "sequence"}
                 onChange={(scale) => setParams({ scale: scale === "time" && scale, range: null })}
               />
               <Toggle value={folds.exchanges.all} onChange={foldAll("exchanges")} disabled={!foldable}>
-                Fold exchanges
+                {t`Fold exchanges`}
               </Toggle>
               <Toggle value={folds.tools.all} onChange={foldAll("tools")} disabled={!foldable}>
-                Fold tools
+                {t`Fold tools`}
               </Toggle>
               <span class="divider from-medium" />
             </>
@@ -85,7 +88,7 @@ export function TurnsTab() {
           {!chat && <RecordFilters toolNames={outline?.summary.toolNames ?? []} />}
           {!chat && (filterCount > 0 || range) && (
             <Button kind="quiet" onClick={() => setParams(CLEARED)}>
-              Clear
+              {t`Clear`}
             </Button>
           )}
         </Filters>
@@ -105,8 +108,8 @@ export function TurnsTab() {
         {!outline || answered.chat !== chat ? (
           <Pending query={query} />
         ) : entries.length === 0 ? (
-          <Empty title={filterCount ? "No record matches these filters" : "The log has no turns"}>
-            {filterCount > 0 && <Button onClick={() => setParams(CLEARED)}>Clear filters</Button>}
+          <Empty title={filterCount ? t`No record matches these filters` : t`The log has no turns`}>
+            {filterCount > 0 && <Button onClick={() => setParams(CLEARED)}>{t`Clear filters`}</Button>}
           </Empty>
         ) : chat ? (
           <Chat {...{ outline, selected, find, answered }} found={finding.foundIds} />
@@ -122,14 +125,13 @@ export function TurnsTab() {
       </WithInspector>
       {outline && !chat && (
         <p class="pager figures" role="status" aria-live="off">
-          <span>
-            {filterCount > 0 && `${count(outline.summary.recordCount)} of `}
-            {plural(outline.summary.unfilteredCount, "record")}
-          </span>
-          <span>{plural(outline.summary.modelCallCount, "model call")}</span>
-          <span>{plural(outline.summary.toolCallCount, "tool call")}</span>
-          {outline.summary.failureCount > 0 && <span class="failed">{count(outline.summary.failureCount)} failed</span>}
-          {outline.summary.inheritedCount > 0 && <span>{count(outline.summary.inheritedCount)} inherited</span>}
+          <span>{filterCount > 0 ? t`${count(outline.summary.recordCount)} of ${records}` : records}</span>
+          <span>{plural(outline.summary.modelCallCount, { one: "# model call", other: "# model calls" })}</span>
+          <span>{plural(outline.summary.toolCallCount, { one: "# tool call", other: "# tool calls" })}</span>
+          {outline.summary.failureCount > 0 && (
+            <span class="failed">{t`${count(outline.summary.failureCount)} failed`}</span>
+          )}
+          {outline.summary.inheritedCount > 0 && <span>{t`${count(outline.summary.inheritedCount)} inherited`}</span>}
         </p>
       )}
     </div>

@@ -1,15 +1,16 @@
+import { t } from "#macro";
 import type { RecordKind, TrajectoryFilter } from "../api/generated";
 import { keysOf, oneOf, type Params, setParams, useUrl } from "../lib/url";
 import { agentName, usePage } from "../session/page";
 import { Select, Toggle } from "../ui/Controls";
 
 const ROLES = {
-  user: ["User", ["PROMPT"]],
-  context: ["Injected context", ["CONTEXT", "NOTIFICATION"]],
-  model: ["Model", ["MODEL_CALL"]],
-  tool: ["Tool", ["TOOL", "SKILL", "DISPATCH"]],
-  dispatch: ["Dispatch", ["DISPATCH"]],
-  system: ["System", ["COMPACTION", "LOCAL_COMMAND", "INTERRUPTION", "NOTICE", "TOOL_RUN"]],
+  user: [t`User`, ["PROMPT"]],
+  context: [t`Injected context`, ["CONTEXT", "NOTIFICATION"]],
+  model: [t`Model`, ["MODEL_CALL"]],
+  tool: [t`Tool`, ["TOOL", "SKILL", "DISPATCH"]],
+  dispatch: [t`Dispatch`, ["DISPATCH"]],
+  system: [t`System`, ["COMPACTION", "LOCAL_COMMAND", "INTERRUPTION", "NOTICE", "TOOL_RUN"]],
 } satisfies Record<string, [string, RecordKind[]]>;
 
 export const CLEARED: Params = { agent: null, role: null, errors: null, skills: null, tool: null, range: null };
@@ -34,7 +35,7 @@ export function AgentFilter({ agentIds }: { agentIds: string[] }) {
   const chosen = useUrl().searchParams.get("agent");
   if (agentIds.length < 2) return null;
   const options = agentIds.map((id) => [id, agentName(agents.get(id))] as const);
-  return <Select label="Agent" options={options} value={chosen} onChange={change("agent")} />;
+  return <Select label={t`Agent`} options={options} value={chosen} onChange={change("agent")} />;
 }
 
 export function RecordFilters({ toolNames }: { toolNames: string[] }) {
@@ -43,25 +44,25 @@ export function RecordFilters({ toolNames }: { toolNames: string[] }) {
   return (
     <>
       <Select
-        label="Role"
+        label={t`Role`}
         options={keysOf(ROLES).map((each) => [each, ROLES[each][0]])}
         value={role}
         onChange={change("role")}
       />
       <Toggle value={role === "model"} onChange={(on) => change("role")(on && "model")}>
-        Model calls
+        {t`Model calls`}
       </Toggle>
       <Toggle value={role === "tool"} onChange={(on) => change("role")(on && "tool")}>
-        Tools
+        {t`Tools`}
       </Toggle>
       <Toggle value={params.has("errors")} onChange={change("errors")}>
-        Errors
+        {t`Errors`}
       </Toggle>
       <Toggle value={params.has("skills")} onChange={change("skills")}>
-        Skills
+        {t`Skills`}
       </Toggle>
       <Select
-        label="Tool name"
+        label={t`Tool name`}
         options={toolNames.map((name) => [name, name])}
         value={params.get("tool")}
         onChange={change("tool")}

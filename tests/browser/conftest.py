@@ -29,9 +29,9 @@ async def open_page():
         browser = await playwright.chromium.launch(executable_path=program)
         stack.push_async_callback(browser.close)
 
-        async def open_at(url, *, width=1440, **options):
+        async def open_at(url, *, width=1440, locale="en-US", **options):
             viewport = {"width": width, "height": 900}
-            page = await browser.new_page(viewport=viewport, locale="en-US", timezone_id="UTC", **options)
+            page = await browser.new_page(viewport=viewport, locale=locale, timezone_id="UTC", **options)
             page.set_default_timeout(PATIENCE_MS)
             page.on("pageerror", lambda error: faults.append(error.stack))
             page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

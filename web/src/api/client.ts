@@ -1,6 +1,7 @@
 import { QueryClient, useInfiniteQuery, useQuery } from "@tanstack/preact-query";
 import { t } from "#macro";
 import { createStore } from "../lib/store";
+import { problemText } from "../wording/problems";
 
 export interface Operation<Result, Variables> {
   name: string;
@@ -26,14 +27,15 @@ export const queries = new QueryClient({
 /** The data of a GraphQL response, or an error whose message can be shown. */
 export function dataOf<Result>(status: number, body: string): Result {
   if (status === 401) signInNeeded.set(true);
-  let answer: { data?: Result; errors?: { message: string }[] };
+  let answer: { data?: Result; errors?: { message: string; extensions?: { code?: string } }[] };
   try {
     answer = JSON.parse(body);
   } catch {
     throw new Error(body.slice(0, 300) || t`The server answered with status ${status}.`);
   }
   if (answer.errors?.length || !answer.data) {
-    throw new Error(answer.errors?.[0]?.message ?? t`The server answered with status ${status}.`);
+    const { message = t`The server answered with status ${status}.`, extensions } = answer.errors?.[0] ?? {};
+    throw new Error(problemText({ message, code: extensions?.code }));
   }
   return answer.data;
 }

@@ -1,6 +1,7 @@
 import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { WatchProblems } from "../api/generated";
+import { problemText } from "../wording/problems";
 import "./watch-banner.css";
 
 /** Says that the page may be out of date, for as long as the server cannot follow its logs. */
@@ -11,8 +12,8 @@ export function WatchBanner() {
     <div class="watch-banner" role="alert">
       <strong>{t`New activity may be missing.`}</strong>
       <ul>
-        {problems.map(({ message }) => (
-          <li key={message}>{message}</li>
+        {problems.map((problem) => (
+          <li key={problem.message}>{problemText(problem)}</li>
         ))}
       </ul>
     </div>

@@ -19,6 +19,7 @@ const money = (options: Intl.NumberFormatOptions) =>
   });
 const cents = money({ minimumFractionDigits: 2 });
 const mills = money({ minimumFractionDigits: 3 });
+const fourPlaces = money({ minimumFractionDigits: 4 });
 const tiny = money({ maximumSignificantDigits: 1 });
 const fine = money({ maximumFractionDigits: 6 });
 
@@ -28,8 +29,14 @@ export const currencyName = (code: string) => new Intl.DisplayNames(LOCALE, { ty
 export const count = (value: number) => whole.format(value);
 export const compact = (value: number) => short.format(value).replace("K", "k");
 
-// These three take US dollars, and write them in the display currency.
+// These take US dollars, and write them in the display currency.
 export const exactDollars = (usd: number) => fine.format(usd * currency.rate);
+
+/** With enough places to show a difference of one percent. */
+export function preciseDollars(usd: number): string {
+  const value = usd * currency.rate;
+  return (value >= 1 ? cents : fourPlaces).format(value);
+}
 
 /** For an axis, where a whole amount needs no cents. */
 export function briefDollars(usd: number): string {

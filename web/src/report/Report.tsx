@@ -15,6 +15,8 @@ import { Shares } from "../ui/Shares";
 import { Empty } from "../ui/States";
 import { TokenShares, TotalNotes, TotalTiles } from "../ui/totals";
 import { Duration, Unknown } from "../ui/Values";
+import { agentCostNote } from "../wording/prices";
+import { problemText } from "../wording/problems";
 import { Bill } from "./Bill";
 import type { ReportData, Session } from "./data";
 import { Transcript } from "./Transcript";
@@ -113,8 +115,8 @@ function notesOf({ withText, session, profile }: ReportData): string[] {
     !withText && WITHOUT_TEXT,
     profile.pendingSessionCount > 0 &&
       t`Some older sessions were not analysed by subject yet. Their cost is unexplained.`,
-    ...(session?.warnings.map(({ message }) => message) ?? []),
-    session?.agentCost?.note,
+    ...(session?.warnings.map(problemText) ?? []),
+    session && agentCostNote(session.agentCost, profile.totals.cost),
     Boolean(session?.inheritedTurnCount) && t`The totals leave out the turns inherited from another session.`,
     session?.metadataOnly && t`This session was imported as metadata only, so no text was kept.`,
     session?.hasEvictedContent && t`Some of this session's text was pruned from the store.`,

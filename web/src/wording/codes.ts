@@ -1,0 +1,33 @@
+// What each code in docs/errors.md means, for a message that the server words only in English.
+import { t } from "#macro";
+
+export const CODES: Record<string, string> = {
+  BAD_ARGUMENT: t`A value cannot be used.`,
+  LIMIT_EXCEEDED: t`A limit was exceeded.`,
+  UNAUTHENTICATED: t`The access token is missing or unknown.`,
+  FORBIDDEN: t`You are not allowed to do this.`,
+  NOT_FOUND: t`It was not found.`,
+  SESSION_NOT_FOUND: t`No session has this name.`,
+  AMBIGUOUS_SESSION: t`Several sessions fit this name.`,
+  CALL_NOT_FOUND: t`The session has no such call.`,
+  INTERNAL: t`This is a fault in turnlens.`,
+  UNRECOGNISED: t`The file is no agent's log.`,
+  UNKNOWN_SCHEMA: t`The database is no agent's log.`,
+  NOTHING_FOUND: t`No log was found.`,
+  EMPTY_LOG: t`The log holds no turn.`,
+  UNREADABLE: t`The operating system refused to read the file.`,
+  DAMAGED_FILE: t`A file is damaged.`,
+  BAD_ZIP: t`The zip cannot be unpacked.`,
+  UNSAFE_PATH: t`A file's name leads outside its folder.`,
+  DATABASE_LOCKED: t`The database is locked.`,
+  UNSUPPORTED_VERSION: t`This version of the format cannot be read.`,
+  MISSING_DATABASE: t`A -wal file came without its database.`,
+  CHOICE_NEEDED: t`Choose which sessions to import.`,
+  WOULD_LOSE_TURNS: t`The stored session was kept, since turns would be lost.`,
+  WOULD_LOSE_TEXT: t`The stored session was kept, since text would be lost.`,
+  TASK_ID_CLASH: t`Another stored session has the same id, and was kept.`,
+  OUT_OF_MEMORY: t`There was not enough memory to read the log.`,
+  WORKER_DIED: t`The process that read the log was stopped.`,
+  STAGING_FAILED: t`The upload could not be written to the data folder.`,
+  DUPLICATE_SESSION: t`A second copy of a session was left out.`,
+};

@@ -40,7 +40,8 @@ export function preciseDollars(usd: number): string {
 
 /** For an axis, where a whole amount needs no cents. */
 export function briefDollars(usd: number): string {
-  const value = usd * currency.rate;
+  // A tick is a round amount divided by the rate, and multiplying does not always give it back exactly.
+  const value = Number((usd * currency.rate).toPrecision(12));
   return Number.isInteger(value) || value >= 1000 ? currencySign + compact(value) : dollars(usd);
 }
 

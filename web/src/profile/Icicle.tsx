@@ -7,6 +7,7 @@ import { keysOf, oneOf } from "../lib/url";
 import { Swatch, toned } from "../ui/Badge";
 import { Facts, Tooltip } from "../ui/Layout";
 import { Cost, Tokens } from "../ui/Values";
+import { subjectName } from "../wording/subjects";
 import { type Cell, layOut, listedParts } from "./IcicleLayout";
 import { KINDS } from "./kinds";
 import "./Icicle.css";
@@ -29,9 +30,9 @@ interface Props {
 const toneOf = ({ kind }: IcicleNode) => (kind ? KINDS[kind].tone : "system");
 const shareOf = ({ share }: IcicleNode) => (share === null ? "" : percent(100 * share));
 
-function stepLabel(step: string, index: number): string {
+function stepLabel(step: string, index: number, path: readonly string[]): string {
   const kind = index === 0 && oneOf(step, keysOf(KINDS));
-  return kind ? KINDS[kind].label : step || t`(no name)`;
+  return kind ? KINDS[kind].label : subjectName({ kind: path[0], name: step }) || t`(no name)`;
 }
 
 function labelOf({ isRest, subjectCount, name, path }: IcicleNode): string {
@@ -41,7 +42,7 @@ function labelOf({ isRest, subjectCount, name, path }: IcicleNode): string {
   if (repository?.endsWith("/") && repository !== "/" && name.startsWith(repository)) {
     return `${folderName(repository)}/${name.slice(repository.length)}`;
   }
-  return stepLabel(name, path.length - 1);
+  return stepLabel(name, path.length - 1, path);
 }
 
 function Amount({ node, byTokens }: { node: IcicleNode; byTokens: boolean }) {
@@ -210,7 +211,7 @@ function Bars({ cells, byTokens, onOpen, onOut }: BarsProps) {
       {tip && (
         <Tooltip x={tip.x} y={tip.y}>
           <strong class="icicle-name">
-            {tip.node.isRest || tip.node.path.length === 1 ? labelOf(tip.node) : tip.node.name}
+            {tip.node.isRest || tip.node.path.length === 1 ? labelOf(tip.node) : subjectName(tip.node)}
           </strong>
           <Facts
             of={{

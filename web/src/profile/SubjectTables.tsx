@@ -6,6 +6,7 @@ import { Meter } from "../ui/Shares";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
 import { Count } from "../ui/Values";
+import { subjectName } from "../wording/subjects";
 import { KINDS, KindBadge } from "./kinds";
 import { amountColumns, type Measure, shareColumn } from "./Measure";
 
@@ -21,9 +22,10 @@ function subjectColumn(repositoryName: Props["repositoryName"]): Column<SubjectF
   return {
     label: t`Subject`,
     main: true,
-    cell: ({ name, repository }) => (
-      <span title={name}>
-        {oneLine(name) || t`(no name)`} {repository && <span class="muted">{repositoryName(repository)}</span>}
+    cell: ({ kind, name, repository }) => (
+      <span title={subjectName({ kind, name })}>
+        {oneLine(subjectName({ kind, name })) || t`(no name)`}{" "}
+        {repository && <span class="muted">{repositoryName(repository)}</span>}
       </span>
     ),
   };

@@ -14,6 +14,7 @@ import { Dialog } from "../ui/Dialog";
 import { Section } from "../ui/Layout";
 import { Empty, Pending } from "../ui/States";
 import { Cost } from "../ui/Values";
+import { subjectName } from "../wording/subjects";
 import { Paged } from "./Paged";
 import { CLOSED, hrefWith, type Selection, timeZone, type ViewProps } from "./selection";
 
@@ -32,7 +33,11 @@ export function SubjectDialog({ id, selection, totals }: ViewProps & { id: strin
     />
   );
   return (
-    <Dialog title={oneLine(subject?.name ?? "") || t`Subject`} width={960} onClose={() => setParams(CLOSED)}>
+    <Dialog
+      title={(subject && oneLine(subjectName(subject))) || t`Subject`}
+      width={960}
+      onClose={() => setParams(CLOSED)}
+    >
       <div class="dialog-body stack">
         {!query.data && <Pending query={query} />}
         {subject === null && <Empty title={t`Nothing was paid for this subject in this selection`} />}

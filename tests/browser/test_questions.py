@@ -35,7 +35,6 @@ async def test_what_the_model_received_on_call_40_and_what_it_answered(page):
     await expect(added).to_contain_text(["Answer number 39.", "Contents of bin 39."])
 
     await button(inspector(page), "Open all").click()
-    await inspector(page).get_by_role("button", name="Show more").click()
 
     sent = inspector(page).get_by_role("list", name="Input messages").get_by_role("listitem")
     await expect(sent.first).to_contain_text("Audit the warehouse ledger.")

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from turnlens import subjects
+from turnlens.analysis.pricing.advice import HOW_TO_PRICE
 from turnlens.wording import TEMPLATES
 
 ROOT = Path(__file__).parent.parent
@@ -16,6 +17,10 @@ def client(name):
 def test_the_client_has_every_template_in_the_same_english():
     entries = re.findall(r'^  "?([\w.]+)"?: \([^)]*\) =>\s+t?`(.*)`,$', client("templates.ts"), re.MULTILINE)
     assert {key: text.replace("${", "{").replace("\\`", "`") for key, text in entries} == TEMPLATES
+
+
+def test_the_client_has_the_same_price_advice():
+    assert HOW_TO_PRICE in client("prices.ts").replace("\\`", "`")
 
 
 def test_the_client_names_every_built_in_subject():

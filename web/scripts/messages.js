@@ -24,7 +24,7 @@ function slots(message) {
 function faultOf(id, message, translation) {
   if (!translation) return "no translation";
   if (slots(translation) !== slots(message)) return "other placeholders than the English";
-  if (id in chinese && chinese[id] !== translation) console.warn(`Also translated as "${chinese[id]}": ${message}`);
+  if (id in chinese && chinese[id] !== translation) return `also translated as "${chinese[id]}"`;
 }
 
 function compile(language, messages) {

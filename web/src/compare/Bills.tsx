@@ -22,6 +22,7 @@ import { Loaded } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
 import { Cost, Count, Tokens, Unknown } from "../ui/Values";
 import { Paged } from "../usage/Paged";
+import { subjectName } from "../wording/subjects";
 import { BillChange, Change, ChangeBar } from "./Change";
 import "./compare.css";
 
@@ -183,9 +184,10 @@ function Subjects({ a, b, names, difference, href }: PartProps) {
     {
       label: t`Subject`,
       main: true,
-      cell: ({ name, repository }) => (
+      cell: ({ kind, name, repository }) => (
         <span title={name}>
-          {oneLine(name) || t`(no name)`} {repository && <span class="muted">{repositoryName(repository)}</span>}
+          {oneLine(subjectName({ kind, name })) || t`(no name)`}{" "}
+          {repository && <span class="muted">{repositoryName(repository)}</span>}
         </span>
       ),
     },

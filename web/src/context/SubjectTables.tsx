@@ -6,6 +6,7 @@ import { Badge } from "../ui/Badge";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures, Rate } from "../ui/totals";
 import { Cost, Count, Tokens } from "../ui/Values";
+import { subjectName } from "../wording/subjects";
 
 const SHARE: Column<{ share: number | null }> = {
   label: t`Share`,
@@ -27,7 +28,7 @@ export function SubjectTable({ subjects, href }: SubjectProps) {
         <span class="line">
           <KindBadge kind={kind} />
           <span class="clip" title={name}>
-            {name}
+            {subjectName({ kind, name })}
           </span>
         </span>
       ),

@@ -1,4 +1,5 @@
 // One session's bill by subject: the chart, the ranked subjects, and the calls that made one of them.
+
 import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { ContextSubjectItems, ContextSubjects, ContextTree, OneContextSubject } from "../api/generated";
@@ -10,6 +11,7 @@ import { Note } from "../ui/Badge";
 import { Section } from "../ui/Layout";
 import { Loaded, More, Pending } from "../ui/States";
 import { Cost } from "../ui/Values";
+import { subjectName } from "../wording/subjects";
 import { SubjectItemTable, SubjectTable } from "./SubjectTables";
 
 export function Subjects() {
@@ -76,7 +78,7 @@ function Calls({ taskId, id }: { taskId: string; id: string }) {
         {subject && (
           <>
             <KindBadge kind={subject.kind} />
-            <strong class="clip">{subject.name}</strong>
+            <strong class="clip">{subjectName(subject)}</strong>
             <Cost value={subject.cost} certainty={subject.certainty} />
           </>
         )}

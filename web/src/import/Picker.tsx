@@ -9,12 +9,13 @@ import { Button, FindField } from "../ui/Controls";
 import { Empty } from "../ui/States";
 import { type Column, Table } from "../ui/Table";
 import { Time, Unknown } from "../ui/Values";
+import { type Problem, problemText } from "../wording/problems";
 
 const PAGE_SIZE = 200;
 
 interface Props {
   sessions: Listing[];
-  warnings: { message: string }[];
+  warnings: Problem[];
   options: ComponentChildren;
   onBack(): void;
   onImport(ids: string[]): void;
@@ -65,9 +66,9 @@ export function Picker({ sessions, warnings, options, onBack, onImport }: Props)
     <>
       {warnings.length > 0 && (
         <div class="stack picker-warnings" role="alert">
-          {warnings.map(({ message }, index) => (
+          {warnings.map((problem, index) => (
             <Note key={index} tone="tool">
-              {message}
+              {problemText(problem)}
             </Note>
           ))}
         </div>

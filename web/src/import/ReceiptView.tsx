@@ -10,6 +10,9 @@ import { Fold } from "../ui/Layout";
 import { type Column, FramedTable } from "../ui/Table";
 import { TotalCost, TotalTokens } from "../ui/totals";
 import { Count } from "../ui/Values";
+import { PRICE_ADVICE } from "../wording/prices";
+import { problemText } from "../wording/problems";
+import { reasonText } from "../wording/reasons";
 
 const SHOWN_SESSIONS = 10;
 
@@ -44,7 +47,7 @@ const COLUMNS: Column<Row>[] = [
 export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onMore(): void; onDone(): void }) {
   const { files, errors, warnings } = receipt;
   const sessions = rowsOf(receipt);
-  const priceAdvice = sessions.find((session) => session.priceAdvice)?.priceAdvice;
+  const hasUnpriced = sessions.some((session) => session.priceAdvice);
   const deletedCount = receipt.results.filter(({ outcome }) => outcome === "IGNORED").length;
   const outcome = [
     t`${plural(receipt.importedCount, { one: "# session", other: "# sessions" })} imported`,
@@ -65,9 +68,9 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
         <p role="status">
           <strong>{t`${outcome}.`}</strong>
         </p>
-        {errors.map(({ message }, index) => (
+        {errors.map((problem, index) => (
           <Note key={index} tone="failure">
-            {message}
+            {problemText(problem)}
           </Note>
         ))}
         {sessions.length > 0 && (
@@ -81,11 +84,11 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
         {sessions.length > SHOWN_SESSIONS && (
           <p class="muted">{t`And ${count(sessions.length - SHOWN_SESSIONS)} more.`}</p>
         )}
-        {priceAdvice && (
+        {hasUnpriced && (
           <Note tone="tool">
             <span>
               {t`Some calls have no price.`}{" "}
-              {priceAdvice.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+              {PRICE_ADVICE.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
             </span>
           </Note>
         )}
@@ -95,9 +98,9 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
               head={plural(warnings.length, { one: "# warning", other: "# warnings" })}
               startsOpen={warnings.length <= 3}
             >
-              {warnings.map(({ message }, index) => (
+              {warnings.map((problem, index) => (
                 <Note key={index} tone="tool">
-                  {message}
+                  {problemText(problem)}
                 </Note>
               ))}
             </Fold>
@@ -106,7 +109,7 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
             {files.map(({ name, outcome, reason }, index) => (
               <p key={index}>
                 <Badge tone={outcome === "FAILED" ? "failure" : "system"}>{words(outcome)}</Badge> <code>{name}</code>{" "}
-                <span class="muted">{reason}</span>
+                <span class="muted">{reason && reasonText(reason)}</span>
               </p>
             ))}
           </Fold>

@@ -20,6 +20,7 @@ import { rebuildCause, rebuildPlace } from "../ui/rebuilds";
 import { Shares } from "../ui/Shares";
 import { TokenShares } from "../ui/totals";
 import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
+import { problemText } from "../wording/problems";
 import { Arrivals } from "./Arrivals";
 import { Body, carriedFacts } from "./Body";
 import { Changes } from "./Changes";
@@ -193,7 +194,7 @@ function Input({ call }: Props) {
     inputMessagesTokens,
     contextWindowPct,
     contextProvenance,
-    contextNote,
+    contextNotes,
     captureState,
   } = call;
   if (!contextProvenance) return <Note>{t`The log does not say what this call was sent.`}</Note>;
@@ -219,7 +220,7 @@ function Input({ call }: Props) {
         }
       >
         <Note tone={tone}>
-          {meaning} {contextNote}{" "}
+          {meaning} {contextNotes.map(problemText).join(" ")}{" "}
           {captureState && captureState !== "AVAILABLE" && t`The agent's own capture: ${words(captureState)}.`}
         </Note>
         {(schemas || contextProvenance === "CAPTURED") && (

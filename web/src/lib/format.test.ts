@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bytes, compact, dollars, duration, folderName, modelName, percent, plural, shortId } from "./format";
+import { bytes, compact, dollars, duration, folderName, modelName, percent, shortId } from "./format";
 
 test.each([
   [0, "$0.00"],
@@ -32,10 +32,6 @@ test.each([
 test("large numbers are shortened", () => {
   expect([999, 12_345, 999_999].map(compact)).toEqual(["999", "12.3k", "1M"]);
   expect([12, 1500, 2e9].map(bytes)).toEqual(["12 B", "1.5 kB", "2 GB"]);
-});
-
-test("only one is singular", () => {
-  expect([0, 1, 1000].map((value) => plural(value, "call"))).toEqual(["0 calls", "1 call", "1,000 calls"]);
 });
 
 test("names are shortened", () => {

@@ -72,10 +72,6 @@ export function percent(value: number): string {
 
 export const bytes = (value: number) => `${compact(value).replace("B", "G").replace(/\D?$/, " $&")}B`;
 
-export function plural(value: number, one: string, many = `${one}s`): string {
-  return `${count(value)} ${value === 1 ? one : many}`;
-}
-
 const formats = {
   clock: new Intl.DateTimeFormat(LOCALE, { timeStyle: "medium", hourCycle: "h23" }),
   fineClock: new Intl.DateTimeFormat(LOCALE, {
@@ -110,10 +106,6 @@ export function dateTime(at: Instant, since?: Instant | null): string {
   const sameDay = since && new Date(since).toDateString() === new Date(at).toDateString();
   return sameDay ? minute(at) : `${day(at, since ?? undefined)} ${minute(at)}`;
 }
-
-/** An enum value as words: CACHE_READ is "cache read". */
-export const words = (value: string) => value.toLowerCase().replaceAll("_", " ");
-export const sentence = (value: string) => value.charAt(0).toUpperCase() + words(value.slice(1));
 
 export const modelName = (model: string) => model.replace(/^claude-/, "").replace(/-20\d{6}$/, "");
 export const folderName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;

@@ -100,7 +100,7 @@ function sessionFacts({ taskId, project, gitBranch, models, startTime }: Session
 function selectionFacts({ selection: { filter, period, model } }: ReportData) {
   const facts = {
     [t`From`]: period.since && exactTime(period.since),
-    [t`Before`]: period.until && exactTime(period.until),
+    [t({ message: "Before", context: "the end of a period" })]: period.until && exactTime(period.until),
     [t`Project`]: filter.project ?? filter.repository,
     [t`Branch`]: filter.branch,
     [t`User`]: filter.user,

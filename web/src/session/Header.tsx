@@ -12,6 +12,8 @@ import { Icon } from "../ui/Icon";
 import { StatusBadge } from "../ui/labels";
 import { TotalCost, TotalTokens } from "../ui/totals";
 import { Duration } from "../ui/Values";
+import { agentCostNote, PRICE_ADVICE } from "../wording/prices";
+import { problemText } from "../wording/problems";
 import { Download } from "./Download";
 import { type Agent, AgentBadge, agentHref, agentName, type Session, usePage } from "./page";
 
@@ -19,9 +21,9 @@ import { type Agent, AgentBadge, agentHref, agentName, type Session, usePage } f
 export function gapsOf(session: Session): string[] {
   const { inheritedTurnCount, metadataOnly, hasEvictedContent, warnings, priceAdvice, agentCost } = session;
   return [
-    priceAdvice !== null && t`Some calls have no price. ${priceAdvice}`,
-    ...warnings.map(({ message }) => message),
-    agentCost?.note,
+    priceAdvice !== null && t`Some calls have no price. ${PRICE_ADVICE}`,
+    ...warnings.map(problemText),
+    agentCostNote(agentCost, session.totals.cost),
     inheritedTurnCount > 0 &&
       t`${plural(inheritedTurnCount, { one: "# turn", other: "# turns" })} inherited from another session: shown here, and counted there.`,
     metadataOnly && t`Imported as metadata only: no text was kept.`,

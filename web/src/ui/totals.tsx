@@ -151,8 +151,7 @@ export function figures<Row, Value extends number | null | undefined>(
   Figure: (props: { value: Value; terse?: boolean }) => ComponentChildren,
   more?: Partial<Column<Row>>,
 ): Column<Row> {
-  const sort = label.toLowerCase().replaceAll(" ", "-");
-  return { label, sort, value, numeric: true, cell: (row) => <Figure value={value(row)} terse />, ...more };
+  return { label, value, numeric: true, cell: (row) => <Figure value={value(row)} terse />, ...more };
 }
 
 export const CARRYING_COST = t`What all the later calls paid to have it in their prompts`;

@@ -80,13 +80,19 @@ def calendar_zone(time_zone: str | None) -> str:
 
 
 def nothing_matches(options: dict[str, Any]) -> str:
+    from turnlens.analysis.profile.repositories import is_whole_path, plain_path
+
     if all(value is None for value in options.values()):
         return "Nothing matches. `turnlens import` adds sessions to the store."
     hints = [
         f"--{name} takes a whole name: `turnlens usage --by {name}` lists them."
-        for name in ("model", "project", "branch", "user")
+        for name in ("model", "branch", "user")  # An unknown project's name is an error, and never gets here.
         if options[name]
     ]
+    if options["project"] and is_whole_path(plain_path(options["project"])):
+        hints.append("A path chooses only that folder: `turnlens usage --by project` lists them.")
+    if options["since"] or options["until"]:
+        hints.append("Try a longer period.")
     return " ".join(["Nothing matches.", *hints])
 
 

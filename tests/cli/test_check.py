@@ -73,3 +73,15 @@ def test_a_stopped_run_can_fail_a_limit_and_cannot_pass_one(store, tmp_path):
 def test_a_job_that_wrote_no_log_fails(store, tmp_path, name):
     (tmp_path / "empty.jsonl").touch()
     assert verdicts(run(store, "check", tmp_path / name, "--max-calls", 5, "--json")) == (1, ["CANNOT_CHECK"])
+
+
+def test_csv_has_a_row_for_each_limit_and_keeps_the_errors_and_the_status(store, tmp_path):
+    limits = ("--max-cost", "0.3", "--max-calls", 1)
+    finished = run(store, "check", one_call(tmp_path), tmp_path / "absent.jsonl", *limits, "--csv")
+    assert finished.out.splitlines() == [
+        "\ufeffname,limit,value,certainty,verdict,reasons",
+        "cost,0.3,0.30015,AT_LEAST,EXCEEDED,",
+        "calls,1,1,AT_LEAST,CANNOT_CHECK,some logs could not be read",
+    ]
+    assert finished.status == 1
+    assert "absent.jsonl" in finished.err

@@ -166,3 +166,8 @@ def test_export_pages_by_itself(tmp_path, calls_in_a_turn):
     assert [call["result"] for turn in turns for call in turn["toolCalls"]] == results
     page = turnlens("export", log.id, "--format", "html", prepare=allow_little_text).out
     assert all(result in page for result in results)
+
+
+def test_the_sizes_in_the_csv_of_status_add_up_to_the_store(turnlens):
+    sizes = {row["kind"]: int(row["bytes"]) for row in rows_of(turnlens("status", "--csv").out)}
+    assert sizes | {"total": sum(sizes.values())} == turnlens("status", "--json").json["bytes"]

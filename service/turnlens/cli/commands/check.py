@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from turnlens.cli.command_helpers import interruptible, json_option, print_json, runs_async, source_option
-from turnlens.cli.output import subjects, units
+from turnlens.cli.output import csv_columns, subjects, units
+from turnlens.cli.output.spreadsheet import csv_option, print_csv
 from turnlens.cli.output.summary import totals_notes
 from turnlens.transcript import Source
 
@@ -31,6 +32,7 @@ _VERDICTS = {
 @source_option
 @click.option("--limit", type=click.IntRange(1, 500), default=5, show_default=True, help="How many subjects to list.")
 @json_option
+@csv_option
 @runs_async
 async def command(
     paths: tuple[Path, ...],
@@ -40,6 +42,7 @@ async def command(
     source: Source | None,
     limit: int,
     as_json: bool,
+    as_csv: bool,
 ) -> int:
     """Check what some logs add up to against limits, without using the store.
 
@@ -79,8 +82,12 @@ async def command(
     }
     if as_json:
         print_json(answer)
+    elif as_csv:
+        print_csv(csv_columns.LIMITS, rows)
+        _show_errors(answer)
     else:
         _show(answer)
+        _show_errors(answer)
     return int(not answer["ok"])
 
 
@@ -108,6 +115,11 @@ def _show(answer: Json) -> None:
         say(_verdict_line(row), _VERDICTS[row["verdict"]][1])
     if not answer["limits"]:
         say("No limit was given. Use --max-cost, --max-tokens or --max-calls.", "dim")
+
+
+def _show_errors(answer: Json) -> None:
+    from turnlens.cli.output.terminal import one_line, say
+
     for error in answer["errors"]:
         say(f"Error: {one_line(error['message'])}", "red", stderr=True)
 

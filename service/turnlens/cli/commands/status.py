@@ -6,6 +6,7 @@ import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
 from turnlens.cli.output import units
+from turnlens.cli.output.spreadsheet import csv_option, print_csv, same_names
 
 _KINDS = {
     "messages": "messages",
@@ -19,8 +20,9 @@ _TRACES_REMAIN = "traces may remain in the files, until an import, delete or pru
 
 @click.command("status")
 @json_option
+@csv_option
 @runs_async
-async def command(as_json: bool) -> None:
+async def command(as_json: bool, as_csv: bool) -> None:
     """Show where the store is, its version, and its size by kind."""
     from importlib.metadata import version
 
@@ -49,6 +51,9 @@ async def command(as_json: bool) -> None:
                 },
             }
         )
+    if as_csv:
+        sizes = [{"kind": kind, "bytes": size} for kind, size in held.bytes_by_kind.items()]
+        return print_csv(same_names("kind", "bytes"), sizes)
     limits = [
         budgets.max_total is not None and f"{units.size(budgets.max_total)} in all",
         budgets.max_session is not None and f"{units.size(budgets.max_session)} a session",

@@ -63,7 +63,7 @@ def changes_csv(answer: Json) -> str:
     rows, rest = answer["changes"]["rows"], answer["changes"]["rest"]
     costs = ("costA", "certaintyA", "costB", "certaintyB", "costChange")
     columns = same_names("kind", "name", "repository", *costs, "tokensA", "tokensB", "tokenChange")
-    return csv_text(columns, [*rows, rest | {"name": f"{rest['count']} more"}] if rest else rows)
+    return csv_text(columns, [*rows, rest | {"name": f"({rest['count']} more)"}] if rest else rows)
 
 
 def _show_bills(answer: Json, sides: Sides) -> None:

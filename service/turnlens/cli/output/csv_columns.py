@@ -63,6 +63,11 @@ SEARCH_HITS: Columns = {
     "snippet": "snippet",
 }
 
+LIMITS: Columns = {
+    **same_names("name", "limit", "value", "certainty", "verdict"),
+    "reasons": lambda row: "; ".join(row["reasons"]),
+}
+
 
 def groups(answer: Json, by: str, name_of: Callable[[str], str]) -> Sheet:
     columns: Columns = {by: lambda row: row["key"] and name_of(row["key"]), "sessionCount": "sessionCount", **_TOTALS}

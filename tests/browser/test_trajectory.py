@@ -44,7 +44,7 @@ async def test_folds_hide_records_until_one_is_selected(site, open_page):
     await expect(selected(page)).to_contain_text("Page 177.")
     await expect(selected(page)).to_be_in_viewport()
     await expect(records(page, "Page 176.")).to_have_count(0)
-    await records(page, "Step 176.").get_by_role("button", name="Tool calls").click()
+    await records(page, "Step 176.").get_by_title("Tool calls").click()
     await expect(records(page, "Page 176.")).to_have_count(1)
 
 
@@ -110,7 +110,7 @@ async def test_a_call_can_be_compared_with_any_other(site, open_page):
 
 async def test_the_dearest_context_item_leads_to_the_tool_call_that_brought_it_in(site, open_page):
     page = await open_page(address(site, logs.profiled(), "/context"))
-    await page.get_by_label("Category").select_option("Tool results")
+    await page.get_by_label("Category", exact=True).select_option("Tool results")
     await expect(rows(page, "Context items").first).to_contain_text("notes.txt")
 
     await rows(page, "Context items").first.click()

@@ -156,18 +156,18 @@ function Line({ row, place, rowCount, record, exchanges, opensExchange, selected
     >
       <span class="record-rail">
         {heads && (
-          <button
-            type="button"
-            tabIndex={-1}
-            aria-expanded={!folded}
-            aria-label={heads === "exchanges" ? t`Exchange` : t`Tool calls`}
+          // For the pointer only, because an option may hold no control. The left and right arrow keys do the same.
+          <span
+            class={folded ? "record-fold" : "record-fold open"}
+            aria-hidden="true"
+            title={heads === "exchanges" ? t`Exchange` : t`Tool calls`}
             onClick={(event) => {
               event.stopPropagation();
               onToggle(row);
             }}
           >
             <Icon name="chevron" />
-          </button>
+          </span>
         )}
       </span>
       <span class="record-role">

@@ -45,6 +45,13 @@ async def test_first_paint_is_small_and_loads_one_language(open_page, site, loca
     assert sum(sizes) <= FIRST_PAINT_BYTES
 
 
+async def test_the_parts_of_a_prompt_are_named_and_punctuated_in_chinese(open_page, site):
+    page = await open_page(f"{site}/sessions/3e39fcdb/turns", locale="zh-CN")
+    await page.locator("[data-kind=MODEL_CALL]").first.click()
+    await expect(page.get_by_role("region", name="提示词构成")).to_contain_text("启动内容")
+    await expect(page.get_by_role("complementary")).to_contain_text("条消息，")
+
+
 async def test_costs_are_shown_at_the_given_rate_and_downloaded_in_dollars(open_page, site):
     page = await open_page(site)
     in_dollars = await downloaded(page, page)

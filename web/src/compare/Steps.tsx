@@ -1,7 +1,7 @@
 import { t } from "#macro";
 import { usePages } from "../api/client";
 import { type CompareSessions, CompareSteps, type StepFigures } from "../api/generated";
-import { count } from "../lib/format";
+import { count, listed } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { setParams, useUrl } from "../lib/url";
 import { oneLine } from "../text/ansi";
@@ -59,7 +59,7 @@ function StepCell({ step, side, taskId }: { step: StepFigures; side: "a" | "b"; 
         <Badge>{step.toolName}</Badge>
         {call.state === "ERROR" && <Badge tone="failure">{t`failed`}</Badge>}
         <span class="clip" title={oneLine(call.argsPreview)}>
-          {oneLine(step.subjects.join(", "))} <span class="muted">{oneLine(call.argsPreview)}</span>
+          {oneLine(listed(step.subjects))} <span class="muted">{oneLine(call.argsPreview)}</span>
         </span>
       </a>
     </div>

@@ -16,6 +16,7 @@ import { Empty, Loaded, More, Pending } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
 import { Cost, Tokens } from "../ui/Values";
+import { labelName } from "../wording/labels";
 import { Items } from "./Items";
 import { PromptChart } from "./LazyChart";
 import { Subjects } from "./Subjects";
@@ -111,7 +112,7 @@ function Costs() {
             </>
           ),
           parts: parts.map(({ label, cost }) => ({
-            label,
+            label: labelName(label, category),
             value: cost,
             shown: <Cost value={cost} certainty={certainty} />,
           })),

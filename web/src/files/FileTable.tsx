@@ -1,5 +1,6 @@
 import { t } from "#macro";
 import type { FileRow } from "../api/generated";
+import { listed } from "../lib/format";
 import { CarryingCost } from "../session/CarryingCost";
 import { AgentBadge, agentName, usePage } from "../session/page";
 import { exactText } from "../ui/csv";
@@ -29,7 +30,7 @@ function Agents({ ids }: { ids: string[] }) {
       {ids.slice(0, SHOWN_AGENTS).map((id) => (
         <AgentBadge key={id} id={id} />
       ))}
-      {others.length > 0 && <span title={others.join(", ")}>+{others.length}</span>}
+      {others.length > 0 && <span title={listed(others)}>+{others.length}</span>}
     </span>
   );
 }

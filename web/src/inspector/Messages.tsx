@@ -1,6 +1,6 @@
 import { plural, t } from "#macro";
 import type { MessageOpening } from "../api/generated";
-import { count } from "../lib/format";
+import { clauses, count } from "../lib/format";
 import { useVisitState } from "../lib/visit";
 import { selectionHref } from "../session/page";
 import { withoutAnsi } from "../text/ansi";
@@ -60,12 +60,10 @@ function MessageView({ message, number }: { message: Listed; number?: number }) 
           <Icon name="chevron" />
           {open
             ? t`Fold`
-            : [
+            : clauses([
                 isCut && t`All ${count(textLength)} characters`,
                 imageCount && plural(imageCount, { one: "# image", other: "# images" }),
-              ]
-                .filter(Boolean)
-                .join(", ")}
+              ])}
         </button>
       )}
     </li>

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect } from "preact/hooks";
 import { plural, Trans, t } from "#macro";
 import { usePages } from "../api/client";
 import { type ContextProvenance, InputMessages, type PriceSource, type TurnDetail } from "../api/generated";
-import { clock, compact, count, exactDollars, exactTime, percent } from "../lib/format";
+import { clauses, clock, compact, count, exactDollars, exactTime, percent } from "../lib/format";
 import { createStore, useStore } from "../lib/store";
 import { useUrl } from "../lib/url";
 import { recallInVisit, rememberInVisit, useVisit } from "../lib/visit";
@@ -20,6 +20,7 @@ import { rebuildCause, rebuildPlace } from "../ui/rebuilds";
 import { Shares } from "../ui/Shares";
 import { TokenShares } from "../ui/totals";
 import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
+import { labelName } from "../wording/labels";
 import { problemText } from "../wording/problems";
 import { Arrivals } from "./Arrivals";
 import { Body, carriedFacts } from "./Body";
@@ -134,7 +135,10 @@ export function ModelCallView({ call }: Props) {
             shares={contextBreakdown.map((share) => ({
               ...CATEGORIES[share.category],
               ...tokens(share.tokens),
-              parts: share.parts.map((part) => ({ label: part.label, ...tokens(part.tokens) })),
+              parts: share.parts.map((part) => ({
+                label: labelName(part.label, share.category),
+                ...tokens(part.tokens),
+              })),
             }))}
           />
         </Section>
@@ -212,7 +216,7 @@ function Input({ call }: Props) {
         head={
           <>
             <strong>{t`Input`}</strong>
-            <span class="muted grow">{size.filter(Boolean).join(", ")}</span>
+            <span class="muted grow">{clauses(size)}</span>
             <Badge tone={tone} title={meaning}>
               {label}
             </Badge>

@@ -2,6 +2,7 @@
 import { plural, t } from "#macro";
 import { useOperation } from "../api/client";
 import { OfferedTools, RequestOptions } from "../api/generated";
+import { clauses } from "../lib/format";
 import { usePage } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { Fold } from "../ui/Layout";
@@ -36,7 +37,7 @@ export function Offered({ id }: { id: string }) {
                 <Badge tone="schemas">MCP</Badge>
                 <Offer
                   {...server}
-                  name={`${server.name}, ${plural(server.toolCount, { one: "# tool", other: "# tools" })}`}
+                  name={clauses([server.name, plural(server.toolCount, { one: "# tool", other: "# tools" })])}
                 />
               </p>
             ))}

@@ -10,6 +10,7 @@ import { Badge, Note } from "../ui/Badge";
 import { Facts, Section } from "../ui/Layout";
 import { isGone, TRIGGERS } from "../ui/labels";
 import { Tokens, Unknown } from "../ui/Values";
+import { labelName } from "../wording/labels";
 import { Arrivals } from "./Arrivals";
 import { Body, carriedFacts } from "./Body";
 
@@ -75,7 +76,7 @@ export function TurnView({ turn }: { turn: TurnDetail }) {
         <Facts
           of={{
             [t({ message: "From", context: "who wrote it" })]: author,
-            [t`Kind`]: turn.message.label,
+            [t`Kind`]: turn.message.label && labelName(turn.message.label, turn.message.category),
             [t`Typed`]: turn.typedText && oneLine(turn.typedText),
             [t({ message: "Logged", context: "when it was logged" })]: turn.createdAt ? (
               exactTime(turn.createdAt)

@@ -107,6 +107,14 @@ export function dateTime(at: Instant, since?: Instant | null): string {
   return sameDay ? minute(at) : `${day(at, since ?? undefined)} ${minute(at)}`;
 }
 
+const PUNCTUATION =
+  activeLanguage() === "zh" ? { item: "、", clause: "，", colon: "：" } : { item: ", ", clause: ", ", colon: ": " };
+
+/** Names in a row. Chinese has one comma for these, and another for clauses. */
+export const listed = (names: readonly string[]) => names.join(PUNCTUATION.item);
+export const clauses = (parts: readonly unknown[]) => parts.filter(Boolean).join(PUNCTUATION.clause);
+export const labelled = (label: string, value: string) => label + PUNCTUATION.colon + value;
+
 export const modelName = (model: string) => model.replace(/^claude-/, "").replace(/-20\d{6}$/, "");
 export const folderName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;
 export const shortId = (id: string) => (id.length > 12 ? id.slice(0, id[8] === "-" ? 8 : 12) : id);

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { t } from "#macro";
 import { PromptChart } from "../context/PromptChart";
 import { LanguageSwitch } from "../i18n/LanguageSwitch";
-import { exactTime } from "../lib/format";
+import { exactTime, listed } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { measureOf } from "../profile/Measure";
 import { TimelineChart } from "../profile/TimelineChart";
@@ -92,7 +92,7 @@ function sessionFacts({ taskId, project, gitBranch, models, startTime }: Session
     [t`Session`]: <code>{taskId}</code>,
     [t`Project`]: project,
     [t`Branch`]: gitBranch,
-    [t`Models`]: models.join(", ") || <Unknown />,
+    [t`Models`]: listed(models) || <Unknown />,
     [t`Start`]: startTime ? exactTime(startTime) : <Unknown />,
   };
 }

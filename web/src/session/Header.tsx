@@ -1,7 +1,7 @@
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { plural, Trans, t } from "#macro";
-import { modelName } from "../lib/format";
+import { listed, modelName } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { placeHref } from "../lib/routes";
 import { oneLine } from "../text/ansi";
@@ -69,7 +69,7 @@ export function Header() {
       </div>
       <div class="figures">
         {agent.model && (
-          <span title={agent.number ? agent.model : session.models.join(", ")}>{modelName(agent.model)}</span>
+          <span title={agent.number ? agent.model : listed(session.models)}>{modelName(agent.model)}</span>
         )}
         {agent.durationMs !== null && <Duration value={agent.durationMs} />}
         {agent.subtreeTotals.modelCallCount > 0 && (

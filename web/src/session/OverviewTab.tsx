@@ -3,7 +3,7 @@ import { plural, t } from "#macro";
 import { useOperation } from "../api/client";
 import { Overview, type RankedCall, type RankedToolCall } from "../api/generated";
 import { PromptChart } from "../context/LazyChart";
-import { count, exactTime } from "../lib/format";
+import { count, exactTime, listed } from "../lib/format";
 import { placeHref, recordHref } from "../lib/routes";
 import { navigate } from "../lib/url";
 import { markdownPreview } from "../text/preview";
@@ -130,7 +130,7 @@ function Rankings({ slowest, mostExpensive, largest, slowestTools, failedTools }
   const { place, agent } = usePage();
   const brief = useBrief();
   const callLine = ({ callNumber, contentSummary, error, toolCalls }: RankedCall, figure: ComponentChildren) => {
-    const tools = toolCalls.map(({ toolName, argsPreview }) => `${toolName} ${argsPreview}`).join(", ");
+    const tools = listed(toolCalls.map(({ toolName, argsPreview }) => `${toolName} ${argsPreview}`));
     return (
       <>
         <Badge tone={error ? "failure" : "assistant"}>#{callNumber}</Badge>
@@ -247,7 +247,7 @@ function About() {
           [t`Project`]: session.project ?? <Unknown />,
           [t`Branch`]: session.gitBranch,
           [t`User`]: session.user,
-          [t`Models`]: (agent.number ? agent.model : session.models.join(", ")) || <Unknown />,
+          [t`Models`]: (agent.number ? agent.model : listed(session.models)) || <Unknown />,
           [t`Start`]: agent.startTime ? exactTime(agent.startTime) : <Unknown />,
           [t`End`]: agent.endTime ? exactTime(agent.endTime) : <Unknown />,
           [t`Secrets`]:

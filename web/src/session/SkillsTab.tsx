@@ -2,7 +2,7 @@ import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { Skills } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
-import { clock, count } from "../lib/format";
+import { clock, count, listed } from "../lib/format";
 import { setParams, useUrl } from "../lib/url";
 import { words } from "../lib/words";
 import { oneLine } from "../text/ansi";
@@ -67,7 +67,7 @@ function UnusedSkills({ names }: { names: string[] }) {
   return (
     <section class="stack unused-skills">
       <h2>{t`Offered and never used (${count(names.length)})`}</h2>
-      <p class="muted">{names.join(", ")}</p>
+      <p class="muted">{listed(names)}</p>
     </section>
   );
 }

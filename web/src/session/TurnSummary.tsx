@@ -1,6 +1,7 @@
 import { t } from "#macro";
 import { usePages } from "../api/client";
 import { AgentTurns } from "../api/generated";
+import { listed } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { sentence } from "../lib/words";
 import { KINDS } from "../trajectory/kinds";
@@ -15,7 +16,7 @@ type Turn = NonNullable<AgentTurns["execution"]>["turns"]["nodes"][number];
 
 function TurnLine({ turn }: { turn: Turn }) {
   const brief = useBrief();
-  const tools = turn.toolCalls.map(({ toolName }) => toolName).join(", ");
+  const tools = listed(turn.toolCalls.map(({ toolName }) => toolName));
   return (
     <span class="line">
       {turn.callNumber ? (

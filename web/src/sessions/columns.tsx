@@ -1,6 +1,6 @@
 import { t } from "#macro";
 import type { SessionList } from "../api/generated";
-import { day, exactTime, folderName, minute, modelName, shortId } from "../lib/format";
+import { day, exactTime, folderName, listed, minute, modelName, shortId } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { IconButton } from "../ui/Controls";
 import { exactText } from "../ui/csv";
@@ -79,7 +79,7 @@ export function sessionColumns({ hasUsers, mayDelete, onDelete }: Options): Colu
       from: "medium",
       cell: ({ model, models }) => (
         <Short
-          full={model && models.join(", ")}
+          full={model && listed(models)}
           text={() => modelName(model ?? "") + (models.length > 1 ? ` +${models.length - 1}` : "")}
           width={110}
         />

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { plural, t } from "#macro";
 import { SETTLED, useOperation } from "../api/client";
 import { LedgerRecords, MessageParts } from "../api/generated";
-import { count } from "../lib/format";
+import { count, listed } from "../lib/format";
 import { selectionHref } from "../session/page";
 import { Images } from "../text/Images";
 import { Badge } from "../ui/Badge";
@@ -51,7 +51,7 @@ function Summary({ steps, found }: StepsProps) {
       {failures > 0 && <Badge tone="failure">{t`${count(failures)} failed`}</Badge>}
       {matches > 0 && <Badge outline>{plural(matches, { one: "# match", other: "# matches" })}</Badge>}
       <span class="clip muted">
-        {[...uses].map(([name, times]) => (times > 1 ? `${name} ×${times}` : name)).join(", ")}
+        {listed([...uses].map(([name, times]) => (times > 1 ? `${name} ×${times}` : name)))}
       </span>
     </>
   );

@@ -8,7 +8,9 @@ import type {
   RunStatus,
   SkillTrigger,
 } from "../api/generated";
+import { labelled } from "../lib/format";
 import { words } from "../lib/words";
+import { labelName } from "../wording/labels";
 import { Badge, type Fill, Note, type Tone } from "./Badge";
 
 /** In the order that they stack in a chart, from the bottom. */
@@ -55,7 +57,7 @@ const MESSAGE_LABELS: Partial<Record<Category, string>> = {
 
 export function CategoryBadge({ category, label }: { category: Category; label?: string | null }) {
   const name = MESSAGE_LABELS[category] ?? CATEGORIES[category].label;
-  const text = label ? `${name}: ${label}` : name;
+  const text = label ? labelled(name, labelName(label, category)) : name;
   return (
     <Badge tone={CATEGORIES[category].tone} title={text}>
       {text}

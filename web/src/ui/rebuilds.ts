@@ -1,6 +1,7 @@
 import { t } from "#macro";
 import type { CacheRebuildPlace, RebuildFacts } from "../api/generated";
 import { words } from "../lib/words";
+import { labelName } from "../wording/labels";
 import { REBUILD_CAUSES } from "./labels";
 
 const PLACES: Record<CacheRebuildPlace, string> = {
@@ -21,6 +22,8 @@ export function rebuildCause({ cause, isInferred }: Pick<RebuildFacts, "cause" |
 export function rebuildPlace({ place, message }: RebuildFacts): string | null {
   if (!message) return place && PLACES[place];
   const call = message.firstCall?.callNumber;
-  const name = [message.label, words(message.category)].filter(Boolean).join(" ");
+  const name = [message.label && labelName(message.label, message.category), words(message.category)]
+    .filter(Boolean)
+    .join(" ");
   return call ? t`from the ${name} message first sent in #${call}` : t`from the ${name} message`;
 }

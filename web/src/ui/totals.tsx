@@ -11,7 +11,7 @@ import type {
   ToolFigures,
   UsageFields,
 } from "../api/generated";
-import { compact, count, dollars, percent } from "../lib/format";
+import { compact, count, dollars, listed, percent } from "../lib/format";
 import { exactNumber } from "./csv";
 import { Tile } from "./Layout";
 import { Shares } from "./Shares";
@@ -183,7 +183,7 @@ export const toolColumns = (totals?: BriefTotals): Column<ToolFigures>[] => [
 ];
 
 export const skillColumns = (totals?: BriefTotals): Column<SkillFigures>[] => [
-  { label: t`Versions`, from: "medium", cell: (skill) => skill.versions.join(", ") || <Unknown /> },
+  { label: t`Versions`, from: "medium", cell: (skill) => listed(skill.versions) || <Unknown /> },
   figures(t`Uses`, (skill) => skill.useCount, Count, { sort: "uses" }),
   figures(t`Failed`, (skill) => skill.failureCount, Failures, { sort: t`failed` }),
   figures(t`Body tokens`, (skill) => skill.tokenCount, Tokens, { sort: "body-tokens", from: "medium" }),

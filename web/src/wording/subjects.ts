@@ -10,6 +10,8 @@ const BUILT_IN = new Map([
   ["CONVERSATION/model context", t`model context`],
   ["STARTUP/system prompt", t`system prompt`],
   ["STARTUP/tool schemas", t`tool schemas`],
+  ["STARTUP/skill listings", t`skill listings`],
+  ["STARTUP/reminders", t`reminders`],
   ["STARTUP/not logged", t`not logged`],
   ["EARLIER_HISTORY/not logged", t`not logged`],
   ["EARLIER_HISTORY/not logged, with start-up", t`not logged, with start-up`],

@@ -20,14 +20,11 @@ def main() -> None:
         product = Product(home)
         product.run("import", "--all", ROOT / "examples")
         with product.serving() as client:
-            viewport = {"width": 1440, "height": 860}
+            viewport = {"width": 1440, "height": 1000}
             page = browser.new_page(viewport=viewport, device_scale_factor=1.5, locale="en-US", timezone_id="UTC")
-            page.goto(str(client.base_url.join("/?sort=cost")))
-            page.locator("[data-row]").first.click()
-            page.get_by_role("link", name="Turns").click()
-            page.get_by_role("option").filter(has_text="Model #4").first.click()
-            page.get_by_role("list", name="Added messages").wait_for()
-            page.mouse.move(0, 0)
+            page.goto(str(client.base_url.join("/usage")))
+            page.get_by_role("table").first.wait_for()
+            page.evaluate("document.fonts.ready")
             page.screenshot(path=PICTURE)
     print(f"Wrote {PICTURE.relative_to(ROOT)}")
 

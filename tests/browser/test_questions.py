@@ -83,7 +83,9 @@ async def test_where_the_time_went(page):
     await tab(page, "Timeline").click()
     # With the idle hour collapsed, those four minutes lie across the middle of the third lane.
     spans = page.get_by_role("img", name="The spans of the main agent")
-    point = {"x": (await spans.bounding_box())["width"] / 2, "y": 49}
+    lane = await page.locator(".lane-labels").first.locator("span").nth(2).bounding_box()
+    canvas = await spans.bounding_box()
+    point = {"x": canvas["width"] / 2, "y": lane["y"] + lane["height"] / 2 - canvas["y"]}
     await spans.hover(position=point)
     await expect(page.get_by_role("tooltip")).to_contain_text("4m 00s")
     await spans.click(position=point)

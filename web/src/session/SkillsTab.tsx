@@ -50,7 +50,7 @@ const COLUMNS: Column<Event>[] = [
     ),
   },
   { label: t`Outcome`, cell: SkillOutcome },
-  { label: t`Caused by`, cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
+  { label: t`Caused by`, ...wide, cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
   { label: t`Time`, numeric: true, cell: ({ occurredAt }) => (occurredAt ? clock(occurredAt) : <Unknown terse />) },
   { label: t`Agent`, cell: ({ execution }) => <AgentBadge id={execution.id} /> },
   { label: t`Version`, ...wide, cell: ({ version }) => version ?? <Unknown terse /> },

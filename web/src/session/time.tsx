@@ -16,5 +16,5 @@ export function timeShares({ modelMs, toolMs, subagentMs, unknownMs, idleMs }: B
     { label: t`Idle`, tone: "unlogged", ...spent(idleMs) },
   ];
   // Beside unknown time, a zero means only that the log has no times for that part.
-  return unknownMs ? shares.filter(({ value }) => value > 0) : shares;
+  return unknownMs ? shares.filter(({ value }) => value !== 0) : shares;
 }

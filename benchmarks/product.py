@@ -61,10 +61,10 @@ def folder_mb(folder: Path) -> float:
 
 
 class Product:
-    """turnlens with an empty store."""
+    """turnlens with an empty store, unless it is given a data folder or database that holds one."""
 
-    def __init__(self, home: Path, database_url: str | None = None) -> None:
-        self.data = home / "data"
+    def __init__(self, home: Path, database_url: str | None = None, data: Path | None = None) -> None:
+        self.data = data or home / "data"
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(home), "TURNLENS_DATA_DIR": str(self.data)}
         self.environment["TURNLENS_DATABASE_URL"] = database_url or ""
 

@@ -9,8 +9,12 @@ from statistics import median
 from typing import Any
 
 import httpx
+from graphql import parse, print_ast, separate_operations
+
+from turnlens.settings import bundled
 
 _REPEATS = 21
+_ROUNDS = 3
 _FEWEST_REPEATS = 3
 _LEAST_CPU_S = 0.3  # The system counts CPU in steps of 10 ms.
 _USAGE = "usage { input output reasoning cacheRead cacheWrite total }"
@@ -29,6 +33,9 @@ _SEARCH = "query($text: String!) { search(text: $text, first: 20) { nodes { snip
 _BREAKDOWN = f"query($by: BreakdownBy!) {{ breakdown(by: $by) {{ key totals {{ {_USAGE} cost }} }} }}"
 _TOOLS = "{ toolStats { name callCount failureRate medianDurationMs p95DurationMs carryingCost } }"
 _SEARCHES = ("error", "test failed", "src/main.py", "function return", "nosuchword")
+_LARGE_SEARCHES = (*_SEARCHES, "os.path.join", "package.json")
+_WEB_OPERATIONS = separate_operations(parse(bundled("graphql/operations/app.graphql").read_text("utf-8")))
+_WEB_SEARCH = print_ast(_WEB_OPERATIONS["Search"])
 _GROUPINGS = ("MODEL", "PROJECT", "DAY", "USER", "SOURCE", "SUBAGENT_TYPE")
 _SKILLS = "{ skillStats { name useCount failureCount tokenCount carryingCost sessionCount } }"
 _PROFILE = """{ profile { totals { cost } kinds { kind cost share }
@@ -43,7 +50,12 @@ _WHOLE_STORE: list[tuple[str, str, dict[str, str]]] = [
     ("profile: kinds and 25 subjects", _PROFILE, {}),
     ("profile: tree", _TREE, {}),
     ("profile: timeline by kind", _TIMELINE, {}),
-    *((f"search for {text}", _SEARCH, {"text": text}) for text in (*_SEARCHES, "os.path.join", "package.json")),
+    *((f"search for {text}", _SEARCH, {"text": text}) for text in _LARGE_SEARCHES),
+    *(
+        (f"the web client's search for {text}, by {order}", _WEB_SEARCH, {"text": text, "orderBy": order})
+        for order in ("NEWEST", "BEST_MATCH")
+        for text in _LARGE_SEARCHES
+    ),
 ]
 
 
@@ -60,11 +72,12 @@ def _milliseconds(client: httpx.Client, query: str, **variables: object) -> floa
     return 1000 * (time.perf_counter() - started)
 
 
-def time_whole_store(client: httpx.Client, cpu_s: Callable[[], float]) -> Iterator[tuple[str, float, float]]:
-    """Each question's CPU time in milliseconds, and as a multiple of that for a page of 50 sessions.
+def time_whole_store(client: httpx.Client, cpu_s: Callable[[], float], only: str) -> Iterator[tuple[str, float, float]]:
+    """The CPU time of each question whose name holds `only`: in milliseconds, and in pages of 50 sessions.
 
     `cpu_s` reads the CPU that the servers have used so far. Unlike the clock, it leaves out waiting for a busy core.
-    The page is measured again before each question, so that a machine whose speed drifts treats them alike.
+    The page and the question take turns, so that a machine whose speed drifts treats them alike. Each is given its
+    best round, since other work on the machine only ever slows a round down.
     """
 
     def mean_ms(query: str, **variables: object) -> float:
@@ -76,8 +89,10 @@ def time_whole_store(client: httpx.Client, cpu_s: Callable[[], float]) -> Iterat
         return 1000 * (cpu_s() - started) / count
 
     for name, query, variables in _WHOLE_STORE:
-        page, own = mean_ms(_SESSIONS), mean_ms(query, **variables)
-        yield name, own, own / page
+        if only in name:
+            rounds = [(mean_ms(_SESSIONS), mean_ms(query, **variables)) for _ in range(_ROUNDS)]
+            page, own = map(min, zip(*rounds, strict=True))
+            yield name, own, own / page
 
 
 def time_queries(client: httpx.Client) -> Iterator[tuple[str, float]]:

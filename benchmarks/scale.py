@@ -2,6 +2,9 @@
 
 The folder is imported once. The store is then grown by copying its rows in SQL, with new ids, keys and dates, until it
 holds what that many gigabytes of such logs would leave. So this measures reading, and says nothing about importing.
+
+`python -m benchmarks.scale --store STORE` times a store that already exists: a data folder, or the URL of a PostgreSQL
+database on this machine. It is served as `turnlens serve` would serve it, so an older store is brought up to date.
 """
 
 from __future__ import annotations
@@ -9,6 +12,7 @@ from __future__ import annotations
 import argparse
 import asyncio
 import json
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -113,17 +117,17 @@ def _cpu_s(processes: list[psutil.Process], parents: list[psutil.Process]) -> fl
     return total
 
 
-def report(product: Product, url: str | None) -> None:
+def report(product: Product, url: str | None, only: str) -> None:
     status = json.loads(product.output("status", "--json"))
     print(f"  {status['sessionCount']} sessions, {status['bytes']['total'] / MB:.0f} MB stored")
     with product.serving() as client:
         [server] = [child for child in psutil.Process().children() if "serve" in child.cmdline()]
         databases = [asyncio.run(_postgres_server(url))] if url else []
-        for name, milliseconds, pages in time_whole_store(client, partial(_cpu_s, [server], databases)):
+        for name, milliseconds, pages in time_whole_store(client, partial(_cpu_s, [server], databases), only):
             print(f"  {name}: {milliseconds:.0f} ms of CPU, {pages:.1f} times a page of 50 sessions", flush=True)
 
 
-def measure_at(logs: Path, sizes_gb: list[float], postgres: bool) -> None:
+def measure_at(logs: Path, sizes_gb: list[float], postgres: bool, only: str) -> None:
     logs_mb = folder_mb(logs)
     with scratch() as home, database(postgres) as url:
         product = Product(home, url)
@@ -135,13 +139,27 @@ def measure_at(logs: Path, sizes_gb: list[float], postgres: bool) -> None:
             asyncio.run(grow(Settings(product.data, url), range(held, wanted), session_count))
             held = wanted
             print(f"{logs_mb:.0f} MB of logs imported, and their rows copied in SQL to equal {held * logs_mb:.0f} MB")
-            report(product, url)
+            report(product, url, only)
+
+
+def measure_existing(store: str, only: str) -> None:
+    url = store if "://" in store else None
+    if not (url or Path(store).is_dir()):
+        sys.exit(f"{store} is neither a data folder nor a database URL.")
+    with scratch() as home:
+        report(Product(home, url, data=None if url else Path(store).absolute()), url, only)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("logs", type=Path)
+    origin = parser.add_mutually_exclusive_group(required=True)
+    origin.add_argument("logs", type=Path, nargs="?", help="the folder of logs to build a store from")
+    origin.add_argument("--store", help="the data folder or database URL of a store that exists")
+    parser.add_argument("--only", default="", metavar="TEXT", help="time only the questions whose name holds this")
     parser.add_argument("--gb", type=float, nargs="+", default=[2, 10], help="the sizes of logs to grow the store to")
     parser.add_argument("--postgres", action="store_true", help="use a PostgreSQL server started for the purpose")
     arguments = parser.parse_args()
-    measure_at(arguments.logs.absolute(), arguments.gb, arguments.postgres)
+    if arguments.store:
+        measure_existing(arguments.store, arguments.only)
+    else:
+        measure_at(arguments.logs.absolute(), arguments.gb, arguments.postgres, arguments.only)

@@ -42,6 +42,12 @@ def one_of(column: str, values: Collection[object]) -> Where:
     return Where(f"{column} IN ({', '.join('?' * len(values))})" if values else "FALSE", tuple(values))
 
 
+def parse_integers(joined: str | None) -> list[int]:
+    """The integers that `Db.joined` put together, in no order."""
+    integers: list[int] = orjson.loads(f"[{joined or ''}]")
+    return integers
+
+
 class Db:
     def __init__(self, client: BaseDBAsyncClient) -> None:
         self.client = client
@@ -95,6 +101,10 @@ class Db:
         if self.is_postgres:
             return Where(f"{column} = ANY(?)", (list(numbers),))
         return Where(f"{column} IN (SELECT value FROM json_each(?))", (orjson.dumps(list(numbers)).decode(),))
+
+    def joined(self, column: str) -> str:
+        """An aggregate of integers as one text, for `parse_integers`. That is read many times faster than rows are."""
+        return f"string_agg({column}::text, ',')" if self.is_postgres else f"group_concat({column})"
 
     def _numbered(self, sql: str) -> str:
         if not self.is_postgres:

@@ -37,3 +37,8 @@ MAX_REQUEST_TEXT_BYTES = 128 * 2**20
 class LimitExceeded(TurnlensError):
     def __init__(self, message: str) -> None:
         super().__init__("LIMIT_EXCEEDED", message)
+
+
+def check_search_length(text: str) -> None:
+    if len(text) > MAX_SEARCH_LENGTH:
+        raise LimitExceeded(f"The limit for a search is {MAX_SEARCH_LENGTH} characters.")

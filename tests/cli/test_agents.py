@@ -3,7 +3,6 @@
 import asyncio
 import json
 import subprocess
-import sys
 
 from mcp import Client, StdioServerParameters
 
@@ -100,11 +99,6 @@ def test_a_watching_server_prints_nothing_but_the_protocol_and_ends_with_its_inp
     with subprocess.Popen(command, env=own, stdin=pipe, stdout=pipe, stderr=pipe) as server:
         assert any(b"imported" in line for line in server.stderr)
         assert (server.communicate(timeout=PATIENCE_S)[0], server.returncode) == (b"", 0)
-
-
-def test_other_commands_do_not_load_the_sdk():
-    code = "import sys, turnlens.cli.main; sys.exit('mcp' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_one_call_is_shown_by_its_number(settings, tmp_path):

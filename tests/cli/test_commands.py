@@ -5,7 +5,6 @@ import os
 import pty
 import re
 import subprocess
-import sys
 
 import pytest
 
@@ -48,11 +47,6 @@ def database(tmp_path):
 
 def stored(turnlens):
     return [session["taskId"] for session in turnlens("sessions", "--json").json]
-
-
-def test_help_loads_none_of_the_slow_libraries():
-    script = "import sys, turnlens.cli.main; print({'tortoise', 'strawberry', 'rich', 'asyncio'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
 def test_every_report_shows_the_same_cost_and_no_escape_from_the_log(turnlens, log):

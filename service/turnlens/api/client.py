@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing
 from typing import Any
 
+import strawberry
 from strawberry.exceptions import MissingQueryError
 from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
 from strawberry.types.graphql import OperationType
 
+from turnlens.api.building import query_schema
 from turnlens.api.context import RequestContext, Service
-from turnlens.api.schema import schema
-from turnlens.ingest.importer import Importer
-from turnlens.ingest.prices import load_prices
-from turnlens.ingest.staging import sweep_staging
+from turnlens.ingest.opening import open_priced_store
 from turnlens.settings import Settings
-from turnlens.store.db.database import open_store
 from turnlens.store.write.author import Author
-from turnlens.store.write.unpriced import offer_prices
 from turnlens.transcript import TurnlensError
 
 Json = dict[str, Any]
@@ -26,17 +23,9 @@ Json = dict[str, Any]
 
 @asynccontextmanager
 async def open_service(settings: Settings) -> AsyncIterator[Service]:
-    async with open_store(settings) as store:
-        sweep_staging(settings)
-        # What is stored can be read whatever is wrong with the prices. An import, or `turnlens prices`, says what.
-        with suppress(TurnlensError):
-            prices = load_prices(settings)
-            await offer_prices(store, prices.book, prices.digest)
-        importer = Importer(store)
-        try:
-            yield Service(store, importer)
-        finally:
-            importer.close()
+    async with open_priced_store(settings) as store:
+        with closing(Service(store)) as service:
+            yield service
 
 
 async def execute(
@@ -48,8 +37,30 @@ async def execute(
     read_only: bool = False,
 ) -> Json:
     """Run an operation, and return the response as a server would send it."""
-    context = RequestContext(service, Author())
+    from turnlens.api.schema import schema  # `fetch` does without it, and so starts sooner.
+
     allowed = [OperationType.QUERY] if read_only else [OperationType.QUERY, OperationType.MUTATION]
+    return await _respond(schema, service, query, variables, operation, allowed)
+
+
+async def fetch(service: Service, query: str, operation: str | None = None, **variables: Any) -> Json:
+    """Run a query, and return its data or raise its first error."""
+    response = await _respond(query_schema(), service, query, variables, operation, [OperationType.QUERY])
+    for error in response.get("errors", ()):
+        raise TurnlensError(error["extensions"]["code"], error["message"])
+    data: Json = response["data"]
+    return data
+
+
+async def _respond(
+    schema: strawberry.Schema,
+    service: Service,
+    query: str,
+    variables: Json | None,
+    operation: str | None,
+    allowed: list[OperationType],
+) -> Json:
+    context = RequestContext(service, Author())
     try:
         result = await schema.execute(
             query, variables, context, operation_name=operation, allowed_operation_types=allowed
@@ -65,12 +76,3 @@ async def execute(
     finally:
         context.close()
     return {"data": result.data} | ({"errors": [error.formatted for error in result.errors]} if result.errors else {})
-
-
-async def fetch(service: Service, query: str, operation: str | None = None, **variables: Any) -> Json:
-    """Run an operation, and return its data or raise its first error."""
-    response = await execute(service, query, variables, operation)
-    for error in response.get("errors", ()):
-        raise TurnlensError(error["extensions"]["code"], error["message"])
-    data: Json = response["data"]
-    return data

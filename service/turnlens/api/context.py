@@ -4,34 +4,50 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import strawberry
 
 from turnlens.api.budget import FieldCounter
 from turnlens.api.loaders import Loaders
 from turnlens.api.strawberry_internals import resolve_info
-from turnlens.ingest.importer import Importer
 from turnlens.ingest.survey import protect_store
 from turnlens.ingest.watch_status import WatchStatus
 from turnlens.store.db.database import Store
 from turnlens.store.upkeep.pruning import mark_used
 from turnlens.store.write.author import Author
 
+if TYPE_CHECKING:
+    from turnlens.ingest.importer import Importer
+
 _USE_NOTED_EVERY_S = 60
 
 
 @dataclass(slots=True)
 class Service:
-    """What all requests to one store share."""
+    """What all requests to one store share. Close it to stop the importer's workers."""
 
     store: Store
-    importer: Importer
     offers_local_logs: bool = True  # False where the server's folders are not the caller's own.
     watch_status: WatchStatus = field(default_factory=WatchStatus)
     _use_noted_at: dict[int, float] = field(default_factory=dict)
+    _importer: Importer | None = None
 
     def __post_init__(self) -> None:
         protect_store(self.store.settings)
+
+    @property
+    def importer(self) -> Importer:
+        """It is made on first use, because it is slow to load and reports never need it."""
+        if self._importer is None:
+            from turnlens.ingest.importer import Importer
+
+            self._importer = Importer(self.store)
+        return self._importer
+
+    def close(self) -> None:
+        if self._importer:
+            self._importer.close()
 
     def note_use(self, session_ids: set[int]) -> None:
         """Record in the background that these sessions were read, since pruning evicts the least recently read."""

@@ -11,7 +11,8 @@ from turnlens.analysis.text import storable
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.api.scalars import Upload
-from turnlens.api.types.imports import ImportReceipt, Preview, SessionListing, UploadPreview, log_places
+from turnlens.api.types.imports import ImportReceipt, Preview, UploadPreview
+from turnlens.api.types.log_places import SessionListing, log_places
 from turnlens.api.types.versions import LogVersion, named_in, with_versions
 from turnlens.ingest.importer import ImportOptions
 from turnlens.ingest.job import Retention

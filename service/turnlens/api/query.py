@@ -14,8 +14,8 @@ from turnlens.api.context import Info
 from turnlens.api.fields import argument, field, objects
 from turnlens.api.types.compare import Comparison, TimeSpan, compare, previous_period
 from turnlens.api.types.compare_sessions import SessionComparison, compare_sessions
-from turnlens.api.types.imports import LogPlace, log_places
-from turnlens.api.types.inputs import Direction, SessionOrder, is_descending, session_filter
+from turnlens.api.types.inputs import Direction, is_descending, session_filter
+from turnlens.api.types.log_places import LogPlace, log_places
 from turnlens.api.types.message import find_message
 from turnlens.api.types.problem import Problem
 from turnlens.api.types.profile import Profile, profile
@@ -30,6 +30,7 @@ from turnlens.api.types.trajectory import Trajectory, TrajectoryRecord, trajecto
 from turnlens.api.types.versions import unchanged_logs
 from turnlens.store.db.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
 from turnlens.store.read import listings, lookups, tool_figures, usage
+from turnlens.store.read.listings import SessionOrder
 from turnlens.store.read.usage import Grouping
 from turnlens.transcript import Source
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
 from typing import Any, NewType
 
 import strawberry
 from graphql import GraphQLError
 from strawberry.types.scalar import ScalarDefinition
+
+from turnlens.api.times import format_time, parse_time
 
 BigInt = NewType("BigInt", int)
 DateTime = NewType("DateTime", int)  # Milliseconds since the epoch, as everywhere inside.
@@ -19,18 +20,10 @@ TextSeries = NewType("TextSeries", object)
 
 Convert = Callable[[Any], Any]
 
-_EPOCH = datetime(1970, 1, 1)
-_MILLISECOND = timedelta(milliseconds=1)
-
-
-def format_time(milliseconds: int) -> str:
-    return (_EPOCH + milliseconds * _MILLISECOND).isoformat(timespec="milliseconds") + "Z"
-
 
 def _parse_time(value: object) -> int:
     try:
-        moment = datetime.fromisoformat(value if isinstance(value, str) else "")
-        return ((moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None) - _EPOCH) // _MILLISECOND
+        return parse_time(value if isinstance(value, str) else "")
     except (ValueError, OverflowError):
         raise GraphQLError("Expected an ISO 8601 date or time, such as 2026-01-31 or 2026-01-31T09:00:00Z.") from None
 

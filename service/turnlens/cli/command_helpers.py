@@ -43,9 +43,6 @@ def runs_async(work: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable
         if options.get("as_json") and options.get("as_csv"):
             raise click.UsageError("Give either --json or --csv.")
 
-        # Loading libraries and importing logs make objects by the million, and almost no garbage.
-        gc.set_threshold(200_000, 20, 20)
-
         async def work_until_terminated() -> int | None:
             loop, [task] = asyncio.get_running_loop(), asyncio.all_tasks()
             previous = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
 from turnlens.analysis.profile.repositories import is_whole_path, plain_path
 from turnlens.analysis.projects import project_name
 from turnlens.analysis.short_names import endings
-from turnlens.reports.operations import Json, Reports
 from turnlens.transcript import TurnlensError
+
+if TYPE_CHECKING:  # The table of sessions uses this module without GraphQL.
+    from turnlens.reports.operations import Json, Reports
 
 
 async def repository_names(reports: Reports) -> dict[str, str]:
@@ -16,17 +21,19 @@ async def repository_names(reports: Reports) -> dict[str, str]:
 
 
 async def resolve_project(reports: Reports, chosen: Json) -> Json:
-    """A `SessionFilter` whose `project` may be a short name, as one that the API takes.
-
-    A folder as logged means only that folder. A short name means the repository, with its worktrees.
-    """
-    name = chosen.get("project")
-    if name is None:
+    """A `SessionFilter` whose `project` may be a short name, as one that the API takes."""
+    if chosen.get("project") is None:
         return chosen
     facets = (await reports.run("CliProjects"))["sessionFacets"]
-    if project_name(name) in facets["projects"]:
+    return resolve_project_among(chosen, facets["projects"], facets["repositories"])
+
+
+def resolve_project_among(chosen: Json, projects: Collection[str], repositories: list[Json]) -> Json:
+    """A folder as logged means only that folder. A short name means the repository, with its worktrees."""
+    name = chosen["project"]
+    if project_name(name) in projects:
         return chosen
-    wanted, repositories = plain_path(name), facets["repositories"]
+    wanted = plain_path(name)
     found = [each for each in repositories if wanted == each["path"] or wanted in endings(each["path"])]
     if len(found) == 1:
         return chosen | {"project": None, "repository": found[0]["path"]}

@@ -2,10 +2,8 @@
 
 import asyncio
 
-from turnlens.analysis.merging.restore import restore
 from turnlens.api.context import Info
 from turnlens.limits import MAX_REQUEST_TEXT_BYTES, LimitExceeded
-from turnlens.sources.atif.export import write_atif
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db
 from turnlens.store.encode.prepared import StoredCopy
@@ -36,6 +34,10 @@ async def atif(root: SessionRow, info: Info) -> str:
 
 def _document(stored: StoredCopy) -> str:
     """The transcript, with what only the store knows: each call's price, and who pays for it."""
+    # These are slow to load, and only an export needs them.
+    from turnlens.analysis.merging.restore import restore
+    from turnlens.sources.atif.export import write_atif
+
     graph = stored.graph
     transcript, inherited = restore(graph, stored.bodies).transcript, set()
     for execution, turn_nos in zip(transcript.root.walk(), graph.turn_numbers(), strict=True):

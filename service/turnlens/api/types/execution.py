@@ -17,6 +17,7 @@ from turnlens.api.types.stats import SkillStats, ToolStats
 from turnlens.api.types.text import text_at
 from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
 from turnlens.store.db.models import BridgeRow, ExecutionRow, TurnRow
+from turnlens.store.read import derived
 
 
 async def _children(root: ExecutionRow, info: Info) -> list[ExecutionRow]:
@@ -55,7 +56,7 @@ class Execution:
     ancestors: list[ExecutionRef] = objects("From the root down to its parent.", _ancestors)
     children: list[ExecutionRef] = objects("The subagents that it started.", _children)
     model: str | None = field("The model of most of its calls. Null if it made none.")
-    status: Status = field("How its own turns end.", scope.status)
+    status: Status = field("How its own turns end.", derived.status)
     start_time: DateTime | None = field("Its first timestamp that is not inherited. Null if it has none.")
     end_time: DateTime | None = field("Its last timestamp, or its subagents'. Null if it has none.")
     duration_ms: BigInt | None = field("Milliseconds from start to end, idle time included.")

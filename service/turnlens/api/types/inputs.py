@@ -8,8 +8,9 @@ import strawberry
 from turnlens.analysis.identity import parse_id
 from turnlens.api.fields import argument, describe_enum, optional
 from turnlens.api.scalars import DateTime
-from turnlens.limits import MAX_FILTER_ITEMS, MAX_SEARCH_LENGTH, LimitExceeded
+from turnlens.limits import MAX_FILTER_ITEMS, LimitExceeded, check_search_length
 from turnlens.store.read import filters
+from turnlens.store.read.listings import SessionOrder
 from turnlens.transcript import Source, TurnKind, TurnRole
 
 
@@ -19,17 +20,6 @@ class SortDirection(Enum):
 
 
 # The values of an order are the columns that it sorts by.
-class SessionOrder(Enum):
-    START_TIME = "start_time"
-    END_TIME = "end_time"
-    COST = "cost"
-    TOKENS = "total_tokens"
-    DURATION = "duration_ms"
-    TURNS = "turn_count"
-    SUBAGENTS = "subagent_count"
-    SKILLS = "skill_use_count"
-
-
 class TurnOrder(Enum):
     INDEX = ""
     COST = "cost"
@@ -156,11 +146,6 @@ def turn_filter(given: TurnFilter | None) -> filters.TurnFilter:
     conditions = _conditions(given)
     execution_ids = conditions.pop("execution_ids", None)
     return filters.TurnFilter(execution_ids and [parse_id(each) or 0 for each in execution_ids], **conditions)
-
-
-def check_search_length(text: str) -> None:
-    if len(text) > MAX_SEARCH_LENGTH:
-        raise LimitExceeded(f"The limit for a search is {MAX_SEARCH_LENGTH} characters.")
 
 
 def _conditions(given: object | None) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from types import SimpleNamespace
 from typing import Annotated
 
-from turnlens.analysis.graph import Status
 from turnlens.analysis.totals import Totals
 from turnlens.api.connections import After, Before, First, Last, Paged, page_of_rows
 from turnlens.api.context import Info
@@ -19,20 +18,13 @@ from turnlens.api.types.inputs import (
 )
 from turnlens.api.types.stored_totals import session_totals
 from turnlens.api.types.totals import Amount, by_category
-from turnlens.store.db.database import now_ms
 from turnlens.store.db.models import ExecutionRow, SkillEventRow
 from turnlens.store.read import listings, tool_figures, usage
 from turnlens.store.read.listings import Scope, session_id_of
 from turnlens.transcript import Category, ToolCallState
 
-_RUNNING_FOR_MS = 10 * 60_000
 _ABSENT_FROM_OLD_TIMES = {"unknown_ms": 0, "untimed_call_count": 0}
 _ORDER = argument("What to sort by.")
-
-
-def status(root: Scope) -> str:
-    recent = root.end_time is not None and now_ms() - root.end_time < _RUNNING_FOR_MS
-    return Status.RUNNING if root.status == Status.UNFINISHED and recent else root.status
 
 
 def time_breakdown(root: ExecutionRow) -> SimpleNamespace | None:

@@ -12,9 +12,9 @@ from turnlens.api.connections import After, Edge, First, Paged, PageInfo, parse_
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field, objects, optional
 from turnlens.api.scalars import DateTime
-from turnlens.api.types.inputs import SessionFilter, check_search_length, session_filter
+from turnlens.api.types.inputs import SessionFilter, session_filter
 from turnlens.api.types.refs import MessageRef, SessionRef, ToolCallRef, TurnRef
-from turnlens.limits import MAX_RANKED_CANDIDATES
+from turnlens.limits import MAX_RANKED_CANDIDATES, check_search_length
 from turnlens.store.db.models import SessionRow, ToolCallRow, TurnRow
 from turnlens.store.read.paging import Page
 from turnlens.store.read.search import messages

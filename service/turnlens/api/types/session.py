@@ -25,15 +25,9 @@ from turnlens.api.types.stats import SkillStats, ToolStats
 from turnlens.api.types.totals import CostShare, TimeBreakdown, Totals
 from turnlens.store.db.ids import first_row_id
 from turnlens.store.db.models import BridgeRow, ExecutionRow, SessionRow, SkillEventRow
-from turnlens.store.read import forks
+from turnlens.store.read import derived, forks
 from turnlens.store.read.lookups import MAX_RANGES
 from turnlens.transcript import Source
-
-_LABEL_LENGTH = 120
-
-
-def _label(root: SessionRow) -> str:
-    return " ".join((root.title or root.query or "").split())[:_LABEL_LENGTH] or root.task_id
 
 
 async def _root_execution(root: SessionRow, info: Info) -> ExecutionRow:
@@ -72,7 +66,9 @@ class Session:
     source: Source = field("The agent that wrote it.")
     agent_name: str | None = field("The agent's name, where `source` is a format that several write. Otherwise null.")
     agent_version: str | None = field("Null if the log does not say.")
-    label: str = field("One line to know it by: its title, else the start of its first prompt, else its id.", _label)
+    label: str = field(
+        "One line to know it by: its title, else the start of its first prompt, else its id.", derived.label
+    )
     title: str | None = field("The name that the person or the agent gave it. Null if neither did.")
     query: str | None = field(f"The first thing the person typed, up to {NOTE_LENGTH:,} characters. Null if nothing.")
     project: str | None = field("The folder that the agent worked in. Null if the log does not say.")
@@ -85,7 +81,7 @@ class Session:
     uploaded_by: str | None = field("The name of the access token that uploaded it. Null if none did.")
     model: str | None = field("The model of most of the main agent's calls. Null if there was no call.")
     models: list[str] = field("Every model called, the most used first.")
-    status: Status = field("How it stands at the end of its log.", scope.status)
+    status: Status = field("How it stands at the end of its log.", derived.status)
     start_time: DateTime | None = field("Its first timestamp that is not inherited. Null if it has none.")
     end_time: DateTime | None = field("Its last timestamp. Null if it has none.")
     duration_ms: BigInt | None = field("Milliseconds from start to end, idle time included.")

@@ -1,29 +1,23 @@
-"""The totals that are stored with a session or an execution.
+"""The totals that are stored with a session or an execution."""
 
-Those from 0.1.0 have no count of missing traces. The session's warnings and dispatches still show it.
-"""
-
-from collections.abc import Collection
-
-from turnlens.analysis.certainty import Certainty, lacks_trace
+from turnlens.analysis.certainty import Certainty
 from turnlens.analysis.totals import Totals, add_up
 from turnlens.analysis.views.trajectory import subtree
 from turnlens.api.context import Info
 from turnlens.store.db.models import BridgeRow, ExecutionRow, SessionRow
+from turnlens.store.read import derived
 
 
 async def session_totals(root: SessionRow, info: Info) -> Totals:
-    totals = Totals(**root.totals)
-    if "missing_trace_count" not in root.totals:
-        totals.missing_trace_count = await _count_missing_traces(root, info)
-    return totals
+    return await derived.session_totals(root, _bridge_loader(info))
 
 
 async def subtree_totals(root: ExecutionRow, info: Info) -> Totals:
     totals = Totals(**root.subtree_totals)
     if "missing_trace_count" not in root.subtree_totals:
         session = await info.context.loaders.row(SessionRow, root.session_id)
-        totals.missing_trace_count = await _count_missing_traces(session, info, await _subtree_nos(root, info))
+        execution_nos = await _subtree_nos(root, info)
+        totals.missing_trace_count = await derived.count_missing_traces(session, _bridge_loader(info), execution_nos)
     return totals
 
 
@@ -47,11 +41,5 @@ async def _subtree_nos(top: ExecutionRow, info: Info) -> set[int]:
     return set(subtree([execution.parent_no for execution in executions], top.no))
 
 
-async def _count_missing_traces(session: SessionRow, info: Info, execution_nos: Collection[int] | None = None) -> int:
-    if not any(warning["code"] == "MISSING_TRACE" for warning in session.warnings):
-        return 0
-    return sum(
-        lacks_trace(bridge.status, bridge.background, bridge.response_execution_no)
-        for bridge in await info.context.loaders.of_session(BridgeRow, session.id)
-        if execution_nos is None or bridge.dispatch_execution_no in execution_nos
-    )
+def _bridge_loader(info: Info) -> derived.LoadBridges:
+    return lambda session_id: info.context.loaders.of_session(BridgeRow, session_id)

@@ -11,6 +11,7 @@ from turnlens.analysis.certainty import Certainty
 from turnlens.api.fields import field
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.certainty import Certainties
+from turnlens.store.read import derived
 from turnlens.transcript import Category
 
 
@@ -80,9 +81,7 @@ class Totals:
         "Null if that adds nothing, or if `cost` leaves out whole calls.",
         _estimated_cost,
     )
-    model_call_count: int = field(
-        "llmCallCount + noUsageCallCount.", lambda root: root.llm_call_count + root.no_usage_call_count
-    )
+    model_call_count: int = field("llmCallCount + noUsageCallCount.", derived.model_call_count)
     no_usage_call_count: int = field("Calls that did not fail and logged no usage. Their tokens and cost are unknown.")
     estimated_call_count: int = field("Calls whose price is an estimate.")
     long_context_call_count: int = field("Calls that paid the higher rates for a long prompt.")

@@ -16,10 +16,9 @@ from turnlens.api.connections import After, Before, Connection, First, Last, Pag
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field, objects, optional
 from turnlens.api.scalars import NumberSeries, TextSeries
-from turnlens.api.types.inputs import check_search_length
 from turnlens.api.types.refs import ExecutionRef, ToolCallRef, TurnRef
 from turnlens.api.types.tool_call import find_tool_call, tool_call_id
-from turnlens.limits import MAX_PAGE_SIZE, LimitExceeded
+from turnlens.limits import MAX_PAGE_SIZE, LimitExceeded, check_search_length
 from turnlens.store.db.models import ExecutionRow, SessionRow, ToolCallRow, TurnRow
 from turnlens.store.read.lookups import MAX_RANGES
 from turnlens.store.read.trajectory import find_records, model_call_ids, read_records

@@ -10,8 +10,6 @@ import strawberry
 from turnlens.analysis.text import storable
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
-from turnlens.ingest.importer import ImportOptions
-from turnlens.ingest.job import Retention
 from turnlens.limits import MAX_PAGE_SIZE, LimitExceeded
 from turnlens.sources.adapter import SessionRef
 from turnlens.transcript import Source
@@ -48,6 +46,10 @@ async def unchanged_logs(
     metadata_only: Annotated[bool, argument("As it would be given to `importFiles`.")] = False,
     keep_secrets: Annotated[bool, argument("As it would be given to `importFiles`.")] = False,
 ) -> list[bool]:
+    # Reports need no importer, so it is loaded only here.
+    from turnlens.ingest.importer import ImportOptions
+    from turnlens.ingest.job import Retention
+
     if len(versions) > MAX_PAGE_SIZE:
         raise LimitExceeded(f"The limit for `versions` is {MAX_PAGE_SIZE} items. Ask about the rest separately.")
     sessions = [SessionRef(each.source, each.task_id, (), _fingerprint(each), 0) for each in versions]

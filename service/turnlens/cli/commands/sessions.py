@@ -8,10 +8,11 @@ import click
 
 from turnlens.cli.command_helpers import json_option, print_json, runs_async
 from turnlens.cli.filters import filter_options, nothing_matches, session_filter
-from turnlens.cli.output import csv_columns
+from turnlens.cli.output import csv_columns, units
 from turnlens.cli.output.spreadsheet import csv_option, print_csv
 
 _ORDERS = {"time": "START_TIME", "cost": "COST", "tokens": "TOKENS", "duration": "DURATION"}
+_TABLE_ROWS = 50
 
 
 @click.command("sessions")
@@ -33,29 +34,41 @@ async def command(
 
     WORDS narrow them by id, title, first prompt, project and branch.
     """
-    from turnlens.cli.output import units
-    from turnlens.cli.output.terminal import say, short_ids, table
+    chosen = session_filter(options | {"text": " ".join(words) or None})
+    if as_json:
+        print_json(await _whole_sessions(chosen, _ORDERS[sort], limit or None))
+    elif as_csv:
+        print_csv(csv_columns.SESSIONS, await _whole_sessions(chosen, _ORDERS[sort], limit or None))
+    else:
+        if_empty = nothing_matches(options) if chosen else "The store is empty. Run `turnlens import` to fill it."
+        await _print_table(chosen, _ORDERS[sort], _TABLE_ROWS if limit is None else limit or None, if_empty)
+
+
+async def _whole_sessions(chosen: dict[str, Any], order: str, limit: int | None) -> list[dict[str, Any]]:
     from turnlens.reports.operations import open_reports
     from turnlens.reports.projects import resolve_project
 
-    chosen = session_filter(options | {"text": " ".join(words) or None})
-    limit = (None if as_json or as_csv else 50) if limit is None else limit or None
     async with open_reports() as reports:
         chosen = await resolve_project(reports, chosen)
-        sessions = await reports.nodes("CliSessions", "sessions", limit, filter=chosen, orderBy=_ORDERS[sort])
-        total = (await reports.run("CliSessionCount", filter=chosen))["sessions"]["totalCount"]
-        ids = short_ids(await reports.task_ids())
-    if as_json:
-        return print_json(sessions)
-    if as_csv:
-        return print_csv(csv_columns.SESSIONS, sessions)
+        return await reports.nodes("CliSessions", "sessions", limit, filter=chosen, orderBy=order)
+
+
+async def _print_table(chosen: dict[str, Any], order: str, limit: int | None, if_empty: str) -> None:
+    from turnlens.cli.output.terminal import say, short_ids, table
+    from turnlens.ingest.opening import open_priced_store
+    from turnlens.reports.session_table import session_table
+    from turnlens.settings import Settings
+
+    async with open_priced_store(Settings.from_environment()) as store, store.read() as db:
+        sessions, total, task_ids = await session_table(db, chosen, order, limit)
     if not sessions:
-        return say(nothing_matches(options) if chosen else "The store is empty. Run `turnlens import` to fill it.")
+        return say(if_empty)
+    ids = short_ids(task_ids)
     table(
         ("SESSION", "STARTED", "~MODEL", ">TIME", ">CALLS", ">TOKENS", ">COST", "~PROMPT"),
         (
             (
-                ids.get(session["taskId"], session["taskId"]),
+                ids[session["taskId"]],
                 units.moment(session["startTime"]),
                 session["model"],
                 units.duration(session["durationMs"]),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from enum import Enum
+
 from turnlens.store.db.models import ExecutionRow, MessageRow, SessionRow, ToolCallRow, TurnRow
 from turnlens.store.db.sql import Where, in_session
 from turnlens.store.read.filters import SessionFilter, TurnFilter, context_item_where, tool_call_where
@@ -9,6 +11,19 @@ from turnlens.store.read.paging import Listing
 
 Scope = SessionRow | ExecutionRow
 """A whole session, or one execution without its subagents."""
+
+
+class SessionOrder(Enum):
+    """Each value is the column to sort by."""
+
+    START_TIME = "start_time"
+    END_TIME = "end_time"
+    COST = "cost"
+    TOKENS = "total_tokens"
+    DURATION = "duration_ms"
+    TURNS = "turn_count"
+    SUBAGENTS = "subagent_count"
+    SKILLS = "skill_use_count"
 
 
 def session_id_of(scope: Scope) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -83,5 +84,6 @@ class Reports:
 
 @asynccontextmanager
 async def open_reports() -> AsyncIterator[Reports]:
+    gc.freeze()  # The modules just loaded hold no garbage, and building the schema would set off a search of them.
     async with open_service(Settings.from_environment()) as service:
         yield Reports(service)

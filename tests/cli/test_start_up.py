@@ -61,3 +61,9 @@ def test_the_table_of_sessions_loads_no_graphql_and_no_other_command(folder):
 @pytest.mark.parametrize("command", ["sessions --json", "usage", "show last", "search cart"])
 def test_a_report_loads_no_importer(folder, command):
     assert loaded_by(folder, *command.split()) & {*IMPORTER, *ELSEWHERE} == set()
+
+
+def test_finding_logs_loads_no_reader_of_another_agent(folder):
+    loaded = loaded_by(folder, "import", folder / "logs")
+    assert "turnlens.sources.codex.discovery" in loaded
+    assert loaded & {"genai_prices", *READERS, *GRAPHQL, *ELSEWHERE} <= {"turnlens.sources.claude_code.session"}

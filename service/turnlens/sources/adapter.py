@@ -73,6 +73,8 @@ class Discovery:
 
 
 class Adapter(Protocol):
+    """One log format. Every search loads every adapter, so import the reader inside the methods that use it."""
+
     source: Source
     version: int  # Raise it when the same files would now import differently.
     expected: str  # What it reads, to finish the sentence "Expected …".

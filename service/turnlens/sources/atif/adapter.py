@@ -6,7 +6,6 @@ from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.atif.discovery import discover
-from turnlens.sources.atif.reader import read_session
 from turnlens.sources.atif.vocabulary import AtifVocabulary
 from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
 
@@ -24,6 +23,8 @@ class AtifAdapter:
         return discover(root, files)
 
     def describe(self, session: SessionRef) -> SessionListing:
+        from turnlens.sources.atif.reader import read_session
+
         transcript = read_session(session.task_id, session.files[:1])
         turns = transcript.root.turns
         prompts = (turn.typed or turn.message.text for turn in turns if turn.kind is TurnKind.PROMPT)
@@ -39,6 +40,8 @@ class AtifAdapter:
         )
 
     def read(self, session: SessionRef) -> Transcript:
+        from turnlens.sources.atif.reader import read_session
+
         return read_session(session.task_id, session.files)
 
     def write_copy(self, session: SessionRef, folder: Path) -> None:

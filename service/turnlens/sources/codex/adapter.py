@@ -12,7 +12,6 @@ from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.codex.discovery import discover
 from turnlens.sources.codex.layout import TITLES_FILE, Layout
 from turnlens.sources.codex.rollouts import EXCERPT_SUFFIX, Rollout, RolloutLines
-from turnlens.sources.codex.session import family_of, read_session, title_of
 from turnlens.sources.codex.vocabulary import CodexVocabulary
 from turnlens.sources.common.fields import count, json_text
 from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
@@ -34,6 +33,8 @@ class CodexAdapter:
         return discover(root, files)
 
     def describe(self, session: SessionRef) -> SessionListing:
+        from turnlens.sources.codex.session import title_of
+
         if session.size > _MOST_DESCRIBED_BYTES:
             rollouts = Layout.of_files(session.files).threads.get(session.task_id)
             created_at = rollouts[0].created_at if rollouts else None
@@ -53,6 +54,8 @@ class CodexAdapter:
         )
 
     def read(self, session: SessionRef) -> Transcript:
+        from turnlens.sources.codex.session import read_session
+
         try:
             return read_session(session)
         except OSError as error:
@@ -67,6 +70,8 @@ class CodexAdapter:
 
 
 def _write_copy(session: SessionRef, folder: Path) -> None:
+    from turnlens.sources.codex.session import family_of, title_of
+
     layout = Layout.of_files(session.files)
     family = family_of(session, layout)
     own = [rollout for thread_id in family for rollout in layout.threads[thread_id]]

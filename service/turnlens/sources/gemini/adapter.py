@@ -12,7 +12,6 @@ from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.gemini.discovery import CHATS, PROJECT_ROOT, discover, project_in
-from turnlens.sources.gemini.session import heads_of, read_session
 from turnlens.sources.gemini.vocabulary import GeminiVocabulary
 from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
 
@@ -47,10 +46,14 @@ class GeminiAdapter:
         )
 
     def read(self, session: SessionRef) -> Transcript:
+        from turnlens.sources.gemini.session import read_session
+
         with _explained():
             return read_session(session)
 
     def write_copy(self, session: SessionRef, folder: Path) -> None:
+        from turnlens.sources.gemini.session import heads_of
+
         name = re.sub(r"[^\w-]", "_", session.task_id, flags=re.ASCII)[:128]
         chats = folder / name / CHATS
         with _explained():

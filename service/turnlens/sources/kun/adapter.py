@@ -10,9 +10,7 @@ from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.common.fields import mappings, text, timestamp
 from turnlens.sources.kun.discovery import discover, threads_of
 from turnlens.sources.kun.layout import read_object
-from turnlens.sources.kun.reader import build_transcript
 from turnlens.sources.kun.thread import read_items
-from turnlens.sources.kun.timeline import timeline
 from turnlens.sources.kun.vocabulary import KunVocabulary
 from turnlens.transcript import Source, Transcript, TurnlensError
 
@@ -33,6 +31,8 @@ class KunAdapter:
         return discover(root, files)
 
     def describe(self, session: SessionRef) -> SessionListing:
+        from turnlens.sources.kun.timeline import timeline
+
         with _explained():
             thread = read_items(threads_of(session)[session.task_id])
         prompts = (
@@ -52,6 +52,8 @@ class KunAdapter:
         )
 
     def read(self, session: SessionRef) -> Transcript:
+        from turnlens.sources.kun.reader import build_transcript
+
         with _explained():
             return build_transcript(session.task_id, threads_of(session))
 

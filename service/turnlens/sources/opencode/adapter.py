@@ -11,7 +11,6 @@ from turnlens.sources.opencode.database import Database
 from turnlens.sources.opencode.discovery import Search, exported_children, usual_databases
 from turnlens.sources.opencode.export import read_export, write_export
 from turnlens.sources.opencode.log import SessionLog
-from turnlens.sources.opencode.reader import build_transcript
 from turnlens.transcript import Source, Transcript, TurnKind
 
 _PREVIEW_MESSAGES = 6
@@ -33,6 +32,8 @@ class OpencodeAdapter:
         return found
 
     def describe(self, session: SessionRef) -> SessionListing:
+        from turnlens.sources.opencode.reader import build_transcript
+
         file = session.files[0]
         if session.needs_choice:
             log, turn_count = with_snapshot(
@@ -54,6 +55,8 @@ class OpencodeAdapter:
         )
 
     def read(self, session: SessionRef) -> Transcript:
+        from turnlens.sources.opencode.reader import build_transcript
+
         transcript = build_transcript(_family(session))
         # Exports may simply have left a subagent out, which must not pass for an undo.
         if not session.needs_choice and any(warning.code == "MISSING_TRACE" for warning in transcript.warnings):

@@ -1,12 +1,15 @@
 """Phrases, titles and ids, orders and filters of a search."""
 
 import base64
+import random
+import re
 from datetime import timedelta
 
 import pytest
 
 from tests.builders.claude_code import START, SessionLog, tool
-from turnlens.store.read.search import candidates, messages
+from turnlens.store.read.search import candidates, checking, messages, ranking
+from turnlens.store.read.search.query import case_folded
 
 SEARCH = """
 query($text: String!, $order: SearchOrder! = LAST_ADDED, $filter: SearchFilter, $first: Int, $after: String) {
@@ -78,8 +81,11 @@ async def test_a_session_is_found_by_its_title_or_id(lens):
 
 
 @pytest.mark.parametrize("most_candidates", [1, 5000])
-async def test_newest_orders_messages_across_sessions_that_overlap(lens, monkeypatch, most_candidates):
-    monkeypatch.setattr(candidates, "_FIRST_SESSIONS", 1)
+@pytest.mark.parametrize("common_share", [0, 100], ids=["scanning all sessions", "scanning only the first"])
+async def test_newest_orders_messages_across_sessions_that_overlap(lens, monkeypatch, most_candidates, common_share):
+    for name, value in {"_FIRST_DATED": 1, "_FIRST_SCANNED_TURNS": 3, "_TRIAL_TURNS": 3}.items():
+        monkeypatch.setattr(candidates, name, value)
+    monkeypatch.setattr(candidates, "_COMMON_SHARE", common_share)
     monkeypatch.setattr(messages, "MAX_CANDIDATES", most_candidates)
     for hours in ((3, 5, 7), (2, 4, 6), (-1, 1)):
         start = START + timedelta(hours=hours[0])
@@ -94,11 +100,54 @@ async def test_best_match_puts_the_phrase_first_and_says_how_many_it_ranked(lens
     assert await snippets(lens, "tax rate", order="BEST_MATCH") == best_first
     assert (await first_page(lens, "tax", order="BEST_MATCH"))["ranking"] == {"candidateCount": 4, "isComplete": True}
 
-    monkeypatch.setattr(messages, "MAX_RANKED_CANDIDATES", 2)
+    monkeypatch.setattr(ranking, "MAX_RANKED_CANDIDATES", 2)
     assert (await first_page(lens, "tax", order="BEST_MATCH"))["ranking"] == {"candidateCount": 2, "isComplete": False}
     async with lens.store.read() as db:
         knows_word_order = not db.is_postgres
     assert ("the tax rate" in await snippets(lens, "tax rate", order="BEST_MATCH")) == knows_word_order
+
+
+async def test_best_match_gives_the_order_that_reading_every_text_would(lens):
+    chance, log, texts = random.Random(1), SessionLog(), []
+    for no in range(60):
+        words = chance.choices(["tax", "taxes", "rate", "rated", "tax-rate", "é1", "of"], k=4)
+        text, is_conversation = f"{' '.join(words)} #{no}", chance.random() < 0.5
+        if is_conversation:
+            log.prompt(text)
+        else:
+            log.call("", tool("Read", text, file_path="a"))
+        texts.append((text, is_conversation, no))
+    await lens.add(log)
+
+    for query in ("tax", "rat", "tax rate", "rate tax", "of rat", "tax-rate of", "tax é1 rate"):
+        ranked = [
+            (
+                bool(re.search(rf"\b{query}", text)),
+                all(re.search(rf"\b{word}\b", text) for word in query.split()),
+                is_conversation,
+                no,
+                text,
+            )
+            for text, is_conversation, no in texts
+            if all(re.search(rf"\b{word}", text) for word in query.split())
+        ]
+        expected = [text for *_, text in sorted(ranked, reverse=True)]
+        assert len(expected) > 2
+        assert await snippets(lens, query, order="BEST_MATCH") == expected, query
+
+
+async def test_best_match_reads_no_text_that_could_not_reach_the_page(lens, monkeypatch):
+    await add_prompts(lens, "tax 1", "tax 2", "tax 3", *(f"taxes {no}" for no in range(20)))
+    read, read_bodies = [], checking.read_bodies
+    monkeypatch.setattr(checking, "read_bodies", lambda db, rows: read.extend(rows) or read_bodies(db, rows))
+    page = await first_page(lens, "tax", order="BEST_MATCH", first=2)
+    assert [hit["snippet"] for hit in page["nodes"]] == ["tax 3", "tax 2"]
+    assert (page["ranking"]["candidateCount"], len(read)) == (23, 3)
+
+
+@pytest.mark.parametrize("text", ["", "Plain", "1→ Import 总价", "ÉCOLE → A", "Straße", "\u212a İ ﬁ ΣΑΣ"])
+def test_the_quick_case_folding_is_pythons(text):
+    assert case_folded(text) == text.casefold()
 
 
 @pytest.mark.parametrize("order", ["LAST_ADDED", "NEWEST", "BEST_MATCH"])

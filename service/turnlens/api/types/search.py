@@ -19,8 +19,10 @@ from turnlens.store.db.models import SessionRow, ToolCallRow, TurnRow
 from turnlens.store.read.paging import Page
 from turnlens.store.read.search import messages
 from turnlens.store.read.search.candidates import Scope, SearchRole
-from turnlens.store.read.search.messages import Hit, Hits, Ranking, SearchOrder
+from turnlens.store.read.search.checking import Hit
+from turnlens.store.read.search.messages import Hits, SearchOrder
 from turnlens.store.read.search.query import Query
+from turnlens.store.read.search.ranking import Ranking
 from turnlens.store.read.search.sessions import named_sessions
 
 _MAX_NAMED_SESSIONS = 50

@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
-from turnlens.store.db.ids import session_id_sql
-from turnlens.store.db.sql import Db, Where
+from turnlens.store.db.ids import first_row_id_sql, session_id_sql
+from turnlens.store.db.sql import Db, Where, parse_integers
 from turnlens.store.encode.terms import Phrase, index_terms, joints, searchable_text
 from turnlens.store.tables.content import read_bodies
 
@@ -21,9 +21,14 @@ _BATCH = 500
 _MERGES_PUT_OFF = {"automerge": 0, "crisismerge": 500}  # FTS5 allows 2,000 segments.
 _POSTGRES_LONGEST_TERM = 40
 _POSTGRES_MAX_CHARACTERS = 150_000  # A tsvector holds 1 MB.
-_POSTGRES_LATEST_ROWS = 1000
+_POSTGRES_LATEST_ROWS = 5000
 _MATCHES_ANYTHING = "_"  # No text has this term. It stands for all those of a message that has too many.
 _HAS_JOINTS = "."  # Marks the entries that list their joints. Those that 0.1.0 wrote do not.
+# A subquery is worked out once, and hides the words from the planner. It takes every prefix for common, and would read
+# the whole table for one that is not.
+_POSTGRES_MATCH = "terms @@ (SELECT ?::text::tsquery)"
+# With too little memory the index remembers only pages, and every row on them is unpacked and checked again.
+_POSTGRES_ENOUGH_MEMORY = "SET LOCAL work_mem = '64MB'"
 
 
 class _Place(NamedTuple):
@@ -116,13 +121,12 @@ async def merge_some(db: Db, pages: int, *, starting: bool) -> bool:
 async def candidates(
     db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int, session_ids: Collection[int] | None = None
 ) -> list[int]:
-    """The ids from `high` down to `low` of the messages that may match. No term can hold a quote."""
+    """Up to `limit` ids, from `high` down to `low`, of the messages that may match."""
     session_id = session_id_sql("id" if db.is_postgres else "rowid")
     chosen = Where() if session_ids is None else db.among(session_id, session_ids)
     if db.is_postgres:
         return await _postgres_candidates(db, phrases, low, high, limit, chosen)
-    query = " ".join(f'"{" ".join(phrase.terms)}"' + "*" * phrase.open_ended for phrase in phrases)
-    where = Where("search_index MATCH ? AND rowid BETWEEN ? AND ?", (query, low, high)) & chosen
+    where = _matching(db, phrases, low, high) & chosen
     sql = f"SELECT rowid FROM search_index WHERE {where.sql} ORDER BY rowid DESC LIMIT {limit:d}"
     return [id_ for (id_,) in await db.fetch(sql, where.params)]
 
@@ -130,20 +134,60 @@ async def candidates(
 async def _postgres_candidates(
     db: Db, phrases: Sequence[Phrase], low: int, high: int, limit: int, chosen: Where
 ) -> list[int]:
-    """Find candidates on PostgreSQL: first among the latest rows, which suits common words, then by the index.
-
-    Left to choose, the planner takes every prefix for common, and reads the whole table for one that is not.
-    """
-    params = (*chosen.params, _as_tsquery(phrases))
-    # The bounds are written out, since a cached plan would take any range for a narrow one.
-    within = f"FROM search_index WHERE id BETWEEN {low:d} AND {high:d}"
-    matching = f"{chosen.sql} AND terms @@ ?::text::tsquery"
-    latest = f"(SELECT id, terms {within} ORDER BY id DESC LIMIT {_POSTGRES_LATEST_ROWS}) latest"
-    rows = await db.fetch(f"SELECT id FROM {latest} WHERE {matching} ORDER BY id DESC LIMIT {limit:d}", params)
+    """Find candidates on PostgreSQL: first among the latest rows, which suits common words, then by the index."""
+    within = f"SELECT id, terms FROM search_index WHERE id BETWEEN {low:d} AND {high:d}"
+    latest = f"({within} ORDER BY id DESC LIMIT {_POSTGRES_LATEST_ROWS}) latest"
+    where = chosen & Where(_POSTGRES_MATCH, (_as_tsquery(phrases),))
+    rows = await db.fetch(f"SELECT id FROM {latest} WHERE {where.sql} ORDER BY id DESC LIMIT {limit:d}", where.params)
     if len(rows) < limit:
+        await db.fetch(_POSTGRES_ENOUGH_MEMORY)
+        where = _matching(db, phrases, low, high) & chosen
         # Adding 0 keeps the planner from walking the primary key.
-        rows = await db.fetch(f"SELECT id {within} AND {matching} ORDER BY id + 0 DESC LIMIT {limit:d}", params)
+        sql = f"SELECT id FROM search_index WHERE {where.sql} ORDER BY id + 0 DESC LIMIT {limit:d}"
+        rows = await db.fetch(sql, where.params)
     return [id_ for (id_,) in rows]
+
+
+async def all_candidates(db: Db, phrases: Sequence[Phrase], low: int, high: int) -> list[int]:
+    """The ids from `low` up to `high` of the messages that may match.
+
+    To look up the start of a word, both indexes read all its entries, however narrow the range. So ask only once.
+    """
+    if db.is_postgres:
+        await db.fetch(_POSTGRES_ENOUGH_MEMORY)
+    return await _sorted_ids(db, "search_index", _matching(db, phrases, low, high))
+
+
+async def scan_sessions(db: Db, phrases: Sequence[Phrase], session_ids: Sequence[int]) -> list[int]:
+    """The candidates of these sessions, found by reading their rows and not the index. Only PostgreSQL can do it."""
+    own_rows = f"id >= {first_row_id_sql('session_id')} AND id < {first_row_id_sql('session_id + 1')}"
+    # OFFSET 0 keeps the planner from moving the match into the subquery, where it could use the index.
+    rows = f"unnest(?::bigint[]) session_id, LATERAL (SELECT * FROM search_index WHERE {own_rows} OFFSET 0) own"
+    return await _sorted_ids(db, rows, Where(_POSTGRES_MATCH, (list(session_ids), _as_tsquery(phrases))))
+
+
+async def candidates_among(db: Db, phrases: Sequence[Phrase], ids: Collection[int]) -> list[int]:
+    """Those of these messages that may match."""
+    if db.is_postgres:
+        rows = "(SELECT * FROM search_index WHERE id = ANY(?) OFFSET 0) own"
+        return await _sorted_ids(db, rows, Where(_POSTGRES_MATCH, (list(ids), _as_tsquery(phrases))))
+    # The plus keeps SQLite from searching anew for each id.
+    where = _matching(db, phrases, min(ids, default=0), max(ids, default=0)) & db.among("+rowid", ids)
+    return await _sorted_ids(db, "search_index", where)
+
+
+async def _sorted_ids(db: Db, rows: str, where: Where) -> list[int]:
+    joined = db.joined("id" if db.is_postgres else "rowid")
+    return sorted(parse_integers(await db.value(f"SELECT {joined} FROM {rows} WHERE {where.sql}", where.params)))
+
+
+def _matching(db: Db, phrases: Sequence[Phrase], low: int, high: int) -> Where:
+    """The condition for the candidates in a range of ids. No term can hold a quote."""
+    if db.is_postgres:
+        # The bounds are written out, since a cached plan would take any range for a narrow one.
+        return Where(f"id BETWEEN {low:d} AND {high:d} AND {_POSTGRES_MATCH}", (_as_tsquery(phrases),))
+    query = " ".join(f'"{" ".join(phrase.terms)}"' + "*" * phrase.open_ended for phrase in phrases)
+    return Where("search_index MATCH ? AND rowid BETWEEN ? AND ?", (query, low, high))
 
 
 def _as_tsquery(phrases: Sequence[Phrase]) -> str:

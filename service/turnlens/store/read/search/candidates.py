@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncGenerator, Sequence
+from bisect import bisect_left
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from turnlens.store.db.ids import id_range, sibling_id_sql
+from turnlens.store.db.ids import first_row_id, id_range, session_id_of, sibling_id_sql
 from turnlens.store.db.sql import Db, Where, one_of
 from turnlens.store.encode.terms import Phrase
 from turnlens.store.read.filters import SessionFilter
@@ -16,7 +18,10 @@ from turnlens.transcript import Category
 
 _LAST_ID = 2**63 - 1
 _LARGEST_BATCH = 500
-_FIRST_SESSIONS = 16
+_FIRST_DATED = 64  # How many candidates have their times read at first.
+_FIRST_SCANNED_TURNS = 500
+_TRIAL_TURNS = 3500  # After so many, a scan can tell whether the words are common.
+_COMMON_SHARE = 0.04  # Candidates for each turn.
 
 
 class SearchRole(StrEnum):
@@ -73,6 +78,8 @@ class Batch:
 
 
 Batches = AsyncGenerator[Batch]
+SessionEnd = tuple[int, int, int]
+"""A session's id, the time at which it ended, and how many turns it has."""
 
 
 async def last_added_first(
@@ -81,7 +88,7 @@ async def last_added_first(
     """The candidates in the index's own order, in batches that grow from `size`."""
     low, high, session_ids = 0, _LAST_ID, None
     if replace(scope, roles=None) != Scope():
-        session_ids = [session_id for session_id, _ in await _sessions_by_end(db, scope)]
+        session_ids = [session_id for session_id, _, _ in await sessions_by_end(db, scope)]
         if not session_ids:
             return
         low, high = _bounds(session_ids)
@@ -96,30 +103,83 @@ async def last_added_first(
 
 
 async def newest_first(db: Db, phrases: Sequence[Phrase], scope: Scope, after: Position | None, size: int) -> Batches:
-    """The candidates by the time of their turn, in batches that grow from `size`.
+    """The candidates by the time of their turn, in batches that grow from `size`."""
+    async with aclosing(newest_in(db, phrases, scope, await sessions_by_end(db, scope))) as runs:
+        async for run in runs:
+            ready = [position for position in run if after is None or position < after]
+            while ready:
+                batch, ready, size = ready[:size], ready[size:], min(size * 2, _LARGEST_BATCH)
+                yield Batch(batch, batch[-1], len(batch))
 
-    The index knows no times. So it is asked about the sessions that ended last, then about ever larger groups of
-    earlier ones. A candidate is given out once no remaining session can hold a newer one.
+
+async def newest_in(
+    db: Db, phrases: Sequence[Phrase], scope: Scope, sessions: Sequence[SessionEnd]
+) -> AsyncGenerator[list[Position]]:
+    """The candidates by the time of their turn, some at a time. `sessions` is the result of `sessions_by_end`.
+
+    The index knows no times. So they are read for the candidates of the sessions that ended last, then for ever more
+    of the earlier ones. A candidate is given out once no remaining session can hold a newer one.
     """
-    sessions, group_size = await _sessions_by_end(db, scope), _FIRST_SESSIONS
+    undated: list[int] = []
     waiting: list[Position] = []
-    while sessions:
-        group, sessions = [session_id for session_id, _ in sessions[:group_size]], sessions[group_size:]
-        ids = await search_index.candidates(db, phrases, *_bounds(group), _LAST_ID, group)
-        waiting += [position for position in await _dated(db, ids, scope) if after is None or position < after]
-        waiting.sort(reverse=True)
-        ready = [position for position in waiting if not sessions or position[0] > sessions[0][1]]
-        waiting, group_size = waiting[len(ready) :], group_size * 4
-        while ready:
-            batch, ready, size = ready[:size], ready[size:], min(size * 2, _LARGEST_BATCH)
-            yield Batch(batch, batch[-1], len(batch))
+    enough = _FIRST_DATED
+    async with aclosing(_by_session(db, phrases, sessions)) as found:
+        async for ended, ids in found:
+            if len(undated) >= enough:
+                waiting = sorted(waiting + await _dated(db, undated, scope), reverse=True)
+                ready = [position for position in waiting if position[0] > ended]
+                undated, waiting, enough = [], waiting[len(ready) :], enough + enough // 2
+                yield ready
+            undated += ids
+    if undated:
+        yield sorted(waiting + await _dated(db, undated, scope), reverse=True)
 
 
-async def _sessions_by_end(db: Db, scope: Scope) -> list[tuple[int, int]]:
-    """The id and end time of each session in scope, latest first."""
+async def _by_session(
+    db: Db, phrases: Sequence[Phrase], sessions: Sequence[SessionEnd]
+) -> AsyncGenerator[tuple[int, list[int]]]:
+    """The end time and the candidates of each session that has some, in the order of `sessions`.
+
+    PostgreSQL's index is slowest for common words, of which the latest sessions hold enough. So there the sessions'
+    own rows are scanned first, in growing groups, for as long as the words seem common.
+    """
+    most_turns, turns, found = _FIRST_SCANNED_TURNS, 0, 0
+    while db.is_postgres and sessions and (turns < _TRIAL_TURNS or found >= turns * _COMMON_SHARE):
+        group = _first_sessions(sessions, most_turns)
+        ids = await search_index.scan_sessions(db, phrases, [session_id for session_id, _, _ in group])
+        for own in _split(ids, group):
+            yield own
+        sessions, found = sessions[len(group) :], found + len(ids)
+        turns, most_turns = turns + most_turns, most_turns * 2
+    if sessions:
+        ids = await search_index.all_candidates(db, phrases, *_bounds([session_id for session_id, _, _ in sessions]))
+        for own in _split(ids, sessions):
+            yield own
+
+
+def _first_sessions(sessions: Sequence[SessionEnd], most_turns: int) -> Sequence[SessionEnd]:
+    turns = 0
+    for index, (_, _, turn_count) in enumerate(sessions):
+        turns += turn_count
+        if turns > most_turns:
+            return sessions[:index]
+    return sessions
+
+
+def _split(sorted_ids: list[int], sessions: Sequence[SessionEnd]) -> Iterator[tuple[int, list[int]]]:
+    ranges, start = {}, 0
+    while start < len(sorted_ids):
+        session_id = session_id_of(sorted_ids[start])
+        end = bisect_left(sorted_ids, first_row_id(session_id + 1), start)
+        ranges[session_id], start = slice(start, end), end
+    return ((ended, sorted_ids[ranges[session_id]]) for session_id, ended, _ in sessions if session_id in ranges)
+
+
+async def sessions_by_end(db: Db, scope: Scope) -> Sequence[SessionEnd]:
+    """The sessions in scope, latest first."""
     where = scope.session_where()
-    sql = f"SELECT id, COALESCE(end_time, 0) AS ended FROM sessions WHERE {where.sql} ORDER BY ended DESC"
-    return [(session_id, ended) for session_id, ended in await db.fetch(sql, where.params)]
+    sql = f"SELECT id, COALESCE(end_time, 0) AS ended, turn_count FROM sessions WHERE {where.sql} ORDER BY ended DESC"
+    return await db.fetch(sql, where.params)
 
 
 def _bounds(session_ids: Sequence[int]) -> tuple[int, int]:

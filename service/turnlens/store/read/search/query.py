@@ -11,6 +11,17 @@ from turnlens.store.encode.terms import Phrase, query_phrases, word_pattern
 _PHRASE_OR_WORD = re.compile(r'["“]([^"“”\s][^"“”]*)["”](?!\S)|(\S+)')
 _WORD_CHARACTER = re.compile("[a-z0-9]")
 _BEFORE, _AFTER = 60, 140
+_ASCII = bytes(range(128))
+
+
+def case_folded(text: str) -> str:
+    """The same as `text.casefold()`, three times faster where all but ASCII is unchanged by it, as arrows are."""
+    if not text.isascii():
+        data = text.encode()
+        others = data.translate(None, _ASCII).decode()
+        if others.casefold() == others:
+            return data.lower().decode()
+    return text.casefold()
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +44,27 @@ class Query:
         ]
         # Quotation marks may also be part of what is looked for, as they are in code.
         self._as_typed = [word_pattern(word) for word in sorted(typed, key=len, reverse=True)]
+        self._exact = _phrase_pattern(self.words)
         self._together = _phrase_pattern(self.words, whole=False)
         self._whole_words = [_phrase_pattern([word]) for word in self.words]
         # The index holds no punctuation, so these find the candidates of both readings.
         self.index_phrases = list(dict.fromkeys(phrase for word in typed for phrase in query_phrases(word)))
 
+    @property
+    def is_ascii(self) -> bool:
+        """Only then does the index find every text that has the words side by side, or whole."""
+        return all(word.isascii() for word in self.words)
+
     def index_phrases_together(self) -> list[Phrase]:
         """What to look up to find the words side by side. The index knows the order of ASCII terms only."""
-        return [*self.index_phrases, *query_phrases(" ".join(filter(str.isascii, self.words)))]
+        together = query_phrases(" ".join(filter(str.isascii, self.words)))
+        # The start of a word is slow to look up, and adds nothing to a phrase that has the word.
+        own = [phrase for phrase in self.index_phrases if not (phrase.open_ended and self.is_ascii)]
+        return [*own, *together]
+
+    def index_phrases_whole(self) -> list[Phrase]:
+        """What to look up to find the words whole."""
+        return [phrase._replace(open_ended=False) for phrase in self.index_phrases]
 
     def matches(self, folded: str) -> bool:
         if all(pattern.search(folded) for pattern in self._parts):
@@ -55,8 +79,7 @@ class Query:
 
     def snippet(self, text: str, folded: str) -> Snippet:
         """Show a matching text at the words together if they occur so, or else at the longest word or phrase."""
-        exact = _phrase_pattern(self.words)
-        patterns = (exact, self._together, *self._parts, *self._as_typed)
+        patterns = (self._exact, self._together, *self._parts, *self._as_typed)
         start, end = next(found.span() for pattern in patterns if (found := pattern.search(folded)))
         if len(folded) != len(text):  # Some letters fold to several, as ß does.
             start, end = _unfolded(text, start), _unfolded(text, end)

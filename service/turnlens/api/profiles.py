@@ -13,7 +13,7 @@ from turnlens.api.loaders import Loaders
 from turnlens.store.db.sql import Db
 from turnlens.store.read import subjects, usage
 from turnlens.store.read.subjects import SubjectName, SubjectSum
-from turnlens.store.read.usage import Selection
+from turnlens.store.read.usage import Bill, Selection
 from turnlens.subjects import NOT_ANALYSED, SubjectKind
 
 Value = TypeVar("Value")
@@ -52,7 +52,7 @@ class Whole:
     by_tokens: bool
 
     @classmethod
-    def of(cls, totals: Totals) -> Whole:
+    def of(cls, totals: Totals | Bill) -> Whole:
         return cls(totals.cost, totals.total_tokens, totals.coverage.ranks_by_tokens)
 
     def share(self, cost: float | None, tokens: int) -> float | None:
@@ -68,7 +68,7 @@ class Whole:
         return Whole(cost, tokens, self.by_tokens)
 
 
-def certainty_of(kind: str, cost: float | None, totals: Totals) -> Certainty:
+def certainty_of(kind: str, cost: float | None, totals: Totals | Bill) -> Certainty:
     """A part is as certain as the bill that it is a part of. Only output suffers from a placeholder count."""
     if cost is None:
         return Certainty.UNKNOWN

@@ -9,13 +9,13 @@ import strawberry
 from turnlens.analysis.certainty import Certainty
 from turnlens.analysis.identity import format_id
 from turnlens.analysis.profile.tree import Leaf, Node, nodes_below, path_of
-from turnlens.analysis.totals import Totals
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.subject import SHARE
-from turnlens.store.read import subjects
+from turnlens.store.read import subjects, usage
+from turnlens.store.read.usage import Bill
 from turnlens.subjects import NOT_ANALYSED, SubjectKind
 
 TreePath = Annotated[list[str] | None, argument("Only what lies under the node of `tree` that has this `path`.")]
@@ -26,7 +26,7 @@ _TREE_COSTS_ROWS = 100  # It reads the name of every subject, so a request may d
 @dataclass(frozen=True, slots=True)
 class NodeRoot:
     node: Node
-    totals: Totals
+    bill: Bill
 
 
 async def leaves_under(root: ProfileRoot, path: Sequence[str]) -> list[Leaf]:
@@ -45,9 +45,9 @@ async def leaves_under(root: ProfileRoot, path: Sequence[str]) -> list[Leaf]:
 
 
 async def tree(root: ProfileRoot, info: Info, path: TreePath = None) -> list[NodeRoot]:
-    totals, leaves = await root.totals(), await leaves_under(root, path or ())
-    by_tokens = Whole.of(totals).by_tokens or not totals.cost
-    return [NodeRoot(node, totals) for node in nodes_below(tuple(path or ()), leaves, by_tokens=by_tokens)]
+    bill, leaves = await root.read(usage.bill), await leaves_under(root, path or ())
+    by_tokens = Whole.of(bill).by_tokens or not bill.cost
+    return [NodeRoot(node, bill) for node in nodes_below(tuple(path or ()), leaves, by_tokens=by_tokens)]
 
 
 def _kind(root: NodeRoot) -> str | None:
@@ -56,7 +56,7 @@ def _kind(root: NodeRoot) -> str | None:
 
 def _certainty(root: NodeRoot) -> Certainty:
     kind = _kind(root)
-    return root.totals.coverage.cost if kind is None else certainty_of(kind, root.node.cost, root.totals)
+    return root.bill.coverage.cost if kind is None else certainty_of(kind, root.node.cost, root.bill)
 
 
 def _subject_id(root: NodeRoot) -> str | None:
@@ -80,5 +80,5 @@ class ProfileNode:
     certainty: Certainty = field("Of `cost`.", _certainty)
     tokens: BigInt = field("Tokens, counted once for each call that was sent them.", lambda root: root.node.tokens)
     share: float | None = field(
-        f"Of the profile. {SHARE}", lambda root: Whole.of(root.totals).share(root.node.cost, root.node.tokens)
+        f"Of the profile. {SHARE}", lambda root: Whole.of(root.bill).share(root.node.cost, root.node.tokens)
     )

@@ -98,9 +98,20 @@ async def _sums(
         rows = await _add_up_weeks(db, inside)
     sums: dict[tuple[int, int], SubjectSum] = {}
     for group_id, key, kind, row_id, session_count, *rest in rows:
-        parts, (cost, *counts) = [value or 0 for value in rest[:5]], rest[5:]
-        figures = Figures(cost or 0, *counts)
-        sums[group_id, key] = SubjectSum(key, kind, row_id, figures, cost is not None, session_count, *parts)
+        startup_cost, inferred_cost, unused_cost, unused_tokens, unused_session_count, cost, *counts = rest
+        sums[group_id, key] = SubjectSum(
+            key,
+            kind,
+            row_id,
+            Figures(cost or 0, *counts),
+            cost is not None,
+            session_count,
+            startup_cost or 0,
+            inferred_cost or 0,
+            unused_cost or 0,
+            unused_tokens or 0,
+            unused_session_count,
+        )
 
     counted: set[tuple[int, int]] = set()
     async for buckets, own_rows in _series(db, across, _of_model(selection) & narrowed):
@@ -311,13 +322,13 @@ class SubjectName(NamedTuple):
 
 
 async def subject_names(db: Db, row_ids: Sequence[int]) -> list[SubjectName]:
-    where = db.among("subjects.id", row_ids)
-    rows = await db.fetch(
-        "SELECT subjects.id, name, CASE WHEN in_repository THEN repository END FROM subjects "
-        f"JOIN sessions ON sessions.id = {session_id_sql('subjects.id')} WHERE {where.sql}",
-        where.params,
-    )
-    found = {row_id: SubjectName(name, repository) for row_id, name, repository in rows}
+    # Many subjects share a session, so the repositories are read by themselves and not in a join.
+    where = db.among("id", row_ids)
+    columns = f"id, name, CASE WHEN in_repository THEN {session_id_sql('id')} END"
+    rows = await db.fetch(f"SELECT {columns} FROM subjects WHERE {where.sql}", where.params)
+    where = db.among("id", {session_id for _, _, session_id in rows} - {None})
+    repositories = dict(await db.fetch(f"SELECT id, repository FROM sessions WHERE {where.sql}", where.params))
+    found = {row_id: SubjectName(name, repositories.get(session_id)) for row_id, name, session_id in rows}
     return [found[row_id] for row_id in row_ids]
 
 

@@ -8,12 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-import orjson
-
 from turnlens.analysis.account import QUARTER_MS
 from turnlens.analysis.text import storable
 from turnlens.store.db.ids import session_id_of, session_id_sql, sibling_id_sql
-from turnlens.store.db.sql import Db, Where
+from turnlens.store.db.sql import Db, Where, parse_integers
 from turnlens.store.encode.columns import COLUMNS
 from turnlens.store.read.lookups import in_sessions, not_analysed_ids
 from turnlens.store.read.usage import Selection
@@ -37,13 +35,13 @@ _CALLS = f"""(
 @dataclass(slots=True)
 class ToolUse:
     durations: list[int]  # Sorted.
+    session_count: int
     name: str
     mcp_server: str | None
     call_count: int
     failure_count: int
     result_tokens: int
     carrying_cost: float | None
-    session_count: int
 
     @property
     def median_ms(self) -> float | None:
@@ -93,17 +91,17 @@ async def _selected(
 
 async def _tool_uses(db: Db, table: str, where: Where, name: str, owner: str | None) -> defaultdict[int, list[ToolUse]]:
     """The figures for each tool, most expensive first, by the value of `owner`. With no owner, all are under 0."""
-    joined = "string_agg" if db.is_postgres else "group_concat"
     counts = ", ".join(f"CAST(SUM({each}) AS BIGINT)" for each in ("call_count", "failure_count", "result_tokens"))
     rows = await db.fetch(
         f"SELECT {owner or 0}, {name}, MAX(mcp_server), {counts}, SUM(carrying_cost), "
-        f"COUNT(DISTINCT {_SESSION}) FILTER (WHERE call_count > 0), {joined}(durations, ',') "
+        f"{db.joined(f'({_SESSION})')} FILTER (WHERE call_count > 0), {db.joined('durations')} "
         f"FROM {table} WHERE {where.sql} AND {name} IS NOT NULL GROUP BY {'1, 2' if owner else '2'}",
         where.params,
     )
     uses: defaultdict[int, list[ToolUse]] = defaultdict(list)
-    for owner_id, *figures, durations in rows:
-        uses[owner_id].append(ToolUse(sorted(orjson.loads(f"[{durations or ''}]")), *figures))
+    for owner_id, *figures, session_ids, durations in rows:
+        session_count = len(set(parse_integers(session_ids)))  # COUNT(DISTINCT) would sort all the rows again.
+        uses[owner_id].append(ToolUse(sorted(parse_integers(durations)), session_count, *figures))
     for listed in uses.values():
         listed.sort(key=lambda use: (-(use.carrying_cost or 0), -use.call_count, use.name))
     return uses

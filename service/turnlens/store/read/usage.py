@@ -10,6 +10,7 @@ from enum import StrEnum, auto
 from typing import Any
 
 from turnlens.analysis.account import QUARTER_MS
+from turnlens.analysis.certainty import Coverage
 from turnlens.analysis.text import storable
 from turnlens.analysis.totals import TOTALS_FIELDS, Totals, add_known
 from turnlens.store.db.ids import first_row_id_sql, number_sql, session_id_of, session_id_sql
@@ -25,9 +26,19 @@ _MISSING_TRACES = f"""COALESCE(slices.missing_trace_count, CASE WHEN {number_sql
         AND bridges.response_execution_no IS NULL AND CAST(owner.warnings AS TEXT) LIKE '%MISSING_TRACE%'
 ) ELSE 0 END)"""
 _COLUMNS = {name: f"slices.{name}" for name in TOTALS_FIELDS} | {"missing_trace_count": _MISSING_TRACES}
-_SUMS = ", ".join(
-    f"SUM({column})" if name.endswith("cost") else f"CAST(SUM({column}) AS BIGINT)" for name, column in _COLUMNS.items()
+_BILL_FIELDS = (
+    *("cost", "input_tokens", "output_tokens", "reasoning_tokens", "cache_read_tokens", "cache_write_tokens"),
+    *("llm_call_count", "unpriced_call_count", "estimated_call_count", "lower_bound_call_count"),
+    *("no_usage_call_count", "missing_trace_count"),
 )
+
+
+def _sums_sql(names: Sequence[str]) -> str:
+    sums = {name: f"SUM({_COLUMNS[name]})" for name in names}
+    return ", ".join(sql if name.endswith("cost") else f"CAST({sql} AS BIGINT)" for name, sql in sums.items())
+
+
+_SUMS = _sums_sql(TOTALS_FIELDS)
 
 
 class Grouping(StrEnum):
@@ -90,6 +101,15 @@ class Selection:
         return where
 
 
+@dataclass(frozen=True, slots=True)
+class Bill:
+    """The part of `Totals` that shares and certainties are worked out from."""
+
+    cost: float | None
+    total_tokens: int
+    coverage: Coverage
+
+
 @dataclass(slots=True)
 class Group:
     key: str | None
@@ -111,6 +131,14 @@ class SkillUse:
 async def total(db: Db, selection: Selection) -> Totals:
     where = selection.where("slices", "quarter")
     return _totals((await db.fetch(f"SELECT {_SUMS} FROM slices WHERE {where.sql}", where.params))[0])
+
+
+async def bill(db: Db, selection: Selection) -> Bill:
+    """It takes half as long as `total`."""
+    where = selection.where("slices", "quarter")
+    [sums] = await db.fetch(f"SELECT {_sums_sql(_BILL_FIELDS)} FROM slices WHERE {where.sql}", where.params)
+    partial = _totals(sums, _BILL_FIELDS)
+    return Bill(partial.cost, partial.total_tokens, partial.coverage)
 
 
 async def grouped(db: Db, selection: Selection, by: Grouping, zone: tzinfo) -> list[Group]:
@@ -172,8 +200,8 @@ async def group_by_session(
     return {row[0]: _totals(row[1:]) for row in rows}
 
 
-def _totals(sums: Sequence[Any]) -> Totals:
-    return Totals(**{name: value for name, value in zip(TOTALS_FIELDS, sums, strict=True) if value is not None})
+def _totals(sums: Sequence[Any], names: Sequence[str] = TOTALS_FIELDS) -> Totals:
+    return Totals(**{name: value for name, value in zip(names, sums, strict=True) if value is not None})
 
 
 async def selected_skill_events(db: Db, selection: Selection) -> list[Any]:

@@ -6,15 +6,14 @@ the sessions that it was made from, and is used only for a selection that has ex
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import orjson
 
 from turnlens.analysis.graph import Evidence
 from turnlens.store.db.ids import session_id_sql, sibling_id_sql
-from turnlens.store.db.sql import Db, Where
+from turnlens.store.db.sql import Db, Where, parse_integers
 
 KindCost = tuple[str, int, float, int]
 """A kind of subject and a quarter of an hour, with their cost and tokens."""
@@ -52,19 +51,16 @@ FIGURES_FROM_WEEKS = ", ".join(map(_merging, _FIGURES))
 
 @dataclass(slots=True)
 class Week:
-    session_ids: list[int] = field(default_factory=list)
-    stamp: int = 0
+    session_ids: list[int]
+    stamp: int
 
 
 async def weeks_of(db: Db, sessions: Where) -> dict[int | None, Week]:
     """These sessions by the number of the week in which each began. Those with no time are under None."""
-    weeks: defaultdict[int | None, Week] = defaultdict(Week)
-    sql = f"SELECT id, start_time / {WEEK_MS}, subjects_digest FROM sessions WHERE {sessions.sql}"
-    for session_id, number, digest in await db.fetch(sql, sessions.params):
-        week = weeks[number]
-        week.session_ids.append(session_id)
-        week.stamp += session_id + digest  # The id counts too, since the sums point at the session's rows.
-    return dict(weeks)
+    # The id counts too, since the sums point at the session's rows.
+    stamp = "CAST(SUM(id + subjects_digest) AS BIGINT)"
+    sql = f"SELECT start_time / {WEEK_MS}, {db.joined('id')}, {stamp} FROM sessions WHERE {sessions.sql} GROUP BY 1"
+    return {number: Week(parse_integers(ids), stamp) for number, ids, stamp in await db.fetch(sql, sessions.params)}
 
 
 async def stored_stamps(db: Db) -> dict[int, int]:

@@ -84,44 +84,45 @@ BEGIN IMMEDIATE;
 );
 CREATE INDEX IF NOT EXISTS "idx_weekly_subj_week_ca6389" ON "weekly_subjects" ("week");
         ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "messages" ADD "pieces" JSON;
         ALTER TABLE "messages" ADD "is_startup" INT NOT NULL DEFAULT 0;
         ALTER TABLE "messages" ADD "arrivals" JSON;
-        ALTER TABLE "messages" ADD "pieces" JSON;
         ALTER TABLE "sessions" ADD "startup_sizes" JSON;
-        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
-        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "sessions" ADD "agent_name" TEXT;
-        ALTER TABLE "sessions" ADD "subjects_digest" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "sessions" ADD "forked_from" TEXT;
         ALTER TABLE "sessions" ADD "agent_cost" JSON;
         ALTER TABLE "sessions" ADD "offered_skills" JSON;
         ALTER TABLE "sessions" ADD "repository" TEXT;
+        ALTER TABLE "sessions" ADD "forked_from" TEXT;
+        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "sessions" ADD "subjects_digest" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
+        ALTER TABLE "sessions" ADD "agent_name" TEXT;
         ALTER TABLE "skill_events" ADD "body_share" REAL;
-        ALTER TABLE "slices" ADD "missing_trace_count" INT;
-        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
         ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
+        ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "missing_trace_count" INT;
+        ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
-        ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
-        ALTER TABLE "tool_calls" ADD "action_is_logged" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "tool_calls" ADD "parent_no" INT;
-        ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
         ALTER TABLE "tool_calls" ADD "arguments_no" INT;
-        ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
-        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
-        ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "tool_calls" ADD "parent_no" INT;
+        ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
+        ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
+        ALTER TABLE "tool_calls" ADD "action_is_logged" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "fallback_cost" REAL;
-        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
         ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
+        ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "effort" TEXT;
+        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
+        CREATE INDEX IF NOT EXISTS "idx_sessions_not_analysed" ON "sessions" ("id") WHERE analysis_version = 0;
         CREATE INDEX "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
         CREATE INDEX "idx_turns_key_2ca9c2" ON "turns" ("key", "inherited");
 -- Earlier releases did not notice text that was edited out of a log.
@@ -132,169 +133,172 @@ async def downgrade(db: BaseDBAsyncClient) -> str:
     return """
         DROP INDEX IF EXISTS "idx_turns_key_2ca9c2";
         DROP INDEX IF EXISTS "idx_sessions_log_id_ab98fe";
+        DROP INDEX IF EXISTS "idx_sessions_not_analysed";
         ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
+        ALTER TABLE "messages" DROP COLUMN "pieces";
         ALTER TABLE "messages" DROP COLUMN "is_startup";
         ALTER TABLE "messages" DROP COLUMN "arrivals";
-        ALTER TABLE "messages" DROP COLUMN "pieces";
         ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
-        ALTER TABLE "sessions" DROP COLUMN "log_id";
-        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
-        ALTER TABLE "sessions" DROP COLUMN "agent_name";
-        ALTER TABLE "sessions" DROP COLUMN "subjects_digest";
-        ALTER TABLE "sessions" DROP COLUMN "forked_from";
         ALTER TABLE "sessions" DROP COLUMN "agent_cost";
         ALTER TABLE "sessions" DROP COLUMN "offered_skills";
         ALTER TABLE "sessions" DROP COLUMN "repository";
+        ALTER TABLE "sessions" DROP COLUMN "forked_from";
+        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
+        ALTER TABLE "sessions" DROP COLUMN "subjects_digest";
+        ALTER TABLE "sessions" DROP COLUMN "log_id";
+        ALTER TABLE "sessions" DROP COLUMN "agent_name";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
-        ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
-        ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
         ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
         ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
+        ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
+        ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
-        ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
-        ALTER TABLE "tool_calls" DROP COLUMN "access";
-        ALTER TABLE "tool_calls" DROP COLUMN "action_is_logged";
-        ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
-        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
         ALTER TABLE "tool_calls" DROP COLUMN "arguments_no";
-        ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
-        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
-        ALTER TABLE "turns" DROP COLUMN "long_context";
+        ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
+        ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
+        ALTER TABLE "tool_calls" DROP COLUMN "access";
+        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
+        ALTER TABLE "tool_calls" DROP COLUMN "action_is_logged";
         ALTER TABLE "turns" DROP COLUMN "fallback_cost";
-        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
-        ALTER TABLE "turns" DROP COLUMN "history_tokens";
-        ALTER TABLE "turns" DROP COLUMN "is_batch";
         ALTER TABLE "turns" DROP COLUMN "startup_tokens";
-        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
+        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
         ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "history_tokens";
+        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
+        ALTER TABLE "turns" DROP COLUMN "is_batch";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
+        ALTER TABLE "turns" DROP COLUMN "long_context";
         ALTER TABLE "turns" DROP COLUMN "effort";
-        DROP TABLE IF EXISTS "tool_sums";
-        DROP TABLE IF EXISTS "subject_costs";
+        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
+        ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
         DROP TABLE IF EXISTS "deletions";
+        DROP TABLE IF EXISTS "weekly_subjects";
+        DROP TABLE IF EXISTS "weeks";
+        DROP TABLE IF EXISTS "buckets";
+        DROP TABLE IF EXISTS "subject_costs";
         DROP TABLE IF EXISTS "log_contents";
         DROP TABLE IF EXISTS "subjects";
-        DROP TABLE IF EXISTS "weekly_subjects";
-        DROP TABLE IF EXISTS "buckets";
-        DROP TABLE IF EXISTS "weeks";
+        DROP TABLE IF EXISTS "tool_sums";
         CREATE INDEX "idx_turns_key_29149f" ON "turns" ("key");"""
 
 
 MODELS_STATE = (
-    "eJztXVuT27ix/iusedlN1cRlj2979m3sTBKnvHbK9p5NKrXFhUiMhAxF0AA5spKz//0AlC"
-    "jxAkBsSOJInH6yh8RHUV9DjQb69t+LOY9pIp+8SfjkE19c/Bj89yIlc6r+0751GVyQLNve"
-    "0BdyMknKsRM1qLxCJjIXJMrVxVuSSKouxVRGgmU546keeh1MeLwM8hnJA0GjQsiARIJLGU"
-    "gqpRokLwMuApIGbE6m6gF3NMsDnkY0KNKYioDlMvj81+s/Xr189UR/ZMwj9ZksnR7l6UXK"
-    "vhY0zPmU5jMq1Gf861d1manB36is/szuwltGk7hBYMymVOb6IeW9MF9m5fW3MyL+XI7Wbz"
-    "8JI54U87SJyJb5jKcbiPqC+uqUplSQnMY1etMiSdZiqC6t3lldyEVBNy8bby/E9JYUiRaS"
-    "Rq/eYnvtIgw/fPwSfr75EoYXHQFWiBrr60uRYlcJn6W5LHmYk29hQtNpPlN/vnrx++pztl"
-    "ysRukP/N/rT2//ev3p+1cv/qA/kKsZtJpXH9Z3rspbv5ePIDlZPaRkf0t3pKZlBGF7AzgM"
-    "2dWFLdvbX8DgdD+/6kH38ysr3fqWprumDmjMyIqjDsdf6LfczHET5UX0es6eCs8OXr/c/O"
-    "OLfvJcyq9Jnc/vf7r+R0n1fLm+8/7jh79Uw2v8v33/8U2Ld8n+Y2D8DZu+Sy2cV4gW2+oL"
-    "nOO0nuqX+OP/XF09f/766unzVz+8fPH69csfnv6gxpZv3L312iGjN+/+8u5Di3Z9oUm6Vj"
-    "Im0lMilhbVvUa0SJ8scyrPkHYXg3qO1me5muRv3n24/vRP8zSvxmdc5lNRPujizT+/3Fwr"
-    "zvXaeXtXU+f6woREdwsi4rBzh19x29jurfnVvH2FpGrNj9dfWn/Fmo3zs6QOC2h9d6cRFB"
-    "aS9jOE7KLYw+RgMUxVrMbvVhRrHXy6tsaAWsJugTy8wdfVGudu8Z2KhhAsnloVxOamWz+U"
-    "w1A7PFLtkBWThEUhVAgNGJp03iadzEleSIhy3iJwg9hjg6gV7VTwIjVNcM4TSlIzz01g24"
-    "BWyDMk2zVdP35837Cf37xrbwN//unNzafvn5Xkq0Est21TmMxIHs1C9RWjQr9jmPIu+1bd"
-    "YsWPSc9cPXvx+sUPz1+92KiXzRWXVnGwnRfCl+ga1IvjEzsMOTTFufq1hxFJEhi9bRhS65"
-    "i9fhMXid1FLI1DYtj8uWy7DnRE/A5s3gkqM/Ue1HcptOJHJJKDTflbJmTusQx2cEhul9yE"
-    "eHHbhiG1DiXhpxqQWDexsccS2EaOiN2BV8BE8ZNGy3BuOORwSaCJQ/59+SepXFABUy0NzI"
-    "ioP6BiiSi7V5/osSIasUiy4Wi0mBDFQA6O7ugAMcADHuBRf00A9y0YMu/BfHW4kQl6z+gC"
-    "RL8BizKAy2BjXHvIwIRFGcBlkPOcJAar8W+fP36wHbhWiBbfMYvy4P+ChMkzXFcdvGsq3L"
-    "y3Kb5sRjzpB7w5oXiGIrqjuS2eYXPz0hnPUA7DeIZHGs+QkNRgLDq2menoolIPZoF/LYjI"
-    "qYBN5xpoRLuagXftOb+jqTIgWGSYzH9OOLG6HBu4lgBuNfAM57WDzj99/PnN+5vg759u3r"
-    "77/G69Gla2xuqmvrQNV/h0c/2+RXbpoo14kRoOCa3TvAlC9bGexCdiSPyJJlR/fYspUb/t"
-    "NCbi9cDeWWTrfK5VqhcJMiqk+qt8DI0vg8WMRbNA5mQpA17kgZo+LAlYHjAZsHnGleaMg8"
-    "ky0O9rSiM79OP3MHNyIu+MYYP20LUaZHSZZC+fPu0RuqZGWWPXyns7QrlXgoZ79Bu4MSmr"
-    "AdblE1FpN/c0tW2NNvecyozqUT012ScaqcFBShcyuOUikMVkc19WikZplRlfKD0kqbinIp"
-    "hRIpTiuQ1IyrU6CTLBI6WxvpPBgou7rkI72qfg9u2Ef1AuDXfHTIG69iWlGo+x0D1ioTOy"
-    "VDsAA7/2I7UaZK8ztVOj+hEdqt1UoWO2xaN+372AVCPxdO2RqudTzhYaqzRqiyNdQhxR6+"
-    "GjWBqHdj5lROgIAlBkRwMzorPPw8Wk00xZNv0J3Ywf0471YGyuYlxMqtiuEuoY9EnD1UL5"
-    "L4Dvajxy7VFiBuO/HpD9VVLEnEqpuPTJp2hCUYMbNDhNYz+Gu0Dk9+QSgsbOrp6EcG5bKG"
-    "TWnLei3g+cDrTF4OajS2p5ngUxIzYANB88jDesa3Lcs3xFl1BrFDPtR5xlGBu4ESmKgc/i"
-    "ynUMzH4dhdz7ch8XiiGdCw9NKmwBUQK+EkiI0CUCPYqiGJAjEsMBS848UPLDqa2jQzhqW6"
-    "dOuaDaNwkVQBeJgthDEJG6D+J/A0Da96DdbNM41I7ZmsGMq/MIDnnPp295muvAQEt4SGvE"
-    "pStAJOFTNTVWg8uRO+MMfylD/ASNuIjLoD7d6UI9pgz3W8U6L4gM5iSmwa3g88tA/UXSgK"
-    "a6T0Ic/FZ7vd+6AYaHfzyGrpy0ieqIncbi+XZGx1c8/6eVe8Si1Gp3nQpt7WTBeLdHqjQ8"
-    "y/Zh4do+Xg6eGCxN+wFxNR6Ph3scD0eKiikXhnhBR+epGgZJ7ncGn4Om8AaA9PYp3a4MLV"
-    "termsJbOLGpHsHPuUtmxGCM6NbqDHxf8DjXZ2n7zG3W8AxkTt4aWYieVrW4dOcAj1JJjQK"
-    "w1sYc0VnISi0R0cdhh06+nfogIdtYa1K7BDxMNQqmzmNZXjLgUVsOzgk1xRJkSVM7/tCfg"
-    "tswdFFIsG2EGS4ZujgkNwuuVi46Vi8CrHUtq12qXepddQf6yA9K5Cd2MR1sHeIAmS2Dq3u"
-    "Jj2WHq1nPYUH3nZkJLqD5vhuEKiRLYSWIcZQTjcgpNVCKzVVxnGTSo3FcZDSH7dfo6t0XQ"
-    "cONRSeN/Q/b9A96CF+kmr8GDJvjtF+vBmKPYHlNW0AY2B38Log8H4A+7YBOCOVcRTKmVwZ"
-    "B0UGVdYN4APra2jI0IPo6YzRiIKCrrcIDAD2D7pWu2Z2T2MvT1QX+7Abwqd723hDd0jTBA"
-    "JzPeoYnPhnGfn+d/UUS3RodevSFRqqN1g9g9w/8znVwec8pVXY+XcyWMeWBhMeMyovg4jP"
-    "lakgJY2DKlC0G9C+36MwDvWkdZI9DlVnI0SQHdQGMAqT8+iBfOw/0DT6NQIPX73XXUzIcD"
-    "A4voSMz6vVyrLk1u46V931mocJGY90ITzlAsSPQGdj05djNX2pGSO8EKa2X460gg0Crb2e"
-    "aRtYm+qIBM+IDDOh9qCmmAbXiW0TiB62/ie3kaDEpzNUEzciR/Hg2QQLwfKcpmAJtJEoA1"
-    "8ZYEk8LIn3WLnHkngPLQF4rCyGyP7YO0S2LKrm5R9tI3H377/710lg0Hj7JmhM7B8wFnFG"
-    "lQ1I15XRwQnXFjhybTISq+YgUJa7QOTXxO8dS5KwkPC6AQYkMmwys4XgAsxuC4XMmuduli"
-    "k1mrDUFAXn3EO2oWMieOji0nwK9DFsEUeKaR6Zi0EpWRFCe5k1QBg7Dg9kLjLdSlkpiQmo"
-    "jWcLhsz7NDNLp1RkgpmWTDvzLdgofD9DU2/LbbWzbs1sRcJ7pUvMMy58XEEtIBow/gYMkb"
-    "neyMBl0EaiELyFMKc5KcOIeJoY1tsddaVaWHRF93dFz4m8UxNY0khQ+DGLBT0iv8ThynSs"
-    "CtOHm/hXgNu/DUVF4+/2vGdRDs4kr6FQuQCUC3ZxHDTbmf+bRiDrvQZBxuGMC5pxyXJj5W"
-    "476U0U8g7nfcrUYihIGs0gvDdRyDuc95VLDXoU2UQh776831Ohs2ng1NeAyL7HeSQXepOj"
-    "O06BziObMGQeznzO8gSkajYAZNtnnifacZErdmHzvAHDY2AP6tWXhtmQGwBOdDjb20zVJt"
-    "32CiJbBLYr3adyTkqSpWTSbsrYC+cYoOdeOueQYXJ6Gy9Dn9q0BvC5E/sQqSxFFuoyE7Am"
-    "1G0gVifyVy789pYK7YzQkYkgMXSRKIc9elKDe7FjD/bDrK7rgGfTAuAojtZA4cT3539BhO"
-    "4xBZr6dQxO/vOsTfdZLxs39+pnZCuX0xhw6ayYU4bV0/vePdntAsGqOSdtPtqr5gzf7+vU"
-    "lMfBkzCwMfTxuNW6asVJh1l7DkATNYozw2PXaWFSxxoaFPOOqtprEMatADouCjadUgGZ0D"
-    "XIGI5kj17VqYgiKk1xcK7ZXEP5TecTY3mY2cyjqBDCI765BRxRVCfW+3hkEsCWr0czACc8"
-    "XsJYrSGQUAuhUlkaBmPPUaGmCcM6NT3q1GxqcUCt6joODWuAYa0L+9iyTNx1gRrAEamNoQ"
-    "tfYbfYQVXM6kAXGjLbRI3ieGToIB+PaFmMk90vSllMi3nluOgdoVwHIev9WD8Vx1fCImrz"
-    "eVX3Lp3uLj0KHV2P1NH1tSAiNx2zukRQA6EV6GsFYmLmkAvjphih2UvmMAPbQGTfo8RKmh"
-    "W5VzHaNnJM/t+BFQ4vcl8pdKAoBm8xCEok1wFnXpIwoXEN9j+JiWY0VJzGXsIwwvGnsac4"
-    "dHcPuoc82ngUyEEE8my2t0waj0Cx+IsFOycc8bgYi/Yfx6e66lMGZrYNQ25NBRST+SpGAs"
-    "puF4j8GitsL6gIJ4qj2JNn6wOQbwPfRZoJFlFPsi1oZNrA9C1hiS/PRiyybNz052IJ5reF"
-    "QmadUYVgk62LRIZtDPv1UDFBkWNsAvQgGnhSMDUOroNbOGTXwa7fkXYbOyaKB/curMik39"
-    "SrwAMMzXA8NupxbHTLhFy7yMA5Jl0s/gS8fwJ1MsE7GhN2TLI4mMbffH0vnW9Cj4nmgaf8"
-    "miTtFoaqng4UxeAtBipzNi9ntdeG1AY/91JwB9M5KVcbHTKlfvRa0MhuFZDIpCwDS9QMh+"
-    "9DLegRxaYc0JlQZvCkulyvrzfB+gSczhsXQsmJ0qZ7BL45HnLuRA+8NnaYBO9NrU/A7all"
-    "e3oqOSq5EoItR6W6d+nMUcm5oKHUY8uBuxJVLr7MaFCCvpMBX6RBCb0MWBrwlAaCL54EN/"
-    "dULIMyMCmY0ClLZTBZBkUWl8ZwwPLLYDFj0SyYkzsqVwOFDHL1V6CjPeSTi5Zch/vUA6fb"
-    "PJZcmz3XFnsWjaD3zJzp6D743KJw1+W9sqSUxjJUL1xMDPy7agi0kFhFoH8VgXWAxYLloP"
-    "5PLRjm0pxXsumqTP1bZXfZlvPmCPeivhpbmnGYf/pI80+rSXBHTS2Hd7dMqIC4fnqvnxWT"
-    "oPpRTdCY2D/YAcSd+h5dRu3lK6vxoyg1cuzilcp0jmkaAQvebjFIcg+Si7SQ4MJcWxDa0/"
-    "3taUzpOWpKj8fR76mc9J61bUHi2DNCoI1EIfgfvXuElWJA6e6QR+ITTUowlHQXr57MIrc7"
-    "uaUxgydgNkHIK9ZyeuhaTlQwYJPHDQKbq51nf6/VcZP71LnviTMeNj/Sw2bwITMeLvuJAA"
-    "9BBzmfY2koqNLaLOem1vU76ue3sHha1/+0DlpLHKuIn6fD+4v6EbwlSWKxO+q3nYbHJtUc"
-    "TY9HanpgQ9GDlyXQ/GTFJGFRCJ3bXeyYKB7YxCuNCGPwo72mVw0yJuaxW+4ZcLsJI++7J9"
-    "kARmG+HT0yoyz3At33NVFjOBU9Os/fymP52DCVHfqhhsHUPJPzSar3gyndBgZJNTRTFCye"
-    "UmB/yjoGSTVlPcgyUxyaBN2CnXsW4+Gq0xKhu3yAJmkDg5PUEP5TdRaD8dqGIbVGK1bkHg"
-    "3Fm7gRMTt0rY809mC/jkLufbnHXu4PLQHs2jywx2m9yfCrr9iC4rT3nfbYuXnouH0Ob9zc"
-    "AI3iyG7oALt5lIWSintTX1BHTGMDNYYjvKF531YkNzm0dsz4Gg4nvV/rbBlmuiYHXUDIb+"
-    "OQfA/y1zaKB/1dJGoer/a463RuWFx1E4bB1bDg6ob6iSIqDeTbXWZbxBhm/LHdZSQqN/5M"
-    "hgmfTsEbVxP8gfev0NixwfatJxS897mYO2L31ncvd4buyWKOkXuPNHLva6EPzA07IZcIai"
-    "A8bfE9bcHdP+7+HxHvXpWgT6n484l6SnWXwkLASyB0cMjuKTomTpRg9EycrPY+hGei8iQb"
-    "prx9jWyAcIk8r1SwQqS2reT61qVzH6mLdx99D/mvKmV562j/FfeVJ7mv9ExdGiRraazSwF"
-    "IADxkxhzlNx02GLL8LgNkmCHk1ztloRtIpBXPbBSK/pt0jT0CpeNX4URzsHdvlhbVXjkju"
-    "nMqymSBoLWuCUCOYDjIEJT55DU0cOl28D5L4PEuolwRaSJSBvwwyBo5Q2IIwrr5/XH2Rxj"
-    "w1mCA7StxXIKS6P9WYMzIw4VUz+yo4GGSqmMFostjiFLy8twYkMuxIdvdq+23CYtp7fe6u"
-    "iq94Td4WFGevKVX7jqm559OFwYBEhk3FGwqRcQk6SapBxuCJPfZxR6KYSKMlOOO6icMtoX"
-    "csJJtrx29YmWV3FJ79bn8GysVXLizVneh9op/ayDEp9oGFwIvcVwodKIrBWwyCEslTHUrm"
-    "Fw3YRaNe8o8HjGY0LFsi+QjDCMefxp7iWOhjrD3k0cajQA4ikGezvWXSeASKxVssmeDzzG"
-    "8l70Bx8fBPvMpJ4iWENhJlsKdNWyYcL6gIJ7wwRXM4PSfWZ6AXBdKZWQga6SPkPbYZjofg"
-    "T8R77y3DCcmjGdSfWINhCv/uH0ClRXTDqDnRX9GUDN1HD7WegOTvJn9BJ6GkREQzm/PApX"
-    "ZMaLROvRXOqvQHPMWuhcMEux4Jduq7JDpzC852B4l89+AbnjeK7PZnNxMsoqHkhYhgXsoW"
-    "Dl2VPVyVvExmTnP6zbRcugyVNhQtlN0WymZxK1kLF+pLckMFP6eT2PYI3Bv5hxD7iwPlcH"
-    "g5ZILf05SkMPVvRuMisHsRiEiW6+It4GZvHSCyvZttHQoI7PFSh4xIvRwuaHApczqHcdrA"
-    "IKmGo6zyDYAztQlCWk1eO3rPeCE90gxMUKTYlKe0NpJ9vA8G8Ig4HtiiKxtoFZmXILrYc0"
-    "9EGJj8GZM5F0sv8rtYJB9Efix4liktsl+cn+spKBBgwOWkYInfmtDF4pKwrxzUVl0QuMPC"
-    "DMdz9R7n6hV1ESlg6T8dIG7zd2/zK9KyhMDOsTpAZLs/216VZszgEan4w2XA0nmmv34hDF"
-    "PaobVbOFTXPdS1/sX4GCtN3Ihm8cCGSlmXtku9o6p/BRiDwh6iWnErmP2eGaPl7ITXMci5"
-    "RyOzjJoKzNgJ3wCQbZ+2fVP9hgC6twjkG843vb3lwrC5tPO9RSDfPi1ZdIrXnEm5Pq6CUG"
-    "8EoxTgUrhlKZMzDwl0gMi+j46PuIiBHYkboFHUkx2edpmpN6Bg4hswnPAei6wuaQVaYysA"
-    "su2xxK5D3FJuitNyrK4tHHLvyX2a6/amcyIMDTF20N+Eopr3EIH+CPVBxlB1R5PLBgqnvs"
-    "fyqpgBtTrfALDJuX+Tc1GYTn4dpBfGE1/kHNJYPteeihzEex2D3MO4//XyJPrV/ULpnaVf"
-    "XXXr0tWvbqEG9etXd3Ed6MHBYsYlDSSVUofLBkTQgMQxjYMiC1ga/KYHJUtlMUz+TaNc/v"
-    "bkoiWzvR6E/dVP2gdl74MnczLPYALYQDCX3dsVqJv9gJqXbgBo559X59JfSnX5eaUtHUtC"
-    "Y8zOtaGmgHutEnbJoOY+aZVh19x6GsD4rxDYt9Q7+2D1mwvB/UtbQFw591o5u9xjW72DBD"
-    "1W0xSq2Zs4nN3+Cma17fKpNtWBohj2zjIDJxO0gRiX2iMulaW3VAif0l4dJPLdg+8iLaQP"
-    "2y0cct2fa7+84RYUI6999fmayj1WV9sTcJH1FgrWvDum4vGrH34aqcBnPa1LZ4mXwm8jUQ"
-    "j+Ct/e7s+p5cfa62/4XkSxD/9NHApgDwH4iwCFcCAh0JjlPiJo4lAAIAGciNvvmgoWzS4M"
-    "zr71nUuXi49sx5yMZ++xuPX2TG23O+zuqZDGfD2786IGGaH/4urlyx4ODDXK6sEo77XM78"
-    "wQzmJneD18hOw+e/q0B7tqlJXd8p4xZr3LsD2asQbZK5jx1NgefTTj7/8PJdDIOA=="
+    "eJztXW2T2zaS/ius+ZJc1azLHttxLlX3Yeyd3fjKsbds57JbWykGIjESdiiCBsiRtdn89w"
+    "MoUeILALEhiSNx+pM9JB6KehpqNNBvv1/MeUwT+eR1wicf+eLih+D3i5TMqfpP+9ZlcEGy"
+    "bHtDX8jJJCnHTtSg8gqZyFyQKFcXb0kiqboUUxkJluWMp3rodTDh8TLIZyQPBI0KIQMSCS"
+    "5lIKmUapC8DLgISBqwOZmqB9zRLA94GtGgSGMqApbL4NOP13+6evndE/2RMY/UZ7J0epSn"
+    "Fyn7UtAw51Oaz6hQn/HPX9VlpgZ/pbL6M7sLbxlN4gaBMZtSmeuHlPfCfJmV19/MiPhLOV"
+    "q//SSMeFLM0yYiW+Yznm4g6gvqq1OaUkFyGtfoTYskWYuhurR6Z3UhFwXdvGy8vRDTW1Ik"
+    "WkgavXqL7bWLMHz/4XP46eZzGF50BFghaqyvL0WKXSV8luay5GFOvoYJTaf5TP353Ys/Vp"
+    "+z5WI1Sn/g/11/fPPj9cdvv3vxX/oDuZpBq3n1fn3nqrz1R/kIkpPVQ0r2t3RHalpGELY3"
+    "gMOQXV3Ysr39BQxO9/OrHnQ/v7LSrW9pumvqgMaMrDjqcPyZfs3NHDdRXkSv5+yp8Ozg9f"
+    "PN3z/rJ8+l/JLU+fz2p+u/l1TPl+s77z68/2s1vMb/m3cfXrd4l+zfBsZfs+nb1MJ5hWix"
+    "rb7AOU7rqX6JP/331dXz56+unj7/7vuXL169evn90+/V2PKNu7deOWT0+u1f375v0a4vNE"
+    "nXSsZEekrE0qK614gW6ZNlTuUZ0u5iUM/R+ixXk/z12/fXH/9hnubV+IzLfCrKB128/sfn"
+    "m2vFuV47b+9q6lxfmJDobkFEHHbu8CtuG9u9Nb+at6+QVK358fpL669Ys3F+ltRhAa3v7j"
+    "SCwkLSfoaQXRR7mBwshqmK1fjdimKtg0/X1hhQS9gtkIc3+Lpa49wtvlPREILFU6uC2Nx0"
+    "64dyGGqHR6odsmKSsCiECqEBQ5PO26STOckLCVHOWwRuEHtsELWinQpepKYJznlCSWrmuQ"
+    "lsG9AKeYZku6brhw/vGvbz67ftbeDPP72++fjts5J8NYjltm0KkxnJo1movmJU6HcMU95l"
+    "36pbrPgx6ZmrZy9evfj++XcvNuplc8WlVRxs54XwJboG9eL4xA5DDk1xrn7tYUSSBEZvG4"
+    "bUOmav38RFYncRS+OQGDZ/LtuuAx0RvwObd4LKTL0H9V0KrfgRieRgU/6WCZl7LIMdHJLb"
+    "JTchXty2YUitQ0n4qQYk1k1s7LEEtpEjYnfgFTBR/KTRMpwbDjlcEmjikH9f/kkqF1TAVE"
+    "sDMyLqD6hYIsru1Sd6rIhGLJJsOBotJkQxkIOjOzpADPCAB3jUXxPAfQuGzHswXx1uZILe"
+    "M7oA0W/AogzgMtgY1x4yMGFRBnAZ5DwnicFq/N9PH97bDlwrRIvvmEV58J8gYfIM11UH75"
+    "oKN+9tii+bEU/6Aa9PKJ6hiO5obotn2Ny8dMYzlMMwnuGRxjMkJDUYi45tZjq6qNSDWeBf"
+    "CiJyKmDTuQYa0a5m4F17zu9oqgwIFhkm818STqwuxwauJYBbDTzDee2g888ffn797ib428"
+    "ebN28/vV2vhpWtsbqpL23DFT7eXL9rkV26aCNepIZDQus0b4JQfawn8YkYEn+mCdVf32JK"
+    "1G87jYl4PbB3Ftk6n2uV6kWCjAqp/iofQ+PLYDFj0SyQOVnKgBd5oKYPSwKWB0wGbJ5xpT"
+    "njYLIM9Pua0sgO/fg9zJycyDtj2KA9dK0GGV0m2cunT3uErqlR1ti18t6OUO6VoOEe/QZu"
+    "TMpqgHX5RFTazT1NbVujzT2nMqN6VE9N9pFGanCQ0oUMbrkIZDHZ3JeVolFaZcYXSg9JKu"
+    "6pCGaUCKV4bgOScq1OgkzwSGmsb2Sw4OKuq9CO9im4fTvhH5RLw90xU6CufUmpxmMsdI9Y"
+    "6Iws1Q7AwK/9SK0G2etM7dSofkSHajdV6Jht8ajfdy8g1Ug8XXuk6vmUs4XGKo3a4kiXEE"
+    "fUevgolsahnU8ZETqCABTZ0cCM6OzzcDHpNFOWTX9CN+PHtGM9GJurGBeTKrarhDoGfdJw"
+    "tVD+C+C7Go9ce5SYwfivB2R/lRQxp1IqLn3yKZpQ1OAGDU7T2I/hLhD5PbmEoLGzqychnN"
+    "sWCpk1562o9wOnA20xuPnoklqeZ0HMiA0AzQcP4w3rmhz3LF/RJdQaxUz7EWcZxgZuRIpi"
+    "4LO4ch0Ds19HIfe+3MeFYkjnwkOTCltAlICvBBIidIlAj6IoBuSIxHDAkjMPlPxwauvoEI"
+    "7a1qlTLqj2TUIF0EWiIPYQRKTug/jfAJD2PWg32zQOtWO2ZjDj6jyCQ97x6Rue5jow0BIe"
+    "0hpx6QoQSfhUTY3V4HLkzjjDX8oQP0EjLuIyqE93ulCPKcP9VrHOCyKDOYlpcCv4/DJQf5"
+    "E0oKnukxAHv9Ve77dugOHhH4+hKydtojpip7F4vp3R8RXP/2nlHrEotdpdp0JbO1kw3u2R"
+    "Kg3Psn1YuLaPl4MnBkvTfkBcjcfj4R7Hw5GiYsqFIV7Q0XmqhkGS+53B56ApvAEgvX1Kty"
+    "tDy5aX61oCm7gx6d6BT3nLZoTgzOgWakz8H/B4V+fpe8ztFnBM5A5emplInpZ1+DSnQE+S"
+    "CY3C8BbGXNFZCArt0VGHYYeO/h064GFbWKsSO0Q8DLXKZk5jGd5yYBHbDg7JNUVSZAnT+7"
+    "6Q3wJbcHSRSLAtBBmuGTo4JLdLLhZuOhavQiy1batd6l1qHfXHOkjPCmQnNnEd7B2iAJmt"
+    "Q6u7SY+lR+tZT+GBtx0Zie6gOb4bBGpkC6FliDGU0w0IabXQSk2VcdykUmNxHKT0h+3X6C"
+    "pd14FDDYXnDf3PG3QPeoifpBo/hsybY7Qfb4ZiT2B5TRvAGNgdvC4IvB/Avm0AzkhlHIVy"
+    "JlfGQZFBlXUD+MD6Ghoy9CB6OmM0oqCg6y0CA4D9g67Vrpnd09jLE9XFPuyG8OneNt7QHd"
+    "I0gcBcjzoGJ/5ZRr7/TT3FEh1a3bp0hYbqDVbPIPdPfE518DlPaRV2/o0M1rGlwYTHjMrL"
+    "IOJzZSpISeOgChTtBrTv9yiMQz1pnWSPQ9XZCBFkB7UBjMLkPHogH/s3NI1+jcDDV+91Fx"
+    "MyHAyOLyHj02q1siy5tbvOVXe95h0/IeP3i+330ouZvk2/lqtq+flrxHZ5/BpW7xamPA8V"
+    "DclSro4Kq4l6UT5DvbP+I/jlx5uPN8FqnNqq3lNR5qP9T/D04g9chk9yGT7l8sePYMXAlj"
+    "PHajlTM4V4IUxNxxxJDRsE2po9k0awMtYRCZ4RGWZC7YBNERWu8+ImEP17/c+NI0GJT1+q"
+    "Jm5EburBcxkWguU5TcESaCNRBr4ywIJ8WJDvsXKPBfkeWgLwSF0M0P2hd4BuWdLNyzvbRu"
+    "Lu33/3r1PQoNH+TdCY2D9gJOSMKhuQruuyg9O9LXDk2mQkVq1JoCx3gcivid87liRhIeFV"
+    "CwxIZNhkZgvBBZjdFgqZNc/dLFNqNGGpKQbPuYdsQ8dE8NClrfkU6GPYIo4UUT0yF4NSsi"
+    "KEdlJrgDByHR5GXWS6kbNSEhNQE9EWDJn3aaWWTqnIBDMtmXbmW7BR+H6Gpt6WWWtn3ZpX"
+    "i4T3StaYZ1z4uIJaQDRg/A0YInO9kYHLoI1EIXgLYU5zUoYR8TQxrLc7qlq1sOiK7u+Knh"
+    "N5pyawpJGg8GMWC3pEfonDFQlZlcUPN9G3ALd/G4qKxt/tec+iHJzHXkOhcgEoF+whOWiu"
+    "Nf8XjUDWew2CjMMZFzTjkuXGuuF20pso5B3O+5SpxVCQNJpBeG+ikHc47yuXGvQosolC3n"
+    "15X2e8wKmvAZF9j/NILvQmR/e7Ap1HNmHIPJz5nOUJSNVsAMi2zzxPtOMiV+zC5nkDhsfA"
+    "HtSrLw2zITcAnOhwtrd5sk267fVLtghslrpP3Z5W8i7gpNEEPffCPYcMk9PbeBn6VMY1gM"
+    "+d2IdIZSmyUBe5gLXAbgOxNpK/cuG3t1RoZ4SOTASJoYtEOezRERvcCR47wB9mdV0HPJsW"
+    "AEdptgYKJ74//wsidIcr0NSvY3Dyn2dlvE962bi5Vz8jW7GexoBLZ72eMqye3vfuCG8XCB"
+    "avO2nz0V41Z/huY6emPA6ehIFtqY/HrdZVK046zNpzAJqoUZwZHrtOC5M61tCgmHfU9F6D"
+    "MG4F0O9RsOmUCsiErkHGcCR79KpORRRRaYqDc83mGspvOp8Yy8PMZh5FhRAe8c0t4IiiOr"
+    "HexyOTADacPZoBOOHxEsZqDYGEWgiVytIwGHuOCjVNGNap6VGnZlOLA2pV13FoWAMMa13Y"
+    "x5Zl4q4L1ACOSG0MXfgKe9UOqmJWB7rQkNkmahTHI0MH+XhEy2Kc7H5RymJazCvHRe8I5T"
+    "oIWe/H+qk4vhIWUZvPq7p36XR36VHo6Hqkjq4vBRG56ZjVJYIaCK1AXysQEzOHXBg3xQjN"
+    "XjKHGdgGIvseJVbSrMi9itG2kWPy/w6scHiR+0qhA0UxeItBUCK5DjjzkoQJjWuw/0lMNK"
+    "Oh4jT2EoYRjj+NPcWhu3vQPeTRxqNADiKQZ7O9ZdJ4BIrFXyzYOeGIx8VYtP84PtVVnzIw"
+    "s20YcmsqoJjMVzESUHa7QOTXWGF7QUU4URzFnjxbH4B8G/gu0kywiHqSbUEj0wambwlLfH"
+    "k2YpFl46Y/F0swvy0UMuuMKgSbbF0kMmxj2K+HigmKHGMToAfRwJOCqXFwHdzCIbsOdv2O"
+    "tNvYMVE8uHdhRSb9ql4FHmBohuOxUY9jo1sm5NpFBs4x6WLxJ+D9E6iTCd7RmLBjksXBNP"
+    "7m63vpfBN6TDQPPOXXJGm3MFT1dKAoBm8xUJmzeTmrvTakNvi5l4I7mM5JudrokCn1o9eC"
+    "RnargEQmZRlYomY4fB9qQY8oNuWAzoQygyfV5Xp9vQnWJ+B03rgQSk6UNt0j8M3xkHMneu"
+    "C1scMkeG9qfQJuTy3b01PJUcmVEGw5KtW9S2eOSs4FDaUeWw7clahy8XlGgxL0jQz4Ig1K"
+    "6GXA0oCnNBB88SS4uadiGZSBScGETlkqg8kyKLK4NIYDll8GixmLZsGc3FG5GihkkKu/Ah"
+    "3tIZ9ctOQ63KceON3mseTa7Lm22LNoBL1n5kxH98HnFoW7Lu+VJaU0lqF64WJi4N9VQ6CF"
+    "xCoC/asIrAMsFiwH9X9qwTCX5rySTVdl6t8ou8u2nDdHuBf11djSjMP800eaf1pNgjtqaj"
+    "m8u2VCBcT103v9rJgE1Y9qgsbE/sEOIO7U9+gyai9fWY0fRamRYxevVKZzTNMIWPB2i0GS"
+    "e5BcpIUEF+bagtCe7m9PY0rPUVN6PI5+T+Wk96xtCxLHnhECbSQKwf/o3SOsFANKd4c8Ep"
+    "9oUoKhpLt49WQWud3JLY0ZPAGzCUJesZbTQ9dyooIBmzxuENhc7Tz7e62Om9ynzn1PnPGw"
+    "+ZEeNoMPmfFw2U8EeAg6yPkcS0NBldZmOTe1rt9RP7+FxdO6/qd10FriWEX8PB3en9WP4A"
+    "1JEovdUb/tNDw2qeZoejxS0wMbih68LIHmJysmCYtC6NzuYsdE8cAmXmlEGIMf7TW9apAx"
+    "MY/dcs+A200Yed89yQYwCvPt6JEZZbkX6L6viRrDqejRef5aHsvHhqns0A81DKbmmZxPUr"
+    "0fTOk2MEiqoZmiYPGUAvtT1jFIqinrQZaZ4tAk6Bbs3LMYD1edlgjd5QM0SRsYnKSG8J+q"
+    "sxiM1zYMqTVasSL3aCjexI2I2aFrfaSxB/t1FHLvyz32cn9oCWDX5oE9TutNhl99xRYUp7"
+    "3vtMfOzUPH7XN44+YGaBRHdkMH2M2jLJRU3Jv6gjpiGhuoMRzhDc37tiK5yaG1Y8bXcDjp"
+    "/VpnyzDTNTnoAkJ+G4fke5C/tlE86O8iUfN4tcddp3PD4qqbMAyuhgVXN9RPFFFpIN/uMt"
+    "sixjDjj+0uI1G58WcyTPh0Ct64muAPvH+Fxo4Ntm89oeC9T8XcEbu3vnu5M3RPFnOM3Huk"
+    "kXtfCn1gbtgJuURQA+Fpi+9pC+7+cff/iHj3qgR9SsWfT9RTqrsUFgJeAqGDQ3ZP0TFxog"
+    "SjZ+JktfchPBOVJ9kw5e1rZAOES+R5pYIVIrVtJde3Lp37SF28++h7yH9WKctbR/uvuK88"
+    "yX2lZ+rSIFlLY5UGlgJ4yIg5zGk6bjJk+V0AzDZByKtxzkYzkk4pmNsuEPk17R55AkrFq8"
+    "aP4mDv2C4vrL1yRHLnVJbNBEFrWROEGsF0kCEo8clraOLQ6eJ9kMTnWUK9JNBCogz8ZZAx"
+    "cITCFoRx9f3j6os05qnBBNlR4r4CIdX9qcackYEJr5rZV8HBIFPFDEaTxRan4OW9NSCRYU"
+    "eyu1fbbxMW097rc3dVfMVr8ragOHtNqdp3TM09ny4MBiQybCreUIiMS9BJUg0yBk/ssY87"
+    "EsVEGi3BGddNHG4JvWMh2Vw7fsPKLLuj8Ox3+zNQLr5yYanuRO8T/dRGjkmxDywEXuS+Uu"
+    "hAUQzeYhCUSJ7qUDK/aMAuGvWSfzxgNKNh2RLJRxhGOP409hTHQh9j7SGPNh4FchCBPJvt"
+    "LZPGI1As3mLJBJ9nfit5B4qLh3/iVU4SLyG0kSiDPW3aMuF4QUU44YUpmsPpObE+A70okM"
+    "7MQtBIHyHvsc1wPAR/It57bxlOSB7NoP7EGgxT+Hf/ACotohtGzYn+iqZk6D56qPUEJH83"
+    "+Qs6CSUlIprZnAcutWNCo3XqrXBWpT/gKXYtHCbY9UiwU98l0ZlbcLY7SOS7B9/wvFFktz"
+    "+7mWARDSUvRATzUrZw6Krs4arkZTJzmtOvpuXSZai0oWih7LZQNotbyVq4UF+SGyr4OZ3E"
+    "tkfg3sg/hNhfHCiHw8shE/yepiSFqX8zGheB3YtARLJcF28BN3vrAJHt3WzrUEBgj5c6ZE"
+    "Tq5XBBg0uZ0zmM0wYGSTUcZZVvAJypTRDSavLa0XvGC+mRZmCCIsWmPKW1kezjfTCAR8Tx"
+    "wBZd2UCryLwE0cWeeyLCwOTPmMy5WHqR38Ui+SDyY8GzTGmR/eL8XE9BgQADLicFS/zWhC"
+    "4Wl4R95aC26oLAHRZmOJ6r9zhXr6iLSAFL/+kAcZu/e5tfkZYlBHaO1QEi2/3Z9qo0YwaP"
+    "SMUfLgOWzjP99QthmNIOrd3Cobruoa71L8bHWGniRjSLBzZUyrq0XeodVf0rwBgU9hDVil"
+    "vB7PfMGC1nJ7yOQc49Gpll1FRgxk74BoBs+7Ttm+o3BNC9RSDfcL7p7S0Xhs2lne8tAvn2"
+    "acmiU7zmTMr1cRWEeiMYpQCXwi1LmZx5SKADRPZ9dHzERQzsSNwAjaKe7PC0y0y9AQUT34"
+    "DhhPdYZHVJK9AaWwGQbY8ldh3ilnJTnJZjdW3hkHtP7tNctzedE2FoiLGD/iYU1byHCPRH"
+    "qA8yhqo7mlw2UDj1PZZXxQyo1fkGgE3O/Zuci8J08usgvTCe+CLnkMbyufZU5CDe6xjkHs"
+    "b9r5cn0a/uF0rvLP3qqluXrn51CzWoX7+6i+tADw4WMy5pIKmUOlw2IIIGJI5pHBRZwNLg"
+    "Nz0oWSqLYfIvGuXytycXLZnt9SDsr37SPih7HzyZk3kGE8AGgrns3q5A3ewH1Lx0A0A7/7"
+    "w6l/5SqstPK23pWBIaY3auDTUF3GuVsEsGNfdJqwy75tbTAMZ/hcC+pd7ZB6vfXAjuX9oC"
+    "4sq518rZ5R7b6h0k6LGaplDN3sTh7PZXMKttl0+1qQ4UxbB3lhk4maANxLjUHnGpLL2lQv"
+    "iU9uogke8efBdpIX3YbuGQ6/5c++UNt6AYee2rz9dU7rG62p6Ai6y3ULDm3TEVj1/98NNI"
+    "BT7raV06S7wUfhuJQvBX+PZ2f04tP9Zef8P3Iop9+G/iUAB7CMBfBCiEAwmBxiz3EUEThw"
+    "IACeBE3H7XVLBodmFw9q3vXLpcfGQ75mQ8e4/FrbdnarvdYXdPhTTm69mdFzXICP0XVy9f"
+    "9nBgqFFWD0Z5r2V+Z4ZwFjvD6+EjZPfZ06c92FWjrOyW94wx612G7dGMNchewYynxvboox"
+    "n/+H+GTfEw"
 )

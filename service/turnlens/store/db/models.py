@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 from tortoise import fields
+from tortoise.indexes import PartialIndex
 from tortoise.models import Model
 
 from turnlens.store.db.ids import number_of, session_id_of, sibling_id
@@ -81,6 +82,8 @@ class SessionRow(Model, metaclass=WithoutComments):
 
     class Meta:
         table = "sessions"
+        # It is nearly always empty. Without it, every profile would read all sessions to learn that.
+        indexes = (PartialIndex(fields=("id",), name="idx_sessions_not_analysed", condition={"analysis_version": 0}),)
 
 
 class NumberedRow(Model, metaclass=WithoutComments):

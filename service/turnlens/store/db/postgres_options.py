@@ -70,13 +70,18 @@ def split_password(url: str) -> tuple[str, str | None]:
     A URL can have one after the user's name or as `?password=`. asyncpg prefers the first.
     """
     parts = urlsplit(url)
-    address = url.partition("?")[0]
+    url, password = split_option(url, "password")
     if parts.password is not None:
-        address = address.replace(f":{parts.password}@", "@", 1)
+        url = url.replace(f":{parts.password}@", "@", 1)
+    return url, unquote(parts.password) if parts.password else password
+
+
+def split_option(url: str, name: str) -> tuple[str, str | None]:
+    """The URL without one of its options, and that option's value."""
+    address, query = url.partition("?")[0], urlsplit(url).query
     # The other options keep their spelling, because libpq does not decode them as Python does.
-    kept = [option for option in parts.query.split("&") if option and unquote(option.partition("=")[0]) != "password"]
-    password = unquote(parts.password) if parts.password else dict(parse_qsl(parts.query)).get("password")
-    return f"{address}?{'&'.join(kept)}" if kept else address, password
+    kept = [option for option in query.split("&") if option and unquote(option.partition("=")[0]) != name]
+    return f"{address}?{'&'.join(kept)}" if kept else address, dict(parse_qsl(query)).get(name)
 
 
 def _drop_missing_features(options: dict[str, str]) -> None:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
-import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -13,8 +11,8 @@ from pathlib import Path
 from turnlens.store.db.database import Store
 from turnlens.store.db.failures import explained
 from turnlens.store.db.location import Location
-from turnlens.store.db.postgres_options import split_password
 from turnlens.store.tables.search_index import MERGE_ALL
+from turnlens.store.upkeep import pg_dump
 from turnlens.transcript import TurnlensError
 
 
@@ -29,7 +27,7 @@ async def back_up(store: Store, target: Path) -> None:
         with tempfile.TemporaryDirectory(prefix=".turnlens-backup-", dir=target.parent) as folder:
             partial = Path(folder) / "store"
             if store.location.postgres_url:
-                await _dump(store.location.postgres_url, partial)
+                await pg_dump.dump(store.location.postgres_url, partial)
             else:
                 await store.maintain(lambda db: db.fetch("VACUUM INTO ?", (str(partial),)))
                 with explained(Location(sqlite_file=target)):
@@ -54,17 +52,3 @@ def _scrub_copy(file: Path) -> None:
         copy.execute("UPDATE store_state SET needs_scrub = FALSE")
         copy.execute("PRAGMA auto_vacuum = INCREMENTAL")
         copy.execute("VACUUM")
-
-
-async def _dump(url: str, target: Path) -> None:
-    program = shutil.which("pg_dump")
-    if program is None:
-        raise TurnlensError("NO_PG_DUMP", "Backing up PostgreSQL needs pg_dump. Install the PostgreSQL client tools.")
-    # A password goes by the environment, since any user can read a command line.
-    bare_url, password = split_password(url)
-    environment = os.environ | ({"PGPASSWORD": password} if password else {})
-    arguments = ("--format=custom", "--no-owner", "--no-password", f"--file={target}", f"--dbname={bare_url}")
-    process = await asyncio.create_subprocess_exec(program, *arguments, env=environment, stderr=asyncio.subprocess.PIPE)
-    _, complaint = await process.communicate()
-    if process.returncode:
-        raise TurnlensError("BACKUP_FAILED", f"pg_dump failed: {complaint.decode(errors='replace').strip()}")

@@ -17,6 +17,7 @@ from turnlens.transcript import TurnlensError
 
 Json = dict[str, Any]
 
+_COMMANDS_FILES = ("graphql/operations/cli_reports.graphql", "graphql/operations/subject.graphql")
 _PAGE_SIZE = 100
 _OPENING = "(?:query|mutation|subscription|fragment) "
 _DEFINITION = re.compile(rf"^{_OPENING}(?P<name>\w+).*?(?=^{_OPENING}|\Z)", re.MULTILINE | re.DOTALL)
@@ -40,7 +41,7 @@ def _only(operation: str, document: str) -> str:
 class Reports:
     def __init__(self, service: Service, document: str | None = None) -> None:
         self.service = service
-        self.document = document or bundled("graphql/operations/cli_reports.graphql").read_text("utf-8")
+        self.document = document or "\n".join(bundled(file).read_text("utf-8") for file in _COMMANDS_FILES)
 
     async def run(self, operation: str, **variables: Any) -> Json:
         return await fetch(self.service, _only(operation, self.document), operation, **variables)

@@ -221,3 +221,12 @@ async def test_the_inspector_opens_every_message_whole_and_copies_an_answer(turn
     await expect(output).to_contain_text("**Answer 43 begins.**")
     await button(output, "Copy").click()
     assert await page.evaluate("navigator.clipboard.readText()") == answer(43)
+
+
+async def test_the_opening_of_a_long_message_keeps_its_lines(turns, open_page):
+    page = await open_page(turns)
+    await find(page, "#43")
+    message = inspector(page).get_by_role("list", name="Added messages").get_by_role("listitem").first
+    await expect(message.get_by_role("button", name="characters")).to_be_visible()
+
+    assert "begins.**\n\nAnswer 42, paragraph 1.\n\n" in await message.inner_text()

@@ -56,6 +56,7 @@ def test_the_rows_shown_and_the_rest_add_up_to_the_bill(turnlens):
     bill = turnlens("usage", *chosen).json["total"]["cost"]
     profile = turnlens("profile", "--limit", 2, *chosen).json
     every = turnlens("usage", "--by", "subject", *chosen).json["rows"]
+    assert every[0]["addedTokens"] <= every[0]["tokens"]  # It has the same fields as the web client's subjects.
     assert_adds_up(profile["subjects"], bill)
     assert profile["subjects"]["rest"]["count"] == len(every) - 2
     assert profile["subjects"]["rest"]["cost"] == pytest.approx(sum(row["cost"] for row in every[2:]))

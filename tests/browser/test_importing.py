@@ -138,6 +138,7 @@ async def test_a_dropped_log_waits_for_its_options_and_its_receipt_is_not_lost(p
     log.title("Stocktaking")
     await drop(page, "logs.zip", zipped(log.files()))
     await expect(rows(page, "Sessions found")).to_contain_text("Stocktaking")
+    await expect(page.get_by_role("dialog").get_by_text("as CSV")).to_have_count(0)
     await page.get_by_label("Metadata only").check()
     await button(page, "Import 1 session").click()
 

@@ -50,6 +50,9 @@ async def test_what_each_subagent_was_asked_and_returned_and_which_cost_most(pag
     cards = page.get_by_role("article")
     await expect(cards.nth(0)).to_contain_text(re.compile("Survey the shelves.*There are forty-one shelves"))
     await expect(cards.nth(1)).to_contain_text(re.compile("Reconcile the pallets.*short by two crates"))
+    await button(cards.nth(0), "Summary of its turns").click()
+    await expect(rows(cards.nth(0), "Turns").first).to_be_visible()
+    await expect(cards.nth(0).get_by_text("as CSV")).to_have_count(0)
 
     await tab(page, "Interactions").click()
     await page.get_by_role("button", name="Reconcile").click()

@@ -96,6 +96,7 @@ export function Picker({ sessions, warnings, options, onBack, onImport }: Props)
             columns={columns}
             rows={matching.slice(0, limit)}
             selected={({ id }) => picked.has(id)}
+            downloadable={false}
           />
         ) : (
           <Empty title={sessions.length ? t`No session matches` : t`There are no sessions here`} />

@@ -53,14 +53,13 @@ export function TurnSummary({ agent }: { agent: Agent }) {
   if (!query.data) return <Pending query={query} />;
   return (
     <>
-      <div class="turn-summary">
-        <FramedTable
-          label={t`Turns`}
-          columns={COLUMNS}
-          rows={query.data}
-          href={({ id }) => recordHref({ taskId, agentId: agent.id }, id)}
-        />
-      </div>
+      <FramedTable
+        label={t`Turns`}
+        columns={COLUMNS}
+        rows={query.data}
+        href={({ id }) => recordHref({ taskId, agentId: agent.id }, id)}
+        downloadable={false} // A link under every subagent would be clutter.
+      />
       {query.more && (
         <span class="more">
           <Button disabled={query.isFetching} onClick={query.more}>

@@ -34,6 +34,8 @@ interface Props<Row> {
   href?(row: Row): string | undefined;
   selected?(row: Row): boolean;
   order?: Order;
+  /** Whether a link under it offers its rows as CSV. True unless given. */
+  downloadable?: boolean;
 }
 
 export function useOrder(fallback: string): Order {
@@ -74,7 +76,7 @@ function Heading<Row>({ column, order }: { column: Column<Row>; order?: Order })
   );
 }
 
-export function Table<Row>({ label, columns, rows, href, selected, order }: Props<Row>) {
+export function Table<Row>({ label, columns, rows, href, selected, order, downloadable = true }: Props<Row>) {
   const table = useRef<HTMLTableElement>(null);
   const rowCount = rows.length;
   const download = () => {
@@ -116,7 +118,7 @@ export function Table<Row>({ label, columns, rows, href, selected, order }: Prop
           })}
         </tbody>
       </table>
-      {rows.length > 0 && (
+      {downloadable && rows.length > 0 && (
         <p class="table-download">
           <button type="button" class="link" title={t`Rows that are not shown are not in the file.`} onClick={download}>
             {plural(rowCount, { one: "Download the row shown as CSV", other: "Download the # rows shown as CSV" })}

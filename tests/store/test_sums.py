@@ -17,6 +17,7 @@ from turnlens.store.upkeep import summing
 
 SUBJECTS = """subjects(first: 100) { nodes { id kind name cost tokens addedTokens useCount readCount rereadCount
   editCount sessionCount inferredCost unusedCost unusedTokens unusedSessionCount } } startupCost
+  tree { path cost tokens share certainty subjectCount }
   timeline(by: KIND, timeZone: "Asia/Kathmandu") { layers { key cost tokens } steps { start layerCosts } }"""
 TOOL = (
     "name callCount failureCount medianDurationMs p95DurationMs totalDurationMs resultTokens carryingCost sessionCount"
@@ -120,6 +121,19 @@ async def test_a_whole_profile_and_tool_figures_are_read_from_the_sums(lens, log
     await run_sql(lens, "DELETE FROM subject_costs", "DELETE FROM tool_calls")
     assert (await profiles(lens))[0] == whole
     assert await tool_figures(lens) == tools
+
+
+@pytest.mark.parametrize("arguments", SELECTIONS)
+@pytest.mark.parametrize("unpriced", [False, True])
+async def test_the_top_of_the_tree_agrees_with_the_totals_and_the_kinds(lens, logs, arguments, unpriced):
+    if unpriced:
+        await change_a_price(lens, logs)
+    figures = "kind cost tokens share certainty subjectCount"
+    query = f"{{ profile({arguments}) {{ kinds {{ {figures} }} tree {{ level {figures} }} }} }}"
+    profile = rounded(await lens.query(query))["profile"]
+    first_level = {node["kind"]: node for node in profile["tree"] if node.pop("level") == 1}
+    assert first_level == {kind["kind"]: kind for kind in profile["kinds"]}
+    assert profile["tree"][0]["share"] == 1
 
 
 async def test_a_session_without_sums_is_counted_once_before_and_after_it_is_analysed_again(lens, logs):

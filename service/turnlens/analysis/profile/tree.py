@@ -14,6 +14,7 @@ Path = tuple[str, ...]
 LEVELS = 3
 MOST_CHILDREN = 16
 _SMALLEST_SHARE = 0.005  # Below the first level, a smaller node would be too narrow to see.
+_KINDS_OF_FILE = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS)
 _STARTUP_GROUPS = {"tool schema": "tool schemas", "tool schemas": "tool schemas", "skill listing": "skill listings"}
 
 
@@ -39,7 +40,7 @@ class Node:
 def path_of(kind: str, name: str, repository: str | None) -> Path:
     """A subject's place. No subject's path is the start of another's: a folder's step ends with a slash."""
     top = kind.upper()
-    if kind in (SubjectKind.FILE, SubjectKind.INSTRUCTIONS):
+    if kind in _KINDS_OF_FILE:
         *folders, file = name.split("/")
         if repository is not None:
             folders.insert(0, repository.rstrip("/"))

@@ -120,7 +120,7 @@ async def _subjects(
 
     found = await root.subjects()
     if path:
-        keys = {leaf.key for leaf in await leaves_under(root, path)}
+        keys = {leaf.key for leaf in await leaves_under(root, [each.amount for each in found], path)}
         found = [each for each in found if each.key in keys]
     chosen = [each for each in found if kind in (None, each.kind) and (each.unused_session_count or not unused)]
     order = f"subjects {order_by.name}"

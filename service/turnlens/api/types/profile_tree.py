@@ -15,6 +15,7 @@ from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.subject import SHARE
 from turnlens.store.read import subjects, usage
+from turnlens.store.read.subjects import SubjectAmount
 from turnlens.store.read.usage import Bill
 from turnlens.subjects import NOT_ANALYSED, SubjectKind
 
@@ -29,23 +30,25 @@ class NodeRoot:
     bill: Bill
 
 
-async def leaves_under(root: ProfileRoot, path: Sequence[str]) -> list[Leaf]:
+async def leaves_under(root: ProfileRoot, amounts: Sequence[SubjectAmount], path: Sequence[str]) -> list[Leaf]:
     root.loaders.budget.take_rows(_TREE_COSTS_ROWS)
-    sums = [each for each in await root.subjects() if not path or each.kind.upper() == path[0]]
-    row_ids = [each.row_id for each in sums if each.row_id is not None]
+    if path:
+        amounts = [each for each in amounts if each.kind.upper() == path[0]]
+    row_ids = [each.row_id for each in amounts if each.row_id is not None]
     found = await root.loaders.read(lambda db: subjects.subject_names(db, row_ids)) if row_ids else []
     names, start = dict(zip(row_ids, found, strict=True)), tuple(path)
     leaves = []
-    for each in sums:
-        name, repository = (NOT_ANALYSED.name, None) if each.row_id is None else names[each.row_id]
-        own = path_of(each.kind, name, repository)
+    for key, kind, row_id, cost, tokens in amounts:
+        name, repository = (NOT_ANALYSED.name, None) if row_id is None else names[row_id]
+        own = path_of(kind, name, repository)
         if own[: len(start)] == start:
-            leaves.append(Leaf(own, each.key, each.cost, each.figures.tokens))
+            leaves.append(Leaf(own, key, cost, tokens))
     return leaves
 
 
 async def tree(root: ProfileRoot, info: Info, path: TreePath = None) -> list[NodeRoot]:
-    bill, leaves = await root.read(usage.bill), await leaves_under(root, path or ())
+    bill, amounts = await root.read(usage.bill), await root.read(subjects.subject_amounts)
+    leaves = await leaves_under(root, amounts, path or ())
     by_tokens = Whole.of(bill).by_tokens or not bill.cost
     return [NodeRoot(node, bill) for node in nodes_below(tuple(path or ()), leaves, by_tokens=by_tokens)]
 

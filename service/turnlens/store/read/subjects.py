@@ -28,7 +28,7 @@ from turnlens.store.read.lookups import MAX_RANGES, in_many_sessions, in_session
 from turnlens.store.read.usage import Selection
 from turnlens.store.tables import weekly_sums
 from turnlens.store.tables.rows import load_graph
-from turnlens.store.tables.weekly_sums import COUNTS, FIGURE_NAMES, FIGURES_FROM_COSTS, FIGURES_FROM_WEEKS, KindCost
+from turnlens.store.tables.weekly_sums import ALL_FIGURES, COUNTS, KindCost, from_costs, from_weeks
 from turnlens.subjects import NOT_ANALYSED
 
 Span = TypeVar("Span", bound=Hashable)
@@ -62,6 +62,20 @@ class SubjectSum:
     def cost(self) -> float | None:
         return self.figures.cost if self.is_priced else None
 
+    @property
+    def amount(self) -> SubjectAmount:
+        return SubjectAmount(self.key, self.kind, self.row_id, self.cost, self.figures.tokens)
+
+
+class SubjectAmount(NamedTuple):
+    """The part of a `SubjectSum` that a tree needs."""
+
+    key: int
+    kind: str
+    row_id: int | None
+    cost: float | None
+    tokens: int
+
 
 class _Row(NamedTuple):
     """A row of `subject_costs`."""
@@ -82,6 +96,14 @@ async def subject_sums(db: Db, selection: Selection) -> list[SubjectSum]:
     return list((await _sums(db, selection, Where(), by_session=False)).values())
 
 
+async def subject_amounts(db: Db, selection: Selection) -> list[SubjectAmount]:
+    """Like `subject_sums`. Where SQL alone can add them up, the fewer figures take half as long."""
+    if selection.has_period or selection.model is not None or await not_analysed_ids(db):
+        return [each.amount for each in await subject_sums(db, selection)]
+    rows = await _add_up_weeks(db, selection.sessions.where(), ("kind", "subject_id", "cost", "tokens"))
+    return [SubjectAmount(key, kind, row_id, cost, tokens) for _, key, kind, row_id, cost, tokens in rows]
+
+
 async def sums_by_session(db: Db, selection: Selection, key: int) -> dict[int, SubjectSum]:
     """One subject's figures in each session, by the session's id."""
     sums = await _sums(db, selection, Where("subject_key = ?", (key,)), by_session=True)
@@ -95,7 +117,7 @@ async def _sums(
     if by_session or selection.model is not None:
         rows = await _add_up_costs(db, _of_model(selection) & narrowed & _in_sessions(inside), by_session=by_session)
     else:
-        rows = await _add_up_weeks(db, inside)
+        rows = await _add_up_weeks(db, inside, ALL_FIGURES)
     sums: dict[tuple[int, int], SubjectSum] = {}
     for group_id, key, kind, row_id, session_count, *rest in rows:
         startup_cost, inferred_cost, unused_cost, unused_tokens, unused_session_count, cost, *counts = rest
@@ -137,20 +159,20 @@ async def _sums(
 
 async def _add_up_costs(db: Db, where: Where, *, by_session: bool) -> Sequence[Any]:
     return await db.fetch(
-        f"SELECT {_SESSION if by_session else 0}, subject_key, {FIGURES_FROM_COSTS} FROM subject_costs "
+        f"SELECT {_SESSION if by_session else 0}, subject_key, {from_costs(ALL_FIGURES)} FROM subject_costs "
         f"WHERE {where.sql} GROUP BY {'1, 2' if by_session else '2'}",
         where.params,
     )
 
 
-async def _add_up_weeks(db: Db, sessions: Where) -> Sequence[Any]:
-    """The rows that `_add_up_costs` would give for these sessions, read from the weekly sums as far as they fit."""
+async def _add_up_weeks(db: Db, sessions: Where, figures: Sequence[str]) -> Sequence[Any]:
+    """Rows like those of `_add_up_costs`, with these figures, read from the weekly sums as far as they fit."""
     fitting, other_ids = await weekly_sums.fitting(db, sessions)
     weeks, others = db.among("week", fitting), in_many_sessions(db, other_ids)
     return await db.fetch(
-        f"SELECT 0, subject_key, {FIGURES_FROM_WEEKS} FROM ("
-        f"SELECT subject_key, {FIGURE_NAMES} FROM weekly_subjects WHERE {weeks.sql} UNION ALL "
-        f"SELECT subject_key, {FIGURES_FROM_COSTS} FROM subject_costs WHERE {others.sql} GROUP BY 1"
+        f"SELECT 0, subject_key, {from_weeks(figures)} FROM ("
+        f"SELECT subject_key, {', '.join(figures)} FROM weekly_subjects WHERE {weeks.sql} UNION ALL "
+        f"SELECT subject_key, {from_costs(figures)} FROM subject_costs WHERE {others.sql} GROUP BY 1"
         ") parts GROUP BY 2",
         weeks.params + others.params,
     )

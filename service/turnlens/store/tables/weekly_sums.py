@@ -6,7 +6,7 @@ the sessions that it was made from, and is used only for a selection that has ex
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import orjson
@@ -36,17 +36,23 @@ _FIGURES = {
     "cost": "SUM(cost)",
     **{name: f"CAST(SUM({name}) AS BIGINT)" for name in COUNTS},
 }
-FIGURE_NAMES = ", ".join(_FIGURES)
-FIGURES_FROM_COSTS = ", ".join(_FIGURES.values())
+ALL_FIGURES = tuple(_FIGURES)
+
+
+def from_costs(figures: Sequence[str]) -> str:
+    """The SQL that works out these figures for a group of rows of `subject_costs`."""
+    return ", ".join(_FIGURES[name] for name in figures)
+
+
+def from_weeks(figures: Sequence[str]) -> str:
+    """The same for a group of rows of `weekly_subjects`."""
+    return ", ".join(map(_merging, figures))
 
 
 def _merging(column: str) -> str:
     if column in ("kind", "subject_id"):
         return f"MIN({column})"
     return f"SUM({column})" if column.endswith("cost") else f"CAST(SUM({column}) AS BIGINT)"
-
-
-FIGURES_FROM_WEEKS = ", ".join(map(_merging, _FIGURES))
 
 
 @dataclass(slots=True)
@@ -89,8 +95,9 @@ async def add(db: Db, number: int, stamp: int, kinds: list[KindCost], costs: Whe
     """Store a week's sums. `costs` is the condition for its sessions' rows of `subject_costs`."""
     await db.insert("weeks", ("id", "stamp", "kinds"), [(number, stamp, orjson.dumps(kinds).decode())])
     await db.fetch(
-        f"INSERT INTO weekly_subjects (week, subject_key, {FIGURE_NAMES}) "
-        f"SELECT {number:d}, subject_key, {FIGURES_FROM_COSTS} FROM subject_costs WHERE {costs.sql} GROUP BY 2",
+        f"INSERT INTO weekly_subjects (week, subject_key, {', '.join(ALL_FIGURES)}) "
+        f"SELECT {number:d}, subject_key, {from_costs(ALL_FIGURES)} FROM subject_costs "
+        f"WHERE {costs.sql} GROUP BY 2",
         costs.params,
     )
 

@@ -19,9 +19,9 @@ from turnlens.transcript import Category
 _LAST_ID = 2**63 - 1
 _LARGEST_BATCH = 500
 _FIRST_DATED = 64  # How many candidates have their times read at first.
-_FIRST_SCANNED_TURNS = 500
-_TRIAL_TURNS = 3500  # After so many, a scan can tell whether the words are common.
-_COMMON_SHARE = 0.04  # Candidates for each turn.
+_TURNS_IN_A_SCAN = 1500
+_TRIAL_TURNS = 3000  # After so many, a scan can tell whether the words are common.
+_COMMON_SHARE = 0.02  # Candidates for each turn.
 
 
 class SearchRole(StrEnum):
@@ -141,32 +141,33 @@ async def _by_session(
     """The end time and the candidates of each session that has some, in the order of `sessions`.
 
     PostgreSQL's index is slowest for common words, of which the latest sessions hold enough. So there the sessions'
-    own rows are scanned first, in growing groups, for as long as the words seem common.
+    own rows are scanned first, a few sessions at a time, for as long as the words seem common.
     """
-    most_turns, turns, found = _FIRST_SCANNED_TURNS, 0, 0
+    turns = found = 0
     while db.is_postgres and sessions and (turns < _TRIAL_TURNS or found >= turns * _COMMON_SHARE):
-        group = _first_sessions(sessions, most_turns)
+        group, group_turns = _next_to_scan(sessions)
         ids = await search_index.scan_sessions(db, phrases, [session_id for session_id, _, _ in group])
         for own in _split(ids, group):
             yield own
-        sessions, found = sessions[len(group) :], found + len(ids)
-        turns, most_turns = turns + most_turns, most_turns * 2
+        sessions, turns, found = sessions[len(group) :], turns + group_turns, found + len(ids)
     if sessions:
         ids = await search_index.all_candidates(db, phrases, *_bounds([session_id for session_id, _, _ in sessions]))
         for own in _split(ids, sessions):
             yield own
 
 
-def _first_sessions(sessions: Sequence[SessionEnd], most_turns: int) -> Sequence[SessionEnd]:
+def _next_to_scan(sessions: Sequence[SessionEnd]) -> tuple[Sequence[SessionEnd], int]:
+    """Enough of the first sessions for one scan, and how many turns they have."""
     turns = 0
-    for index, (_, _, turn_count) in enumerate(sessions):
+    for count, (_, _, turn_count) in enumerate(sessions, 1):
         turns += turn_count
-        if turns > most_turns:
-            return sessions[:index]
-    return sessions
+        if turns >= _TURNS_IN_A_SCAN:
+            return sessions[:count], turns
+    return sessions, turns
 
 
 def _split(sorted_ids: list[int], sessions: Sequence[SessionEnd]) -> Iterator[tuple[int, list[int]]]:
+    """Deal the ids out to their sessions, as `_by_session` gives them."""
     ranges, start = {}, 0
     while start < len(sorted_ids):
         session_id = session_id_of(sorted_ids[start])

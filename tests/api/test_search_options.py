@@ -83,8 +83,8 @@ async def test_a_session_is_found_by_its_title_or_id(lens):
 @pytest.mark.parametrize("most_candidates", [1, 5000])
 @pytest.mark.parametrize("common_share", [0, 100], ids=["scanning all sessions", "scanning only the first"])
 async def test_newest_orders_messages_across_sessions_that_overlap(lens, monkeypatch, most_candidates, common_share):
-    for name, value in {"_FIRST_DATED": 1, "_TURNS_IN_A_SCAN": 3, "_TRIAL_TURNS": 3}.items():
-        monkeypatch.setattr(candidates, name, value)
+    monkeypatch.setattr(candidates, "_FIRST_DATED", 1)
+    monkeypatch.setattr(candidates, "_TURNS_IN_A_SCAN", 3)
     monkeypatch.setattr(candidates, "_COMMON_SHARE", common_share)
     monkeypatch.setattr(messages, "MAX_CANDIDATES", most_candidates)
     for hours in ((3, 5, 7), (2, 4, 6), (-1, 1)):

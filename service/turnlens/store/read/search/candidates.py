@@ -20,8 +20,8 @@ _LAST_ID = 2**63 - 1
 _LARGEST_BATCH = 500
 _FIRST_DATED = 64  # How many candidates have their times read at first.
 _TURNS_IN_A_SCAN = 1500
-_TRIAL_TURNS = 3000  # After so many, a scan can tell whether the words are common.
-_COMMON_SHARE = 0.02  # Candidates for each turn.
+_MOST_SCANNED_TURNS = 25_000  # A filter may turn down most of what a scan finds.
+_COMMON_SHARE = 0.02  # Words count as common from so many candidates for each turn.
 
 
 class SearchRole(StrEnum):
@@ -144,7 +144,7 @@ async def _by_session(
     own rows are scanned first, a few sessions at a time, for as long as the words seem common.
     """
     turns = found = 0
-    while db.is_postgres and sessions and (turns < _TRIAL_TURNS or found >= turns * _COMMON_SHARE):
+    while db.is_postgres and sessions and turns < _MOST_SCANNED_TURNS and found >= turns * _COMMON_SHARE:
         group, group_turns = _next_to_scan(sessions)
         ids = await search_index.scan_sessions(db, phrases, [session_id for session_id, _, _ in group])
         for own in _split(ids, group):

@@ -70,7 +70,7 @@ def one_more_call(calls: int, subagents: int, subagent_calls: int) -> None:
                 time.sleep(0.5)
             measured = []
             for _ in range(7):
-                time.sleep(4 * whole.wall_s)  # The watcher rests after each round.
+                time.sleep(whole.wall_s)  # The watcher rests after each round.
                 before = client.post("/graphql", json=query).json()
                 cpu_s, written = cpu_seconds(server), _written(server)
                 started = time.monotonic()

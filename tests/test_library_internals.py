@@ -17,6 +17,7 @@ from tortoise.backends.asyncpg.client import AsyncpgDBClient, TransactionWrapper
 from tortoise.backends.base import executor
 from tortoise.backends.sqlite.client import SqliteClient
 from tortoise.context import TortoiseContext
+from tortoise.exceptions import IntegrityError
 
 from turnlens.analysis.pricing.price_list import parse_price_list
 from turnlens.api import strawberry_internals
@@ -116,6 +117,18 @@ async def test_tortoise_internals_frees_sqlite_after_a_failed_begin(tmp_path):
     with pytest.raises(Exception, match="unable to open"):
         await client._in_transaction().__aenter__()
     assert not client._lock.locked()
+
+
+async def test_tortoise_internals_runs_statements_on_the_drivers_thread(tmp_path):
+    client = tortoise_internals.RecoveringSqliteClient(str(tmp_path / "a.db"), connection_name="test")
+    await client.execute_script("CREATE TABLE t (n UNIQUE)")
+    try:
+        await tortoise_internals.execute_together(client, [("INSERT INTO t VALUES (?)", iter([[1], [2]]))])
+        assert len(await client.execute_query_dict("SELECT n FROM t")) == 2
+        with pytest.raises(IntegrityError):
+            await tortoise_internals.execute_together(client, [("INSERT INTO t VALUES (?)", [[1]])])
+    finally:
+        await client.close()
 
 
 def test_tortoise_internals_finds_the_parts_of_a_pooled_transaction():

@@ -96,6 +96,7 @@ FEES = Subject(SubjectKind.FEES, "fees")
 UNEXPLAINED = Subject(SubjectKind.UNEXPLAINED, "unexplained")
 NOT_ANALYSED = Subject(SubjectKind.UNEXPLAINED, "not analysed yet")
 
+KINDS_OF_OFFER = (SubjectKind.STARTUP, SubjectKind.MCP_SERVER)
 _SCHEMA_OF, _LISTING_OF = "tool schema: ", "skill listing: "
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.analysis.transcripts import Script, calls, sized
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.account import account
 from turnlens.analysis.views.prompts import MessageSize, Sizes
 from turnlens.transcript import (

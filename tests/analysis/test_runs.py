@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from turnlens.analysis import runs
+from turnlens import runs
 
 
 def random_runs(chance):

@@ -66,4 +66,4 @@ def test_a_report_loads_no_importer(folder, command):
 def test_finding_logs_loads_no_reader_of_another_agent(folder):
     loaded = loaded_by(folder, "import", folder / "logs")
     assert "turnlens.sources.codex.discovery" in loaded
-    assert loaded & {"genai_prices", *READERS, *GRAPHQL, *ELSEWHERE} <= {"turnlens.sources.claude_code.session"}
+    assert loaded & {"genai_prices", *READERS, *GRAPHQL, *ELSEWHERE} == set()

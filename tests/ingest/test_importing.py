@@ -8,7 +8,7 @@ import pytest
 from tests.builders import kun, opencode
 from tests.builders.claude_code import SessionLog, agent, tool, usage
 from tests.support.processes import workers_of
-from turnlens.ingest import importer, worker_pool
+from turnlens.ingest import importer, job
 from turnlens.sources.claude_code import ADAPTER
 
 IMPORT = """mutation($files: [Upload!]!, $ids: [String!]) { importFiles(files: $files, sessionIds: $ids) {
@@ -76,7 +76,7 @@ async def test_a_worker_ends_after_a_large_session_to_give_its_memory_back(lens,
     monkeypatch.setattr(importer, "_SMALL_IMPORT_BYTES", 0)
     await lens.add(session())
     assert len(workers_of(os.getpid())) == 1
-    monkeypatch.setattr(worker_pool, "_LARGE_SESSION_BYTES", 0)
+    monkeypatch.setattr(job, "LARGE_SESSION_BYTES", 0)
     assert (await lens.import_paths(lens.logs, force=True)).imported_count == 1
     assert workers_of(os.getpid()) == []
 

@@ -81,7 +81,7 @@ async def change_a_price(lens, logs):
         for turn in graph.turns:
             turn.cost, turn.rates = None, None
         account(graph)
-        await replace_graph(db, session.id, graph)
+        await replace_graph(db, session, graph)
 
     await lens.store.write(change)
 

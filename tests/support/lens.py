@@ -9,7 +9,7 @@ import httpx
 
 from turnlens.api.client import execute, open_service
 from turnlens.ingest.importer import ImportOptions
-from turnlens.ingest.job import Retention
+from turnlens.ingest.retention import Retention
 from turnlens.ingest.survey import survey_paths
 from turnlens.server.app import create_app
 
@@ -32,10 +32,13 @@ class Lens:
         transport = httpx.ASGITransport(create_app(service))
         self.http = httpx.AsyncClient(transport=transport, base_url="http://localhost")
 
-    async def import_paths(self, *paths, metadata_only=False, keep_secrets=False, **options):
-        options = ImportOptions(Retention(keep_secrets, metadata_only), **options)
+    async def import_paths(
+        self, *paths, metadata_only=False, keep_secrets=False, following=False, on_progress=lambda _: None, **options
+    ):
         with survey_paths(self.store.settings, paths, None) as survey:
-            return await self.service.importer.run(survey, survey.sessions, options)
+            followed = frozenset(session.task_id for session in survey.sessions if following)
+            options = ImportOptions(Retention(keep_secrets, metadata_only), following=followed, **options)
+            return await self.service.importer.run(survey, survey.sessions, options, on_progress)
 
     async def add(self, *logs, **options):
         """Write and import Claude Code logs, which must succeed."""

@@ -83,45 +83,46 @@ BEGIN IMMEDIATE;
     "edit_count" BIGINT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS "idx_weekly_subj_week_ca6389" ON "weekly_subjects" ("week");
-        ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "messages" ADD "pieces" JSON;
         ALTER TABLE "messages" ADD "is_startup" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "messages" ADD "arrived_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "messages" ADD "arrivals" JSON;
+        ALTER TABLE "messages" ADD "pieces" JSON;
         ALTER TABLE "sessions" ADD "startup_sizes" JSON;
-        ALTER TABLE "sessions" ADD "agent_cost" JSON;
-        ALTER TABLE "sessions" ADD "offered_skills" JSON;
-        ALTER TABLE "sessions" ADD "repository" TEXT;
-        ALTER TABLE "sessions" ADD "forked_from" TEXT;
-        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "subjects_digest" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "sessions" ADD "log_id" VARCHAR(500);
+        ALTER TABLE "sessions" ADD "analysis_version" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "sessions" ADD "offered_skills" JSON;
+        ALTER TABLE "sessions" ADD "repository" TEXT;
+        ALTER TABLE "sessions" ADD "rewrite_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "sessions" ADD "forked_from" TEXT;
         ALTER TABLE "sessions" ADD "agent_name" TEXT;
+        ALTER TABLE "sessions" ADD "agent_cost" JSON;
         ALTER TABLE "skill_events" ADD "body_share" REAL;
-        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
         ALTER TABLE "slices" ADD "uncounted_output_tokens" BIGINT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "missing_trace_count" INT;
+        ALTER TABLE "slices" ADD "long_context_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "no_usage_call_count" INT NOT NULL DEFAULT 0;
         ALTER TABLE "slices" ADD "estimated_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "slices" ADD "uncounted_output_cost" REAL;
         ALTER TABLE "store_state" ADD "priced_with" TEXT;
         ALTER TABLE "tool_calls" ADD "arguments_no" INT;
+        ALTER TABLE "tool_calls" ADD "action_is_logged" INT NOT NULL DEFAULT 0;
         ALTER TABLE "tool_calls" ADD "nested_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
         ALTER TABLE "tool_calls" ADD "parent_no" INT;
         ALTER TABLE "tool_calls" ADD "access" VARCHAR(32);
-        ALTER TABLE "tool_calls" ADD "subject_nos" JSON;
-        ALTER TABLE "tool_calls" ADD "action_is_logged" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "fallback_cost" REAL;
-        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
-        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
-        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
-        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
-        ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "effort" TEXT;
-        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "is_batch" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "output_in_remainder" INT NOT NULL DEFAULT 0;
         ALTER TABLE "turns" ADD "dropped_reasoning_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "nested_call_count" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "rebuild_place" VARCHAR(32);
+        ALTER TABLE "turns" ADD "startup_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "history_tokens" BIGINT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "long_context" INT NOT NULL DEFAULT 0;
+        ALTER TABLE "turns" ADD "rebuild_message_no" INT;
+        ALTER TABLE "turns" ADD "cache_miss_reason" TEXT;
+        ALTER TABLE "turns" ADD "fallback_cost" REAL;
         CREATE INDEX IF NOT EXISTS "idx_sessions_not_analysed" ON "sessions" ("id") WHERE analysis_version = 0;
         CREATE INDEX "idx_sessions_log_id_ab98fe" ON "sessions" ("log_id");
         CREATE INDEX "idx_turns_key_2ca9c2" ON "turns" ("key", "inherited");
@@ -134,53 +135,54 @@ async def downgrade(db: BaseDBAsyncClient) -> str:
         DROP INDEX IF EXISTS "idx_turns_key_2ca9c2";
         DROP INDEX IF EXISTS "idx_sessions_log_id_ab98fe";
         DROP INDEX IF EXISTS "idx_sessions_not_analysed";
-        ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
-        ALTER TABLE "messages" DROP COLUMN "pieces";
         ALTER TABLE "messages" DROP COLUMN "is_startup";
+        ALTER TABLE "messages" DROP COLUMN "arrived_tokens";
         ALTER TABLE "messages" DROP COLUMN "arrivals";
+        ALTER TABLE "messages" DROP COLUMN "pieces";
         ALTER TABLE "sessions" DROP COLUMN "startup_sizes";
-        ALTER TABLE "sessions" DROP COLUMN "agent_cost";
-        ALTER TABLE "sessions" DROP COLUMN "offered_skills";
-        ALTER TABLE "sessions" DROP COLUMN "repository";
-        ALTER TABLE "sessions" DROP COLUMN "forked_from";
-        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
         ALTER TABLE "sessions" DROP COLUMN "subjects_digest";
         ALTER TABLE "sessions" DROP COLUMN "log_id";
+        ALTER TABLE "sessions" DROP COLUMN "analysis_version";
+        ALTER TABLE "sessions" DROP COLUMN "offered_skills";
+        ALTER TABLE "sessions" DROP COLUMN "repository";
+        ALTER TABLE "sessions" DROP COLUMN "rewrite_count";
+        ALTER TABLE "sessions" DROP COLUMN "forked_from";
         ALTER TABLE "sessions" DROP COLUMN "agent_name";
+        ALTER TABLE "sessions" DROP COLUMN "agent_cost";
         ALTER TABLE "skill_events" DROP COLUMN "body_share";
-        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
-        ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
-        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
         ALTER TABLE "slices" DROP COLUMN "uncounted_output_tokens";
         ALTER TABLE "slices" DROP COLUMN "missing_trace_count";
+        ALTER TABLE "slices" DROP COLUMN "long_context_call_count";
+        ALTER TABLE "slices" DROP COLUMN "no_usage_call_count";
         ALTER TABLE "slices" DROP COLUMN "estimated_call_count";
+        ALTER TABLE "slices" DROP COLUMN "uncounted_output_cost";
         ALTER TABLE "store_state" DROP COLUMN "priced_with";
         ALTER TABLE "tool_calls" DROP COLUMN "arguments_no";
+        ALTER TABLE "tool_calls" DROP COLUMN "action_is_logged";
         ALTER TABLE "tool_calls" DROP COLUMN "nested_count";
+        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
         ALTER TABLE "tool_calls" DROP COLUMN "parent_no";
         ALTER TABLE "tool_calls" DROP COLUMN "access";
-        ALTER TABLE "tool_calls" DROP COLUMN "subject_nos";
-        ALTER TABLE "tool_calls" DROP COLUMN "action_is_logged";
-        ALTER TABLE "turns" DROP COLUMN "fallback_cost";
-        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
-        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
-        ALTER TABLE "turns" DROP COLUMN "history_tokens";
-        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
-        ALTER TABLE "turns" DROP COLUMN "is_batch";
-        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
-        ALTER TABLE "turns" DROP COLUMN "long_context";
         ALTER TABLE "turns" DROP COLUMN "effort";
-        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
+        ALTER TABLE "turns" DROP COLUMN "is_batch";
+        ALTER TABLE "turns" DROP COLUMN "output_in_remainder";
         ALTER TABLE "turns" DROP COLUMN "dropped_reasoning_tokens";
-        DROP TABLE IF EXISTS "deletions";
-        DROP TABLE IF EXISTS "weekly_subjects";
+        ALTER TABLE "turns" DROP COLUMN "nested_call_count";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_place";
+        ALTER TABLE "turns" DROP COLUMN "startup_tokens";
+        ALTER TABLE "turns" DROP COLUMN "history_tokens";
+        ALTER TABLE "turns" DROP COLUMN "long_context";
+        ALTER TABLE "turns" DROP COLUMN "rebuild_message_no";
+        ALTER TABLE "turns" DROP COLUMN "cache_miss_reason";
+        ALTER TABLE "turns" DROP COLUMN "fallback_cost";
         DROP TABLE IF EXISTS "weeks";
+        DROP TABLE IF EXISTS "weekly_subjects";
         DROP TABLE IF EXISTS "buckets";
-        DROP TABLE IF EXISTS "subject_costs";
+        DROP TABLE IF EXISTS "deletions";
+        DROP TABLE IF EXISTS "tool_sums";
         DROP TABLE IF EXISTS "log_contents";
         DROP TABLE IF EXISTS "subjects";
-        DROP TABLE IF EXISTS "tool_sums";
+        DROP TABLE IF EXISTS "subject_costs";
         CREATE INDEX "idx_turns_key_29149f" ON "turns" ("key");"""
 
 
@@ -237,68 +239,68 @@ MODELS_STATE = (
     "Lu33/3r1PQoNH+TdCY2D9gJOSMKhuQruuyg9O9LXDk2mQkVq1JoCx3gcivid87liRhIeFV"
     "CwxIZNhkZgvBBZjdFgqZNc/dLFNqNGGpKQbPuYdsQ8dE8NClrfkU6GPYIo4UUT0yF4NSsi"
     "KEdlJrgDByHR5GXWS6kbNSEhNQE9EWDJn3aaWWTqnIBDMtmXbmW7BR+H6Gpt6WWWtn3ZpX"
-    "i4T3StaYZ1z4uIJaQDRg/A0YInO9kYHLoI1EIXgLYU5zUoYR8TQxrLc7qlq1sOiK7u+Knh"
-    "N5pyawpJGg8GMWC3pEfonDFQlZlcUPN9G3ALd/G4qKxt/tec+iHJzHXkOhcgEoF+whOWiu"
-    "Nf8XjUDWew2CjMMZFzTjkuXGuuF20pso5B3O+5SpxVCQNJpBeG+ikHc47yuXGvQosolC3n"
-    "15X2e8wKmvAZF9j/NILvQmR/e7Ap1HNmHIPJz5nOUJSNVsAMi2zzxPtOMiV+zC5nkDhsfA"
-    "HtSrLw2zITcAnOhwtrd5sk267fVLtghslrpP3Z5W8i7gpNEEPffCPYcMk9PbeBn6VMY1gM"
-    "+d2IdIZSmyUBe5gLXAbgOxNpK/cuG3t1RoZ4SOTASJoYtEOezRERvcCR47wB9mdV0HPJsW"
-    "AEdptgYKJ74//wsidIcr0NSvY3Dyn2dlvE962bi5Vz8jW7GexoBLZ72eMqye3vfuCG8XCB"
-    "avO2nz0V41Z/huY6emPA6ehIFtqY/HrdZVK046zNpzAJqoUZwZHrtOC5M61tCgmHfU9F6D"
-    "MG4F0O9RsOmUCsiErkHGcCR79KpORRRRaYqDc83mGspvOp8Yy8PMZh5FhRAe8c0t4IiiOr"
-    "HexyOTADacPZoBOOHxEsZqDYGEWgiVytIwGHuOCjVNGNap6VGnZlOLA2pV13FoWAMMa13Y"
-    "x5Zl4q4L1ACOSG0MXfgKe9UOqmJWB7rQkNkmahTHI0MH+XhEy2Kc7H5RymJazCvHRe8I5T"
-    "oIWe/H+qk4vhIWUZvPq7p36XR36VHo6Hqkjq4vBRG56ZjVJYIaCK1AXysQEzOHXBg3xQjN"
-    "XjKHGdgGIvseJVbSrMi9itG2kWPy/w6scHiR+0qhA0UxeItBUCK5DjjzkoQJjWuw/0lMNK"
-    "Oh4jT2EoYRjj+NPcWhu3vQPeTRxqNADiKQZ7O9ZdJ4BIrFXyzYOeGIx8VYtP84PtVVnzIw"
-    "s20YcmsqoJjMVzESUHa7QOTXWGF7QUU4URzFnjxbH4B8G/gu0kywiHqSbUEj0wambwlLfH"
-    "k2YpFl46Y/F0swvy0UMuuMKgSbbF0kMmxj2K+HigmKHGMToAfRwJOCqXFwHdzCIbsOdv2O"
-    "tNvYMVE8uHdhRSb9ql4FHmBohuOxUY9jo1sm5NpFBs4x6WLxJ+D9E6iTCd7RmLBjksXBNP"
-    "7m63vpfBN6TDQPPOXXJGm3MFT1dKAoBm8xUJmzeTmrvTakNvi5l4I7mM5JudrokCn1o9eC"
-    "RnargEQmZRlYomY4fB9qQY8oNuWAzoQygyfV5Xp9vQnWJ+B03rgQSk6UNt0j8M3xkHMneu"
-    "C1scMkeG9qfQJuTy3b01PJUcmVEGw5KtW9S2eOSs4FDaUeWw7clahy8XlGgxL0jQz4Ig1K"
-    "6GXA0oCnNBB88SS4uadiGZSBScGETlkqg8kyKLK4NIYDll8GixmLZsGc3FG5GihkkKu/Ah"
-    "3tIZ9ctOQ63KceON3mseTa7Lm22LNoBL1n5kxH98HnFoW7Lu+VJaU0lqF64WJi4N9VQ6CF"
-    "xCoC/asIrAMsFiwH9X9qwTCX5rySTVdl6t8ou8u2nDdHuBf11djSjMP800eaf1pNgjtqaj"
-    "m8u2VCBcT103v9rJgE1Y9qgsbE/sEOIO7U9+gyai9fWY0fRamRYxevVKZzTNMIWPB2i0GS"
-    "e5BcpIUEF+bagtCe7m9PY0rPUVN6PI5+T+Wk96xtCxLHnhECbSQKwf/o3SOsFANKd4c8Ep"
-    "9oUoKhpLt49WQWud3JLY0ZPAGzCUJesZbTQ9dyooIBmzxuENhc7Tz7e62Om9ynzn1PnPGw"
-    "+ZEeNoMPmfFw2U8EeAg6yPkcS0NBldZmOTe1rt9RP7+FxdO6/qd10FriWEX8PB3en9WP4A"
-    "1JEovdUb/tNDw2qeZoejxS0wMbih68LIHmJysmCYtC6NzuYsdE8cAmXmlEGIMf7TW9apAx"
-    "MY/dcs+A200Yed89yQYwCvPt6JEZZbkX6L6viRrDqejRef5aHsvHhqns0A81DKbmmZxPUr"
-    "0fTOk2MEiqoZmiYPGUAvtT1jFIqinrQZaZ4tAk6Bbs3LMYD1edlgjd5QM0SRsYnKSG8J+q"
-    "sxiM1zYMqTVasSL3aCjexI2I2aFrfaSxB/t1FHLvyz32cn9oCWDX5oE9TutNhl99xRYUp7"
-    "3vtMfOzUPH7XN44+YGaBRHdkMH2M2jLJRU3Jv6gjpiGhuoMRzhDc37tiK5yaG1Y8bXcDjp"
-    "/VpnyzDTNTnoAkJ+G4fke5C/tlE86O8iUfN4tcddp3PD4qqbMAyuhgVXN9RPFFFpIN/uMt"
-    "sixjDjj+0uI1G58WcyTPh0Ct64muAPvH+Fxo4Ntm89oeC9T8XcEbu3vnu5M3RPFnOM3Huk"
-    "kXtfCn1gbtgJuURQA+Fpi+9pC+7+cff/iHj3qgR9SsWfT9RTqrsUFgJeAqGDQ3ZP0TFxog"
-    "SjZ+JktfchPBOVJ9kw5e1rZAOES+R5pYIVIrVtJde3Lp37SF28++h7yH9WKctbR/uvuK88"
-    "yX2lZ+rSIFlLY5UGlgJ4yIg5zGk6bjJk+V0AzDZByKtxzkYzkk4pmNsuEPk17R55AkrFq8"
-    "aP4mDv2C4vrL1yRHLnVJbNBEFrWROEGsF0kCEo8clraOLQ6eJ9kMTnWUK9JNBCogz8ZZAx"
-    "cITCFoRx9f3j6os05qnBBNlR4r4CIdX9qcackYEJr5rZV8HBIFPFDEaTxRan4OW9NSCRYU"
-    "eyu1fbbxMW097rc3dVfMVr8ragOHtNqdp3TM09ny4MBiQybCreUIiMS9BJUg0yBk/ssY87"
-    "EsVEGi3BGddNHG4JvWMh2Vw7fsPKLLuj8Ox3+zNQLr5yYanuRO8T/dRGjkmxDywEXuS+Uu"
-    "hAUQzeYhCUSJ7qUDK/aMAuGvWSfzxgNKNh2RLJRxhGOP409hTHQh9j7SGPNh4FchCBPJvt"
-    "LZPGI1As3mLJBJ9nfit5B4qLh3/iVU4SLyG0kSiDPW3aMuF4QUU44YUpmsPpObE+A70okM"
-    "7MQtBIHyHvsc1wPAR/It57bxlOSB7NoP7EGgxT+Hf/ACotohtGzYn+iqZk6D56qPUEJH83"
-    "+Qs6CSUlIprZnAcutWNCo3XqrXBWpT/gKXYtHCbY9UiwU98l0ZlbcLY7SOS7B9/wvFFktz"
-    "+7mWARDSUvRATzUrZw6Krs4arkZTJzmtOvpuXSZai0oWih7LZQNotbyVq4UF+SGyr4OZ3E"
-    "tkfg3sg/hNhfHCiHw8shE/yepiSFqX8zGheB3YtARLJcF28BN3vrAJHt3WzrUEBgj5c6ZE"
-    "Tq5XBBg0uZ0zmM0wYGSTUcZZVvAJypTRDSavLa0XvGC+mRZmCCIsWmPKW1kezjfTCAR8Tx"
-    "wBZd2UCryLwE0cWeeyLCwOTPmMy5WHqR38Ui+SDyY8GzTGmR/eL8XE9BgQADLicFS/zWhC"
-    "4Wl4R95aC26oLAHRZmOJ6r9zhXr6iLSAFL/+kAcZu/e5tfkZYlBHaO1QEi2/3Z9qo0YwaP"
-    "SMUfLgOWzjP99QthmNIOrd3Cobruoa71L8bHWGniRjSLBzZUyrq0XeodVf0rwBgU9hDVil"
-    "vB7PfMGC1nJ7yOQc49Gpll1FRgxk74BoBs+7Ttm+o3BNC9RSDfcL7p7S0Xhs2lne8tAvn2"
-    "acmiU7zmTMr1cRWEeiMYpQCXwi1LmZx5SKADRPZ9dHzERQzsSNwAjaKe7PC0y0y9AQUT34"
-    "DhhPdYZHVJK9AaWwGQbY8ldh3ilnJTnJZjdW3hkHtP7tNctzedE2FoiLGD/iYU1byHCPRH"
-    "qA8yhqo7mlw2UDj1PZZXxQyo1fkGgE3O/Zuci8J08usgvTCe+CLnkMbyufZU5CDe6xjkHs"
-    "b9r5cn0a/uF0rvLP3qqluXrn51CzWoX7+6i+tADw4WMy5pIKmUOlw2IIIGJI5pHBRZwNLg"
-    "Nz0oWSqLYfIvGuXytycXLZnt9SDsr37SPih7HzyZk3kGE8AGgrns3q5A3ewH1Lx0A0A7/7"
-    "w6l/5SqstPK23pWBIaY3auDTUF3GuVsEsGNfdJqwy75tbTAMZ/hcC+pd7ZB6vfXAjuX9oC"
-    "4sq518rZ5R7b6h0k6LGaplDN3sTh7PZXMKttl0+1qQ4UxbB3lhk4maANxLjUHnGpLL2lQv"
-    "iU9uogke8efBdpIX3YbuGQ6/5c++UNt6AYee2rz9dU7rG62p6Ai6y3ULDm3TEVj1/98NNI"
-    "BT7raV06S7wUfhuJQvBX+PZ2f04tP9Zef8P3Iop9+G/iUAB7CMBfBCiEAwmBxiz3EUEThw"
-    "IACeBE3H7XVLBodmFw9q3vXLpcfGQ75mQ8e4/FrbdnarvdYXdPhTTm69mdFzXICP0XVy9f"
-    "9nBgqFFWD0Z5r2V+Z4ZwFjvD6+EjZPfZ06c92FWjrOyW94wx612G7dGMNchewYynxvboox"
-    "n/+H+GTfEw"
+    "i4T3IXzlT4Cb3x3cuQexH257Ps+48HGutYBoEvqbhETmemsIl0EbiULwFsKc5qQMzOJpYr"
+    "BgdtQJa2HRud/fuT8n8k5NYEkjQeEHVxb0iDw9hyu7smo0EG7imQGBFG0oKhp/R/I9i3Jw"
+    "ZYAaCpULQLlgV85Bs9f5v2gE2g/VIMi4z34o45LlxkrsdtKbKOQdzvuUqcVQkDSaQXhvop"
+    "B3OO8rJyX0cLeJQt59eV/nEMGprwGRfY8TXi70Jkd3EAOd8DZhyDyc+ZzlCUjVbADIts88"
+    "T7QrKFfswuZ5A4YH6x7Uqy8NsyE3AJzocLa3mcdNuu0VYbYIbD+7TyWkVjo04KTRBEUv0j"
+    "bwUG/jZehTa9gAPndiHyI5qMhCXTYE1lS8DcRqU/7Khd/eUqGdETrWEySGLhLlsEePcZ0U"
+    "AeJ/i8DVdZ/VdR1CbloAHMXuGiic+P78L4jQPcNAU7+Owcl/nrUGP+ll4+Ze/Yxs5Y8aAy"
+    "6dFZDKRAWqx2Jb6kdah2j4/m2npjwOntaCjb6Px63WVStOOszasyqaqFGcGR678g2TOtbQ"
+    "oJh3VElfgzBuBdBBU7DplArIhK5BxnAke/Q6WUUUUWmKg3PN5hrKbzqfGMvDzGYeRYUQHv"
+    "HNLeCIojqxgsojkwC28D2aATjh8RLGag2BhFoIlcrSMBh7jpo/TRhW/ulR+WdT3QRqVddx"
+    "aFgDDGtdKsmWZeKutNQAjkhtDF1KDLv/DqpiVge60JDZJmoUxyNDB/l4RMtinOx+UcpiWs"
+    "wrx0XvCOU6CFnvx/qpOL4SFlGbz6u6d+l0d+lR6Oh6pI6uLwURuemY1SWCGgitQF8rEBMz"
+    "h1wYN+UdzV4yhxnYBiL7Hh2G06zIvcr7tpFj8v8OrHB4kftKoQNFMXiLQVAiuQ4485KECY"
+    "1rsP9JTDSjoeI09hKGEY4/jT3FsapT5i+PNh4FchCBPJvtLZPGI1As/mLBXhRHPC7GNgjH"
+    "8amuOr+BmW3DkFtTAcVkvoqRgLLbBSK/xprlCyrCieIo9uTZ+gDk28B3kWaCRdSTbAsamT"
+    "YwfUtY4suzEYssGzf9uVh61GxuoJBZZ1Qh2GTrIpFhG8N+XWlMUOQY2yo9iAaeFEyNg+vg"
+    "Fg7ZdbDrd6Tdxo6J4sG9Cysy6Vf1KvAAQzMcj416HBvdMiHXLjJwjkkXiz8B759AnUzwjs"
+    "aEHZMsDqbxN1/fS+eb0GOieeApvyZJu4WhqqcDRTF4i4HKnM3LWe21IbXBz70U3MF0TsrV"
+    "RodMqR+9FjSyWwUkMinLwBI1w+H7UAt6RLEpB3QmlBk8qS7X6+tNsD4Bp/PGhVByorTpHo"
+    "FvjoecO9EDr40dJsF7U+sTcHtq2Z6eSo5KroRgy1Gp7l06c1RyLmgo9dhy4K5ElYvPMxqU"
+    "oG9kwBdpUEIvA5YGPKWB4Isnwc09FcugDEwKJnTKUhlMlkGRxaUxHLD8MljMWDQL5uSOyt"
+    "VAIYNc/RXoaA/55KIl1+E+9cDpNo8l12bPtcWeRSPoPTNnOroPPrco3HV5rywppbEM1QsX"
+    "EwP/rhoCLSRWEehfRWAdYLFgOaj/UwuGuTTnlWy6KlP/RtldtuW8OcK9qK/GlmYc5p8+0v"
+    "zTahLcUVPL4d0tEyogrp/e62fFJKh+VBM0JvYPdgBxp75Hl1F7+cpq/ChKjRy7eKUynWOa"
+    "RsCCt1sMktyD5CItJLgw1xaE9nR/expTeo6a0uNx9HsqJ71nbVuQOPaMEGgjUQj+R+8eYa"
+    "UYULo75JH4RJMSDCXdxasns8jtTm5pzOAJmE0Q8oq1nB66lhMVDNjkcYPA5mrn2d9rddzk"
+    "PnXue+KMh82P9LAZfMiMh8t+IsBD0EHO51gaCqq0Nsu5qXX9jvr5LSye1vU/rYPWEscq4u"
+    "fp8P6sfgRvSJJY7I76bafhsUk1R9PjkZoe2FD04GUJND9ZMUlYFELndhc7JooHNvFKI8IY"
+    "/Giv6VWDjIl57JZ7Btxuwsj77kk2gFGYb0ePzCjLvUD3fU3UGE5Fj87z1/JYPjZMZYd+qG"
+    "EwNc/kfJLq/WBKt4FBUg3NFAWLpxTYn7KOQVJNWQ+yzBSHJkG3YOeexXi46rRE6C4foEna"
+    "wOAkNYT/VJ3FYLy2YUit0YoVuUdD8SZuRMwOXesjjT3Yr6OQe1/usZf7Q0sAuzYP7HFabz"
+    "L86iu2oDjtfac9dm4eOm6fwxs3N0CjOLIbOsBuHmWhpOLe1BfUEdPYQI3hCG9o3rcVyU0O"
+    "rR0zvobDSe/XOluGma7JQRcQ8ts4JN+D/LWN4kF/F4max6s97jqdGxZX3YRhcDUsuLqhfq"
+    "KISgP5dpfZFjGGGX9sdxmJyo0/k2HCp1PwxtUEf+D9KzR2bLB96wkF730q5o7YvfXdy52h"
+    "e7KYY+TeI43c+1LoA3PDTsglghoIT1t8T1tw94+7/0fEu1cl6FMq/nyinlLdpbAQ8BIIHR"
+    "yye4qOiRMlGD0TJ6u9D+GZqDzJhilvXyMbIFwizysVrBCpbSu5vnXp3Efq4t1H30P+s0pZ"
+    "3jraf8V95UnuKz1TlwbJWhqrNLAUwENGzGFO03GTIcvvAmC2CUJejXM2mpF0SsHcdoHIr2"
+    "n3yBNQKl41fhQHe8d2eWHtlSOSO6eybCYIWsuaINQIpoMMQYlPXkMTh04X74MkPs8S6iWB"
+    "FhJl4C+DjIEjFLYgjKvvH1dfpDFPDSbIjhL3FQip7k815owMTHjVzL4KDgaZKmYwmiy2OA"
+    "Uv760BiQw7kt292n6bsJj2Xp+7q+IrXpO3BcXZa0rVvmNq7vl0YTAgkWFT8YZCZFyCTpJq"
+    "kDF4Yo993JEoJtJoCc64buJwS+gdC8nm2vEbVmbZHYVnv9ufgXLxlQtLdSd6n+inNnJMin"
+    "1gIfAi95VCB4pi8BaDoETyVIeS+UUDdtGol/zjAaMZDcuWSD7CMMLxp7GnOBb6GGsPebTx"
+    "KJCDCOTZbG+ZNB6BYvEWSyb4PPNbyTtQXDz8E69ykngJoY1EGexp05YJxwsqwgkvTNEcTs"
+    "+J9RnoRYF0ZhaCRvoIeY9thuMh+BPx3nvLcELyaAb1J9ZgmMK/+wdQaRHdMGpO9Fc0JUP3"
+    "0UOtJyD5u8lf0EkoKRHRzOY8cKkdExqtU2+Fsyr9AU+xa+Ewwa5Hgp36LonO3IKz3UEi3z"
+    "34hueNIrv92c0Ei2goeSEimJeyhUNXZQ9XJS+TmdOcfjUtly5DpQ1FC2W3hbJZ3ErWwoX6"
+    "ktxQwc/pJLY9AvdG/iHE/uJAORxeDpng9zQlKUz9m9G4COxeBCKS5bp4C7jZWweIbO9mW4"
+    "cCAnu81CEjUi+HCxpcypzOYZw2MEiq4SirfAPgTG2CkFaT147eM15IjzQDExQpNuUprY1k"
+    "H++DATwijge26MoGWkXmJYgu9twTEQYmf8ZkzsXSi/wuFskHkR8LnmVKi+wX5+d6CgoEGH"
+    "A5KVjityZ0sbgk7CsHtVUXBO6wMMPxXL3HuXpFXUQKWPpPB4jb/N3b/Iq0LCGwc6wOENnu"
+    "z7ZXpRkzeEQq/nAZsHSe6a9fCMOUdmjtFg7VdQ91rX8xPsZKEzeiWTywoVLWpe1S76jqXw"
+    "HGoLCHqFbcCma/Z8ZoOTvhdQxy7tHILKOmAjN2wjcAZNunbd9UvyGA7i0C+YbzTW9vuTBs"
+    "Lu18bxHIt09LFp3iNWdSro+rINQbwSgFuBRuWcrkzEMCHSCy76PjIy5iYEfiBmgU9WSHp1"
+    "1m6g0omPgGDCe8xyKrS1qB1tgKgGx7LLHrELeUm+K0HKtrC4fce3Kf5rq96ZwIQ0OMHfQ3"
+    "oajmPUSgP0J9kDFU3dHksoHCqe+xvCpmQK3ONwBscu7f5FwUppNfB+mF8cQXOYc0ls+1py"
+    "IH8V7HIPcw7n+9PIl+db9QemfpV1fdunT1q1uoQf361V1cB3pwsJhxSQNJpdThsgERNCBx"
+    "TOOgyAKWBr/pQclSWQyTf9Eol789uWjJbK8HYX/1k/ZB2fvgyZzMM5gANhDMZfd2BepmP6"
+    "DmpRsA2vnn1bn0l1JdflppS8eS0Bizc22oKeBeq4RdMqi5T1pl2DW3ngYw/isE9i31zj5Y"
+    "/eZCcP/SFhBXzr1Wzi732FbvIEGP1TSFavYmDme3v4JZbbt8qk11oCiGvbPMwMkEbSDGpf"
+    "aIS2XpLRXCp7RXB4l89+C7SAvpw3YLh1z359ovb7gFxchrX32+pnKP1dX2BFxkvYWCNe+O"
+    "qXj86oefRirwWU/r0lnipfDbSBSCv8K3t/tzavmx9vobvhdR7MN/E4cC2EMA/iJAIRxICD"
+    "RmuY8ImjgUAEgAJ+L2u6aCRbMLg7NvfefS5eIj2zEn49l7LG69PVPb7Q67eyqkMV/P7ryo"
+    "QUbov7h6+bKHA0ONsnowynst8zszhLPYGV4PHyG7z54+7cGuGmVlt7xnjFnvMmyPZqxB9g"
+    "pmPDW2Rx/N+Mf/A1xhXME="
 )

@@ -6,13 +6,16 @@ It reads only the graph's records, so the store runs it again when either change
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from itertools import compress
+from operator import attrgetter, ne
+from typing import NamedTuple
 
 from turnlens.analysis.certainty import lacks_trace
 from turnlens.analysis.graph import BridgeRecord, Json, SessionGraph, SliceRecord, Status, TurnRecord
-from turnlens.analysis.profile.carrying import bills_of, charge_messages
-from turnlens.analysis.profile.pieces import UNTYPED_SUBAGENT
+from turnlens.analysis.profile.carrying import CallBill, bills_of, charge_messages
 from turnlens.analysis.profile.rebuilds import find_rebuilds
-from turnlens.analysis.profile.subject_costs import Place, add_up_subjects
+from turnlens.analysis.profile.subject_costs import Place, SubjectSums, add_up_subjects
+from turnlens.analysis.profile.subject_table import UNTYPED_SUBAGENT
 from turnlens.analysis.timing import time_executions
 from turnlens.analysis.tool_sums import add_up_tools
 from turnlens.analysis.totals import Totals, add_up, without_defaults
@@ -27,21 +30,43 @@ _ENDINGS = {
 }
 
 
-def account(graph: SessionGraph) -> None:
+class Accounts(NamedTuple):
+    """What `account` worked out, for it to reuse when the session has grown."""
+
+    terms: list[object]  # For each turn, what its bill depends on apart from its messages.
+    bills: list[CallBill]
+    subject_sums: SubjectSums
+
+
+_NO_ACCOUNTS = Accounts([], [], SubjectSums({}, []))
+_terms_of = attrgetter("inherited", "cost", "rates", "startup_tokens", "history_tokens", "skill_use_count")
+
+
+def account(graph: SessionGraph, earlier: Accounts | None = None, unchanged_count: int = 0) -> Accounts:
+    """`earlier` is what this gave before the session grew, since when that many turns kept their messages and sizes."""
     pays_remainder = _settle_remainders(graph)
     for call in graph.tool_calls:
         call.inherited = graph.turns[call.turn_no].inherited
     for event in graph.skill_events:
         event.inherited = graph.turns[event.turn_no].inherited
     find_rebuilds(graph)
-    bills = list(bills_of(graph))
-    charge_messages(graph, bills)
     time_executions(graph)
-    turn_nos = graph.turn_numbers()
-    places = places_of(graph)
+    turn_nos, places = graph.turn_numbers(), places_of(graph)
+
+    earlier = earlier or _NO_ACCOUNTS
+    terms: list[object] = list(zip(map(_terms_of, graph.turns), places, strict=True))
+    first_no = next(compress(range(unchanged_count), map(ne, terms, earlier.terms)), unchanged_count)
+    bills = [*(bill for bill in earlier.bills if bill.turn_no < first_no), *bills_of(graph, first_no)]
+    charge_messages(graph, bills)
+    subject_sums = earlier.subject_sums.before(first_no)
     if graph.session.analysis_version:
-        add_up_subjects(graph, bills, places)
+        subject_sums = add_up_subjects(graph, bills, places, subject_sums)
         graph.tool_sums = add_up_tools(graph.tool_calls, QUARTER_MS)
+    _add_up_totals(graph, turn_nos, places, pays_remainder)
+    return Accounts(terms, bills, subject_sums)
+
+
+def _add_up_totals(graph: SessionGraph, turn_nos: list[list[int]], places: list[Place], pays_remainder: bool) -> None:
     graph.slices = []
     for no in range(len(graph.executions)):
         _total_execution(graph, no, turn_nos[no], places, pays_remainder)
@@ -142,11 +167,11 @@ def _total_execution(
 
 def _models(turns: list[TurnRecord]) -> list[str]:
     """The models that were called, the one that did most of the conversation first."""
-    calls: Counter[str] = Counter()
-    for turn in turns:
-        if turn.model:
-            calls[turn.model] += turn.purpose == CallPurpose.CONVERSATION
-    return [model for model, _ in calls.most_common()]
+    calls = dict.fromkeys([turn.model for turn in turns if turn.model], 0)
+    for (model, purpose), count in Counter(map(attrgetter("model", "purpose"), turns)).items():
+        if model and purpose == CallPurpose.CONVERSATION:
+            calls[model] = count
+    return sorted(calls, key=calls.__getitem__, reverse=True)
 
 
 def _status(turns: list[TurnRecord]) -> Status:

@@ -191,9 +191,8 @@ class TurnRecord:
     def tool_call_nos(self) -> range:
         return range(self.first_tool_call_no, self.first_tool_call_no + self.tool_call_count)
 
-    def nested_call_nos(self) -> range:
-        first = self.first_tool_call_no + self.tool_call_count
-        return range(first, first + self.nested_call_count)
+    def all_tool_call_nos(self) -> range:
+        return range(self.first_tool_call_no, self.first_tool_call_no + self.tool_call_count + self.nested_call_count)
 
 
 @dataclass(slots=True)
@@ -209,7 +208,6 @@ class ToolCallRecord:
     error_kind: Choice | None
     exit_code: int | None
     args_preview: str
-    result_preview: str | None
     result_no: int | None
     started_at: int | None
     ended_at: int | None
@@ -225,6 +223,7 @@ class ToolCallRecord:
     action_is_logged: bool = False  # Other records told what it acts on, which its arguments do not.
     result_tokens: int | None = None
     carrying_cost: float | None = None
+    result_preview: str | None = None  # Only release 0.1.0 stored this copy of its result's `preview`.
 
 
 @dataclass(slots=True)

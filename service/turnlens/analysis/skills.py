@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.graph import SessionGraph, SkillEventRecord, TurnRecord
 from turnlens.analysis.profile.steps import growth_of
 from turnlens.transcript import CallPurpose, Category, SkillEventType, SkillTrigger, TurnKind

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.graph import SessionGraph, TurnRecord
 
 Spans = list[tuple[int, int]]
@@ -20,9 +20,11 @@ def time_executions(graph: SessionGraph) -> None:
     subagents: list[Spans] = [[] for _ in graph.executions]
 
     def note(spans: list[Spans], execution_no: int, start: int | None, end: int | None) -> None:
-        moments[execution_no] += [moment for moment in (start, end) if moment is not None]
         if start is not None and end is not None:
             spans[execution_no].append((start, end))
+            moments[execution_no] += start, end
+        elif (moment := end if start is None else start) is not None:
+            moments[execution_no].append(moment)
 
     own = [turn for turn in graph.turns if not turn.inherited]
     turns: list[list[TurnRecord]] = [[] for _ in graph.executions]
@@ -46,18 +48,20 @@ def time_executions(graph: SessionGraph) -> None:
         execution.start_time, execution.end_time = min(moments[no]), max(moments[no])
         execution.duration_ms = execution.end_time - execution.start_time
         model_ms = runs.length(runs.union(model[no]))
-        working_ms = runs.length(runs.union(model[no] + tools[no]))
-        busy = runs.union(model[no] + tools[no] + subagents[no])
-        busy_ms = runs.length(busy)
-        untimed = _untimed_stretches(turns[no], execution.start_time, execution.end_time)
-        unknown_ms = runs.length(runs.union([*busy, *untimed])) - busy_ms
+        working = runs.union(model[no] + tools[no])
+        busy = runs.union([*working, *subagents[no]]) if subagents[no] else working
+        working_ms, busy_ms = runs.length(working), runs.length(busy)
+        untimed_count, unknown_ms = sum(map(_is_untimed, turns[no])), 0
+        if untimed_count:
+            untimed = _untimed_stretches(turns[no], execution.start_time, execution.end_time)
+            unknown_ms = runs.length(runs.union([*busy, *untimed])) - busy_ms
         execution.time = {
             "model_ms": model_ms,
             "tool_ms": working_ms - model_ms,
             "subagent_ms": busy_ms - working_ms,
             "idle_ms": execution.duration_ms - busy_ms - unknown_ms,
             "unknown_ms": unknown_ms,
-            "untimed_call_count": sum(map(_is_untimed, turns[no])),
+            "untimed_call_count": untimed_count,
         }
         if execution.parent_no is not None:
             moments[execution.parent_no] += [execution.start_time, execution.end_time]

@@ -82,20 +82,19 @@ class Totals:
             self.first_token_ms += turn.time_to_first_token_ms
             self.first_token_count += 1
         lacks_output = turn.output_is_lower_bound and not (turn.output_in_remainder and pays_remainder)
-        is_only_output = turn.purpose == CallPurpose.REMAINDER and not turn.prompt_tokens  # Of calls counted already.
+        is_only_output = not turn.prompt_tokens and turn.purpose == CallPurpose.REMAINDER  # Of calls counted already.
         if turn.kind == TurnKind.MODEL_CALL and not is_only_output:
-            coverage = coverage_of(turn)
-            self._add_coverage(coverage if lacks_output else coverage._replace(placeholder_output=0))
+            self._add_coverage(coverage_of(turn), lacks_output)
         if turn.prompt_tokens is not None:
             self._add_usage(turn)
         if lacks_output:
             self._add_uncounted_output(turn, message_tokens)
 
-    def _add_coverage(self, call: Coverage) -> None:
+    def _add_coverage(self, call: Coverage, lacks_output: bool) -> None:
         self.llm_call_count += call.with_usage
         self.unpriced_call_count += call.unpriced
         self.estimated_call_count += call.estimated
-        self.lower_bound_call_count += call.placeholder_output
+        self.lower_bound_call_count += call.placeholder_output if lacks_output else 0
         self.no_usage_call_count += call.without_usage
 
     def _add_uncounted_output(self, turn: TurnRecord, message_tokens: int) -> None:

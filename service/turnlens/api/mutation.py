@@ -15,9 +15,9 @@ from turnlens.api.types.imports import ImportReceipt, Preview, UploadPreview
 from turnlens.api.types.log_places import SessionListing, log_places
 from turnlens.api.types.versions import LogVersion, named_in, with_versions
 from turnlens.ingest.importer import ImportOptions
-from turnlens.ingest.job import Retention
 from turnlens.ingest.listing import Listed, list_sessions
 from turnlens.ingest.receipt import Receipt, write_receipt
+from turnlens.ingest.retention import Retention
 from turnlens.ingest.survey import Survey
 from turnlens.ingest.uploads import UploadedFile, survey_uploads
 from turnlens.store.upkeep.deleting import delete

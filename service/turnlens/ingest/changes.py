@@ -120,7 +120,7 @@ class _Listener:
                 folder,
                 watch_filter=None,
                 debounce=300,
-                step=100,
+                step=50,
                 recursive=recursive,
                 ignore_permission_denied=False,  # Ignoring it would leave some subfolders unwatched, with no sign.
                 stop_event=self._stopping,

@@ -11,11 +11,13 @@ from typing import Protocol
 
 from turnlens.analysis.text import storable
 from turnlens.ingest.batches import in_batches
-from turnlens.ingest.job import Job, Retention, fingerprint, run_job
+from turnlens.ingest.following import Following
+from turnlens.ingest.job import Job, run_job
 from turnlens.ingest.prices import PriceInputs, load_prices
 from turnlens.ingest.receipt import Outcome, Receipt, SessionResult, write_receipt
+from turnlens.ingest.retention import Retention, fingerprint
 from turnlens.ingest.survey import Survey
-from turnlens.ingest.worker_pool import WORKER_COUNT, WorkerPool
+from turnlens.ingest.worker_pool import WORKER_COUNT, WorkerPool, run_on_thread
 from turnlens.sources.adapter import SessionRef
 from turnlens.store.db.database import Store
 from turnlens.store.db.failures import StoreError
@@ -34,6 +36,7 @@ from turnlens.store.write.writer import Change, Saved, SaveOptions, StoredUnder,
 from turnlens.transcript import Problem, TurnlensError
 
 _SMALL_IMPORT_BYTES = 8 * 2**20  # Read on a thread in less time than a worker takes to start.
+_LONE_SESSION_BYTES = 128 * 2**20  # A worker would only hold it a second time. Beyond this, it may run out of memory.
 _BATCH_BYTES, _BATCH_SESSIONS = 6 * 2**20, 50  # A commit costs as much as writing a small session, so they share one.
 _PROGRESS_INTERVAL_S = 0.25
 _OUTCOMES = {
@@ -51,7 +54,7 @@ class ImportOptions:
     author: Author = field(default_factory=Author)
     force: bool = False  # Read even what is unchanged, and replace even if turns are lost.
     restore: bool = True  # Read an unchanged session again if some of its text was evicted.
-    following: bool = False  # The logs have only just changed, so the store holds nearly all of each.
+    following: frozenset[str] = frozenset()  # The sessions whose logs have just changed, and likely will again.
     named: frozenset[str] = frozenset()  # The sessions asked for by name, which come back if they were deleted.
 
 
@@ -82,15 +85,21 @@ class Destination(Protocol):
 
 
 class Importer:
-    """Imports sessions into this store. Close it to stop its workers."""
+    """Imports sessions into this store. Close it to stop its workers.
 
-    def __init__(self, store: Store) -> None:
+    `ends_soon` says that this process will end after the import, so that it need not give memory back.
+    """
+
+    def __init__(self, store: Store, *, ends_soon: bool = False) -> None:
         self.store = store
+        self.ends_soon = ends_soon
         self.pool = WorkerPool()
+        self.following = Following()
         self.own_files: tuple[str, ...] = (str(store.settings.data_dir / "staging"), str(store.location))
 
     def close(self) -> None:
         self.pool.close()
+        self.following.close()
 
     async def run(
         self,
@@ -103,6 +112,10 @@ class Importer:
         prices = load_prices(self.store.settings)
         async with self.store.read() as db:
             skipped = await self.skipped(db, chosen, options)
+        for session in (each for each in chosen if each.task_id in options.following):
+            job = Job(session, options.retention, prices, is_followed=True)
+            if skipped.get(session) is Outcome.UNCHANGED and self.following.would_learn(job):
+                del skipped[session]  # It is read now, so that its first new line costs as little as the others.
         results = [SessionResult(each, outcome) for each, outcome in skipped.items()]
         if pending := [each for each in chosen if each not in skipped]:
             results += await _Run(self, pending, options, prices, on_progress).run()
@@ -111,7 +124,7 @@ class Importer:
             if self.store.settings.budgets:
                 pruning = await prune(self.store, self.store.settings.budgets)
                 receipt.evicted_bytes = pruning.bytes_before - pruning.bytes_after
-            if not options.following:
+            if not pending or any(each.task_id not in options.following for each in pending):
                 await sum_weeks(self.store)
             await scrub(self.store)
             await offer_prices(self.store, prices.book, prices.digest)
@@ -154,11 +167,14 @@ class _Run:
         on_progress: Callable[[Progress], None],
     ) -> None:
         self.store = importer.store
+        self.following = importer.following
         self.options = options
         self.prices = prices
         self.on_progress = on_progress
         self.progress = Progress(uuid.uuid4().hex, len(sessions), sum(each.size for each in sessions))
-        self.pool = importer.pool if self.progress.byte_count > _SMALL_IMPORT_BYTES else None
+        is_lone = importer.ends_soon and len(sessions) == 1
+        needs_workers = self.progress.byte_count > (_LONE_SESSION_BYTES if is_lone else _SMALL_IMPORT_BYTES)
+        self.pool = importer.pool if needs_workers else None
         self.batches = in_batches(sessions, _BATCH_BYTES, _BATCH_SESSIONS)
         self.results: list[SessionResult] = []
         self.store_error: StoreError | None = None
@@ -180,7 +196,10 @@ class _Run:
     async def _lane(self) -> None:
         options = self.options
         for batch in self.batches:
-            jobs = [Job(session, options.retention, self.prices, is_followed=options.following) for session in batch]
+            jobs = [
+                Job(session, options.retention, self.prices, is_followed=session.task_id in options.following)
+                for session in batch
+            ]
             self.results += await self._import(jobs)
             self.progress.done_session_count += len(batch)
             self.progress.done_byte_count += sum(session.size for session in batch)
@@ -189,18 +208,23 @@ class _Run:
     async def _import(self, jobs: list[Job]) -> list[SessionResult]:
         if self.store_error:
             return [_failed(job, self.store_error.problem) for job in jobs]
-        if self.pool:
-            outputs = await asyncio.gather(*map(self.pool.run, jobs))
-        else:
-            outputs = await asyncio.to_thread(lambda: list(map(run_job, jobs)))
-        done = list(zip(jobs, outputs, strict=True))
+        done = await self._prepare(jobs)
         ready = [(job, output) for job, output in done if not isinstance(output, Problem)]
         return [_failed(job, output) for job, output in done if isinstance(output, Problem)] + await self._store(ready)
+
+    async def _prepare(self, jobs: list[Job]) -> list[tuple[Job, PreparedSession | Problem]]:
+        followed = [job for job in jobs if self.following.takes(job)]
+        others = [job for job in jobs if not self.following.takes(job)]
+        if self.pool:
+            outputs = await asyncio.gather(*map(self.pool.run, others))
+        else:
+            outputs = await run_on_thread(lambda: list(map(run_job, others)))
+        return [*zip(others, outputs, strict=True), *[(job, await self.following.run(job)) for job in followed]]
 
     async def _store(self, ready: list[tuple[Job, PreparedSession]]) -> list[SessionResult]:
         """Save a batch in one transaction. If a session is refused, that is undone and each is saved alone."""
         try:
-            return await self.store.write(lambda db: self._save(db, ready)) if ready else []
+            saves = await self.store.write(lambda db: self._save(db, ready)) if ready else []
         except StoreError as error:
             self.store_error = error
             return [_failed(job, error.problem) for job, _ in ready]
@@ -215,9 +239,12 @@ class _Run:
             async with self.store.read() as db:
                 stored = await stored_copy(db, prepared.task_id)
             return await self._import([replace(job, stored=stored)])
+        for (_, prepared), saved in zip(ready, saves, strict=True):
+            self.following.note_saved(prepared, saved.written)
+        return [_stored(job, prepared, saved) for (job, prepared), saved in zip(ready, saves, strict=True)]
 
-    async def _save(self, db: Db, ready: list[tuple[Job, PreparedSession]]) -> list[SessionResult]:
-        results = []
+    async def _save(self, db: Db, ready: list[tuple[Job, PreparedSession]]) -> list[Saved]:
+        saves = []
         for job, prepared in ready:
             options = self.options
             saving = SaveOptions(
@@ -227,11 +254,13 @@ class _Run:
                 named=job.session.task_id in options.named,
                 log_id=job.session.task_id if job.stored_under else None,
                 file_stem=job.session.files[0].stem,
+                followed=self.following.takes(job),
+                last_written=self.following.last_written(prepared.task_id),
             )
-            results.append(_stored(job, prepared, await save_session(db, prepared, saving)))
+            saves.append(await save_session(db, prepared, saving))
         if time.monotonic() - self.announced_at > _PROGRESS_INTERVAL_S:
             await self._announce(db)
-        return results
+        return saves
 
     async def _announce(self, db: Db) -> None:
         self.announced_at = time.monotonic()

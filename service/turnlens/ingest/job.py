@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
-from turnlens.analysis.analyse import ANALYSIS_VERSION, analyse
+from turnlens.analysis.analyse import analyse
 from turnlens.analysis.merging.contents import Comparison, LogContents
 from turnlens.analysis.merging.restore import restore
 from turnlens.analysis.merging.sessions import merge
@@ -13,20 +15,18 @@ from turnlens.analysis.messages import KeptFields
 from turnlens.analysis.privacy.masking import mask_secrets
 from turnlens.analysis.privacy.metadata_only import drop_text
 from turnlens.ingest.prices import PriceInputs
+from turnlens.ingest.retention import Retention, fingerprint
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.registry import adapter_for, vocabulary_of
 from turnlens.store.encode.prepared import PreparedSession, StoredCopy, prepare
 from turnlens.transcript import Problem, Transcript, TurnlensError
 
-_LARGEST_WITH_TERMS = 32 * 2**20
+Result = TypeVar("Result")
+
+LARGE_SESSION_BYTES = 32 * 2**20
+_LARGE_FOLLOWED_BYTES = 128 * 2**20  # Its worker is soon needed again, so it is kept for longer.
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Retention:
-    keep_secrets: bool = False
-    metadata_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,31 +36,28 @@ class Job:
     prices: PriceInputs
     stored: StoredCopy | None = None  # Given if the log lacks some of it.
     stored_under: str | None = None  # The id that the store has it under, if that is not its log's.
-    is_followed: bool = False  # It has just grown, so the store holds nearly all of it.
+    is_followed: bool = False  # It is growing, so the store holds nearly all of it, or soon will.
 
     @property
     def name(self) -> str:
         return self.session.files[0].name
 
     @property
-    def size(self) -> int:
-        return self.session.size
+    def ends_worker(self) -> bool:
+        return self.session.size > (_LARGE_FOLLOWED_BYTES if self.is_followed else LARGE_SESSION_BYTES)
 
     def run(self) -> PreparedSession | Problem:
         return run_job(self)
 
 
-def fingerprint(session: SessionRef, retention: Retention) -> str:
-    """A digest of what an import depends on. While it stays the same, importing again would change nothing."""
-    versions = f"{ANALYSIS_VERSION}.{adapter_for(session.source).version}"
-    return f"{session.source}:{versions}:{retention.keep_secrets:d}{retention.metadata_only:d}:{session.fingerprint}"
-
-
 def run_job(job: Job) -> PreparedSession | Problem:
-    """Prepare one session. A failure is returned, not raised, since one bad session must not stop the others."""
-    name = job.name
+    return guarded(lambda: _prepare(job), job.name)
+
+
+def guarded(prepare_session: Callable[[], Result], name: str) -> Result | Problem:
+    """A failure is returned, not raised, since one bad session must not stop the others."""
     try:
-        return _prepare(job)
+        return prepare_session()
     except TurnlensError as error:
         return error.problem
     except OSError as error:
@@ -78,7 +75,6 @@ def _prepare(job: Job) -> PreparedSession:
     transcript = adapter_for(job.session.source).read(job.session)
     transcript.task_id = job.stored_under or transcript.task_id
     contents = LogContents.of(transcript)
-    transcript.record_ids = {}
     masked_count = None if job.retention.keep_secrets else mask_secrets(transcript)
     kept: KeptFields = {}
     if job.stored:
@@ -94,7 +90,7 @@ def _prepare(job: Job) -> PreparedSession:
     text = None if job.retention.metadata_only else bodies
     made_from = fingerprint(job.session, job.retention)
     # The writer makes the search terms that it lacks. It needs few of a followed session's, and a large one's in turn.
-    with_terms = not job.is_followed and job.size < _LARGEST_WITH_TERMS
+    with_terms = not job.is_followed and job.session.size < LARGE_SESSION_BYTES
     prepared = prepare(graph, text, contents, made_from, masked_count, with_terms=with_terms)
     prepared.merged_with = job.stored.digest if job.stored else None
     return prepared

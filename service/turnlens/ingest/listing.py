@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from turnlens.analysis.text import storable
-from turnlens.ingest.job import Job, Retention, run_job
+from turnlens.ingest.job import Job, run_job
 from turnlens.ingest.prices import load_prices
+from turnlens.ingest.retention import Retention
 from turnlens.ingest.survey import describe
 from turnlens.sources.adapter import SessionListing, SessionRef
 from turnlens.store.db.database import Store

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 
-from turnlens.analysis.analyse import ANALYSIS_VERSION
+from turnlens.analysis.version import ANALYSIS_VERSION
 from turnlens.ingest.prices import load_prices
 from turnlens.ingest.reanalysis_job import ReanalysisJob, as_problem
 from turnlens.ingest.worker_pool import WORKER_COUNT, WorkerPool

@@ -10,6 +10,7 @@ from turnlens.analysis.graph import SessionGraph
 from turnlens.analysis.merging.restore import Restored, restore
 from turnlens.analysis.privacy.masking import Masker, mask_secrets
 from turnlens.analysis.privacy.metadata_only import drop_text
+from turnlens.ingest.job import LARGE_SESSION_BYTES
 from turnlens.ingest.prices import PriceInputs
 from turnlens.sources.corrections import correct_stored
 from turnlens.sources.registry import vocabulary_of
@@ -35,6 +36,10 @@ class ReanalysisJob:
     @property
     def size(self) -> int:
         return sum(message.byte_count for message in self.stored.graph.messages)
+
+    @property
+    def ends_worker(self) -> bool:
+        return self.size > LARGE_SESSION_BYTES
 
     def run(self) -> PreparedSession | Problem:
         try:

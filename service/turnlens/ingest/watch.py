@@ -30,6 +30,7 @@ _SEARCH_EVERY_S = 30
 _RETRY_S = 3
 _SEARCH_REST_FACTOR = 20
 _POLLED_SESSIONS = 20
+_FIRST_MET_SESSIONS, _LATELY_S = 3, 10 * 60
 
 # Nothing can be imported while one of these lasts.
 _BLOCKING_FAULTS = {
@@ -141,12 +142,19 @@ class Watcher:
         survey.sessions, survey.shared, survey.ignored = changed, {}, {}
         if not changed:
             return write_receipt(survey, [])
-        following = all((session.source, session.task_id) in self._handled for session in changed)
+        following = self._growing(changed)
         receipt = await self.importer.run(survey, changed, replace(self.options, following=following))
         for result in receipt.results:
             if not result.error or result.error.code not in _PASSING_FAULTS:
                 self._handled[result.session.source, result.session.task_id] = result.session.fingerprint
         return receipt
+
+    def _growing(self, changed: list[SessionRef]) -> frozenset[str]:
+        """The sessions that changed while they were watched, and a few that were being written when first met."""
+        again = [session for session in changed if (session.source, session.task_id) in self._handled]
+        newest = heapq.nlargest(_FIRST_MET_SESSIONS, changed, key=last_written)
+        lately = [session for session in newest if time.time() - last_written(session) < _LATELY_S]
+        return frozenset(session.task_id for session in (*again, *lately))
 
     def _search(self) -> tuple[Survey, list[Path]]:
         """The sessions, and the files to poll: macOS sends no events for a file that its writer holds open."""

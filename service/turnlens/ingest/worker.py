@@ -21,11 +21,12 @@ def main() -> None:
     sys.stdout = sys.stderr
     # A session is millions of small objects that live and die together; the collector would rescan them for nothing.
     gc.freeze()
-    gc.set_threshold(200_000, 10, 10)
+    gc.disable()
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             pickle.dump(pickle.load(jobs).run(), results, pickle.HIGHEST_PROTOCOL)
             results.flush()
+            gc.collect(generation=0)  # What the job left, which is little.
     os._exit(0)  # An ordinary exit would try to flush the broken pipe again.
 
 

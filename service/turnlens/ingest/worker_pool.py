@@ -11,33 +11,45 @@ import os
 import pickle
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from subprocess import PIPE, Popen
+from typing import Protocol, TypeVar
 
-from turnlens.ingest.job import Job
-from turnlens.ingest.reanalysis_job import ReanalysisJob
-from turnlens.store.encode.prepared import PreparedSession
 from turnlens.transcript import Problem
+
+Result_co = TypeVar("Result_co", covariant=True)
 
 # One writer keeps up with about three workers, and each takes some 80 MB.
 WORKER_COUNT = min(os.cpu_count() or 1, 3)
 
-_LARGE_SESSION_BYTES = 32 * 2**20
-_LARGE_FOLLOWED_BYTES = 128 * 2**20  # Its worker is soon needed again, so it is kept for longer.
 _COMMAND = (sys.executable, "-P", "-m", "turnlens.ingest.worker")  # -P: import nothing from the current folder.
+
+
+class Work(Protocol[Result_co]):
+    """It is pickled, and so is its result."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def ends_worker(self) -> bool:
+        """Whether it takes so much memory that its worker should end afterwards, to give that back."""
+
+    def run(self) -> Result_co: ...
 
 
 class WorkerPool:
     """Runs jobs in worker processes. One thread waits on each process."""
 
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(WORKER_COUNT, "worker")
+    def __init__(self, size: int = WORKER_COUNT) -> None:
+        self._threads = ThreadPoolExecutor(size, "worker")
         self._own: dict[int, Popen[bytes]] = {}  # By thread.
         self._changing = threading.Lock()
         self._closed = False
 
-    async def run(self, job: Job | ReanalysisJob) -> PreparedSession | Problem:
+    async def run(self, job: Work[Result_co]) -> Result_co | Problem:
         return await asyncio.wrap_future(self._threads.submit(self._run, job))
 
     def close(self) -> None:
@@ -50,7 +62,7 @@ class WorkerPool:
         for thread in list(self._own):
             self._discard(thread)
 
-    def _run(self, job: Job | ReanalysisJob) -> PreparedSession | Problem:
+    def _run(self, job: Work[Result_co]) -> Result_co | Problem:
         thread = threading.get_ident()
         for _ in range(2):
             try:
@@ -58,9 +70,8 @@ class WorkerPool:
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._discard(thread)
                 continue
-            is_followed = isinstance(job, Job) and job.is_followed
-            if job.size > (_LARGE_FOLLOWED_BYTES if is_followed else _LARGE_SESSION_BYTES):
-                self._discard(thread)  # Only by ending does it give the memory back.
+            if job.ends_worker:
+                self._discard(thread)
             return result
         return Problem("WORKER_DIED", f"The process reading {job.name} was killed twice, likely for want of memory.")
 
@@ -80,9 +91,24 @@ class WorkerPool:
                     process.kill()
 
 
-def _ask(process: Popen[bytes], job: Job | ReanalysisJob) -> PreparedSession | Problem:
+async def run_on_thread(work: Callable[[], Result_co]) -> Result_co:
+    """For work that stores nothing. Unlike `asyncio.to_thread`, it does not hold the process up after Ctrl-C."""
+    done: Future[Result_co] = Future()
+
+    def run() -> None:
+        if done.set_running_or_notify_cancel():
+            try:
+                done.set_result(work())
+            except BaseException as error:
+                done.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(done)
+
+
+def _ask(process: Popen[bytes], job: Work[Result_co]) -> Result_co:
     assert process.stdin and process.stdout
     pickle.dump(job, process.stdin, pickle.HIGHEST_PROTOCOL)
     process.stdin.flush()
-    result: PreparedSession | Problem = pickle.load(process.stdout)
+    result: Result_co = pickle.load(process.stdout)
     return result

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from turnlens.analysis.privacy.metadata_only import NAMED_BY_CONVERSATION, WITHHELD_ERROR
-from turnlens.analysis.profile.pieces import WITHHELD_NAME
+from turnlens.analysis.profile.subject_table import WITHHELD_NAME
 from turnlens.reports.operations import Json
 
 _WITHHELD_KINDS = {kind.name for kind in NAMED_BY_CONVERSATION}

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 import struct
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from xxhash import xxh3_64_intdigest
 
 from turnlens.transcript import Transcript
 
-_HEADER = struct.Struct("<QI")  # A file's name, hashed, and how many records follow.
+_CHUNK_LENGTH = 250  # Two chunks fit a page of SQLite.
 
 
 def _hash(name: str) -> int:
@@ -26,28 +27,31 @@ class LogContents:
     @classmethod
     def of(cls, transcript: Transcript) -> LogContents:
         listed = transcript.record_ids.items()
-        return cls({_hash(file): list(dict.fromkeys(map(_hash, ids))) for file, ids in listed})
+        return cls({_hash(file): list(map(_hash, dict.fromkeys(ids))) for file, ids in listed})
 
     @classmethod
-    def decode(cls, data: bytes) -> LogContents:
-        files, offset = {}, 0
-        while offset < len(data):
-            file, count = _HEADER.unpack_from(data, offset)
-            files[file] = list(struct.unpack_from(f"<{count}Q", data, offset + _HEADER.size))
-            offset += _HEADER.size + 8 * count
+    def decode(cls, chunks: Iterable[bytes]) -> LogContents:
+        files: dict[int, list[int]] = {}
+        for chunk in chunks:
+            file, *ids = struct.unpack(f"<{len(chunk) // 8}Q", chunk)
+            files.setdefault(file, []).extend(ids)
         return cls(files)
 
-    def encode(self) -> bytes:
-        return b"".join(
-            _HEADER.pack(file, len(ids)) + struct.pack(f"<{len(ids)}Q", *ids) for file, ids in self.files.items()
-        )
+    def encode(self) -> list[bytes]:
+        """Each chunk is a file and some of its records. So most stay the same as a log grows."""
+        chunks = [
+            (file, *ids[start : start + _CHUNK_LENGTH])
+            for file, ids in self.files.items()
+            for start in range(0, len(ids) or 1, _CHUNK_LENGTH)
+        ]
+        return [struct.pack(f"<{len(chunk)}Q", *chunk) for chunk in chunks]
 
     def __bool__(self) -> bool:
         return bool(self.files)
 
     def files_with_more_than(self, other: LogContents) -> set[int]:
         """The files in which this has a record that `other` lacks."""
-        return {file for file, ids in self.files.items() if not set(other.files.get(file, ())).issuperset(ids)}
+        return {file for file, ids in self.files.items() if not _is_within(ids, other.files.get(file, []))}
 
     def union(self, other: LogContents) -> LogContents:
         """It is unknown if either is, since it would otherwise claim to list everything."""
@@ -55,6 +59,10 @@ class LogContents:
             return LogContents()
         both = {file: [*self.files.get(file, ()), *other.files.get(file, ())] for file in self.files | other.files}
         return LogContents({file: list(dict.fromkeys(ids)) for file, ids in both.items()})
+
+
+def _is_within(ids: list[int], others: list[int]) -> bool:
+    return ids == others[: len(ids)] or set(others).issuperset(ids)
 
 
 class Comparison:

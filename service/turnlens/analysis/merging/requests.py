@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.transcript import Execution, Message, Provenance, Request, Runs
 
 _EXACTNESS = {Provenance.PARTIAL: 0, Provenance.RECONSTRUCTED: 1, Provenance.CAPTURED: 2}

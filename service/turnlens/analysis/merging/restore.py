@@ -16,9 +16,9 @@ from turnlens.analysis.graph import (
     ToolCallRecord,
     TurnRecord,
 )
-from turnlens.analysis.messages import KeptFields, LostText
+from turnlens.analysis.messages import KeptFields, LostText, is_blank
 from turnlens.analysis.pricing.agent_cost import decode_agent_cost
-from turnlens.analysis.profile.pieces import stored_subject
+from turnlens.analysis.profile.subject_table import stored_subject
 from turnlens.subjects import Access, Action, Subject
 from turnlens.transcript import (
     Attempt,
@@ -228,7 +228,10 @@ class _Restorer:
         if record.parent_no is not None:
             self.executions[record.parent_no].children.append(execution)
         self.executions.append(execution)
-        self._keep(execution, record, "first_message_no")
+        unsent_no = max(end_no, record.first_message_no)
+        while unsent_no < record.end_message_no and is_blank(self.graph.messages[unsent_no]):
+            unsent_no += 1
+        self.kept[execution] = {"first_message_no": record.first_message_no, "first_unsent_no": unsent_no}
 
     def _skill_name_messages(self) -> dict[int, list[Message]]:
         """By turn, the messages that hold only the name of a skill. See `MessageTable.add_skill_name`."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from datetime import UTC, datetime
+from functools import cache
 
-from turnlens.analysis.graph import MILLION, SessionGraph, TurnRecord
+from turnlens.analysis.graph import MILLION, SessionGraph
 from turnlens.analysis.pricing.agent_cost import decode_agent_cost
 from turnlens.analysis.pricing.book import ModelPricing, PriceBook
 from turnlens.analysis.pricing.names import LONG_WINDOW_MARK, plain_name
@@ -19,19 +20,28 @@ _MILLION_IN_API_SINCE_MS = datetime(2026, 3, 13, tzinfo=UTC).timestamp() * 1000
 
 def assign_windows(graph: SessionGraph, book: PriceBook) -> None:
     """A prompt over the usual window proves that the whole execution ran with a larger one."""
+    calls = [turn for turn in graph.turns if turn.model or turn.logged_context_window]
     largest: dict[tuple[int, str | None], int] = {}
-    for turn in graph.turns:
+    for turn in calls:
         key = (turn.execution_no, turn.model)
-        largest[key] = max(largest.get(key, 0), turn.single_prompt_tokens)
-    opted_in = _models_with_long_window(graph)
-    for turn in graph.turns:
-        known = book.look_up(turn.model, turn.provider)
-        turn.context_window = int(known.rule.context_window or 0) or turn.logged_context_window
+        if (turn.prompt_tokens or 0) >= largest.setdefault(key, 0):
+            largest[key] = max(largest[key], turn.single_prompt_tokens)
+    opted_in, is_claude_code = _models_with_long_window(graph), graph.session.source == Source.CLAUDE_JSONL
+
+    @cache
+    def window_of(execution_no: int, model: str, provider: str | None, million_is_extra: bool) -> int | None:
+        usual = _usual_window(model, book.look_up(model, provider), million_is_extra)
+        window = MILLION if model in opted_in else usual
+        prompt = largest[execution_no, model]
+        larger = (size for size in _LARGER_WINDOWS if size >= prompt)
+        return window if window is None or prompt <= window else next(larger, None)
+
+    for turn in calls:
+        set_by_user = book.look_up(turn.model, turn.provider).rule.context_window
+        turn.context_window = int(set_by_user or 0) or turn.logged_context_window
         if turn.context_window is None and turn.model:
-            window = MILLION if turn.model in opted_in else _usual_window(graph, turn, known)
-            prompt = largest[turn.execution_no, turn.model]
-            larger = (size for size in _LARGER_WINDOWS if size >= prompt)
-            turn.context_window = window if window is None or prompt <= window else next(larger, None)
+            is_early = turn.created_at is not None and turn.created_at < _MILLION_IN_API_SINCE_MS
+            turn.context_window = window_of(turn.execution_no, turn.model, turn.provider, is_early or is_claude_code)
 
 
 def _models_with_long_window(graph: SessionGraph) -> set[str]:
@@ -44,9 +54,7 @@ def _models_with_long_window(graph: SessionGraph) -> set[str]:
     return {model for model in models if model.endswith(LONG_WINDOW_MARK) or plain_name(model) in marked}
 
 
-def _usual_window(graph: SessionGraph, turn: TurnRecord, known: ModelPricing) -> int | None:
-    if known.list_window and plain_name(known.rule.same_as or turn.model or "") in _OPT_IN_MODELS:
-        is_early = turn.created_at is not None and turn.created_at < _MILLION_IN_API_SINCE_MS
-        if is_early or graph.session.source == Source.CLAUDE_JSONL:
-            return _STANDARD_WINDOW
+def _usual_window(model: str, known: ModelPricing, million_is_extra: bool) -> int | None:
+    if million_is_extra and known.list_window and plain_name(known.rule.same_as or model) in _OPT_IN_MODELS:
+        return _STANDARD_WINDOW
     return known.list_window

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import is_dataclass
 from functools import cache
+from itertools import chain
+from operator import attrgetter
 from typing import Any, overload
 
 from turnlens.analysis.privacy.fields import text_fields
@@ -54,35 +58,50 @@ class Masker:
         return MASK.encode().join([*kept, data[position:]]) if kept else None
 
 
-def mask_secrets(transcript: Transcript) -> int:
-    """Mask in place, and return how many different credentials there were."""
-    masker = Masker()
-    _Walk(masker).mask_all(transcript)
+def mask_secrets(transcript: Transcript, masker: Masker | None = None, new: Iterable[object] | None = None) -> int:
+    """Mask in place, and return how many different credentials the masker has met.
+
+    If the transcript was masked before, `new` is the turns and messages that it has gained since.
+    """
+    masker = masker or Masker()
+    _Walk(masker, skipped=[] if new is None else [transcript.root]).mask_all([transcript, *(new or ())])
     return len(masker.secrets)
 
 
 class _Walk:
-    """Visits each object of a transcript once, without recursion, since chains of messages can be long."""
+    """Visits each object of a transcript once. It takes one field of many objects at a time, which is far quicker."""
 
-    def __init__(self, masker: Masker) -> None:
+    def __init__(self, masker: Masker, skipped: list[object]) -> None:
         self._mask = cache(masker.mask)  # Names and prompts repeat a great deal.
         self._pending: list[Any] = []
+        self._seen = set(map(id, skipped))
 
-    def mask_all(self, transcript: Transcript) -> None:
-        pending, seen = self._pending, set()
-        pending.append(transcript)
-        while pending:
-            owner = pending.pop()
-            if id(owner) in seen:
-                continue
-            seen.add(id(owner))
-            kind: type = type(owner)
-            is_image = kind is Part and owner.kind is PartKind.IMAGE
-            for name in _IMAGE_FIELDS if is_image else _fields_to_mask(kind):
-                if value := getattr(owner, name):
-                    masked = self._mask(value) if type(value) is str else self._masked(value)
-                    if masked is not value:
-                        object.__setattr__(owner, name, masked)  # Some classes are frozen.
+    def mask_all(self, roots: list[object]) -> None:
+        self._pending += roots
+        while self._pending:
+            by_id = dict(zip(map(id, self._pending), self._pending, strict=True))
+            by_kind: defaultdict[type, list[Any]] = defaultdict(list)
+            for identity, owner in by_id.items():
+                if identity not in self._seen:
+                    by_kind[type(owner)].append(owner)
+            self._seen.update(by_id)
+            self._pending = []
+            for kind, owners in by_kind.items():
+                for name in _fields_to_mask(kind):
+                    is_content = kind is Part and name == "text"
+                    self._mask_field(_without_images(owners) if is_content else owners, name)
+
+    def _mask_field(self, owners: list[Any], name: str) -> None:
+        values = list(filter(None, map(attrgetter(name), owners)))
+        kinds = set(map(type, values))
+        if kinds == {list}:
+            values = list(chain.from_iterable(values))
+            kinds = set(map(type, values))
+        if all(map(_has_fields, kinds)):
+            self._pending += values
+        elif kinds != {str} or any(self._mask(text) != text for text in set(values)):
+            for owner in owners:
+                object.__setattr__(owner, name, self._masked(getattr(owner, name)))  # Some classes are frozen.
 
     def _masked(self, value: Any) -> Any:
         """`value` with its text masked. An object with fields is returned as it is, and visited later."""
@@ -112,4 +131,7 @@ def _fields_to_mask(kind: type) -> list[str]:
     return [field.name for field in text_fields(kind) if field.name not in NEVER_MASKED.get(kind, ())]
 
 
-_IMAGE_FIELDS = [name for name in _fields_to_mask(Part) if name != "text"]  # A mask would corrupt the base64.
+def _without_images(parts: list[Part]) -> list[Part]:
+    """A mask would corrupt their base64."""
+    image = PartKind.IMAGE
+    return [part for part in parts if part.kind is not image]

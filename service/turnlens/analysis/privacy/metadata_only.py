@@ -22,8 +22,8 @@ from turnlens.analysis.graph import (
     TurnRecord,
 )
 from turnlens.analysis.privacy.fields import text_fields, type_names
-from turnlens.analysis.profile.pieces import WITHHELD_NAME, subject_record
 from turnlens.analysis.profile.subject_costs import note_subjects_digest
+from turnlens.analysis.profile.subject_table import WITHHELD_NAME, subject_record
 from turnlens.subjects import Subject, SubjectKind
 from turnlens.transcript import ContentState
 

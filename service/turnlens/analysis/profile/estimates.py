@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter, itemgetter
 
-from turnlens.analysis.graph import SessionGraph, TurnRecord
-from turnlens.analysis.profile.pieces import Piece
+from turnlens.analysis.graph import TurnRecord
+from turnlens.analysis.profile.pieces import Cutter, Piece
 from turnlens.analysis.profile.steps import Step
 from turnlens.analysis.profile.tokens import USUAL_WEIGHTS, Features, add_features, estimate, fit_weights
 from turnlens.subjects import REASONING
@@ -16,85 +18,125 @@ _LEAST_RATIO, _MOST_RATIO = 0.3, 3.5
 _FRAMING_TOKENS = 60
 _SMALLEST_SAMPLE_TOKENS = 150
 _MOST_SAMPLES = 24
+_tokens_of = attrgetter("tokens")
 
 Sample = tuple[Features, int]
 """Some text, and the tokens that it was reported to take."""
 
 
 class Estimates:
-    def __init__(self, graph: SessionGraph, pieces: list[list[Piece]], steps: Sequence[Step]) -> None:
-        self._pieces = pieces
-        self._answers = {turn.message_no: turn for turn in graph.turns if _final_output(turn)}
-        samples: defaultdict[str | None, list[Sample]] = defaultdict(list)
-        for step in sorted(steps, key=lambda step: step.turn_no):
-            samples[step.turn.model] += self._samples(step)
-        self._weights = {model: fit_weights(_most_telling(found)) for model, found in samples.items()}
-        self._measured: dict[tuple[str | None, str], float] = {}
-        self._settled: set[Piece] = set()
-        for no, turn in self._answers.items():
-            self._size_answer(pieces[no], turn)
+    """What a session teaches about its sizes. It is kept while the session grows."""
 
-    def set_sizes(self, pieces: Sequence[Piece], model: str | None) -> list[Piece]:
-        """Set each piece's `tokens`. Returns those for which that is only an estimate."""
-        weights, estimated = self._weights.get(model, USUAL_WEIGHTS), []
+    def __init__(self) -> None:
+        self._samples: defaultdict[str | None, list[tuple[int, Sample]]] = defaultdict(list)  # With turn numbers.
+        self._weights: dict[str | None, Features] = {}
+        self._measured: dict[tuple[str | None, str], tuple[int, float]] = {}  # The turn's number, and the tokens.
+        self._answers: dict[int, TurnRecord] = {}  # By message number, those whose size is reported.
+
+    def learn(self, cutter: Cutter, steps: Iterable[Step], first_turn_no: int) -> set[str | None]:
+        """Fit the weights, with `steps` in place of those from that turn on. Returns the models with new weights."""
+        self._answers = {turn.message_no: turn for turn in cutter.graph.turns if _final_output(turn)}
+        for found in self._samples.values():
+            del found[bisect_left(found, first_turn_no, key=itemgetter(0)) :]
+        for step in steps:
+            for sample in self._samples_in(cutter, step):
+                self._samples[step.turn.model].append((step.turn_no, sample))
+        before = self._weights
+        self._weights = {
+            model: fit_weights(_most_telling([sample for _, sample in found])) for model, found in self._samples.items()
+        }
+        return {model for model, weights in self._weights.items() if weights != before.get(model)}
+
+    def set_sizes(self, message_no: int, pieces: list[Piece], model: str | None) -> list[Piece]:
+        """Set the `tokens` of a message's pieces. Returns those for which that is only an estimate."""
+        if turn := self._answers.get(message_no):
+            self._size_answer(pieces, turn)
+        estimated = []
         for piece in pieces:
-            if piece in self._settled:
+            if piece.is_reported:
                 continue
-            if piece.text and (known := self._measured.get((model, piece.text))):
-                piece.tokens = known
-                continue
-            if piece.features:
-                piece.tokens = estimate(piece.features, weights)
-            estimated.append(piece)
+            if piece.text and (known := self._measured.get((model, piece.text))) and known[1]:
+                piece.tokens = known[1]
+            else:
+                self._estimate(piece, model)
+                estimated.append(piece)
         return estimated
 
-    def remember(self, measured: Sequence[Piece], model: str | None) -> None:
+    def remember(self, measured: Sequence[Piece], step: Step) -> None:
         for piece in measured:
             if piece.text:
-                self._measured.setdefault((model, piece.text), piece.tokens)
+                self._measured.setdefault((step.turn.model, piece.text), (step.turn_no, piece.tokens))
+
+    def forget_from(self, turn_no: int) -> None:
+        """Forget what that turn and the later ones measured."""
+        while self._measured and next(reversed(self._measured.values()))[0] >= turn_no:
+            self._measured.popitem()
+
+    def _estimate(self, piece: Piece, model: str | None) -> None:
+        if piece.features:
+            piece.tokens = estimate(piece.features, self._weights.get(model, USUAL_WEIGHTS))
 
     def _size_answer(self, pieces: list[Piece], turn: TurnRecord) -> None:
         """An answer is sent back at the size at which it was generated."""
-        if any(piece.features is None and piece.tokens for piece in pieces):
-            return  # Its text is gone, and it keeps the size that it had.
-        self.set_sizes(pieces, turn.model)
-        reasoning = [piece for piece in pieces if piece.subject == REASONING]
-        said = [piece for piece in pieces if piece.subject != REASONING]
+        said: list[Piece] = []
+        reasoning: list[Piece] = []
+        for piece in pieces:
+            if piece.features is None and piece.tokens:
+                return  # Its text is gone, and it keeps the size that it had.
+            (reasoning if piece.subject == REASONING else said).append(piece)
+        for piece in pieces:
+            self._estimate(piece, turn.model)
         output = _final_output(turn)
         if turn.reasoning_tokens is not None:
-            groups = [(said, output), (reasoning, turn.reasoning_tokens)]
-        elif any(piece.features is None for piece in reasoning):  # Hidden reasoning is the output that cannot be seen.
-            visible = min(sum(piece.tokens for piece in said), output)
-            groups = [(said, round(visible)), (reasoning, output - round(visible))]
+            _share_out(output, said)
+            _share_out(turn.reasoning_tokens, reasoning)
+        elif reasoning and any(piece.features is None for piece in reasoning):
+            visible = round(min(size_of(said), output))  # Hidden reasoning is the output that cannot be seen.
+            _share_out(visible, said)
+            _share_out(output - visible, reasoning)
         else:
-            groups = [(pieces, output)]
-        for group, tokens in groups:
-            size = sum(piece.tokens for piece in group)
-            hidden = [piece for piece in group if piece.features is None]
-            if hidden and size < tokens:  # A summary stands beside reasoning that cannot be read.
-                for piece in hidden:
-                    piece.tokens = (tokens - size) / len(hidden)
-                self._settled.update(group)
-            elif size == 0 or _is_believable(tokens, size):
-                for piece in group:
-                    piece.tokens = piece.tokens * tokens / size if size else tokens / len(group)
-                self._settled.update(group)
+            _share_out(output, pieces)
 
-    def _samples(self, step: Step) -> Iterator[Sample]:
+    def _samples_in(self, cutter: Cutter, step: Step) -> Iterator[Sample]:
         """From a step that only appends: its answer by itself, and the rest together."""
         if step.previous is None or step.dropped or not step.turn.prompt_tokens:
             return
         rest: list[Piece] = []
         tokens = step.turn.prompt_tokens - (step.previous.prompt_tokens or 0)
         for no in step.added:
+            pieces = cutter.pieces_of(no)
             if turn := self._answers.get(no):
-                has_reasoning = any(piece.subject == REASONING for piece in self._pieces[no])
-                output = _final_output(turn) + ((turn.reasoning_tokens or 0) if has_reasoning else 0)
+                output = _final_output(turn)
+                if turn.reasoning_tokens and any(piece.subject == REASONING for piece in pieces):
+                    output += turn.reasoning_tokens
                 tokens -= output
-                yield from _sample(self._pieces[no], output)
+                if sample := _sample(pieces, output):
+                    yield sample
             else:
-                rest += self._pieces[no]
-        yield from _sample(rest, tokens)
+                rest += pieces
+        if sample := _sample(rest, tokens):
+            yield sample
+
+
+def size_of(pieces: Sequence[Piece]) -> float:
+    size: float = sum(map(_tokens_of, pieces))
+    return size
+
+
+def _share_out(tokens: int, pieces: list[Piece]) -> None:
+    """Share some reported output among pieces that have an estimate, if that is believable."""
+    size = size_of(pieces)
+    hidden = [piece for piece in pieces if piece.features is None]
+    if hidden and size < tokens:  # A summary stands beside reasoning that cannot be read.
+        for piece in hidden:
+            piece.tokens = (tokens - size) / len(hidden)
+    elif size == 0 or _is_believable(tokens, size):
+        for piece in pieces:
+            piece.tokens = piece.tokens * tokens / size if size else tokens / len(pieces)
+    else:
+        return
+    for piece in pieces:
+        piece.is_reported = True
 
 
 def _final_output(turn: TurnRecord) -> int:
@@ -106,14 +148,14 @@ def _is_believable(tokens: float, estimated: float) -> bool:
     return _LEAST_RATIO * estimated <= tokens <= _MOST_RATIO * estimated + _FRAMING_TOKENS
 
 
-def _sample(pieces: Sequence[Piece], tokens: int) -> Iterator[Sample]:
+def _sample(pieces: Sequence[Piece], tokens: int) -> Sample | None:
     if tokens < _SMALLEST_SAMPLE_TOKENS:
-        return
+        return None
     counted = [piece.features for piece in pieces if piece.features]
-    if counted and len(counted) == len(pieces):
-        features = add_features(counted)
-        if _is_believable(tokens, estimate(features, USUAL_WEIGHTS)):
-            yield features, tokens
+    if not counted or len(counted) < len(pieces):
+        return None
+    features = add_features(counted)
+    return (features, tokens) if _is_believable(tokens, estimate(features, USUAL_WEIGHTS)) else None
 
 
 def _most_telling(samples: list[Sample]) -> list[Sample]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from turnlens.analysis.graph import Evidence, SessionGraph
 from turnlens.analysis.profile.carrying import CallBill, bills_of, carried_by
-from turnlens.analysis.profile.pieces import subject_key
 from turnlens.analysis.profile.subject_costs import evidence_of, pieces_with_evidence
+from turnlens.analysis.profile.subject_table import subject_key
 from turnlens.analysis.totals import add_known
 
 
@@ -59,9 +59,7 @@ def _tool_call_of(graph: SessionGraph, message_no: int, subject_no: int) -> int 
     if message.turn_no is None:
         return message.tool_call_no
     turn = graph.turns[message.turn_no]
-    acting = [
-        no for no in (*turn.tool_call_nos(), *turn.nested_call_nos()) if subject_no in (calls[no].subject_nos or ())
-    ]
+    acting = [no for no in turn.all_tool_call_nos() if subject_no in (calls[no].subject_nos or ())]
     found = next(iter(acting), None) if message.tool_call_no is None else message.tool_call_no
     return next((no for no in acting if calls[no].parent_no == found), found)
 

@@ -3,34 +3,29 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from turnlens import subjects
-from turnlens.analysis import runs
-from turnlens.analysis.graph import MessageRecord, SessionGraph, SubjectRecord
-from turnlens.analysis.identity import derive_id
+from turnlens.analysis.graph import MessageRecord, SessionGraph
 from turnlens.analysis.profile.nesting import nested_shares
-from turnlens.analysis.profile.repositories import FileNames, is_whole_path
+from turnlens.analysis.profile.subject_table import UNTYPED_SUBAGENT
 from turnlens.analysis.profile.tokens import Features, features_of
-from turnlens.analysis.text import TELLING_ARGUMENTS, parse_arguments, storable
+from turnlens.analysis.text import TELLING_ARGUMENTS, parse_arguments
 from turnlens.subjects import Action, Subject, SubjectKind, Vocabulary
-from turnlens.transcript import CallPurpose, Category, ContentState, Message, Part, PartKind, Runs, ToolCall
+from turnlens.transcript import Category, ContentState, Message, Part, PartKind, ToolCall
 
-UNTYPED_SUBAGENT = "unknown"
-WITHHELD_NAME = "[name not kept]"
-
-_PATH_KINDS = (SubjectKind.FILE, SubjectKind.INSTRUCTIONS)
 _TOOL_TRAFFIC = (Category.ASSISTANT, Category.TOOL_RESULT)
 _ONE_IMAGE = Features(images=1)
 _SHORTEST_REUSED = 200  # A shorter text's size is mostly the framing around it.
 _CIPHERTEXT_PER_TOKEN = 6  # About 4.5 bytes of text, in base64.
-_CATEGORY_SUBJECTS: dict[str, Subject] = {
-    Category.SYSTEM: subjects.SYSTEM_PROMPT,
-    Category.USER: subjects.PROMPTS,
-    Category.ASSISTANT: subjects.ANSWERS,
-    Category.SUMMARY: subjects.SUMMARIES,
+_CATEGORY_ACTIONS: dict[str, Action] = {
+    Category.SYSTEM: Action((subjects.SYSTEM_PROMPT,)),
+    Category.TOOL_SCHEMAS: Action((Subject(SubjectKind.STARTUP, "tool schemas"),)),
+    Category.USER: Action((subjects.PROMPTS,)),
+    Category.ASSISTANT: Action((subjects.ANSWERS,)),
+    Category.SUMMARY: Action((subjects.SUMMARIES,)),
 }
 
 
@@ -41,123 +36,52 @@ class Piece:
     text: str | None = None  # Set if the size of the same text elsewhere may be used for it.
     tokens: float = 0
     is_encrypted: bool = False  # Its `tokens` are a rough guess, until a prompt's growth measures them.
+    is_reported: bool = False  # Its `tokens` are its share of an answer's reported output.
 
 
-class SubjectTable:
-    """Numbers a session's subjects."""
+class Cutter:
+    """Works out a message's pieces, or what a tool call acts on, when it is first asked."""
 
-    def __init__(self, graph: SessionGraph) -> None:
-        self._graph = graph
-        self._file_names = FileNames(graph.session.project)
-        self._numbers: dict[Subject, int] = {}
-
-    def number(self, subject: Subject) -> int:
-        if subject not in self._numbers and subject.name.startswith(WITHHELD_NAME):  # See `stored_subject`.
-            self._numbers[subject] = len(self._graph.subjects)
-            self._graph.subjects.append(subject_record(Subject(subject.kind, WITHHELD_NAME), None))
-        elif subject not in self._numbers:
-            kind, name = subject
-            named = Subject(kind, storable(self._file_names.name(name) if kind in _PATH_KINDS else name))
-            if named not in self._numbers:
-                self._numbers[named] = len(self._graph.subjects)
-                self._graph.subjects.append(subject_record(named, self._graph.session.repository))
-            self._numbers[subject] = self._numbers[named]
-        return self._numbers[subject]
-
-
-def subject_record(subject: Subject, repository: str | None) -> SubjectRecord:
-    """Two repositories' `README.md` are two subjects. A file outside any is one, whichever session reads it."""
-    in_repository = repository is not None and subject.kind in _PATH_KINDS and not is_whole_path(subject.name)
-    return SubjectRecord(subject_key(subject, repository if in_repository else None), *subject, in_repository)
-
-
-def stored_subject(graph: SessionGraph, no: int) -> Subject:
-    """The subject that a record stands for. Those whose names were withheld are told apart by their numbers."""
-    record = graph.subjects[no]
-    return Subject(SubjectKind(record.kind), f"{record.name} {no}" if record.name == WITHHELD_NAME else record.name)
-
-
-def subject_key(subject: Subject, repository: str | None = None) -> int:
-    return derive_id(*subject, repository or "")
-
-
-def cut_into_pieces(
-    graph: SessionGraph,
-    messages: Sequence[Message],
-    tool_calls: Sequence[ToolCall],
-    vocabulary: Vocabulary,
-    table: SubjectTable,
-) -> list[list[Piece]]:
-    """The pieces of each message. It also notes what each tool call acts on, and which messages are start-up."""
-    _mark_startup(graph)
-    cutter = _Cutter(graph, messages, tool_calls, vocabulary)
-    pieces = [cutter.pieces_of(no) for no in range(len(messages))]
-    # Subjects are numbered in order of time, so that they keep their numbers as the session grows.
-    for _, own in sorted(zip(graph.messages, pieces, strict=True), key=lambda pair: pair[0].turn_no or 0):
-        for piece in own:
-            table.number(piece.subject)
-    for record, action in zip(graph.tool_calls, cutter.actions, strict=True):
-        record.subject_nos = [table.number(subject) for subject in action.subjects]
-        record.access = action.access
-    return pieces
-
-
-def _mark_startup(graph: SessionGraph) -> None:
-    """Start-up is the system prompt, the tools, and what is injected into an agent's first request.
-
-    The same kinds of injected text are start-up again when they are sent afresh after a compaction.
-    """
-    for message in graph.messages:
-        message.is_startup = message.category in (Category.SYSTEM, Category.TOOL_SCHEMAS)
-    for turn_nos in graph.turn_numbers():
-        turns = (graph.turns[no] for no in turn_nos)
-        first_labels: set[str | None] | None = None
-        before: Runs = ()
-        for turn in (turn for turn in turns if turn.purpose == CallPurpose.CONVERSATION and turn.runs):
-            held = turn.runs or ()
-            if first_labels is None or runs.appended(before, held) is None:
-                added = [graph.messages[no] for no in runs.numbers(runs.without(held, before))]
-                injected = [each for each in added if each.category == Category.INJECTED]
-                if first_labels is None:
-                    first_labels = {each.label for each in injected} - {"local command"}
-                elif not any(each.category == Category.SUMMARY for each in added):
-                    injected = []
-                for message in injected:
-                    message.is_startup |= message.label in first_labels
-            before = held
-
-
-class _Cutter:
     def __init__(
         self, graph: SessionGraph, messages: Sequence[Message], tool_calls: Sequence[ToolCall], vocabulary: Vocabulary
     ) -> None:
-        self.graph, self.messages, self.vocabulary = graph, messages, vocabulary
-        self.actions = list(self._actions(tool_calls))
-        for parent_no, shares in nested_shares(graph).items():
-            self.actions[parent_no] = _combined([(self.actions[no], share) for no, share in shares.items()])
-        self.subagent_answers = {
+        self.graph, self.messages, self.tool_calls, self.vocabulary = graph, messages, tool_calls, vocabulary
+        self._pieces: dict[int, list[Piece]] = {}
+        self._actions: dict[int, Action] = {}
+        self._nested_shares = nested_shares(graph)
+        self._subagent_answers = {
             bridge.answer_no: Subject(SubjectKind.SUBAGENT, bridge.subagent_type or UNTYPED_SUBAGENT)
             for bridge in graph.bridges
         }
 
-    def _actions(self, tool_calls: Sequence[ToolCall]) -> Iterator[Action]:
-        arguments: list[str] = []
-        for record, call in zip(self.graph.tool_calls, tool_calls, strict=True):
-            if record.position == 0:
-                answer = self.messages[self.graph.turns[record.turn_no].message_no]
-                arguments = [part.text for part in answer.parts if part.kind is PartKind.TOOL_USE]
-            if record.mcp_server:
-                yield Action((Subject(SubjectKind.MCP_SERVER, record.mcp_server),))
-            elif record.bridge_no is not None:
-                subagent_type = self.graph.bridges[record.bridge_no].subagent_type
-                yield Action((Subject(SubjectKind.SUBAGENT, subagent_type or UNTYPED_SUBAGENT),))
-            else:
-                written = arguments[record.position] if record.position < len(arguments) else ""
-                written = call.arguments or written
-                action = call.action or self.vocabulary.action(call.name, arguments_of(written, record.args_preview))
-                yield action or Action((Subject(SubjectKind.TOOL, call.name),))
+    def pieces_of(self, message_no: int) -> list[Piece]:
+        pieces = self._pieces.get(message_no)
+        if pieces is None:
+            pieces = self._pieces[message_no] = self._cut(message_no)
+        return pieces
 
-    def pieces_of(self, no: int) -> list[Piece]:
+    def action_of(self, tool_call_no: int) -> Action:
+        action = self._actions.get(tool_call_no)
+        if action is None:
+            action = self._actions[tool_call_no] = self._action(tool_call_no)
+        return action
+
+    def _action(self, no: int) -> Action:
+        record, call = self.graph.tool_calls[no], self.tool_calls[no]
+        if shares := self._nested_shares.get(no):
+            return _combined([(self.action_of(nested_no), share) for nested_no, share in shares.items()])
+        if record.mcp_server:
+            return Action((Subject(SubjectKind.MCP_SERVER, record.mcp_server),))
+        if record.bridge_no is not None:
+            subagent_type = self.graph.bridges[record.bridge_no].subagent_type
+            return Action((Subject(SubjectKind.SUBAGENT, subagent_type or UNTYPED_SUBAGENT),))
+        answer = self.messages[self.graph.turns[record.turn_no].message_no]
+        in_answer = [part.text for part in answer.parts if part.kind is PartKind.TOOL_USE]
+        written = call.arguments or (in_answer[record.position] if record.position < len(in_answer) else "")
+        action = call.action or self.vocabulary.action(call.name, arguments_of(written, record.args_preview))
+        return action or Action((Subject(SubjectKind.TOOL, call.name),))
+
+    def _cut(self, no: int) -> list[Piece]:
         record, message = self.graph.messages[no], self.messages[no]
         if message.known_pieces is not None and not any(part.text for part in message.parts):
             return [Piece(subject, None, tokens=tokens) for subject, tokens in message.known_pieces]
@@ -175,7 +99,7 @@ class _Cutter:
                 pieces += self._text_pieces(part.text, record, own, is_first=not pieces)
             elif part.kind is PartKind.TOOL_USE:
                 call_no = next(tool_call_nos, None)
-                action = own if call_no is None else self.actions[call_no]
+                action = own if call_no is None else self.action_of(call_no)
                 pieces += _shared(action, f"{part.name} {part.text}", messages=1)
             else:
                 pieces += self._other_pieces(part, record, own)
@@ -197,19 +121,19 @@ class _Cutter:
 
     def _own_action(self, no: int, record: MessageRecord) -> Action:
         """Whose a message is, apart from any spans in it."""
+        if record.tool_call_no is not None and record.category == Category.TOOL_RESULT:
+            return self.action_of(record.tool_call_no)
         if record.category == Category.SKILL:
             return Action(tuple(Subject(SubjectKind.SKILL, name) for name in (record.label or "unknown").split(", ")))
-        if record.category == Category.TOOL_RESULT and record.tool_call_no is not None:
-            return self.actions[record.tool_call_no]
-        if subject := self.subagent_answers.get(no if record.stands_for_no is None else record.stands_for_no):
+        if subject := self._subagent_answers.get(no if record.stands_for_no is None else record.stands_for_no):
             return Action((subject,))
+        if action := _CATEGORY_ACTIONS.get(record.category):
+            return action
         if record.category == Category.TOOL_RESULT:
             return Action((Subject(SubjectKind.TOOL, record.label or "unknown"),))
-        if record.category == Category.TOOL_SCHEMAS:
-            return Action((Subject(SubjectKind.STARTUP, "tool schemas"),))
         kind = SubjectKind.STARTUP if record.is_startup else SubjectKind.CONVERSATION
         name = subjects.REMINDERS.name if record.label in (None, "reminder") else (record.label or "").replace("_", " ")
-        return Action((_CATEGORY_SUBJECTS.get(record.category) or Subject(kind, name),))
+        return Action((Subject(kind, name),))
 
     def _pieces_without_text(self, record: MessageRecord, own: Action) -> list[Piece]:
         """A message that was stored with a size and no pieces, and whose text is gone."""
@@ -224,14 +148,17 @@ class _Cutter:
         )
 
     def _text_pieces(self, said: str, record: MessageRecord, own: Action, *, is_first: bool) -> list[Piece]:
+        spans = self.vocabulary.spans(said, record.category, record.label)
+        if not spans:
+            return _shared(own, said, messages=is_first)
         pieces, rest, position = [], [], 0
-        for start, end, subject in self.vocabulary.spans(said, record.category, record.label):
+        for start, end, subject in spans:
             rest.append(said[position:start])
             pieces.append(_piece(subject, said[start:end]))
             position = end
         rest.append(said[position:])
         own_text = "".join(rest)
-        if pieces and (record.category == Category.SKILL or not own_text.strip()):
+        if record.category == Category.SKILL or not own_text.strip():
             return pieces  # The little that is left is their framing.
         return [*_shared(own, own_text, messages=is_first), *pieces]
 

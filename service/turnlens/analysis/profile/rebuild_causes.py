@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from turnlens import subjects
-from turnlens.analysis import runs
+from turnlens import runs, subjects
 from turnlens.analysis.graph import MessageRecord, RebuildCause, RebuildPlace, SessionGraph, TurnRecord
 from turnlens.analysis.profile.caches import CacheRules, drops_reasoning
 from turnlens.analysis.profile.rebuild_places import CACHE_BLOCK, Break

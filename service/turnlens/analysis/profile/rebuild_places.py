@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from typing import NamedTuple
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.graph import RebuildPlace, TurnRecord
 
 CACHE_BLOCK = 128  # Providers cache in blocks, so a difference of less than one is only rounding.

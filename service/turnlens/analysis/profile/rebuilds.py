@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
-
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.graph import MILLION, RebuildCause, SessionGraph, TurnRecord
 from turnlens.analysis.profile.caches import cache_rules
-from turnlens.analysis.profile.carrying import Tariff
+from turnlens.analysis.profile.carrying import Tariff, token_sums
 from turnlens.analysis.profile.rebuild_causes import CacheMiss
 from turnlens.analysis.profile.rebuild_places import CACHE_BLOCK, Break, find_break
 from turnlens.analysis.profile.steps import growth_of
 from turnlens.transcript import CallPurpose, TurnKind
 
+_OUTSIDE_THE_CACHE = {CallPurpose.HOUSEKEEPING, CallPurpose.REMAINDER}
 _PART_OF_A_COMPACTION = (RebuildCause.HISTORY_EDITED, RebuildCause.INSTRUCTIONS_CHANGED)
 
 
 def find_rebuilds(graph: SessionGraph) -> None:
-    sums = [0, *accumulate(message.token_count + message.arrived_tokens for message in graph.messages)]
+    sums = token_sums(graph)
     for turn_nos in graph.turn_numbers():
         previous = last_write = None
         compacted = False  # Since the previous call. A compaction writes the unlogged context afresh too.
-        for turn in (graph.turns[no] for no in turn_nos):
+        for turn in map(graph.turns.__getitem__, turn_nos):
             turn.rebuild_tokens = turn.rebuild_extra_cost = turn.rebuild_cause = None
             turn.rebuild_place = turn.rebuild_message_no = None
             compacted |= turn.kind == TurnKind.COMPACTION
-            if not turn.prompt_tokens or turn.purpose in (CallPurpose.HOUSEKEEPING, CallPurpose.REMAINDER):
+            if not turn.prompt_tokens or turn.purpose in _OUTSIDE_THE_CACHE:
                 continue
             if previous and not turn.inherited and (tokens := _paid_again(previous, turn, sums)) >= CACHE_BLOCK:
                 miss = CacheMiss(graph, previous, turn, find_break(turn, sums), cache_rules(previous, last_write))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.graph import SessionGraph
 from turnlens.analysis.profile.nesting import nested_shares
 from turnlens.analysis.profile.sizes import whole_shares

@@ -19,6 +19,7 @@ Change = list[Any]
 BUCKET_NO, HELD = 0, 1  # HELD is the change in the tokens held, which lasts to the end of the lane.
 COST, TOKENS, ADDED_TOKENS, USES, READS, REREADS, EDITS = range(2, 9)  # Beyond what the tokens held account for.
 CHANGE_LENGTH = 9
+_ZEROS = [0] * CHANGE_LENGTH
 
 
 @dataclass(slots=True)
@@ -43,7 +44,7 @@ class Figures:
         self.edit_count += other.edit_count
 
     def add_change(self, change: Change) -> None:
-        cost, tokens, added, uses, reads, rereads, edits = [*change, *[0] * CHANGE_LENGTH][COST:CHANGE_LENGTH]
+        cost, tokens, added, uses, reads, rereads, edits = change[COST:] + _ZEROS[len(change) :]
         self.cost += cost
         self.tokens += tokens
         self.added_tokens += added
@@ -65,24 +66,32 @@ class ChosenBuckets:
 
     def __init__(self, buckets: Sequence[BucketRecord], chosen: Iterable[bool]) -> None:
         self._chosen = list(chosen)
-        self._from_here: list[tuple[float, int]] = []  # For each bucket, the sums to the end of its lane.
-        lane, price, calls = None, 0.0, 0
-        for bucket, is_chosen in zip(reversed(buckets), reversed(self._chosen), strict=True):
-            if bucket.lane != lane:
-                lane, price, calls = bucket.lane, 0.0, 0
+        self._buckets = buckets
+        self._before: list[tuple[float, int]] = []  # For each bucket, the price and calls of its lane up to it.
+        self._of_lane: dict[int, tuple[float, int]] = {}
+        for bucket, is_chosen in zip(buckets, self._chosen, strict=True):
+            price, calls = self._of_lane.setdefault(bucket.lane, (0.0, 0))
+            self._before.append((price, calls))
             if is_chosen:
-                price, calls = price + bucket.token_price, calls + bucket.call_count
-            self._from_here.append((price, calls))
-        self._from_here.reverse()
+                self._of_lane[bucket.lane] = price + bucket.token_price, calls + bucket.call_count
 
     def add_up(self, changes: Iterable[Change]) -> Figures:
+        """Only tokens that are still held pay for the whole lane, so later calls change no other subject's figures."""
         figures = Figures()
+        still_held: dict[int, int] = {}  # By lane.
         for change in changes:
-            price, calls = self._from_here[change[BUCKET_NO]]
-            figures.cost += change[HELD] * price
-            figures.tokens += change[HELD] * calls
-            if self._chosen[change[BUCKET_NO]]:
+            no, held = change[BUCKET_NO], change[HELD]
+            if held:
+                lane, (price, calls) = self._buckets[no].lane, self._before[no]
+                still_held[lane] = still_held.get(lane, 0) + held
+                figures.cost -= held * price
+                figures.tokens -= held * calls
+            if self._chosen[no]:
                 figures.add_change(change)
+        for lane, held in still_held.items():
+            price, calls = self._of_lane[lane]
+            figures.cost += held * price
+            figures.tokens += held * calls
         return figures
 
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 
-from turnlens import subjects
-from turnlens.analysis import runs
-from turnlens.analysis.graph import SessionGraph
-from turnlens.analysis.profile.estimates import Estimates
-from turnlens.analysis.profile.pieces import Piece, SubjectTable
-from turnlens.analysis.profile.steps import Step, steps_of
+from turnlens import runs, subjects
+from turnlens.analysis.build import common_length
+from turnlens.analysis.graph import MessageRecord, SessionGraph, SessionRecord, TurnRecord
+from turnlens.analysis.messages import is_blank
+from turnlens.analysis.profile.estimates import Estimates, size_of
+from turnlens.analysis.profile.pieces import Cutter, Piece
+from turnlens.analysis.profile.steps import Step, steps_from
+from turnlens.analysis.profile.subject_table import SubjectTable
 from turnlens.subjects import Subject
 from turnlens.transcript import CallPurpose, Category, Provenance
 
@@ -45,18 +47,89 @@ class _Prompt:
         return self.held + self.startup + self.history - self.dropped_reasoning + self.unexplained
 
 
-def measure(graph: SessionGraph, pieces: list[list[Piece]], table: SubjectTable) -> None:
-    """Give each message its size, its pieces and its first call, and each call the parts that its log lacks."""
-    steps = list(steps_of(graph))
-    sizer = _Sizer(graph, pieces, table, Estimates(graph, pieces, steps))
-    for step in steps:
+class Sizes:
+    """Gives each message its size, its pieces and its first call, and each call the parts that its log lacks.
+
+    It takes the turns in order, and what it finds for one depends on later ones only through the weights. So when a
+    session has grown, it goes on from the first turn that is new, or whose model has new weights.
+    """
+
+    def __init__(self, session: SessionRecord) -> None:
+        self._found = _Found(SubjectTable(session), Estimates())
+        self._turns: list[TurnRecord] = []  # Those that it has taken.
+        self._subject_counts: list[int] = [0]  # Before each of them, and after the last.
+        self._first_sent: dict[int, MessageRecord] = {}  # By number.
+
+    def measure(self, cutter: Cutter) -> int:
+        """Returns how many of the first turns are as they were, with the sizes of all that they were sent."""
+        graph, found = cutter.graph, self._found
+        first_no = self._first_changed_turn(graph)
+        steps = steps_from(graph, first_no)
+        if refitted := found.estimates.learn(cutter, steps.values(), first_no):
+            affected_no = next((no for no, turn in enumerate(graph.turns) if turn.model in refitted), first_no)
+            if affected_no < first_no:
+                first_no, steps = affected_no, steps_from(graph, affected_no)
+        self._forget_from(first_no)
+
+        sizer = _Sizer(cutter, found)
+        for turn_no, turn in enumerate(graph.turns[first_no:], first_no):
+            if step := steps.get(turn_no):
+                self._note_first_calls(graph, step)
+                if turn.prompt_tokens:
+                    sizer.measure(step)
+            self._number_subjects(cutter, turn)
+        sizer.estimate_the_rest()
+        self._turns, graph.subjects = graph.turns, list(found.subjects.records)
+        _set_unlogged_parts(graph, found.prompts)
+        return first_no
+
+    def _first_changed_turn(self, graph: SessionGraph) -> int:
+        """The first turn whose record is new, or that was sent a message which has since got another number."""
+        first_no, messages = common_length(graph.turns, self._turns), graph.messages
+        for no, message in self._first_sent.items():
+            if no >= len(messages) or messages[no] is not message:
+                return min(first_no, message.first_call_no or 0)
+        return first_no
+
+    def _note_first_calls(self, graph: SessionGraph, step: Step) -> None:
         for no in step.added:
-            if graph.messages[no].first_call_no is None:
-                graph.messages[no].first_call_no = step.turn_no
-        if step.turn.prompt_tokens:
-            sizer.measure(step)
-    sizer.estimate_the_rest()
-    _finish_unlogged_parts(graph)
+            if no not in self._first_sent:
+                message = self._first_sent[no] = graph.messages[no]
+                message.first_call_no = step.turn_no
+
+    def _number_subjects(self, cutter: Cutter, turn: TurnRecord) -> None:
+        """Subjects are numbered in order of time, so that they keep their numbers as the session grows."""
+        table = self._found.subjects
+        if not turn.purpose:  # No call may ever be sent it.
+            for piece in cutter.pieces_of(turn.message_no):
+                table.number(piece.subject)
+        for no in turn.all_tool_call_nos():
+            action, record = cutter.action_of(no), cutter.graph.tool_calls[no]
+            record.subject_nos, record.access = list(map(table.number, action.subjects)), action.access
+        self._subject_counts.append(len(table.records))
+
+    def _forget_from(self, turn_no: int) -> None:
+        """Each of these was filled in the order of the turns."""
+        found, sent = self._found, self._first_sent
+        while sent and (next(reversed(sent.values())).first_call_no or 0) >= turn_no:
+            sent.popitem()[1].first_call_no = None
+        while found.sized_by and next(reversed(found.sized_by.values())) >= turn_no:
+            found.sized_by.popitem()
+        while found.prompts and next(reversed(found.prompts)) >= turn_no:
+            found.prompts.popitem()
+        found.estimates.forget_from(turn_no)
+        found.subjects.keep_first(self._subject_counts[turn_no])
+        del self._subject_counts[turn_no + 1 :]
+
+
+@dataclass(slots=True)
+class _Found:
+    """What the turns so far have shown."""
+
+    subjects: SubjectTable
+    estimates: Estimates
+    prompts: dict[int, _Prompt] = field(default_factory=dict)  # By turn number.
+    sized_by: dict[int, int] = field(default_factory=dict)  # For each message's number, that of a turn.
 
 
 def whole_shares(total: int, weights: Sequence[float]) -> list[int]:
@@ -67,49 +140,52 @@ def whole_shares(total: int, weights: Sequence[float]) -> list[int]:
 
 
 class _Sizer:
-    def __init__(
-        self, graph: SessionGraph, pieces: list[list[Piece]], table: SubjectTable, estimates: Estimates
-    ) -> None:
-        self.graph, self.pieces, self.table, self.estimates = graph, pieces, table, estimates
-        self.prompts: dict[int | None, _Prompt] = {}  # By turn number.
-        self.sized: set[int] = set()
+    def __init__(self, cutter: Cutter, found: _Found) -> None:
+        self.graph, self.pieces_of = cutter.graph, cutter.pieces_of
+        self.table, self.estimates = found.subjects, found.estimates
+        self.prompts, self.sized_by = found.prompts, found.sized_by
 
     def measure(self, step: Step) -> None:
         """A message is sized once, by the first call that is sent it."""
-        prompt = self._carried_over(step)
-        new_nos = [no for no in dict.fromkeys(step.added) if no not in self.sized]
-        self._hold(prompt, [no for no in step.added if no in self.sized], 1)
-        new = [piece for no in new_nos for piece in self.pieces[no]]
-        estimated = self.estimates.set_sizes(new, step.turn.model)
+        turn, prompt = step.turn, self._carried_over(step)
+        new_copies = [no for no in step.added if no not in self.sized_by]
+        if len(new_copies) < len(step.added):
+            self._hold(prompt, [no for no in step.added if no in self.sized_by], 1)
+        new_nos = list(dict.fromkeys(new_copies))
+        new: list[Piece] = []
+        estimated: list[Piece] = []
+        for no in new_nos:
+            new += self.pieces_of(no)
+            estimated += self.estimates.set_sizes(no, self.pieces_of(no), turn.model)
 
-        growth = (step.turn.prompt_tokens or 0) - prompt.total
-        can_measure = step.previous is not None or step.turn.context_provenance == Provenance.CAPTURED
+        growth = (turn.prompt_tokens or 0) - prompt.total
+        can_measure = step.previous is not None or turn.context_provenance == Provenance.CAPTURED
         measured = can_measure and not self._dropped_reasoning(step, prompt, new, growth)
         measured = measured and _stretch(new, estimated, growth, len(new_nos), is_net=bool(step.dropped))
         _round(new)
         if measured:
-            self.estimates.remember(new, step.turn.model)
+            self.estimates.remember(new, step)
         for no in new_nos:
             self._store(no, measured=measured)
-        new_set = set(new_nos)
-        self._hold(prompt, [no for no in step.added if no in new_set], 1)
-
+            self.sized_by[no] = step.turn_no
+        self._hold(prompt, new_copies, 1)
         self._place_remainder(step, prompt, new_nos)
         self.prompts[step.turn_no] = prompt
-        turn = step.turn
-        turn.startup_tokens, turn.history_tokens = prompt.startup, prompt.history
-        turn.dropped_reasoning_tokens = prompt.dropped_reasoning
 
     def estimate_the_rest(self) -> None:
         """The messages that no call with a reported prompt was sent."""
         models = {turn.execution_no: turn.model for turn in self.graph.turns if turn.prompt_tokens}
         for no, message in enumerate(self.graph.messages):
-            if no not in self.sized:
-                self.estimates.set_sizes(self.pieces[no], models.get(message.execution_no))
+            if no in self.sized_by:
+                continue
+            if is_blank(message):
+                message.pieces = []
+            else:
+                self.estimates.set_sizes(no, self.pieces_of(no), models.get(message.execution_no))
                 self._store(no, measured=False)
 
     def _carried_over(self, step: Step) -> _Prompt:
-        if step.previous is None:
+        if step.previous is None or step.turn.previous_call_no is None:
             return _Prompt()
         prompt = self.prompts[step.turn.previous_call_no].copy()
         self._hold(prompt, step.dropped, -1)
@@ -129,7 +205,7 @@ class _Sizer:
 
     def _dropped_reasoning(self, step: Step, prompt: _Prompt, new: list[Piece], growth: int) -> bool:
         """Whether the prompt grew so little that the provider must have left some reasoning out."""
-        shortfall = (1 - _KNOWN_SIZE_ERROR) * _size(new) - growth
+        shortfall = (1 - _KNOWN_SIZE_ERROR) * size_of(new) - growth
         return shortfall > _FRAMING_TOKENS and self._droppable(step, prompt, _reasoning_in(new)) >= shortfall / 2
 
     def _droppable(self, step: Step, prompt: _Prompt, new_reasoning: float) -> float:
@@ -140,7 +216,7 @@ class _Sizer:
     def _store(self, no: int, *, measured: bool) -> None:
         by_subject: dict[int, int] = {}
         reasoning = 0
-        for piece in self.pieces[no]:
+        for piece in self.pieces_of(no):
             subject_no, tokens = self.table.number(piece.subject), round(piece.tokens)
             by_subject[subject_no] = by_subject.get(subject_no, 0) + tokens
             if piece.subject == subjects.REASONING:
@@ -148,7 +224,7 @@ class _Sizer:
         message = self.graph.messages[no]
         message.pieces = list(map(list, by_subject.items()))
         message.token_count, message.reasoning_tokens, message.measured = sum(by_subject.values()), reasoning, measured
-        self.sized.add(no)
+        message.arrived_tokens, message.arrivals = 0, None
 
     def _place_remainder(self, step: Step, prompt: _Prompt, new_nos: list[int]) -> None:
         """Say what the part of the prompt is that nothing accounts for yet."""
@@ -179,7 +255,7 @@ class _Sizer:
     def _owners_of_arrival(self, new_nos: list[int]) -> list[Subject]:
         """The step's subject, if it has only one. What loads several schemas or servers shares it among them."""
         brought = [no for no in new_nos if self.graph.messages[no].category not in _SIZE_IS_KNOWN]
-        found = list(dict.fromkeys(piece.subject for no in brought for piece in self.pieces[no]))
+        found = list(dict.fromkeys(piece.subject for no in brought for piece in self.pieces_of(no)))
         loaded = [subject for subject in found if subjects.is_offer(subject)]
         named = [subject for subject in found if subject.kind != subjects.SubjectKind.CONVERSATION] or found
         return named if len(named) == 1 or (named and named == loaded) else [subjects.UNEXPLAINED]
@@ -191,10 +267,6 @@ class _Sizer:
         message.arrivals = [[self.table.number(owner), share] for owner, share in zip(owners, shares, strict=True)]
 
 
-def _size(pieces: Sequence[Piece]) -> float:
-    return sum([piece.tokens for piece in pieces])
-
-
 def _reasoning_in(pieces: Sequence[Piece]) -> float:
     return sum([piece.tokens for piece in pieces if piece.subject == subjects.REASONING])
 
@@ -203,10 +275,10 @@ def _stretch(new: list[Piece], estimated: list[Piece], growth: int, message_coun
     """Make the new pieces add up to `growth`, if that is believable. Estimated sizes give way first."""
     if not new or growth <= 0:
         return False
-    estimate = _size(estimated)
-    known = _size(new) - estimate
+    estimate = size_of(estimated)
+    known = size_of(new) - estimate
     encrypted = [piece for piece in estimated if piece.is_encrypted]
-    if encrypted and (left := growth - known - estimate + _size(encrypted)) > 0:
+    if encrypted and (left := growth - known - estimate + size_of(encrypted)) > 0:
         for piece, share in zip(encrypted, whole_shares(round(left), [each.tokens for each in encrypted]), strict=True):
             piece.tokens = share
         return True
@@ -241,16 +313,21 @@ def _scale(pieces: list[Piece], factor: float) -> None:
         piece.tokens *= factor
 
 
-def _finish_unlogged_parts(graph: SessionGraph) -> None:
-    sums = [0, *accumulate(message.token_count for message in graph.messages)]
-    for turn_nos in graph.turn_numbers():
-        calls = [turn for no in turn_nos if (turn := graph.turns[no]).prompt_tokens is not None]
-        # A log that opens in mid-conversation shows its start-up only once a compaction has dropped that history.
-        conversation = (turn for turn in calls if turn.purpose == CallPurpose.CONVERSATION)
-        startup = next((turn.startup_tokens for turn in conversation if turn.startup_tokens), 0)
-        for turn in calls:
-            turn.unlogged_tokens = (turn.prompt_tokens or 0) - runs.tokens_in(runs.billed_runs(turn), sums)
-            if turn.runs is None:
-                turn.history_tokens = turn.unlogged_tokens
-            if turn.history_tokens > startup and not turn.startup_tokens and turn.runs is not None:
-                turn.startup_tokens, turn.history_tokens = startup, turn.history_tokens - startup
+def _set_unlogged_parts(graph: SessionGraph, prompts: dict[int, _Prompt]) -> None:
+    sums = [0, *accumulate([message.token_count for message in graph.messages])]
+    # A log that opens in mid-conversation shows its start-up only once a compaction has dropped that history.
+    startups: dict[int, int] = {}
+    for turn_no, prompt in prompts.items():
+        turn = graph.turns[turn_no]
+        turn.startup_tokens, turn.history_tokens = prompt.startup, prompt.history
+        turn.dropped_reasoning_tokens = prompt.dropped_reasoning
+        if prompt.startup and turn.execution_no not in startups and turn.purpose == CallPurpose.CONVERSATION:
+            startups[turn.execution_no] = prompt.startup
+    for turn in graph.turns:
+        if turn.prompt_tokens is None:
+            continue
+        turn.unlogged_tokens = turn.prompt_tokens - runs.tokens_in(runs.billed_runs(turn), sums)
+        if turn.runs is None:
+            turn.history_tokens = turn.unlogged_tokens
+        elif not turn.startup_tokens and turn.history_tokens > (startup := startups.get(turn.execution_no, 0)):
+            turn.startup_tokens, turn.history_tokens = startup, turn.history_tokens - startup

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.graph import SessionGraph, TurnRecord
 from turnlens.transcript import CallPurpose, Provenance, Runs
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Step:
     turn_no: int
     turn: TurnRecord
@@ -26,27 +25,26 @@ def growth_of(before: runs.Sent, after: runs.Sent) -> Runs | None:
     return runs.appended(before.runs, after.runs or ())
 
 
-def steps_of(graph: SessionGraph) -> Iterator[Step]:
-    """One for each call whose input is known, agent by agent."""
-    for turn_nos in graph.turn_numbers():
-        for turn_no in turn_nos:
-            if (turn := graph.turns[turn_no]).runs is not None:
-                yield _step(
-                    turn_no, turn, None if turn.previous_call_no is None else graph.turns[turn.previous_call_no]
-                )
+def steps_from(graph: SessionGraph, first_turn_no: int) -> dict[int, Step]:
+    """By turn number, one for each call whose input is known."""
+    return {
+        turn_no: _step(turn_no, turn, None if turn.previous_call_no is None else graph.turns[turn.previous_call_no])
+        for turn_no, turn in enumerate(graph.turns[first_turn_no:], first_turn_no)
+        if turn.runs is not None
+    }
 
 
 def _step(turn_no: int, turn: TurnRecord, previous: TurnRecord | None) -> Step:
     held = runs.billed_runs(turn)
     if previous and _is_comparable(previous, turn):
         if (growth := growth_of(previous, turn)) is not None:
-            return Step(turn_no, turn, previous, list(runs.numbers(growth)), [])
+            return Step(turn_no, turn, previous, runs.numbers(growth), [])
         earlier = runs.billed_runs(previous)
-        added = list(runs.numbers(runs.without(held, earlier)))
+        added = runs.numbers(runs.without(held, earlier))
         is_own_conversation = turn.purpose == CallPurpose.HOUSEKEEPING and len(added) == runs.length(held)
         if not is_own_conversation:
-            return Step(turn_no, turn, previous, added, list(runs.numbers(runs.without(earlier, held))))
-    return Step(turn_no, turn, None, list(runs.numbers(held)), [])
+            return Step(turn_no, turn, previous, added, runs.numbers(runs.without(earlier, held)))
+    return Step(turn_no, turn, None, runs.numbers(held), [])
 
 
 def _is_comparable(previous: TurnRecord, turn: TurnRecord) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from turnlens.analysis.certainty import Certainty
 from turnlens.analysis.graph import SessionGraph
-from turnlens.analysis.profile.pieces import UNTYPED_SUBAGENT
+from turnlens.analysis.profile.subject_table import UNTYPED_SUBAGENT
 from turnlens.analysis.totals import Totals, add_known
 from turnlens.subjects import SubjectKind
 

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.transcript import Category, Runs
 
 Share = tuple[str, str | None]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import strawberry
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.identity import format_id
 from turnlens.api.context import Info
 from turnlens.api.fields import field

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import strawberry
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.certainty import Certainty, call_coverage
 from turnlens.analysis.identity import format_id
 from turnlens.api.context import Info

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import orjson
 import strawberry
 
-from turnlens.analysis import runs
+from turnlens import runs
 from turnlens.analysis.identity import parse_id
 from turnlens.analysis.messages import byte_count
 from turnlens.analysis.profile.carrying import LATER_ARRIVALS, unlogged_parts

@@ -15,7 +15,7 @@ from turnlens.api.types.request import ToolSchema, tool_schemas
 from turnlens.api.types.text import body_at, text_at
 from turnlens.store.db.models import BridgeRow, ExecutionRow, MessageRow, ToolCallRow, TurnRow
 from turnlens.subjects import Access
-from turnlens.transcript import PartKind, ToolCallState, ToolErrorKind
+from turnlens.transcript import ContentState, PartKind, ToolCallState, ToolErrorKind
 
 
 def tool_call_id(root: ToolCallRow) -> str:
@@ -47,6 +47,13 @@ async def _args(root: ToolCallRow, info: Info) -> Any:
     return None if written is None else parse_arguments(written)
 
 
+async def _result_preview(root: ToolCallRow, info: Info) -> str | None:
+    if root.result_no is None:
+        return None
+    result = await info.context.loaders.row(MessageRow, root.id_of(root.result_no))
+    return None if result.state == ContentState.NOT_CAPTURED and not result.preview else result.preview
+
+
 async def _result_length(root: ToolCallRow, info: Info) -> int | None:
     parts = await body_at(root, root.result_no, info)
     return None if parts is None else len(text_of(parts, PartKind.TEXT))
@@ -75,7 +82,9 @@ class ToolCall:
     subjects: list[CallSubject] = objects("What it acts on. Empty until its session is analysed.", call_subjects)
     access: Access | None = field("What it does with `subjects`. Null unless they are files or a command.")
     edits: list[FileEdit] | None = objects("The changes that it asks for. Null if their text is not kept.", call_edits)
-    result_preview: str | None = field(f"The result's first {PREVIEW_LENGTH} characters. Null if there is none.")
+    result_preview: str | None = field(
+        f"The result's first {PREVIEW_LENGTH} characters. Null if there is none.", _result_preview
+    )
     result: str | None = text_at(
         "As the model received it. Read only when selected. Null if there is none, or it is not kept.", "result_no"
     )

@@ -2,11 +2,11 @@
 
 import strawberry
 
-from turnlens import transcript
-from turnlens.analysis import graph, runs
-from turnlens.analysis.build import elapsed
+from turnlens import runs, transcript
+from turnlens.analysis import graph
 from turnlens.analysis.graph import PriceSource, RebuildCause, RebuildPlace
 from turnlens.analysis.profile import rebuild_causes
+from turnlens.analysis.records import elapsed
 from turnlens.analysis.text import SUMMARY_LENGTH
 from turnlens.analysis.totals import coverage_of
 from turnlens.api.connections import Connection

@@ -48,7 +48,7 @@ async def unchanged_logs(
 ) -> list[bool]:
     # Reports need no importer, so it is loaded only here.
     from turnlens.ingest.importer import ImportOptions
-    from turnlens.ingest.job import Retention
+    from turnlens.ingest.retention import Retention
 
     if len(versions) > MAX_PAGE_SIZE:
         raise LimitExceeded(f"The limit for `versions` is {MAX_PAGE_SIZE} items. Ask about the rest separately.")

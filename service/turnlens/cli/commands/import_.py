@@ -58,7 +58,7 @@ async def command(
     from turnlens.cli.importing.session_choice import choose, named_task_ids, paths_or_usual, print_listing
     from turnlens.cli.importing.watch_report import follow
     from turnlens.ingest.importer import Importer, ImportOptions
-    from turnlens.ingest.job import Retention
+    from turnlens.ingest.retention import Retention
     from turnlens.ingest.survey import survey_paths
     from turnlens.settings import Settings
 
@@ -73,7 +73,7 @@ async def command(
             return await print_listing(survey, names, as_json)
         with interruptible():
             choice = choose(survey, names, everything, may_ask=not as_json)
-        async with _open_destination(server) as destination:
+        async with _open_destination(server, watch) as destination:
             with progress_bar(enabled=not as_json) as show_progress:
                 first = replace(options, named=named_task_ids(choice, roots))
                 receipt = await destination.run(survey, choice.sessions, first, show_progress)
@@ -86,13 +86,13 @@ async def command(
 
 
 @asynccontextmanager
-async def _open_destination(server: str | None) -> AsyncIterator[Destination]:
+async def _open_destination(server: str | None, watch: bool) -> AsyncIterator[Destination]:
     if server is None:
         from turnlens.cli.default_store import open_default_store
         from turnlens.ingest.importer import Importer
 
         async with open_default_store() as store:
-            with closing(Importer(store)) as importer:
+            with closing(Importer(store, ends_soon=not watch)) as importer:
                 yield importer
     else:
         from turnlens.cli.importing.remote import connect

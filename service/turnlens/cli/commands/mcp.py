@@ -36,7 +36,7 @@ async def command(
     from turnlens.cli.mcp.server import serve
     from turnlens.cli.output.terminal import say
     from turnlens.ingest.importer import ImportOptions
-    from turnlens.ingest.job import Retention
+    from turnlens.ingest.retention import Retention
     from turnlens.ingest.survey import survey_paths
     from turnlens.reports.operations import open_reports
 

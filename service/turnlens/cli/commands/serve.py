@@ -51,7 +51,7 @@ async def command(
     from turnlens.cli.importing.watch_report import follow
     from turnlens.cli.output.terminal import say
     from turnlens.ingest.importer import ImportOptions
-    from turnlens.ingest.job import Retention
+    from turnlens.ingest.retention import Retention
     from turnlens.ingest.survey import survey_paths
     from turnlens.server.app import create_app
     from turnlens.server.guards import is_loopback

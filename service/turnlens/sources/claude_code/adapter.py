@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -10,9 +9,8 @@ from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.claude_code.files import layout, places
-from turnlens.sources.claude_code.session import read_session
-from turnlens.sources.claude_code.stored import correct
 from turnlens.sources.claude_code.vocabulary import ClaudeCodeVocabulary
+from turnlens.sources.following import GrowingSession
 from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
 
 
@@ -29,6 +27,8 @@ class ClaudeCodeAdapter:
         return layout.discover(root, files)
 
     def correct_stored(self, transcript: Transcript) -> None:
+        from turnlens.sources.claude_code.stored import correct
+
         correct(transcript)
 
     def describe(self, session: SessionRef) -> SessionListing:
@@ -48,17 +48,16 @@ class ClaudeCodeAdapter:
         )
 
     def read(self, session: SessionRef) -> Transcript:
-        # Reading makes millions of objects and no cycles. The collector would only double a long session's time.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return read_session(session)
-        except OSError as error:
-            problem = layout.unreadable(error)
-            raise TurnlensError(problem.code, problem.message) from error
-        finally:
-            if collecting:
-                gc.enable()
+        from turnlens.sources.claude_code.session import read_session
+
+        with layout.reading_files():
+            return read_session(session).transcript
+
+    def follow(self, session: SessionRef) -> GrowingSession:
+        from turnlens.sources.claude_code.growing import FollowedFiles
+
+        with layout.reading_files():
+            return FollowedFiles(session)
 
     def write_copy(self, session: SessionRef, folder: Path) -> None:
         try:

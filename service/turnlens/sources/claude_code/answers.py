@@ -8,20 +8,16 @@ from __future__ import annotations
 
 import hashlib
 import re
+from functools import lru_cache
 
-from turnlens.sources.claude_code.files.log import Row, message_blocks
+from turnlens.sources.claude_code.files.log import Row, answer_id, message_blocks
 from turnlens.sources.claude_code.thread import LoggedCall, Thread
-from turnlens.sources.common.fields import json_text, mapping, text
+from turnlens.sources.common.fields import json_text, mapping
 from turnlens.sources.common.wire.anthropic import usage_of
 
 _ANTHROPIC_ID = re.compile(r"(msg|req)_(bdrk_|vrtx_)?01[0-9A-Za-z]{20,}")
 _FEWEST_DISTINCT_CHARACTERS = 10  # An id with fewer was blanked, as in `msg_01XXXX…`.
 _SHORTEST_RANDOM_ID = 20
-
-
-def answer_id(row: Row) -> str:
-    """The id of the answer that a row is part of, or an empty string."""
-    return text(mapping(row.record.get("message")).get("id")) or text(row.record.get("requestId")) or ""
 
 
 def call_key(first: Row, *, id_was_used: bool) -> str:
@@ -54,6 +50,11 @@ def continues(row: Row, call: LoggedCall, *, is_open: bool) -> bool:
     A call is open until a prompt or another call follows it.
     """
     name, message = answer_id(row), mapping(row.record.get("message"))
+    follows_a_piece = row.parent is not None and row.parent.type == "assistant" and row.parent.answer is call.turn
+    is_from_anthropic = _is_from_anthropic(name)
+    if is_from_anthropic and follows_a_piece:
+        return True
+
     usage, known = usage_of(message.get("usage")), call.facts.usage
     size, known_size = usage.prompt if usage else 0, known.prompt if known else 0
     sizes_differ = bool(size and known_size and size != known_size)
@@ -61,10 +62,9 @@ def continues(row: Row, call: LoggedCall, *, is_open: bool) -> bool:
     request, known_request = row.record.get("requestId"), call.first.record.get("requestId")
     same_request = bool(request) and request == known_request
     requests_differ = bool(request and known_request and request != known_request)
-    follows_a_piece = row.parent is not None and row.parent.type == "assistant" and row.parent.answer is call.turn
 
-    if _is_from_anthropic(name):
-        return follows_a_piece or not (was_finished and sizes_differ)
+    if is_from_anthropic:
+        return not (was_finished and sizes_differ)
     if requests_differ or (was_finished and sizes_differ):
         return False
     if follows_a_piece or any(row.at == piece.at and _same_words(row, piece) for piece in call.rows):
@@ -86,6 +86,7 @@ def continues(row: Row, call: LoggedCall, *, is_open: bool) -> bool:
     return asks_for_a_tool and not was_finished and not has_grown
 
 
+@lru_cache(maxsize=8)  # The rows of one answer lie together.
 def _is_from_anthropic(name: str) -> bool:
     return bool(_ANTHROPIC_ID.fullmatch(name)) and len(set(name)) >= _FEWEST_DISTINCT_CHARACTERS
 

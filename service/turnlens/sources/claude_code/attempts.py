@@ -74,6 +74,7 @@ class AttemptReader:
             else:
                 warning = Problem.of("UNFINISHED_RETRIES", file=file, count=count)
             self.index.warnings.append(warning)
+        self.thread.unanswered = self.requests + self.errors
         for call in self.thread.calls:
             if call.facts.attempts:
                 last = call.facts.attempts[-1]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from turnlens.sources.claude_code import answers
-from turnlens.sources.claude_code.files.log import Row, message_blocks
+from turnlens.sources.claude_code.files.log import Row, answer_id, message_blocks
 from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread, ToolUse
 from turnlens.sources.common.fields import Json, count, mapping, text
 from turnlens.sources.common.wire.anthropic import answer_part_of, result_of, usage_of
@@ -58,7 +58,7 @@ class CallReader:
     def add_answer(self, row: Row) -> LoggedCall | None:
         """Add one piece of an answer. Returns the call if this piece opens it."""
         message = mapping(row.record.get("message"))
-        namesakes = self.index.calls_by_id.setdefault(answers.answer_id(row), {})
+        namesakes = self.index.calls_by_id.setdefault(answer_id(row), {})
         call = self._call_of(row, namesakes)
         opened = call is None
         if call is None:
@@ -93,14 +93,18 @@ class CallReader:
     def _add_facts(self, call: LoggedCall, row: Row) -> None:
         facts, message = call.facts, mapping(row.record.get("message"))
         logged, stop_reason = mapping(message.get("usage")), text(message.get("stop_reason"))
-        usage = usage_of(logged) or (Usage() if logged and row.record.get("forkedFrom") else None)
         if facts.model is None:
             facts.model = text(message.get("model"))
             facts.provider = provider_of(facts.model, facts.response_id)
         facts.finish_reason = stop_reason or facts.finish_reason
         facts.effort = text(row.record.get("effort")) or facts.effort
-        cache_miss = mapping(mapping(message.get("diagnostics")).get("cache_miss_reason"))
-        facts.cache_miss_reason = text(cache_miss.get("type")) or facts.cache_miss_reason
+        if diagnostics := message.get("diagnostics"):
+            cache_miss = mapping(mapping(diagnostics).get("cache_miss_reason"))
+            facts.cache_miss_reason = text(cache_miss.get("type")) or facts.cache_miss_reason
+        if facts.usage and logged == call.logged_usage:  # Most pieces of an answer repeat it.
+            usage: Usage | None = facts.usage
+        else:
+            usage = usage_of(logged) or (Usage() if logged and row.record.get("forkedFrom") else None)
         # A gateway may open with an estimate that is too large, so a finished row's counts come before larger ones.
         is_final = bool(stop_reason and usage and usage.total)
         if usage and (facts.usage is None or (is_final, usage.total) >= (call.usage_is_final, facts.usage.total)):

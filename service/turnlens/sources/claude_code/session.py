@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.claude_code import side_calls, skills, stream, subagents
 from turnlens.sources.claude_code.files import layout
 from turnlens.sources.claude_code.files.heads import Kind, head_of
 from turnlens.sources.claude_code.files.joining import read_joined
-from turnlens.sources.claude_code.files.log import Log, read_log
+from turnlens.sources.claude_code.files.log import Log, Row, first_value, read_log
 from turnlens.sources.claude_code.files.siblings import sibling_ending_with
 from turnlens.sources.claude_code.requests.rebuild import Rebuilder
 from turnlens.sources.claude_code.thread import Index, Thread, split_sidechains
@@ -25,14 +27,22 @@ from turnlens.transcript import (
     Problem,
     Source,
     Transcript,
-    Turn,
     TurnlensError,
 )
 
 
-def read_session(session: SessionRef) -> Transcript:
+class Reading(NamedTuple):
+    """A transcript, with what it was made from."""
+
+    transcript: Transcript
+    agents: list[Thread]  # The main one first.
+    logs: list[Log]
+    rebuilder: Rebuilder
+
+
+def read_session(session: SessionRef, read: Callable[[Path], Log] = read_log) -> Reading:
     index = Index()
-    threads, call_logs = _open_threads(session, index)
+    threads, call_logs = _open_threads(session, index, read)
     root = threads[0]
     logs = [*{id(thread.log): thread.log for thread in threads}.values(), *call_logs]
     if not any(log.rows for log in logs):
@@ -53,40 +63,38 @@ def read_session(session: SessionRef) -> Transcript:
 
     served = [(thread, side_calls.served_by(thread, index) or root) for thread in aside]
     served += [pair for log in call_logs for pair in side_calls.read_call_log(log, root, index)]
-    served = [(thread, host if host in agents else root) for thread, host in served]
-    rebuilder, extra = Rebuilder(index), defaultdict[Thread, list[Turn]](list)
-    for thread, host in served:
+    sides_of: defaultdict[Thread, list[Thread]] = defaultdict(list)
+    for thread, named_host in served:
+        host = named_host if named_host in agents else root
         thread.execution.pool = host.execution.pool
+        sides_of[host].append(thread)
+    rebuilder = Rebuilder(index)
     for thread in agents:
-        rebuilder.fill(thread)
-    for thread, host in served:
-        rebuilder.fill(thread)
-        for turn in thread.execution.turns:
-            if turn.call:
-                turn.call.purpose = aside.get(thread, turn.call.purpose)
-                extra[host].append(turn)
-    for host, turns in extra.items():
-        host.execution.turns = side_calls.merge_by_time(host.execution.turns, turns)
+        rebuilder.fill(thread, sides_of.get(thread, ()))
+    for host, sides in sides_of.items():
+        side_calls.join(host, sides, aside)
 
     transcript = _describe(session.task_id, root, logs)
     transcript.offered_skills = skills.offered_skills(root.execution)
     transcript.record_ids = index.record_ids
     if any(warning.code == "OUTPUT_STREAM" for warning in index.warnings):
         stream.add_results(transcript, threads)
-    _mark_copies(threads, session.task_id)
+    is_named_here = names_session(root.rows, session.task_id)
+    for thread in threads:
+        mark_copies(thread.rows, session.task_id, in_main_log=thread.log is root.log, is_named_here=is_named_here)
     _make_keys_unique(transcript)
     transcript.warnings += index.warnings + _tree_warnings(agents, transcript.created_at)
-    return transcript
+    return Reading(transcript, agents, logs, rebuilder)
 
 
-def _open_threads(session: SessionRef, index: Index) -> tuple[list[Thread], list[Log]]:
+def _open_threads(session: SessionRef, index: Index, read: Callable[[Path], Log]) -> tuple[list[Thread], list[Log]]:
     """Open a session's files. Return its threads, the main one first, and the logs of calls made outside them."""
     metas = {layout.agent_of_meta(file): file for file in session.files if file.name.endswith(layout.META_SUFFIX)}
     root = Thread(Log(session.files[0]), [], Execution("root"))
     traces, call_logs = [], []
     for files in _by_conversation(session.files):
         head = head_of(files[0])
-        log = read_joined(files, stream.read_stream if head.is_stream else read_log)
+        log = read_joined(files, stream.read_stream if head.is_stream else read)
         if head.is_stream:
             index.warnings.append(Problem.of("OUTPUT_STREAM", file=files[0].name))
         index.record_ids[head.agent_id or head.kind.name] = log.record_ids
@@ -154,20 +162,16 @@ def _read_predecessor(root: Thread, index: Index) -> None:
 
 
 def _describe(task_id: str, root: Thread, logs: list[Log]) -> Transcript:
-    records = [row.record for row in next(log for log in logs if log.rows).rows]
-
-    def first(name: str, among: list[Json]) -> str | None:
-        return next((value for record in among if (value := text(record.get(name)))), None)
-
-    branch = first("gitBranch", records)
+    rows = next(log for log in logs if log.rows).rows
+    branch = first_value(rows, "gitBranch")
     return Transcript(
         source=Source.CLAUDE_JSONL,
         task_id=task_id,
         root=root.execution,
         title=root.log.title,
-        project=first("cwd", records),
+        project=first_value(rows, "cwd"),
         git_branch=branch if branch != "HEAD" else None,
-        agent_version=first("version", records[::-1]),
+        agent_version=first_value(reversed(rows), "version"),
         created_at=root.log.began_at or min((log.began_at for log in logs if log.began_at), default=None),
         agent_cost=root.log.agent_cost,
         skipped_lines=sum(log.skipped_lines for log in logs),
@@ -175,20 +179,22 @@ def _describe(task_id: str, root: Thread, logs: list[Log]) -> Transcript:
     )
 
 
-def _mark_copies(threads: list[Thread], task_id: str) -> None:
-    # In a file that was renamed every row names another session, which then proves nothing.
-    named_here = any(row.record.get("sessionId") == task_id for row in threads[0].rows)
-    for thread in threads:
-        for row in thread.rows:
-            if row.turn:
-                session_id = row.record.get("sessionId", task_id)
-                row.turn.copied = (
-                    bool(row.record.get("forkedFrom"))
-                    # A background copy does not mark where the rows that it took from its original end.
-                    or (row.record.get("sessionKind") == "bg" and thread.log is threads[0].log)
-                    or row.record.get("requestSessionId", session_id) != session_id
-                    or (named_here and session_id != task_id and thread.log is threads[0].log)
-                )
+def names_session(rows: list[Row], task_id: str) -> bool:
+    """In a file that was renamed every row names another session, which then proves nothing."""
+    return any(row.record.get("sessionId") == task_id for row in rows)
+
+
+def mark_copies(rows: list[Row], task_id: str, *, in_main_log: bool, is_named_here: bool) -> None:
+    for row in rows:
+        if row.turn:
+            session_id = row.record.get("sessionId", task_id)
+            row.turn.copied = (
+                bool(row.record.get("forkedFrom"))
+                # A background copy does not mark where the rows that it took from its original end.
+                or (in_main_log and row.record.get("sessionKind") == "bg")
+                or row.record.get("requestSessionId", session_id) != session_id
+                or (in_main_log and is_named_here and session_id != task_id)
+            )
 
 
 def _make_keys_unique(transcript: Transcript) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from turnlens.sources.claude_code.calls import new_call, provider_of
 from turnlens.sources.claude_code.files.log import Log, Row, message_blocks
 from turnlens.sources.claude_code.thread import Index, Thread
@@ -74,7 +76,18 @@ def _sent(row: Row) -> dict[str, object]:
     return mapping(mapping(row.record.get("attachment")).get("sent"))
 
 
-def merge_by_time(turns: list[Turn], extra: list[Turn]) -> list[Turn]:
+def join(host: Thread, sides: list[Thread], purposes: Mapping[Thread, CallPurpose]) -> None:
+    """Put the calls of some side conversations among the turns of the thread that they served."""
+    extra = []
+    for side in sides:
+        for turn in side.execution.turns:
+            if turn.call:
+                turn.call.purpose = purposes.get(side, turn.call.purpose)
+                extra.append(turn)
+    host.execution.turns = _merge_by_time(host.execution.turns, extra)
+
+
+def _merge_by_time(turns: list[Turn], extra: list[Turn]) -> list[Turn]:
     """`turns` in their own order, with each of `extra` before the first that is later than it."""
     waiting = sorted(extra, key=lambda turn: (turn.created_at or 0, turn.key), reverse=True)
     merged = []

@@ -12,6 +12,7 @@ from turnlens.sources.common.skill_versions import version_of_body
 from turnlens.transcript import Category, Execution, SkillEvent, SkillEventType, SkillTrigger, ToolCallState, Turn
 
 BODY_OPENING = "Base directory for this skill"
+LISTING = "skill_listing"
 _PLUGIN_VERSION = re.compile(r"/plugins/cache/[^/]+/[^/]+/([^/]+)/")
 
 
@@ -77,5 +78,5 @@ def note_reattached(turn: Turn, names: list[str]) -> None:
 def offered_skills(root: Execution) -> list[str] | None:
     """The skills that any agent of a session was shown in a listing. None if no listing is logged."""
     turns = (turn for execution in root.walk() for turn in execution.turns)
-    listings = [turn.message.text for turn in turns if turn.message.label == "skill_listing"]
+    listings = [turn.message.text for turn in turns if turn.message.label == LISTING]
     return sorted({name for listing in listings for name in LISTED_SKILL.findall(listing)}) if listings else None

@@ -43,6 +43,9 @@ class Thread:
     children: dict[Row, list[Row]] = field(default_factory=lambda: defaultdict(list))
     kept_by: dict[Row, tuple[Row, list[Row]]] = field(default_factory=dict)  # A compaction's anchor and kept rows.
     brief: Turn | None = None  # A subagent's prompt, where only its dispatch holds it.
+    unanswered: list[Row] = field(default_factory=list)  # Requests and errors that no call has taken.
+    # The version of Claude Code that was logging the wording of every attachment, as of the first of `rows`.
+    rendering_version: str | None = None
 
     @property
     def is_fork(self) -> bool:

@@ -49,7 +49,7 @@ class _TurnReader:
         self.compaction: Turn | None = None  # A boundary whose summary is still to come.
         self.command: Turn | None = None  # A slash command that may yet turn out to have reached the model.
         self.launched: list[ToolUse] = []  # Skills whose body is still to come.
-        self.rendering_version: str | None = None  # It logs the wording of every attachment that it sends.
+        self.rendering_version = thread.rendering_version
 
     def read(self, repeats: list[Row]) -> None:
         readers = {

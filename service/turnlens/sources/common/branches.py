@@ -16,6 +16,8 @@ def main_branches_first(previous: Mapping[Call, Call | None]) -> list[Call]:
     In that order, every abandoned branch leaves a gap in all later contexts, and so one more range in each. With many
     branches, each is therefore put after the longer one that it left. No context then has more than a few ranges.
     """
+    if not has_many_branches(previous):
+        return list(previous)
     sizes = dict.fromkeys(previous, 1)
     longest: dict[Call, Call] = {}
     for call, above in reversed(list(previous.items())):
@@ -32,5 +34,9 @@ def main_branches_first(previous: Mapping[Call, Call | None]) -> list[Call]:
             branch_of[call] = branch_of[above]
         else:
             branch_of[call] = branch_of[above][0] + 1, position
-    side_branches = {branch for branch in branch_of.values() if branch[0]}
-    return list(previous) if len(side_branches) <= _FEW_BRANCHES else sorted(previous, key=branch_of.__getitem__)
+    return sorted(previous, key=branch_of.__getitem__)
+
+
+def has_many_branches(previous: Mapping[Call, Call | None]) -> bool:
+    followed = [above for above in previous.values() if above is not None and above in previous]
+    return len(followed) - len(set(followed)) > _FEW_BRANCHES

@@ -43,7 +43,9 @@ def number(value: object) -> float | None:
 
 def count(value: object) -> int | None:
     """A whole number that is not negative."""
-    parsed = value if value is None or type(value) is int else number(value)
+    if type(value) is int:
+        return value if 0 <= value < _MAX_COUNT else None
+    parsed = None if value is None else number(value)
     return int(parsed) if parsed is not None and 0 <= parsed < _MAX_COUNT else None
 
 

@@ -47,6 +47,7 @@ class JsonLines:
         """`peek` is for a look at the start of a file: it reads little ahead, and gives up on what is not JSON."""
         self.path = path
         self.peek = peek
+        self.line_count = 0
         self.skipped: list[int] = []
         self.too_long = False
         self.unfinished = False
@@ -57,14 +58,13 @@ class JsonLines:
 
     def __iter__(self) -> Iterator[Json]:
         with self.open() as file:
-            line_number = 0
             while line := file.readline(MAX_LINE_BYTES):
-                line_number += 1
+                self.line_count += 1
                 if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
                     while (rest := file.readline(2**20)) and not rest.endswith(b"\n"):
                         pass
                     self.too_long = True
-                    self.skipped.append(line_number)
+                    self.skipped.append(self.line_count)
                     continue
                 try:
                     record = orjson.loads(line)
@@ -76,7 +76,7 @@ class JsonLines:
                 records, whole = _recover_records(line.decode("utf-8", "replace"))
                 yield from records
                 if not whole and line.endswith(b"\n"):
-                    self.skipped.append(line_number)
+                    self.skipped.append(self.line_count)
                 elif not whole:
                     self.unfinished = True
                 if self.peek and len(self.skipped) >= _PEEK_BAD_LINES:

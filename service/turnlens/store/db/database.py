@@ -31,6 +31,7 @@ class Store:
         self.location = location
         self._context = context
         self._writing = asyncio.Lock()
+        self._written = asyncio.Event()
         self._readers: asyncio.LifoQueue[str] = asyncio.LifoQueue()
         for name in location.reader_names():
             self._readers.put_nowait(name)
@@ -49,9 +50,16 @@ class Store:
                     async with in_transaction(WRITER) as client:
                         db = Db(client)
                         await db.fetch("UPDATE store_state SET revision = revision + 1")
-                        return await work(db)
+                        result = await work(db)
+            written, self._written = self._written, asyncio.Event()
+            written.set()
+            return result
 
         return self.spawn(transact())
+
+    def next_write(self) -> asyncio.Event:
+        """It is set when this process next commits a write."""
+        return self._written
 
     async def maintain(self, work: Callable[[Db], Awaitable[Result]]) -> Result:
         """Run what a transaction cannot hold, such as a vacuum."""

@@ -55,6 +55,7 @@ class SessionRow(Model, metaclass=WithoutComments):
     uploaded_by: str | None = _optional_text()
     fingerprint = fields.TextField()  # Of the files, the adapter and the options it was imported with.
     digest = fields.TextField()  # Of what the import produced.
+    rewrite_count = fields.IntField(db_default=0)  # How often its rows were changed.
     imported_at: int = _big()
     last_used_at: int = _big()
     metadata_only = fields.BooleanField()
@@ -490,7 +491,7 @@ class BlobUseRow(NumberedRow):
 
 
 class LogContentsRow(NumberedRow):
-    """Which records of its log a session was made from, as an encoded `LogContents`."""
+    """Which records of its log a session was made from, as one chunk of an encoded `LogContents`."""
 
     data = fields.BinaryField()
 

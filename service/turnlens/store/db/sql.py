@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
@@ -16,10 +17,11 @@ from tortoise.models import Model
 from tortoise.queryset import QuerySet
 
 from turnlens.store.db.ids import id_range
-from turnlens.store.db.tortoise_internals import declared_fields, table_name
+from turnlens.store.db.tortoise_internals import declared_fields, execute_together, table_name
 
 Row = TypeVar("Row", bound=Model)
 
+_MOST_QUEUED_ROWS = 1000
 _DECODERS: dict[type[Any], Callable[[Any], object]] = {BooleanField: bool, JSONField: orjson.loads}
 
 
@@ -52,8 +54,24 @@ class Db:
     def __init__(self, client: BaseDBAsyncClient) -> None:
         self.client = client
         self.is_postgres = client.capabilities.dialect == "postgres"
+        self._queued: list[tuple[str, Iterable[Any]]] | None = None  # See `in_one_go`.
+        self._queued_row_count = 0
+
+    @asynccontextmanager
+    async def in_one_go(self) -> AsyncIterator[None]:
+        """Put off small inserts until the next read or the end, and then run them together. Use no `select` in it.
+
+        On SQLite, each statement is otherwise handed to another thread, which costs more than a small insert.
+        """
+        self._queued = None if self.is_postgres else []
+        try:
+            yield
+            await self._run_queued()
+        finally:
+            self._queued, self._queued_row_count = None, 0
 
     def select(self, model: type[Row]) -> QuerySet[Row]:
+        assert not self._queued
         return model.all().using_db(self.client)
 
     async def rows(self, model: type[Row], where: Where) -> list[Row]:
@@ -73,6 +91,8 @@ class Db:
 
     async def fetch(self, sql: str, params: Sequence[object] = ()) -> Sequence[Any]:
         """Run a statement, and return its rows, if any. They unpack as tuples."""
+        if self._queued:
+            await self._run_queued()
         return (await self.client.execute_query(self._numbered(sql), list(params)))[1]
 
     async def value(self, sql: str, params: Sequence[object] = ()) -> Any:
@@ -80,7 +100,7 @@ class Db:
 
     async def execute_many(self, sql: str, rows: Sequence[Any]) -> None:
         if rows:
-            await self.client.execute_many(self._numbered(sql), list(rows))
+            await self._execute_many(self._numbered(sql), list(rows), len(rows))
 
     async def insert(self, into: str, columns: Sequence[str], rows: Sequence[Any]) -> None:
         """Insert many rows of plain values. They go in ten times faster than model instances."""
@@ -91,10 +111,8 @@ class Db:
                 await connection.copy_records_to_table(into, records=rows, columns=columns)
         else:
             names = ", ".join(f'"{column}"' for column in columns)
-            values: Any = _quick_to_bind(rows)  # Tortoise asks for a list, but only hands it to sqlite3.
-            await self.client.execute_many(
-                f"INSERT INTO {into} ({names}) VALUES ({', '.join('?' * len(columns))})", values
-            )
+            sql = f"INSERT INTO {into} ({names}) VALUES ({', '.join('?' * len(columns))})"
+            await self._execute_many(sql, _quick_to_bind(rows), len(rows))
 
     def among(self, column: str, numbers: Collection[int]) -> Where:
         """The condition that `column` is one of these integers. However many they are, they take one parameter."""
@@ -105,6 +123,21 @@ class Db:
     def joined(self, column: str) -> str:
         """An aggregate of integers as one text, for `parse_integers`. That is read many times faster than rows are."""
         return f"string_agg({column}::text, ',')" if self.is_postgres else f"group_concat({column})"
+
+    async def _execute_many(self, sql: str, rows: Any, row_count: int) -> None:
+        """`rows` may be an iterator: Tortoise asks for a list, but only hands it to sqlite3."""
+        if self._queued is None:
+            await self.client.execute_many(sql, rows)
+            return
+        self._queued.append((sql, rows))
+        self._queued_row_count += row_count
+        if self._queued_row_count >= _MOST_QUEUED_ROWS:
+            await self._run_queued()
+
+    async def _run_queued(self) -> None:
+        if statements := self._queued:
+            self._queued, self._queued_row_count = [], 0
+            await execute_together(self.client, statements)
 
     def _numbered(self, sql: str) -> str:
         if not self.is_postgres:

@@ -1,13 +1,23 @@
-"""Everything that relies on private parts of Tortoise. `tests/test_library_internals.py` checks each of them."""
+"""Everything that relies on private parts of Tortoise or aiosqlite. `tests/test_library_internals.py` checks them."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from tortoise.backends.base.client import TransactionalDBClient, TransactionContext, TransactionContextPooled
+from tortoise.backends.base.client import (
+    BaseDBAsyncClient,
+    TransactionalDBClient,
+    TransactionContext,
+    TransactionContextPooled,
+)
 from tortoise.backends.base.executor import EXECUTOR_CACHE
-from tortoise.backends.sqlite.client import SqliteClient, SqliteTransactionContext, SqliteTransactionWrapper
+from tortoise.backends.sqlite.client import (
+    SqliteClient,
+    SqliteTransactionContext,
+    SqliteTransactionWrapper,
+    translate_exceptions,
+)
 from tortoise.context import TortoiseContext
 from tortoise.models import Model, ModelMeta
 
@@ -35,6 +45,18 @@ def forget_cached_sql() -> None:
 async def init_for_all_tasks(context: TortoiseContext, config: dict[str, Any]) -> None:
     """Set Tortoise up, also for tasks that were not started inside `context`, such as a server's requests."""
     await context.init(config=config, _enable_global_fallback=True)
+
+
+@translate_exceptions
+async def execute_together(client: BaseDBAsyncClient, statements: Sequence[tuple[str, Iterable[Any]]]) -> None:
+    """Run each SQLite statement for each of its rows, in one visit to the thread that aiosqlite keeps."""
+    async with client.acquire_connection() as connection:
+
+        def run() -> None:
+            for sql, rows in statements:
+                connection._conn.executemany(sql, rows)
+
+        await connection._execute(run)
 
 
 class RecoveringSqliteClient(SqliteClient):

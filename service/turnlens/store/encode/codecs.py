@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from enum import Enum
 from types import NoneType, UnionType
@@ -12,11 +12,15 @@ import orjson
 
 from turnlens.analysis.graph import Choice, Rates
 
+Column = tuple[Any, ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Codec:
-    encode_column: Callable[[Sequence[Any]], Iterable[Any]]  # A whole column at once, which is faster than by value.
-    decode: Callable[[Any], object] | None = None  # One value that is not null. None: it is read as it is stored.
+    """Either function is None where the value stays as it is."""
+
+    encode_column: Callable[[Column], Column] | None = None  # A whole column at once, which is faster than by value.
+    decode: Callable[[Any], object] | None = None  # One value that is not null.
 
     @property
     def is_json(self) -> bool:
@@ -31,24 +35,20 @@ def decode_rates(stored: str) -> Rates:
     return Rates(*orjson.loads(stored))
 
 
-def _unchanged(column: Sequence[Any]) -> Iterable[Any]:
-    return column
+def _as_json(column: Column) -> Column:
+    return tuple([None if value is None else orjson.dumps(value, default=list).decode() for value in column])
 
 
-def _as_json(column: Sequence[Any]) -> Iterable[Any]:
-    return [None if value is None else orjson.dumps(value, default=list).decode() for value in column]
-
-
-def _as_enum_values(column: Sequence[Any]) -> Iterable[Any]:
+def _as_enum_values(column: Column) -> Column:
     stored = {value: plain_value(value) for value in set(column)}
-    return map(stored.__getitem__, column)
+    return tuple(map(stored.__getitem__, column))
 
 
 _CODECS: dict[object, Codec] = {
-    int: Codec(_unchanged),
-    float: Codec(_unchanged),
-    str: Codec(_unchanged),
-    bool: Codec(_unchanged, bool),
+    int: Codec(),
+    float: Codec(),
+    str: Codec(),
+    bool: Codec(decode=bool),
     Choice: Codec(_as_enum_values),
     dict: Codec(_as_json, orjson.loads),
     list: Codec(_as_json, orjson.loads),

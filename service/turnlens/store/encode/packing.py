@@ -13,6 +13,7 @@ import zstandard
 from xxhash import xxh3_64_intdigest
 
 from turnlens.analysis.graph import MessageRecord, SessionGraph
+from turnlens.analysis.messages import is_blank
 from turnlens.analysis.text import storable
 from turnlens.store.encode.terms import index_terms, searchable_text
 from turnlens.transcript import Category, ContentState, Part, PartKind
@@ -36,9 +37,8 @@ class Blob(NamedTuple):
 class Packed:
     packs: dict[int, bytes] = field(default_factory=dict)  # Each has the number of its first message.
     blobs: dict[str, Blob] = field(default_factory=dict)
-    terms: dict[int, bytes] = field(
-        default_factory=dict
-    )  # By message number. The writer makes any that it needs and lacks.
+    # By message number. The writer makes any that it needs and lacks.
+    terms: dict[int, bytes] = field(default_factory=dict)
 
 
 def decode_body(data: bytes) -> list[Part]:
@@ -50,44 +50,92 @@ def decompress(codec: str, data: bytes) -> bytes:
     return zstandard.decompress(data) if codec == ZSTD else data
 
 
-def pack(graph: SessionGraph, bodies: list[list[Part]], *, with_terms: bool = True) -> Packed:
+def pack(
+    graph: SessionGraph, bodies: list[list[Part]], *, with_terms: bool = True, earlier: Packed | None = None
+) -> Packed:
     """Compress and index the bodies, and note in each message's record where its body went.
 
     It empties `bodies` as it goes, so that a long session's text and its search terms are not both in memory.
+    `earlier` is what this gave before the session grew. Records that it has already seen keep their packs if they can.
     """
-    packed, compressor = Packed(), zstandard.ZstdCompressor(level=3)
-    pending, pack_no = bytearray(), 0
+    packer = _Packer(earlier or Packed())
     execution_starts = {execution.first_message_no for execution in graph.executions}
     for no, (message, parts) in enumerate(zip(graph.messages, bodies, strict=True)):
         bodies[no] = []
-        # An execution begins a new pack, so that its packs stay the same while another one grows.
-        if len(pending) >= (_SMALLEST_PACK_BYTES if no in execution_starts else _PACK_BYTES):
-            packed.packs[pack_no] = compressor.compress(pending)
-            pending.clear()
-        if message.state == ContentState.EVICTED and not parts:
-            continue
+        # A pack ends where the messages may grow, so that the packs after it stay the same.
+        if packer.size >= (_SMALLEST_PACK_BYTES if no in execution_starts else _PACK_BYTES):
+            packer.close()
+        if not parts and is_blank(message):
+            packer.close()
+        elif parts or message.state != ContentState.EVICTED:
+            kept_parts = packer.add(no, message, parts)
+            message.indexed = message.turn_no is not None and message.stands_for_no is None
+            if with_terms and message.indexed:
+                packer.packed.terms[no] = index_terms(searchable_text(kept_parts))
+    packer.close()
+    return packer.packed
+
+
+class _Packer:
+    """Fills one pack at a time."""
+
+    def __init__(self, earlier: Packed) -> None:
+        self.packed = Packed(blobs=dict(earlier.blobs))
+        self.size = 0
+        self._earlier_packs = earlier.packs
+        self._compressor = zstandard.ZstdCompressor(level=3)
+        self._pack_no = 0
+        self._pending: list[bytes | tuple[MessageRecord, list[Part]]] = []  # The latter are encoded only if needed.
+        self._is_as_before = True  # So far, each body lies where it did in an earlier pack.
+
+    def add(self, no: int, message: MessageRecord, parts: list[Part]) -> list[Part]:
+        """Returns the parts as they are kept, if they are new."""
+        if message.blob:
+            return parts
+        pack_no = self._pack_no = self._pack_no if self._pending else no
+        if message.pack_start is not None and message.pack_end is not None:
+            self._is_as_before &= message.pack_no == pack_no and message.pack_start == self.size
+            self._pending.append((message, parts))
+            length = message.pack_end - message.pack_start
+        else:
+            parts = self._as_kept(message, parts)
+            body = _encode_body(parts)
+            message.digest, length = xxh3_64_intdigest(body) >> 1, len(body)
+            if length >= _SMALLEST_BLOB and message.category in _SHARED_CATEGORIES:
+                message.blob = self._add_blob(body)
+                return parts
+            self._is_as_before = False
+            self._pending.append(body)
+        message.pack_no, message.pack_start, message.pack_end = pack_no, self.size, self.size + length
+        self.size += length
+        return parts
+
+    def close(self) -> None:
+        if not self._pending:
+            return
+        data = self._earlier_packs.get(self._pack_no) if self._is_as_before else None
+        if data is None or zstandard.frame_content_size(data) != self.size:
+            bodies = [each if isinstance(each, bytes) else _encode_body(self._as_kept(*each)) for each in self._pending]
+            data = self._compressor.compress(b"".join(bodies))
+        self.packed.packs[self._pack_no] = data
+        self._pending, self.size, self._is_as_before = [], 0, True
+
+    def _as_kept(self, message: MessageRecord, parts: list[Part]) -> list[Part]:
         if message.byte_count > MAX_BODY_BYTES and not _was_cut(message, parts):
             parts = _head_and_tail(message, parts)
         if message.image_count:
-            parts = [_keep_image(part, packed) if part.kind == PartKind.IMAGE else part for part in parts]
-        body = orjson.dumps([(part.kind, part.text, part.name) for part in parts])
-        message.digest = xxh3_64_intdigest(body) >> 1
-        if message.turn_no is not None and message.stands_for_no is None:
-            message.indexed = True
-            if with_terms:
-                packed.terms[no] = index_terms(searchable_text(parts))
-        if len(body) >= _SMALLEST_BLOB and message.category in _SHARED_CATEGORIES:
-            digest = message.blob = sha256(body).hexdigest()
-            if digest not in packed.blobs:
-                packed.blobs[digest] = Blob(ZSTD, None, compressor.compress(body))
-            continue
-        pack_no = pack_no if pending else no
-        message.pack_no, message.pack_start = pack_no, len(pending)
-        pending += body
-        message.pack_end = len(pending)
-    if pending:
-        packed.packs[pack_no] = compressor.compress(pending)
-    return packed
+            parts = [_keep_image(part, self.packed) if part.kind == PartKind.IMAGE else part for part in parts]
+        return parts
+
+    def _add_blob(self, body: bytes) -> str:
+        digest = sha256(body).hexdigest()
+        if digest not in self.packed.blobs:
+            self.packed.blobs[digest] = Blob(ZSTD, None, self._compressor.compress(body))
+        return digest
+
+
+def _encode_body(parts: list[Part]) -> bytes:
+    return orjson.dumps([(part.kind, part.text, part.name) for part in parts])
 
 
 def _keep_image(part: Part, packed: Packed) -> Part:

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_128
 
-from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.graph import SessionGraph, SessionRecord
 from turnlens.analysis.merging.contents import LogContents
 from turnlens.store.encode.columns import Rows, pick, session_columns, to_rows
 from turnlens.store.encode.packing import ZSTD, Packed, decode_body, decompress, pack
 from turnlens.store.encode.terms import index_terms, searchable_text
 from turnlens.transcript import Part
+
+_DIGESTED_AT_ONCE = 256
 
 
 @dataclass(slots=True)
@@ -24,7 +26,7 @@ class PreparedSession:
     columns: dict[str, Any]  # Of the session's own row.
     rows: Rows
     packed: Packed
-    log_contents: bytes  # An encoded `LogContents`.
+    log_contents: list[bytes]  # An encoded `LogContents`.
     merged_with: str | None = None  # The digest of the stored copy that it was merged with.
 
     def bodies(self, message_nos: Sequence[int]) -> list[list[Part]]:
@@ -58,6 +60,12 @@ class StoredCopy:
     is_masked: bool
 
 
+class ImportFacts(NamedTuple):
+    fingerprint: str
+    masked_secret_count: int | None
+    metadata_only: bool = False
+
+
 def prepare(
     graph: SessionGraph,
     bodies: list[list[Part]] | None,
@@ -69,9 +77,19 @@ def prepare(
 ) -> PreparedSession:
     """Turn a graph into what the writer stores. Without `bodies`, only metadata is stored."""
     packed = Packed() if bodies is None else pack(graph, bodies, with_terms=with_terms)
-    rows = to_rows(graph)
-    columns = session_columns(graph.session)
-    columns |= {"metadata_only": bodies is None, "masked_secret_count": masked_secret_count}
+    facts = ImportFacts(fingerprint, masked_secret_count, metadata_only=bodies is None)
+    return assemble(graph.session, to_rows(graph), packed, contents, facts)
+
+
+def assemble(
+    session: SessionRecord, rows: Rows, packed: Packed, contents: LogContents, facts: ImportFacts
+) -> PreparedSession:
+    columns = session_columns(session)
+    columns |= {"metadata_only": facts.metadata_only, "masked_secret_count": facts.masked_secret_count}
     columns["content_bytes"] = sum(map(len, [*packed.packs.values(), *(blob.data for blob in packed.blobs.values())]))
-    columns |= {"digest": xxh3_128_hexdigest(orjson.dumps([columns, rows])), "fingerprint": fingerprint}
-    return PreparedSession(graph.session.task_id, columns, rows, packed, contents.encode())
+    digest = xxh3_128(orjson.dumps(columns))
+    for listed in rows.values():
+        for start in range(0, len(listed), _DIGESTED_AT_ONCE):
+            digest.update(orjson.dumps(listed[start : start + _DIGESTED_AT_ONCE]))
+    columns |= {"digest": digest.hexdigest(), "fingerprint": facts.fingerprint}
+    return PreparedSession(session.task_id, columns, rows, packed, contents.encode())

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from turnlens.analysis.merging.contents import LogContents
 from turnlens.analysis.short_names import short_names
 from turnlens.analysis.text import storable
 from turnlens.analysis.views.prompts import MessageSize, Sizes
@@ -21,6 +20,7 @@ from turnlens.store.db.sql import Db, Row, Where, in_session, one_of
 from turnlens.store.encode.prepared import StoredCopy
 from turnlens.store.read.filters import PROJECT_NAME, REPOSITORY
 from turnlens.store.tables.content import inline_images, read_bodies
+from turnlens.store.tables.log_contents import log_contents
 from turnlens.store.tables.rows import load_graph
 from turnlens.transcript import TurnlensError
 
@@ -123,11 +123,6 @@ async def stored_sessions(db: Db) -> dict[str, Stored]:
 
 async def stored_by_log_id(db: Db) -> dict[str, Stored]:
     return {each.log_id: each for each in (await stored_sessions(db)).values()}
-
-
-async def log_contents(db: Db, session_id: int) -> LogContents:
-    rows = await db.fetch("SELECT data FROM log_contents WHERE id = ?", (first_row_id(session_id),))
-    return LogContents.decode(rows[0][0]) if rows else LogContents()
 
 
 async def text_bytes(db: Db, session_id: int) -> int:

@@ -17,8 +17,8 @@ import orjson
 from turnlens.analysis.account import QUARTER_MS, places_of
 from turnlens.analysis.graph import BucketRecord, Evidence
 from turnlens.analysis.profile.items import Item, items_of
-from turnlens.analysis.profile.pieces import subject_key
 from turnlens.analysis.profile.series import ChosenBuckets, Figures, by_quarter
+from turnlens.analysis.profile.subject_table import subject_key
 from turnlens.analysis.text import storable
 from turnlens.store.db.ids import session_id_sql, sibling_id_sql
 from turnlens.store.db.models import SessionRow

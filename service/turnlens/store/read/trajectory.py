@@ -11,7 +11,7 @@ import orjson
 from turnlens.analysis.certainty import MISSING_TRACE, Coverage, call_coverage, lacks_trace
 from turnlens.analysis.totals import Totals
 from turnlens.analysis.views.trajectory import Record, RecordKind
-from turnlens.store.db.ids import session_id_of, sibling_id
+from turnlens.store.db.ids import session_id_of, sibling_id, sibling_id_sql
 from turnlens.store.db.models import ExecutionRow
 from turnlens.store.db.sql import Db, Where, in_session
 from turnlens.store.encode.terms import searchable_text
@@ -177,7 +177,8 @@ async def find_records(db: Db, session_id: int, text: str) -> set[RecordKey]:
         return set()
     where = in_session(session_id)
     turns = await db.fetch(f"SELECT id, public_id, content_summary, error FROM turns WHERE {where.sql}", where.params)
-    columns = "id, turn_public_id, position, tool_name, args_preview, result_preview"
+    result = f"SELECT preview FROM messages WHERE messages.id = {sibling_id_sql('tool_calls.id', 'result_no')}"
+    columns = f"id, turn_public_id, position, tool_name, args_preview, ({result})"
     calls = await db.fetch(f"SELECT {columns} FROM tool_calls WHERE {where.sql}", where.params)
     found: set[RecordKey] = {(public_id, None) for _, public_id, *texts in turns if _holds(texts, words)}
     found |= {(public_id, position) for _, public_id, position, *texts in calls if _holds(texts, words)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from turnlens.store.db.ids import first_row_id, number_of, sibling_id
@@ -72,17 +72,15 @@ async def add_content(db: Db, session_id: int, packed: Packed) -> None:
     await _add_blobs(db, session_id, packed, already_used=[])
 
 
-async def replace_content(db: Db, session_id: int, packed: Packed) -> None:
-    """Write only the packs and blobs that differ from the stored ones."""
+async def replace_content(db: Db, session_id: int, packed: Packed, stored_packs: Mapping[int, bytes]) -> None:
+    """Write only the packs and blobs that differ from the stored ones. Those are read if `stored_packs` is empty."""
     where = in_session(session_id)
-    kept, stale = set(), []
-    for pack_id, data in await db.fetch(f"SELECT id, data FROM packs WHERE {where.sql}", where.params):
-        if packed.packs.get(number_of(pack_id)) == data:
-            kept.add(number_of(pack_id))
-        else:
-            stale.append((pack_id,))
+    if not stored_packs:
+        found = await db.fetch(f"SELECT id, data FROM packs WHERE {where.sql}", where.params)
+        stored_packs = {number_of(pack_id): data for pack_id, data in found}
+    stale = [(first_row_id(session_id) + no,) for no, data in stored_packs.items() if packed.packs.get(no) != data]
     await db.execute_many("DELETE FROM packs WHERE id = ?", stale)
-    await _add_packs(db, session_id, {no: data for no, data in packed.packs.items() if no not in kept})
+    await _add_packs(db, session_id, {no: data for no, data in packed.packs.items() if stored_packs.get(no) != data})
 
     used = await _used_blobs(db, session_id)
     if set(used) != packed.blobs.keys():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from enum import StrEnum, auto
 from typing import Any
 
@@ -27,7 +28,8 @@ class EventKind(StrEnum):
 
 async def announce(db: Db, kind: EventKind, **payload: Any) -> None:
     """Record an event for subscribers. Writers take turns, so events are committed in the order of their ids."""
-    await db.fetch("INSERT INTO events (kind, payload) VALUES (?, ?)", (kind.value, orjson.dumps(payload).decode()))
+    values = (kind.value, orjson.dumps(payload).decode())
+    await db.execute_many("INSERT INTO events (kind, payload) VALUES (?, ?)", [values])
 
 
 async def forget_old_events(db: Db) -> None:
@@ -41,6 +43,7 @@ async def latest_event_id(db: Db) -> int:
 async def follow(store: Store, after_id: int) -> AsyncIterator[EventRow]:
     """Yield every event from now on. If the database is down, it waits until it is back."""
     while True:
+        written = store.next_write()
         try:
             async with store.read() as db:
                 news = await db.fetch("SELECT 1 FROM events WHERE id > ? LIMIT 1", (after_id,))
@@ -50,4 +53,6 @@ async def follow(store: Store, after_id: int) -> AsyncIterator[EventRow]:
         for event in events:
             after_id = event.id
             yield event
-        await asyncio.sleep(POLL_INTERVAL_S)
+        with suppress(TimeoutError):  # Another process's writes are found only by looking.
+            async with asyncio.timeout(POLL_INTERVAL_S):
+                await written.wait()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 import orjson
@@ -11,10 +13,21 @@ from turnlens.analysis.graph import SessionGraph
 from turnlens.store.db.ids import id_range
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, in_session
-from turnlens.store.encode.columns import CODECS, COLUMNS, RECORDS, Rows, session_columns, to_graph, to_rows
+from turnlens.store.encode.columns import (
+    CODECS,
+    COLUMNS,
+    RECORDS,
+    Row,
+    Rows,
+    differing_nos,
+    session_columns,
+    to_graph,
+    to_rows,
+)
 
 NO_ROWS: Rows = {name: [] for name in COLUMNS}
 
+_INSERTED_AT_ONCE = 2000
 _JSON_POSITIONS = {name: [at for at, codec in enumerate(codecs) if codec.is_json] for name, codecs in CODECS.items()}
 
 
@@ -32,26 +45,32 @@ async def write_rows(db: Db, session_id: int, rows: Rows, stored: Rows) -> None:
     first_id, last_id = id_range(session_id)
     for name, listed in rows.items():
         old, columns = stored[name], COLUMNS[name]
-        changed = [
-            (*row, row_id)
-            for row_id, (row, before) in enumerate(zip(listed, old, strict=False), first_id)
-            if row != before and not (db.is_postgres and _differ_only_in_json_form(name, row, before))
-        ]
-        if changed:
-            assignments = ", ".join(f'"{column}" = ?' for column in columns)
-            await db.execute_many(f"UPDATE {name} SET {assignments} WHERE id = ?", changed)
+        changed = [no for no in differing_nos(listed[: len(old)], old) if _differ(db, name, listed[no], old[no])]
+        await _update(db, name, [(first_id + no, listed[no], old[no]) for no in changed])
         if len(old) > len(listed):
             await db.fetch(f"DELETE FROM {name} WHERE id BETWEEN ? AND ?", (first_id + len(listed), last_id))
-        added = [(row_id, *row) for row_id, row in enumerate(listed[len(old) :], first_id + len(old))]
-        await db.insert(name, ("id", *columns), added)
+        for start in range(len(old), len(listed), _INSERTED_AT_ONCE):
+            added = enumerate(listed[start : start + _INSERTED_AT_ONCE], first_id + start)
+            await db.insert(name, ("id", *columns), [(row_id, *row) for row_id, row in added])
 
 
-def _differ_only_in_json_form(table: str, one: tuple[Any, ...], other: tuple[Any, ...]) -> bool:
-    """PostgreSQL gives JSON back in its own spelling."""
+async def _update(db: Db, table: str, changes: list[tuple[int, Row, Row]]) -> None:
+    """Each change is a row's id, its new values and its old ones. Only the columns in which any differs are sent."""
+    differing: set[int] = set()
+    for _, row, before in changes:
+        differing.update(compress(count(), map(ne, row, before)))
+    positions = sorted(differing)
+    assignments = ", ".join(f'"{COLUMNS[table][at]}" = ?' for at in positions)
+    values = [[*map(row.__getitem__, positions), row_id] for row_id, row, _ in changes]
+    await db.execute_many(f"UPDATE {table} SET {assignments} WHERE id = ?", values)
+
+
+def _differ(db: Db, table: str, one: Row, other: Row) -> bool:
+    """Of two rows that are not equal. PostgreSQL gives JSON back in its own spelling, which is no difference."""
     positions = _JSON_POSITIONS.get(table, ())
-    return all(
-        left == right or (at in positions and left and right and orjson.loads(left) == orjson.loads(right))
-        for at, (left, right) in enumerate(zip(one, other, strict=True))
+    return not db.is_postgres or not all(
+        at in positions and one[at] and other[at] and orjson.loads(one[at]) == orjson.loads(other[at])
+        for at in compress(count(), map(ne, one, other))
     )
 
 
@@ -65,6 +84,15 @@ async def load_graph(db: Db, session: SessionRow) -> SessionGraph:
     return to_graph(vars(session), await read_rows(db, session.id, RECORDS))
 
 
-async def replace_graph(db: Db, session_id: int, graph: SessionGraph) -> None:
-    await write_rows(db, session_id, to_rows(graph), await read_rows(db, session_id))
-    await db.select(SessionRow).filter(id=session_id).update(**session_columns(graph.session))
+async def replace_graph(db: Db, session: SessionRow, graph: SessionGraph) -> None:
+    await write_rows(db, session.id, to_rows(graph), await read_rows(db, session.id))
+    await update_session(db, session.id, session_columns(graph.session) | {"rewrite_count": session.rewrite_count + 1})
+
+
+async def update_session(db: Db, session_id: int, columns: Mapping[str, Any]) -> None:
+    assignments = ", ".join(f'"{column}" = ?' for column in columns)
+    await db.fetch(f"UPDATE sessions SET {assignments} WHERE id = ?", [*session_values(columns), session_id])
+
+
+def session_values(columns: Mapping[str, Any]) -> list[Any]:
+    return [orjson.dumps(each).decode() if isinstance(each, list | dict) else each for each in columns.values()]

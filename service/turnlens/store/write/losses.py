@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from turnlens.analysis.merging.contents import LogContents
+from turnlens.store.db.ids import first_row_id
 from turnlens.store.db.models import MessageRow, SessionRow
 from turnlens.store.db.sql import Db, in_session
-from turnlens.store.encode.columns import pick
+from turnlens.store.encode.columns import Rows, pick, picker
 from turnlens.store.encode.prepared import PreparedSession
-from turnlens.store.read.lookups import log_contents
 from turnlens.store.tables.content import read_bodies
+from turnlens.store.tables.log_contents import log_contents
 from turnlens.transcript import CallPurpose, ContentState, Provenance, Source
 
 _TURN_DETAILS = ("attempts", "prompt_tokens", "time_to_first_token_ms")
@@ -123,23 +124,22 @@ def _facts(turns: Iterable[Any], tool_calls: Iterable[Any]) -> set[Fact]:
     return facts
 
 
-async def removes_text(db: Db, old: SessionRow, new: PreparedSession) -> bool:
+async def removes_text(db: Db, old: SessionRow, stored: Rows, new: PreparedSession) -> bool:
     """Whether stored text is gone from the new import, as after an edit. A message that only grew has lost none."""
     if not (new.columns["title"] or "").startswith(old.title or ""):
         return True
-    where = in_session(old.id)
-    stored = await db.fetch(f"SELECT id, digest FROM messages WHERE digest <> 0 AND {where.sql}", where.params)
-    new_digests = [digest for (digest,) in pick(new.rows, "messages", "digest")]
-    still_there = set(new_digests)
-    changed_ids = [message_id for message_id, digest in stored if digest not in still_there]
+    digest_of = picker("messages", "digest")
+    old_digests, new_digests = list(map(digest_of, stored["messages"])), list(map(digest_of, new.rows["messages"]))
+    gone = set(old_digests).difference(new_digests, [0])
+    changed_ids = [first_row_id(old.id) + no for no, digest in enumerate(old_digests) if digest in gone]
     if len(changed_ids) > _MOST_GROWING_MESSAGES:
         return True
     if not changed_ids:
         return False
 
     old_bodies = await read_bodies(db, await db.rows(MessageRow, db.among("id", changed_ids)))
-    old_digests = {digest for _, digest in stored}
-    added = new.bodies([no for no, digest in enumerate(new_digests) if digest not in old_digests])
+    came = set(new_digests).difference(old_digests)
+    added = new.bodies([no for no, digest in enumerate(new_digests) if digest in came])
     new_texts = [part.text for parts in added for part in parts]
     old_texts = (part.text for parts in old_bodies for part in parts if part.text)
     return not all(any(text.startswith(old_text) for text in new_texts) for old_text in old_texts)

@@ -31,6 +31,8 @@ class _Turn(NamedTuple):
 async def stored_under_other_id(db: Db, new: PreparedSession, file_stem: str) -> SessionRow | None:
     if new.columns["source"] != Source.CLAUDE_JSONL:
         return None
+    if not await db.fetch("SELECT 1 FROM sessions WHERE log_id = ? OR log_id IS NULL LIMIT 1", (new.task_id,)):
+        return None
     if known := await db.rows(SessionRow, Where("log_id = ?", (new.task_id,))):
         return known[0]
     turns = _conversation([_Turn(*row) for row in pick(new.rows, "turns", *_COLUMNS)])

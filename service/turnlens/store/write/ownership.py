@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 from turnlens.analysis.account import account
@@ -13,7 +14,7 @@ from turnlens.exported_keys import ExportedKey, exported_key
 from turnlens.store.db.ids import first_row_id, id_range, number_of, session_id_of, session_id_sql
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, Where, in_session
-from turnlens.store.encode.columns import Rows, pick
+from turnlens.store.encode.columns import Row, differing_nos, picker
 from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.rows import load_graph, replace_graph
 
@@ -57,23 +58,35 @@ class Claimant(NamedTuple):
 
 @dataclass(slots=True)
 class Claim:
-    inherited_nos: list[int] = field(default_factory=list)  # The claimant's turns that it does not pay for.
+    flipped_nos: list[int] = field(default_factory=list)  # The claimant's turns that change sides.
     displaced: list[int] = field(default_factory=list)  # The ids of other sessions' turns that change sides.
     rival_turn_ids: list[int] = field(default_factory=list)
 
 
+def turns_at_stake(new: Sequence[Row], stored: Sequence[Row]) -> tuple[dict[int, Row], dict[int, Row]]:
+    """The new and the stored turns, by number, whose owner or price may change. The others have the row they had."""
+    key_of = picker("turns", "key")
+    keys = {key_of(new[no]) for no in differing_nos(new, stored)}
+    keys.update(key_of(stored[no]) for no in differing_nos(stored, new))
+
+    def with_those_keys(turns: Sequence[Row]) -> dict[int, Row]:
+        return dict(compress(enumerate(turns), map(keys.__contains__, map(key_of, turns))))
+
+    return with_those_keys(new), with_those_keys(stored)
+
+
 async def claim_turns(
-    db: Db, claimant: Claimant, source: str, new: Rows, stored: Rows, stored_created_at: int | None
+    db: Db, claimant: Claimant, source: str, new: Mapping[int, Row], stored: Mapping[int, Row], began_alike: bool
 ) -> Claim:
-    """Choose the owner of each of a session's turns, before its `new` rows replace its `stored` ones.
+    """Choose the owner of some of a session's turns, before its `new` rows replace its `stored` ones.
 
     Only a turn's owner is a rival, since every other copy has already lost to it. So the work does not grow with the
     number of forks. A turn stays with the uploader who had it, so that nobody's upload can change another's figures.
+    `began_alike` says that the log still has the time of creation that is stored.
     """
-    turns = pick(new, "turns", *_CLAIM, "inherited", "record_id")
-    may_own = {turn[:-2] for turn in turns if not turn[-2]}  # Only an export has turns that arrive inherited.
-    unchanged = may_own if claimant.log_created_at == stored_created_at else set()
-    owned = (turn[1:] for turn in pick(stored, "turns", "inherited", *_CLAIM) if not turn[0])
+    turns = list(map(picker("turns", *_CLAIM, "inherited", "record_id"), new.values()))
+    unchanged = {turn[:-2] for turn in turns if began_alike and not turn[-2]}
+    owned = (turn[1:] for turn in map(picker("turns", "inherited", *_CLAIM), stored.values()) if not turn[0])
     given_up = {turn[0] for turn in owned if turn not in unchanged}
     counts = Counter(turn[0] for turn in turns)
     others = Where("turns.id NOT BETWEEN ? AND ?", id_range(claimant.session_id))
@@ -82,18 +95,16 @@ async def claim_turns(
 
     # An export can state any price, so it never sets the price of another session.
     claim = Claim(rival_turn_ids=[copy.turn_id for listed in copies.values() for copy in listed if not copy.exported])
-    for turn_id, (key, copied, total_tokens, in_remainder, inherited, record_id) in enumerate(
-        turns, first_row_id(claimant.session_id)
-    ):
-        if key in copies or counts[key] > 1:
-            exported = exported_key(source, record_id)
+    for no, (key, copied, total_tokens, in_remainder, inherited, record_id) in zip(new, turns, strict=True):
+        if key in copies or counts[key] > 1 or inherited:
+            turn_id, exported = first_row_id(claimant.session_id) + no, exported_key(source, record_id)
             copies[key].append(_Copy(turn_id, *claimant, copied, inherited, total_tokens, in_remainder, None, exported))
     for listed in copies.values():
         holders = (each for each in listed if not each.inherited and each.session_id != claimant.session_id)
         owner = _owner(listed, next(holders, claimant).uploaded_by)
         for copy in (each for each in listed if each.inherited == (each is owner)):
             if copy.session_id == claimant.session_id:
-                claim.inherited_nos.append(number_of(copy.turn_id))
+                claim.flipped_nos.append(number_of(copy.turn_id))
             else:
                 claim.displaced.append(copy.turn_id)
     return claim
@@ -123,7 +134,7 @@ async def flip(db: Db, turn_ids: Collection[int]) -> None:
         for no in turn_nos:
             graph.turns[no].inherited = not graph.turns[no].inherited
         account(graph)
-        await replace_graph(db, session_id, graph)
+        await replace_graph(db, session, graph)
         await announce(db, EventKind.SESSION_UPDATED, task_id=session.task_id)
 
 

@@ -9,7 +9,7 @@ from turnlens.store.db.sql import Db, in_session
 from turnlens.store.encode.prepared import PreparedSession
 from turnlens.store.tables.events import EventKind, announce, forget_old_events
 from turnlens.store.tables.state import request_scrub
-from turnlens.store.write.session_data import replace_session
+from turnlens.store.write.session_data import replace_session, stored_rows
 from turnlens.transcript import ContentState
 
 # These describe the import, which is not repeated.
@@ -46,7 +46,8 @@ async def save_reanalysed(db: Db, new: PreparedSession, made_from: Revision) -> 
         return False
     if new.columns["masked_secret_count"] != old.masked_secret_count:
         await request_scrub(db)
-    await replace_session(db, old, new, new.columns | {name: getattr(old, name) for name in _KEPT_COLUMNS})
+    columns = new.columns | {name: getattr(old, name) for name in _KEPT_COLUMNS}
+    await replace_session(db, old, await stored_rows(db, old), new, columns)
     await announce(db, EventKind.SESSION_UPDATED, task_id=new.task_id)
     await forget_old_events(db)
     return True

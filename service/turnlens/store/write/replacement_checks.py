@@ -5,6 +5,7 @@ from __future__ import annotations
 from turnlens.analysis.merging.sessions import is_rewrite
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db
+from turnlens.store.encode.columns import Rows
 from turnlens.store.encode.prepared import PreparedSession
 from turnlens.store.tables.state import request_scrub
 from turnlens.store.write.losses import find_losses, removes_text, supersedes_stream, turns_losing_text
@@ -51,10 +52,10 @@ def _keeps_less(old: SessionRow, new: PreparedSession) -> bool:
     return bool(newly_masked or new.columns["metadata_only"] > old.metadata_only)
 
 
-async def check_retention(db: Db, old: SessionRow, new: PreparedSession) -> list[Problem]:
+async def check_retention(db: Db, old: SessionRow, stored: Rows, new: PreparedSession) -> list[Problem]:
     """Warn if the session starts or stops keeping its text, and ask for a scrub if stored text goes."""
     metadata_only = new.columns["metadata_only"]
-    if _keeps_less(old, new) or await removes_text(db, old, new):
+    if _keeps_less(old, new) or await removes_text(db, old, stored, new):
         await request_scrub(db)
     if metadata_only > old.metadata_only:
         return [Problem.of("TEXT_REMOVED")]

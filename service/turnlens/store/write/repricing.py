@@ -42,7 +42,7 @@ async def reprice_session(db: Db, task_id: str, book: PriceBook, dry_run: bool) 
         return None
     account(graph)
     if not dry_run:
-        await replace_graph(db, session.id, graph)
+        await replace_graph(db, session, graph)
         await announce(db, EventKind.SESSION_UPDATED, task_id=task_id)
     return Repricing(task_id, changed, session.cost, graph.session.cost)
 

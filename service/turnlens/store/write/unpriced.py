@@ -64,7 +64,7 @@ async def _price_waiting_calls(db: Db, session_id: int, book: PriceBook) -> int:
     price_calls(graph, book, only=waiting)
     assign_windows(graph, book)
     account(graph)
-    await replace_graph(db, session_id, graph)
+    await replace_graph(db, session, graph)
     await announce(db, EventKind.SESSION_UPDATED, task_id=session.task_id)
     return sum(turn.cost is not None and not turn.inherited for turn in waiting)
 

@@ -12,14 +12,14 @@ from turnlens.store.db.database import now_ms
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, Where
 from turnlens.store.encode.prepared import PreparedSession
-from turnlens.store.read.lookups import log_contents
 from turnlens.store.tables.deletions import forget_deletion, was_deleted
 from turnlens.store.tables.events import EventKind, announce
+from turnlens.store.tables.log_contents import log_contents, write_log_contents
 from turnlens.store.write.author import Author
 from turnlens.store.write.losses import is_lesser_record
 from turnlens.store.write.old_names import stored_under_other_id
 from turnlens.store.write.replacement_checks import check_losses, check_retention
-from turnlens.store.write.session_data import add_session, replace_session, write_log_contents
+from turnlens.store.write.session_data import Written, add_session, replace_session, stored_rows
 from turnlens.transcript import Problem, TurnlensError
 
 
@@ -34,6 +34,7 @@ class Change(StrEnum):
 class Saved:
     change: Change
     warnings: Sequence[Problem] = ()
+    written: Written | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ class SaveOptions:
     named: bool = False  # The person asked for this very session, so it comes back if it was deleted.
     log_id: str | None = None  # The id that its log gives it, if it is stored under another.
     file_stem: str = ""  # Of its main log.
+    followed: bool = False  # It will soon be saved again, so `Saved.written` is wanted even if it is unchanged.
+    last_written: Written | None = None  # What an earlier save of it gave.
 
 
 class StoredUnder(Exception):
@@ -80,12 +83,15 @@ async def save_session(db: Db, new: PreparedSession, options: SaveOptions) -> Sa
             await db.select(SessionRow).filter(id=old.id).update(fingerprint=new.columns["fingerprint"])
             contents = (await log_contents(db, old.id)).union(LogContents.decode(new.log_contents))
             await write_log_contents(db, old.id, contents.encode() or new.log_contents)
-        return Saved(Change.UNCHANGED)
+        written = await stored_rows(db, old, options.last_written) if options.followed else None
+        return Saved(Change.UNCHANGED, written=written)
     options.author.check_may_change(old)
-    warnings = await check_losses(db, old, new, options.force) + await check_retention(db, old, new)
-    await replace_session(db, old, new, columns | {"user_name": options.user or old.user_name})
+    warnings = await check_losses(db, old, new, options.force)
+    stored = await stored_rows(db, old, options.last_written)
+    warnings += await check_retention(db, old, stored.rows, new)
+    written = await replace_session(db, old, stored, new, columns | {"user_name": options.user or old.user_name})
     await announce(db, EventKind.SESSION_UPDATED, task_id=new.task_id)
-    return Saved(Change.UPDATED, warnings)
+    return Saved(Change.UPDATED, warnings, written)
 
 
 async def _save_new(db: Db, new: PreparedSession, columns: dict[str, Any], options: SaveOptions) -> Saved:
@@ -94,6 +100,6 @@ async def _save_new(db: Db, new: PreparedSession, columns: dict[str, Any], optio
             return Saved(Change.LEFT_DELETED)
         await forget_deletion(db, new.task_id)
     uploader = options.author.name
-    await add_session(db, new, columns | {"user_name": options.user or uploader, "uploaded_by": uploader})
+    written = await add_session(db, new, columns | {"user_name": options.user or uploader, "uploaded_by": uploader})
     await announce(db, EventKind.SESSION_ADDED, task_id=new.task_id)
-    return Saved(Change.ADDED)
+    return Saved(Change.ADDED, written=written)

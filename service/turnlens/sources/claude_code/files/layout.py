@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, printable, size_of
 from turnlens.sources.claude_code.files.heads import CALL_LOG_AGENT, UUID, Head, Kind, head_of
 from turnlens.sources.claude_code.files.joining import is_start_of
 from turnlens.sources.listing import entries_under, matching, once_per_search, openable
-from turnlens.transcript import Problem, Source
+from turnlens.transcript import Problem, Source, TurnlensError
 
 META_SUFFIX = ".meta.json"
 
@@ -189,5 +189,10 @@ def usual_path(file: Path, task_id: str) -> Path:
     return (folder / "workflows" / workflow if workflow else folder) / file.name
 
 
-def unreadable(error: OSError) -> Problem:
-    return Problem("UNREADABLE", f"Cannot read {error.filename}: {error.strerror}. Check it, and import again.")
+@contextmanager
+def reading_files() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"Cannot read {error.filename}: {error.strerror}. Check it, and import again."
+        raise TurnlensError("UNREADABLE", message) from error

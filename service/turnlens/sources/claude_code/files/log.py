@@ -29,6 +29,7 @@ KNOWN_TYPES = frozenset(
         *("task-summary", "fork-context-ref", "saved_hook_context"),
     }
 )
+_MANY_ROWS = 5000
 _LAUNCH_FIELDS = ("agentId", "agent_id", "agentType", "status", "content", "usage", "runId", "taskId")
 
 
@@ -50,6 +51,10 @@ class Row:
     answer: Turn | None = None  # The call that it is a piece of, or that it holds a tool result for.
     results: tuple[Message, ...] = ()
 
+    def unread(self) -> Row:
+        """A copy with nothing filled in."""
+        return Row(self.record, self.type, self.uuid, self.parent_id, self.at, self.position, self.subtype)
+
 
 @dataclass(slots=True)
 class Log:
@@ -64,6 +69,7 @@ class Log:
     agent_of_tool: dict[str, str] = field(default_factory=dict)
     queued: list[tuple[str, int | None]] = field(default_factory=list)  # Notifications, delivered or not.
     record_ids: list[str] = field(default_factory=list)
+    other_line_counts: dict[str, int] = field(default_factory=dict)  # By type, of the lines that are no messages.
     agent_cost: AgentCost | None = None
     skipped_lines: int = 0
     warnings: list[Problem] = field(default_factory=list)
@@ -76,8 +82,13 @@ class Log:
 
 def read_log(path: Path, as_records: Callable[[Iterable[Json]], Iterable[Json]] = iter) -> Log:
     """`as_records` is for a file whose lines must first be put into the shape of a log's."""
-    log, lines, unknown = Log(path), JsonLines(path), Counter[str]()
-    rows, lines_of_kind = log.rows, Counter[str]()
+    log = Log(path)
+    add_lines(log, JsonLines(path), as_records)
+    return log
+
+
+def add_lines(log: Log, lines: JsonLines, as_records: Callable[[Iterable[Json]], Iterable[Json]] = iter) -> None:
+    rows, record_ids = log.rows, log.record_ids
     for record in as_records(lines):
         kind = text(record.get("type")) or ""
         if log.began_at is None:
@@ -86,30 +97,40 @@ def read_log(path: Path, as_records: Callable[[Iterable[Json]], Iterable[Json]] 
             uuid = text(record.get("uuid")) or hashlib.sha256(json_text(record).encode()).hexdigest()[:32]
             if kind != "assistant":
                 _drop_bulk(record, kind, log)
-        elif kind == "api-request":
-            uuid = text(record.get("id")) or ""
+            if len(rows) > _MANY_ROWS:
+                _share_repeats(record, rows[-1].record)
         else:
-            _note(record, kind, log)
-            if kind not in KNOWN_TYPES:
-                unknown[kind[:40] or "no type"] += 1
-            uuid = (text(record.get("uuid")) or "") if "parentUuid" in record else ""  # Others may hang from it.
-        lines_of_kind[kind] += 1
-        log.record_ids += _ids_of(record, uuid or f"{kind} {lines_of_kind[kind]}")
-        if uuid:
-            at, subtype = timestamp(record.get("timestamp")), text(record.get("subtype")) if kind == "system" else None
-            rows.append(Row(record, kind, uuid, text(record.get("parentUuid")), at, len(rows), subtype))
+            line_count = log.other_line_counts[kind] = log.other_line_counts.get(kind, 0) + 1
+            uuid = _id_of_other(record, kind, log) or ""
+            if not uuid:
+                record_ids.append(f"{kind} {line_count}")
+                continue
+        at, subtype = timestamp(record.get("timestamp")), text(record.get("subtype")) if kind == "system" else None
+        position = rows[-1].position + 1 if rows else 0
+        rows.append(row := Row(record, kind, uuid, text(record.get("parentUuid")), at, position, subtype))
+        record_ids.append(uuid)
+        if kind == "assistant" and (name := answer_id(row)):
+            record_ids.append(name)  # The turn's key is made from it.
     log.skipped_lines, log.warnings = len(lines.skipped), lines.warnings()
+    unknown = Counter[str]()
+    for kind, line_count in log.other_line_counts.items():
+        if kind not in KNOWN_TYPES:
+            unknown[kind[:40] or "no type"] += line_count
     if unknown:
-        log.warnings.append(unknown_records(unknown).at(path.name))
-    return log
+        log.warnings.append(unknown_records(unknown).at(log.path.name))
 
 
-def _ids_of(record: Json, own_id: str) -> list[str]:
-    """List the ids that a row stands for. An assistant row adds its answer's, from which the turn's key is made."""
-    if record.get("type") != "assistant":
-        return [own_id]
-    answer_id = text(mapping(record.get("message")).get("id")) or text(record.get("requestId"))
-    return [own_id, answer_id] if answer_id else [own_id]
+def answer_id(row: Row) -> str:
+    """The id of the answer that a row is part of, or an empty string."""
+    return text(mapping(row.record.get("message")).get("id")) or text(row.record.get("requestId")) or ""
+
+
+def _id_of_other(record: Json, kind: str, log: Log) -> str | None:
+    """Take note of a line that is no message. It has an id if it is a request, or if rows may hang from it."""
+    if kind == "api-request":
+        return text(record.get("id"))
+    _note(record, kind, log)
+    return text(record.get("uuid")) if "parentUuid" in record else None
 
 
 def _drop_bulk(record: Json, kind: str, log: Log) -> None:
@@ -128,6 +149,15 @@ def _drop_bulk(record: Json, kind: str, log: Log) -> None:
             log.agent_of_tool[tool_id] = agent_id
     elif kind == "attachment" and mapping(record.get("attachment")).get("type") == "prompt_snapshot":
         record["attachment"] = {"type": "prompt_snapshot"}
+
+
+def _share_repeats(record: Json, before: Json) -> None:
+    """Save memory by holding once what a row repeats from the one before it, such as its folder and its usage."""
+    for name, value in record.items():
+        if name == "message":
+            _share_repeats(mapping(value), mapping(before.get(name)))
+        elif type(value) in (str, dict) and value == before.get(name):
+            record[name] = before[name]
 
 
 def _note(record: Json, kind: str, log: Log) -> None:
@@ -153,3 +183,7 @@ def message_blocks(record: Json) -> list[Json]:
     """List the content blocks of a user or assistant record."""
     message = record.get("message")
     return blocks_of(message.get("content") if isinstance(message, dict) else message)
+
+
+def first_value(rows: Iterable[Row], name: str) -> str | None:
+    return next((value for row in rows if (value := text(row.record.get(name)))), None)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import orjson
 
@@ -51,17 +51,42 @@ class _Prefix:
         return self.runs is not None and (call.turn.undone or not self.undone)
 
 
+@dataclass(slots=True)
+class CapturedSoFar:
+    """What a thread's later requests can build on. It holds none of the thread's rows."""
+
+    empty: _Prefix = field(default_factory=lambda: _Prefix(None, "", 0, ()))
+    longer: dict[tuple[_Prefix, str], _Prefix] = field(default_factory=dict)
+    prefixes: dict[str, _Prefix] = field(default_factory=dict)  # The messages of each request, by its id.
+    shapes: dict[str, tuple[Message | None, Message | None]] = field(default_factory=dict)
+    interned: dict[tuple[Category, tuple[str, ...]], Message] = field(default_factory=dict)
+
+    def add_requests(self, rows: list[Row]) -> None:
+        """A request whose base is lost is left out."""
+        for row in rows:
+            if row.type != "api-request":
+                continue
+            keep, tail = count(row.record.get("keep", 0)), row.record.get("tail")
+            prefix = self.prefixes.get(text(row.record.get("base")) or "") if keep else self.empty
+            if prefix is None or keep is None or prefix.length < keep or texts(tail) != tail:
+                continue
+            while prefix.before and prefix.length > keep:
+                prefix = prefix.before
+            for digest in texts(tail):
+                prefix = self.longer.setdefault((prefix, digest), _Prefix(prefix, digest, prefix.length + 1))
+            self.prefixes[row.uuid] = prefix
+
+
 class Captures:
     """Reads the captured requests of one thread."""
 
-    def __init__(self, thread: Thread) -> None:
+    def __init__(self, thread: Thread, so_far: CapturedSoFar | None = None) -> None:
         self.thread = thread
         self.matcher = Matcher(thread)
-        self.prefixes = _chain_requests(thread.rows)
+        self.so_far = so_far or CapturedSoFar()
+        self.so_far.add_requests(thread.rows)
         self.wire: dict[str, Json] = dict(thread.log.blobs)
-        self.candidates = self._candidates()
-        self.shapes: dict[str, tuple[Message | None, Message | None]] = {}
-        self.interned: dict[tuple[Category, tuple[str, ...]], Message] = {}
+        self.candidates = _candidates(thread.rows)
 
     def request(self, call: LoggedCall) -> Request:
         """A call's request. If that is not CAPTURED, its messages are left to the rebuild, and its notes say why."""
@@ -77,7 +102,7 @@ class Captures:
             if any(beta.startswith("context-1m") for beta in texts(options.get("betas"))):
                 call.facts.context_window = 1_000_000
         shape = self._shape(text(record.get("shapeHash")) or "")
-        prefix = self.prefixes.get(call.request.uuid)
+        prefix = self.so_far.prefixes.get(call.request.uuid)
         request.system, request.tools = shape or (None, None)
         if shape is None:
             request.notes = (Note("context.system_missing"),)
@@ -92,15 +117,15 @@ class Captures:
 
     def _shape(self, digest: str) -> tuple[Message | None, Message | None] | None:
         """Look up the system prompt and the tools that a request names by one hash."""
-        if digest not in self.shapes and (shape := self.thread.log.shapes.get(digest)) is not None:
+        if digest not in self.so_far.shapes and (shape := self.thread.log.shapes.get(digest)) is not None:
             tools = list(read_tool_schemas(shape.get("tools")))
             system = self._intern(Category.SYSTEM, parts_of(shape.get("system")))
-            self.shapes[digest] = system, self._intern(Category.TOOL_SCHEMAS, tools)
-        return self.shapes.get(digest)
+            self.so_far.shapes[digest] = system, self._intern(Category.TOOL_SCHEMAS, tools)
+        return self.so_far.shapes.get(digest)
 
     def _intern(self, category: Category, parts: list[Part]) -> Message | None:
         key = category, tuple(part.text for part in parts)
-        return self.interned.setdefault(key, Message(MessageRole.SYSTEM, category, parts)) if parts else None
+        return self.so_far.interned.setdefault(key, Message(MessageRole.SYSTEM, category, parts)) if parts else None
 
     def _messages(self, whole: _Prefix, call: LoggedCall) -> Runs | None:
         """Work out a request's messages. `None` if the log lacks one of them.
@@ -130,30 +155,31 @@ class Captures:
             self.wire.setdefault(_hash(candidate), candidate)
         return digest in self.wire
 
-    def _candidates(self) -> Iterator[Json]:
-        """The messages that rows can make, the likeliest first: hashing stops when every hash is found."""
-        answers: dict[object, list[Json]] = defaultdict(list)
-        runs: list[list[list[Json]]] = [[]]
-        for row in self.thread.rows:
-            if row.type == "assistant" and (row.answer or row.sent):
-                if (row.answer or row) not in answers and runs[-1]:
-                    runs.append([])
-                answers[row.answer or row] += message_blocks(row.record)
-            elif row.type == "user":
-                runs[-1].append(message_blocks(row.record))
-            elif row.subtype == "local_command":
-                runs[-1].append(blocks_of(row.record.get("content")))
-        for blocks in answers.values():
-            yield {"role": "assistant", "content": blocks}
-        for run in runs:
-            yield from _joined(run)
-        for run in runs:
-            results = [blocks for blocks in run if blocks and blocks[0].get("type") == "tool_result"]
-            if _MAX_JOINED_ROWS < len(results) < len(run):
-                yield from _joined(results)
-            for size in range(1, min(len(run) - 1, _MAX_JOINED_ROWS) + 1):
-                for start in range(len(run) - size + 1):
-                    yield from _joined(run[start : start + size])
+
+def _candidates(rows: list[Row]) -> Iterator[Json]:
+    """The messages that rows can make, the likeliest first: hashing stops when every hash is found."""
+    answers: dict[object, list[Json]] = defaultdict(list)
+    runs: list[list[list[Json]]] = [[]]
+    for row in rows:
+        if row.type == "assistant" and (row.answer or row.sent):
+            if (row.answer or row) not in answers and runs[-1]:
+                runs.append([])
+            answers[row.answer or row] += message_blocks(row.record)
+        elif row.type == "user":
+            runs[-1].append(message_blocks(row.record))
+        elif row.subtype == "local_command":
+            runs[-1].append(blocks_of(row.record.get("content")))
+    for blocks in answers.values():
+        yield {"role": "assistant", "content": blocks}
+    for run in runs:
+        yield from _joined(run)
+    for run in runs:
+        results = [blocks for blocks in run if blocks and blocks[0].get("type") == "tool_result"]
+        if _MAX_JOINED_ROWS < len(results) < len(run):
+            yield from _joined(results)
+        for size in range(1, min(len(run) - 1, _MAX_JOINED_ROWS) + 1):
+            for start in range(len(run) - size + 1):
+                yield from _joined(run[start : start + size])
 
 
 def _split_at_known(whole: _Prefix, call: LoggedCall) -> tuple[_Prefix, list[_Prefix]]:
@@ -185,23 +211,3 @@ def _hash(message: Json) -> str:
         return hashlib.sha256(orjson.dumps({**message, "content": blocks}, option=orjson.OPT_SORT_KEYS)).hexdigest()
     except orjson.JSONEncodeError:
         return ""
-
-
-def _chain_requests(rows: list[Row]) -> dict[str, _Prefix]:
-    """The messages of each request, by its id. One whose base is lost is left out."""
-    empty = _Prefix(None, "", 0, ())
-    longer: dict[tuple[_Prefix, str], _Prefix] = {}
-    requests: dict[str, _Prefix] = {}
-    for row in rows:
-        if row.type != "api-request":
-            continue
-        keep, tail = count(row.record.get("keep", 0)), row.record.get("tail")
-        prefix = requests.get(text(row.record.get("base")) or "") if keep else empty
-        if prefix is None or keep is None or prefix.length < keep or texts(tail) != tail:
-            continue
-        while prefix.before and prefix.length > keep:
-            prefix = prefix.before
-        for digest in texts(tail):
-            prefix = longer.setdefault((prefix, digest), _Prefix(prefix, digest, prefix.length + 1))
-        requests[row.uuid] = prefix
-    return requests

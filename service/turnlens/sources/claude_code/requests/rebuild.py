@@ -5,12 +5,13 @@ A call's input is that of the call above it, plus what lies between the two. So 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.requests.capture import Captures
 from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread
-from turnlens.sources.common.branches import main_branches_first
+from turnlens.sources.common.branches import has_many_branches, main_branches_first
 from turnlens.sources.common.context import RunningContext, stand_in
 from turnlens.sources.common.fields import mapping, texts
 from turnlens.transcript import (
@@ -42,19 +43,36 @@ class Rebuilder:
         self.index = index
         self.captures: dict[Thread, Captures] = {}
         self.off_path: dict[Message, None] = {}  # Sent although the chain passes them by. A resume forgets them.
+        self.reordered: set[Thread] = set()  # Those whose contexts were not built in the order of the log.
+        self.known_requests: dict[str, Request] = {}  # By turn key, those that an earlier reading worked out.
 
-    def fill(self, thread: Thread) -> None:
-        """Give every call of a thread its request, and the time at which that was sent."""
+    def fill(self, thread: Thread, side_threads: Sequence[Thread] = ()) -> None:
+        """Give every call of a thread its request, and the time at which that was sent.
+
+        Side calls share its pool. They take their turns by time, so that the pool only grows at its end.
+        """
         steps = {call: self._step(call) for call in thread.calls if call.facts.request is None}
-        for call in main_branches_first({call: step.previous for call, step in steps.items()}):
-            waiting: dict[LoggedCall, _Step] = {}
-            above: LoggedCall | None = call
-            while above and above.facts.request is None and above not in waiting:
-                waiting[above] = steps.get(above) or self._step(above)
-                above = waiting[above].previous
-            for each, step in reversed(waiting.items()):
-                each.facts.request = self._request(each, step)
-                _time(each, step, thread.brief)
+        previous = {call: step.previous for call, step in steps.items()}
+        if has_many_branches(previous):
+            self.reordered.add(thread)
+        waiting = sorted((side for side in side_threads if side.calls), key=_last_answered_at, reverse=True)
+        for call in main_branches_first(previous):
+            while waiting and _last_answered_at(waiting[-1]) < (call.first.at or 0):
+                self.fill(waiting.pop())
+            self._fill_up_to(call, steps, thread)
+        for side in reversed(waiting):
+            self.fill(side)
+
+    def _fill_up_to(self, call: LoggedCall, steps: dict[LoggedCall, _Step], thread: Thread) -> None:
+        """Fill in this call, after any above it that lack their requests."""
+        waiting: dict[LoggedCall, _Step] = {}
+        above: LoggedCall | None = call
+        while above and above.facts.request is None and above not in waiting:
+            waiting[above] = steps.get(above) or self._step(above)
+            above = waiting[above].previous
+        for each, step in reversed(waiting.items()):
+            each.facts.request = self._request(each, step)
+            _time(each, step, thread.brief)
 
     def _step(self, call: LoggedCall) -> _Step:
         step = _Step(partial=call.first.after_gap)
@@ -85,6 +103,8 @@ class Rebuilder:
             request = self.captures[thread].request(call)
             if request.provenance is Provenance.CAPTURED:
                 return request
+        if known := self.known_requests.get(call.turn.key):
+            return known
 
         pool, before = thread.execution.pool, step.previous and step.previous.facts.request
         context = RunningContext(pool)
@@ -182,6 +202,10 @@ class Rebuilder:
                     if uuid in self.index.rows and (attachment := self.index.rows[uuid][0].sent):
                         changes[attachment] = None
         return changes
+
+
+def _last_answered_at(thread: Thread) -> int:
+    return thread.calls[-1].first.at or 0
 
 
 def _is_incidental(row: Row) -> bool:

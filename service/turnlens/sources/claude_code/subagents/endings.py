@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.markup import tagged
 from turnlens.sources.claude_code.thread import Thread
 from turnlens.sources.common.fields import mapping, text
@@ -43,16 +44,21 @@ def find_endings(threads: list[Thread]) -> dict[str, list[Ending]]:
     return endings
 
 
+def endings_in(row: Row) -> Iterator[tuple[str, Ending]]:
+    """The endings that a row reports, each with the id of its job."""
+    if row.turn and row.turn.kind is TurnKind.NOTIFICATION:
+        yield from _read_notifications(row.turn.message.text, row.at, row.turn.message)
+    elif row.results and (task := mapping(row.record.get("fetched"))):
+        status, task_id = _STATUSES.get(text(task.get("status")) or ""), text(task.get("task_id"))
+        if status and task_id:
+            response = text(task.get("result")) or text(task.get("output"))
+            yield task_id, Ending(status, response, row.at, row.results[0])
+
+
 def _reported(threads: list[Thread]) -> Iterator[tuple[str, Ending]]:
     for thread in threads:
         for row in thread.rows:
-            if row.turn and row.turn.kind is TurnKind.NOTIFICATION:
-                yield from _read_notifications(row.turn.message.text, row.at, row.turn.message)
-            elif row.results and (task := mapping(row.record.get("fetched"))):
-                status, task_id = _STATUSES.get(text(task.get("status")) or ""), text(task.get("task_id"))
-                if status and task_id:
-                    response = text(task.get("result")) or text(task.get("output"))
-                    yield task_id, Ending(status, response, row.at, row.results[0])
+            yield from endings_in(row)
     for content, at in threads[0].log.queued:
         yield from _read_notifications(content, at, None)
 

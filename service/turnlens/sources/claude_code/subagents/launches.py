@@ -11,7 +11,7 @@ from turnlens.transcript import (
     ToolCallState,
 )
 
-_DISPATCH_TOOLS = ("Task", "Agent", "Workflow")
+_DISPATCH_TOOLS = ("Task", "Agent", "Workflow", "Skill")
 _BACKGROUND_STATUSES = ("async_launched", "teammate_spawned", "remote_launched")
 
 
@@ -50,11 +50,12 @@ def find_launches(threads: list[Thread]) -> list[Launch]:
     launches = []
     for thread in threads:
         for use in thread.tool_uses:
+            if not may_launch(use):
+                continue
             tool = use.call
             outcome = mapping(use.result_row.record.get("launch")) if use.result_row else {}
-            forked_skill = tool.name == "Skill" and (outcome or tool.call_id in by_tool)
-            if tool.name not in _DISPATCH_TOOLS and not forked_skill:
-                continue
+            if tool.name == "Skill" and not outcome and tool.call_id not in by_tool:
+                continue  # Only a skill that is forked runs in a subagent.
             agent_id = (
                 text(outcome.get("agentId"))
                 or thread.log.agent_of_tool.get(tool.call_id)
@@ -67,6 +68,10 @@ def find_launches(threads: list[Thread]) -> list[Launch]:
             agent_id = trace.execution.agent_id if trace else agent_id
             launches.append(Launch(use, thread, outcome, agent_id, trace if trace is not thread else None))
     return launches
+
+
+def may_launch(use: ToolUse) -> bool:
+    return use.call.name in _DISPATCH_TOOLS
 
 
 def _agent_named_in(result: Message | None) -> str | None:

@@ -40,7 +40,7 @@ def add_dispatches(launches: list[Launch], threads: list[Thread]) -> None:
         _name_after(trace, own[0])
         turns_of.update(zip(own, split_turns(trace.execution, _starts(trace, own)), strict=True))
 
-    endings = find_endings(threads)
+    endings = find_endings(threads) if launches else {}
     by_workflow: dict[str | None, list[Thread]] = defaultdict(list)
     for trace in traces:
         by_workflow[workflow_of(trace.log.path)].append(trace)

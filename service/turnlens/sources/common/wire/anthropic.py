@@ -54,15 +54,14 @@ def usage_of(value: object) -> Usage | None:
     fresh, output = count(logged.get("input_tokens")), count(logged.get("output_tokens"))
     read, written = count(logged.get("cache_read_input_tokens")), count(logged.get("cache_creation_input_tokens"))
     split = mapping(logged.get("cache_creation"))
-    is_zeroed_replay = any(map(count, split.values()))
-    if not (fresh or output or read or written or is_zeroed_replay):
+    if not (fresh or output or read or written or any(map(count, split.values()))):  # A zeroed replay keeps the split.
         return None
     usage = Usage(input=fresh or 0, output=output or 0, cache_read=read or 0, cache_write=written or 0)
     if written:  # A replayed copy has its counters zeroed and this split left in, so the counter is the limit.
         for_an_hour = count(split.get("ephemeral_1h_input_tokens"))
         usage.cache_write_1h = min(written, for_an_hour or 0)
-    thinking = count(mapping(logged.get("output_tokens_details")).get("thinking_tokens"))
-    if thinking is not None:
+    details = logged.get("output_tokens_details")
+    if details and (thinking := count(mapping(details).get("thinking_tokens"))) is not None:
         usage.reasoning = min(thinking, usage.output)
         usage.output -= usage.reasoning
     return usage

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import Protocol
 
 from turnlens.transcript import Runs
@@ -24,7 +25,7 @@ def billed_runs(call: Sent) -> Runs:
     """Everything in a prompt, in the order that providers cache it: tools, system prompt, messages."""
     if call.tools_no is None and call.system_no is None:
         return call.runs or ()
-    return [*((no, no + 1) for no in (call.tools_no, call.system_no) if no is not None), *(call.runs or ())]
+    return [*([] if call.tools_no is None else [(call.tools_no, call.tools_no + 1)]), *input_runs(call)]
 
 
 def input_runs(call: Sent) -> Runs:
@@ -33,17 +34,22 @@ def input_runs(call: Sent) -> Runs:
 
 
 def length(runs: Runs) -> int:
-    return sum(end - start for start, end in runs)
+    return sum([end - start for start, end in runs])
 
 
 def tokens_in(runs: Runs, sums: Sequence[int]) -> int:
     """`sums` gives, for each message number, the tokens of all the messages before it."""
-    return sum([sums[end] - sums[start] for start, end in runs])
-
-
-def numbers(runs: Runs) -> Iterator[int]:
+    tokens = 0
     for start, end in runs:
-        yield from range(start, end)
+        tokens += sums[end] - sums[start]
+    return tokens
+
+
+def numbers(runs: Runs) -> list[int]:
+    found: list[int] = []
+    for start, end in runs:
+        found += range(start, end)
+    return found
 
 
 def window(runs: Runs, first: int, stop: int) -> list[int]:
@@ -60,17 +66,23 @@ def holds(runs: Runs, no: int) -> bool:
     return any(start <= no < end for start, end in runs)
 
 
+def begins_with(runs: Runs, start: Runs) -> bool:
+    if not start:
+        return True
+    last = len(start) - 1
+    if len(runs) <= last or runs[last][0] != start[last][0] or runs[last][1] < start[last][1]:
+        return False
+    return last == 0 or runs[:last] == start[:last]
+
+
 def appended(before: Runs, after: Runs) -> Runs | None:
     """What `after` adds to the end of `before`, or None if it does not begin with it."""
     if not before:
         return after
-    last = len(before) - 1
-    if len(after) <= last or after[:last] != before[:last]:
+    if not begins_with(after, before):
         return None
-    (start, end), (later_start, later_end) = before[last], after[last]
-    if start != later_start or later_end < end:
-        return None
-    return [*([(end, later_end)] if later_end > end else []), *after[last + 1 :]]
+    end, later_end, rest = before[-1][1], after[len(before) - 1][1], after[len(before) :]
+    return [(end, later_end), *rest] if later_end > end else rest
 
 
 def without(runs: Runs, removed: Runs) -> Runs:
@@ -90,25 +102,29 @@ def without(runs: Runs, removed: Runs) -> Runs:
     return kept
 
 
-def difference(before: Runs, after: Runs) -> Iterator[tuple[int, int, int]]:
+def difference(before: Runs, after: Runs) -> list[tuple[int, int, int]]:
     """The stretches of messages that `after` holds more or fewer times than `before`, each with that change."""
+    if before and len(before) == len(after) and begins_with(after, before):  # As for nearly every call.
+        return [(before[-1][1], after[-1][1], 1)] if after[-1][1] > before[-1][1] else []
     edges: defaultdict[int, int] = defaultdict(int)
     for runs, sign in ((before, -1), (after, 1)):
         for start, end in runs:
             edges[start] += sign
             edges[end] -= sign
-    change = 0
+    change, found = 0, []
     for start, end in pairwise(sorted(edges)):
         if change := change + edges[start]:
-            yield start, end, change
+            found.append((start, end, change))
+    return found
 
 
 def union(runs: Runs) -> Runs:
     """The same numbers, as sorted runs that do not touch."""
     merged: list[list[int]] = []
-    for start, end in sorted((run[0], run[1]) for run in runs):
+    for start, end in sorted(runs, key=itemgetter(0)):
         if merged and start <= merged[-1][1]:
-            merged[-1][1] = max(merged[-1][1], end)
+            if end > merged[-1][1]:
+                merged[-1][1] = end
         elif start < end:
             merged.append([start, end])
     return merged

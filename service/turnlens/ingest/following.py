@@ -1,0 +1,88 @@
+"""Keep the sessions that are growing in one worker's memory, so that a new line costs little."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from turnlens.ingest.follow_job import FollowJob
+from turnlens.ingest.job import Job
+from turnlens.ingest.worker_pool import WorkerPool
+from turnlens.sources.following import Follower
+from turnlens.sources.registry import adapter_for
+from turnlens.store.encode.changes import Changes
+from turnlens.store.encode.prepared import PreparedSession
+from turnlens.store.write.session_data import Written
+from turnlens.transcript import Problem
+
+SMALLEST_BYTES = 2**20  # A smaller log is read whole in a few hundredths of a second.
+MOST_BYTES = 128 * 2**20  # Of all the logs that are remembered. The sessions that grew last are kept.
+_IDLE_S = 15 * 60  # With nothing to do for this long, the worker ends and gives its memory back.
+
+
+@dataclass(slots=True)
+class _Known:
+    size: int
+    prepared: PreparedSession
+    written: Written | None = None  # Of the last save, which need not have been of `prepared`.
+    is_saved: bool = False
+
+
+class Following:
+    def __init__(self) -> None:
+        self._pool = WorkerPool(1)
+        self._known: dict[str, _Known] = {}  # By task id, the least recent first.
+        self._turn = asyncio.Lock()
+        self._idle: asyncio.TimerHandle | None = None
+
+    def close(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        self._pool.close()
+
+    def takes(self, job: Job) -> bool:
+        is_plain = job.is_followed and not (job.stored or job.stored_under or job.retention.metadata_only)
+        fits = SMALLEST_BYTES <= job.session.size <= MOST_BYTES
+        return is_plain and fits and isinstance(adapter_for(job.session.source), Follower)
+
+    def would_learn(self, job: Job) -> bool:
+        return self.takes(job) and job.session.task_id not in self._known
+
+    async def run(self, job: Job) -> PreparedSession | Problem:
+        async with self._turn:
+            if self._idle:
+                self._idle.cancel()
+            try:
+                return await self._run(job)
+            finally:
+                self._idle = asyncio.get_running_loop().call_later(_IDLE_S, self._forget_all)
+
+    def last_written(self, task_id: str) -> Written | None:
+        return self._known[task_id].written if task_id in self._known else None
+
+    def note_saved(self, prepared: PreparedSession, written: Written | None) -> None:
+        """Call it once the transaction is committed."""
+        known = self._known.get(prepared.task_id)
+        if known and written and known.prepared is prepared:
+            known.written, known.is_saved = written, True
+
+    async def _run(self, job: Job) -> PreparedSession | Problem:
+        task_id, size = job.session.task_id, job.session.size
+        known = self._known.pop(task_id, None)
+        while self._known and size + sum(each.size for each in self._known.values()) > MOST_BYTES:
+            del self._known[next(iter(self._known))]
+        asked = FollowJob(job, frozenset(self._known), known.prepared.columns["digest"] if known else None)
+        if known and known.written and known.is_saved:
+            asked = replace(asked, overruled=known.written.overruled)
+        result = await self._pool.run(asked)
+        if isinstance(result, Changes):
+            assert known
+            result = result.applied_to(known.prepared)
+        if not isinstance(result, Problem):
+            self._known[task_id] = _Known(size, result, known.written if known else None)
+        return result
+
+    def _forget_all(self) -> None:
+        self._known.clear()
+        self._pool.close()
+        self._pool = WorkerPool(1)

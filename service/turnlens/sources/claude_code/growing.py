@@ -1,0 +1,111 @@
+"""Follow a session whose files grow. `tail.py` reads the end of each; this keeps the session as a whole right."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+
+from turnlens.sources.adapter import SessionRef, stat_fingerprint
+from turnlens.sources.claude_code import skills
+from turnlens.sources.claude_code.files.log import Log, Row, add_lines, answer_id, first_value
+from turnlens.sources.claude_code.session import names_session, read_session
+from turnlens.sources.claude_code.tail import Tail, has_readable_end
+from turnlens.sources.common.appended import AppendedLines
+from turnlens.sources.common.fields import text
+from turnlens.sources.following import MustReadWhole
+from turnlens.transcript import BridgeStatus, Execution, Message, Turn
+
+_OPENING_FACTS = ("cwd", "gitBranch")  # The session takes each from the first row that has it.
+
+
+class FollowedFiles:
+    """A `GrowingSession`. Of each log it keeps only the last rows."""
+
+    def __init__(self, session: SessionRef) -> None:
+        self._files = session.files
+        self._lines: dict[Path, AppendedLines] = {}
+        self._stamps = {file: stat_fingerprint([file]) for file in session.files}
+        reading = read_session(session, self._read_whole)
+        self.transcript = reading.transcript
+        self._logs = reading.logs
+        self._other_warnings = self.transcript.warnings[sum(len(log.warnings) for log in self._logs) :]
+        self._main_log = reading.agents[0].log
+        self._missing_facts = [name for name in _OPENING_FACTS if not first_value(self._main_log.rows, name)]
+        is_named_here = names_session(self._main_log.rows, session.task_id)
+
+        # What a new row must not be called, since something that was read already has or awaits that id.
+        self._taken_ids = {each for log in self._logs for each in log.record_ids}
+        named_elsewhere = {each for log in self._logs for each in _ids_lacking_in(log)}
+        self._taken_ids |= named_elsewhere
+        self._tails: dict[Path, Tail] = {}
+        if is_named_here and len(self._lines) == len(self._logs):  # Each conversation is in one file.
+            free = {self.transcript.root, *_still_running(self.transcript.root)}
+            for thread in reading.agents:
+                may_grow = thread.execution in free and (
+                    thread is reading.agents[0] or thread.log is not self._main_log
+                )
+                if may_grow and has_readable_end(thread, reading.rebuilder, named_elsewhere):
+                    self._tails[thread.log.path] = Tail(thread, reading.rebuilder, session.task_id)
+        for log in self._logs:
+            if log.path not in self._tails:
+                log.rows = []
+
+    def read_on(self, session: SessionRef) -> list[Turn | Message]:
+        stamps = {file: stat_fingerprint([file]) for file in session.files}
+        changed = [file for file in session.files if stamps[file] != self._stamps.get(file)]
+        if session.files != self._files or not self._tails.keys() >= set(changed):
+            raise MustReadWhole
+        self._stamps = stamps
+        new = [each for file in changed for each in self._read_end(self._tails[file])]
+
+        transcript = self.transcript
+        transcript.agent_cost = self._main_log.agent_cost
+        transcript.skipped_lines = sum(log.skipped_lines for log in self._logs)
+        transcript.warnings = [warning for log in self._logs for warning in log.warnings] + self._other_warnings
+        if any(isinstance(each, Turn) and each.message.label == skills.LISTING for each in new):
+            transcript.offered_skills = skills.offered_skills(transcript.root)
+        return new
+
+    def _read_whole(self, file: Path) -> Log:
+        log, self._lines[file] = Log(file), AppendedLines(file)
+        add_lines(log, self._lines[file])
+        return log
+
+    def _read_end(self, tail: Tail) -> list[Turn | Message]:
+        log, before = tail.log, _far_reaching(tail.log)
+        known_count, known_id_count, started_count = len(log.rows), len(log.record_ids), len(log.tool_starts)
+        add_lines(log, self._lines[log.path])
+        rows = log.rows[known_count:]
+        if _far_reaching(log) != before or any(self._is_taken(row, tail) for row in rows):
+            raise MustReadWhole
+        self._taken_ids.update(log.record_ids[known_id_count:])
+        if log is self._main_log:
+            if any(first_value(rows, name) for name in self._missing_facts):
+                raise MustReadWhole
+            self.transcript.title = log.title or self.transcript.title
+            self.transcript.agent_version = first_value(reversed(rows), "version") or self.transcript.agent_version
+        only_waits = len(log.tool_starts) == started_count and all(tail.is_only_progress(row) for row in rows)
+        return [] if only_waits else tail.read_again()
+
+    def _is_taken(self, row: Row, tail: Tail) -> bool:
+        name = answer_id(row) if row.type == "assistant" else None
+        return row.uuid in self._taken_ids or (name in self._taken_ids and name != tail.last_answer_id)
+
+
+def _ids_lacking_in(log: Log) -> set[str]:
+    """The parents and requests that its rows name, and that it does not have."""
+    named = {each for row in log.rows for each in (row.parent_id, text(row.record.get("requestRef"))) if each}
+    return named.difference(log.record_ids)
+
+
+def _still_running(root: Execution) -> list[Execution]:
+    """The subagents whose dispatch does not depend on their turns: there is just one, and it has no answer yet."""
+    dispatches = [dispatch for execution in root.walk() for dispatch in execution.dispatches]
+    counts = Counter(dispatch.child for dispatch in dispatches)
+    running = [each for each in dispatches if each.status is BridgeStatus.RUNNING and not each.is_one_of_many]
+    return [each.child for each in running if each.child and counts[each.child] == 1]
+
+
+def _far_reaching(log: Log) -> object:
+    """What a log's other lines say about rows that may lie anywhere in the session."""
+    return len(log.queued), dict(log.summaries), dict(log.agent_of_tool)

@@ -79,25 +79,26 @@ _USUAL_SURPRISE = 10  # So many of those errors can be the usual weights' fault.
 _LEAST_FACTOR = 0.1
 
 
-def _class_of(byte: int) -> str:
-    if byte >= 0x80:
-        return "w" if byte >= 0xE0 else "o"
-    character = chr(byte)
+# A text is counted as one long number, with a byte for each character and a bit for each class that it is in.
+# Counting bits takes half the time of counting bytes.
+_LETTER, _CAPITAL, _DIGIT, _PUNCTUATION, _QUOTE, _LINE_END, _WIDE, _OTHER = (1 << bit for bit in range(8))
+
+
+def _classes_of(first_byte: int) -> int:
+    if first_byte >= 0x80:
+        return _WIDE if first_byte >= 0xE0 else _OTHER
+    character = chr(first_byte)
     if character.isalnum():
-        return "A" if character.isupper() else "a" if character.isalpha() else "0"
-    if character in '"\\':
-        return "q"
-    return "\n" if character in "\n\t" else " " if character.isspace() else "."
+        return _LETTER | _CAPITAL if character.isupper() else _LETTER if character.isalpha() else _DIGIT
+    if character.isspace():
+        return _LINE_END if character in "\n\t" else 0
+    return _PUNCTUATION | _QUOTE if character in '"\\' else _PUNCTUATION
 
 
-def _keeping(classes: bytes) -> bytes:
-    """A table that turns these classes into `x`, and all others into spaces."""
-    return bytes(ord("x" if byte in classes else " ") for byte in range(256))
-
-
-_CLASSES = "".join(map(_class_of, range(256))).encode()
-_LETTERS, _DIGITS, _PUNCTUATION = _keeping(b"aA"), _keeping(b"0"), _keeping(b".q")
+_CLASSES = bytes(map(_classes_of, range(256)))
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+_DIGIT_THEN_LETTER, _TWO_SPACES = bytes([_DIGIT, _LETTER]), bytes(2)
+_IN_EVERY_BYTE = [int.from_bytes(bytes([1 << bit]) * _SAMPLES * _SAMPLE_LENGTH) for bit in range(8)]
 
 
 def features_of(text: str, messages: float = 0) -> Features:
@@ -120,24 +121,29 @@ def _features_of_short(length: int, messages: float) -> Features:
 
 def _count(text: str) -> tuple[int, int, int, int, int, int, int, int, int, int, int, int, int]:
     """In the order of `Features`."""
-    classes = b"^" + text.encode(errors="replace").translate(_CLASSES, _CONTINUATION_BYTES)  # So no run is first.
-    count, is_ascii = classes.count, text.isascii()
-    capitals, quotes, digits = count(b"A"), count(b"q"), count(b"0")
+    classes = text.encode(errors="replace").translate(_CLASSES, _CONTINUATION_BYTES)
+    bits = int.from_bytes(classes, "little")
+    letters, capitals, digits, punctuation, quotes, line_ends, wide, other = map(bits.__and__, _IN_EVERY_BYTE)
     return (
-        classes.translate(_LETTERS).count(b" x"),
-        digits and classes.translate(_DIGITS).count(b" x"),
-        classes.translate(_PUNCTUATION).count(b" x"),
-        count(b"a") + capitals,
-        capitals,
-        digits,
-        digits and count(b"0a"),
-        count(b".") + quotes,
-        quotes,
-        count(b"\n"),
-        count(b"  "),
-        0 if is_ascii else count(b"w"),
-        0 if is_ascii else count(b"o"),
+        _run_count(letters),
+        _run_count(digits),
+        _run_count(punctuation),
+        letters.bit_count(),
+        capitals.bit_count(),
+        digits.bit_count(),
+        digits and classes.count(_DIGIT_THEN_LETTER),
+        punctuation.bit_count(),
+        quotes.bit_count(),
+        line_ends.bit_count(),
+        classes.count(_TWO_SPACES),
+        wide.bit_count(),
+        other.bit_count(),
     )
+
+
+def _run_count(of_one_class: int) -> int:
+    """A run has two ends, and at each the bit differs from that of the byte before."""
+    return (of_one_class ^ (of_one_class << 8)).bit_count() // 2
 
 
 def add_features(many: Sequence[Features]) -> Features:

@@ -15,7 +15,7 @@ from turnlens.sources.listing import matching, openable
 _RECORD_ID = re.compile(rb'"uuid":"([^"]{1,200})"')
 # A log can grow without changing its folder, so an index expires. It lasts this many times as long as it took to make,
 # which keeps the making a small share of any import.
-_LIFETIME_FACTOR = 20
+_LIFETIME_FACTOR = 100
 
 
 @dataclass(frozen=True, slots=True)

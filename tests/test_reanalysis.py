@@ -14,6 +14,7 @@ from turnlens.ingest import reanalysis, reanalysis_job
 from turnlens.ingest.reanalysis import reanalyse
 from turnlens.settings import Budgets
 from turnlens.sources.corrections import correct_stored
+from turnlens.store.db.ids import sibling_id_sql
 from turnlens.store.upkeep.pruning import prune
 from turnlens.store.write.author import Author
 from turnlens.store.write.deletion import delete_session
@@ -32,13 +33,14 @@ from turnlens.transcript import (
 )
 
 RELEASED = Path(__file__).parent / "released/0.1.0"
+RESULT_PREVIEW = f"SELECT preview FROM messages WHERE messages.id = {sibling_id_sql('tool_calls.id', 'result_no')}"
 LASTING_COLUMNS = {
     "sessions": """public_id, task_id, log_id, user_name, uploaded_by, fingerprint, imported_at, last_used_at,
         metadata_only, masked_secret_count, evicted, title, "query", cost""",
     "executions": "public_id",
     "turns": "public_id, cost, inherited, content_summary, message_no, options_no",
     "bridges": "public_id, dispatch_no, response_no, dispatch_preview, response_preview",
-    "tool_calls": "tool_call_id, args_preview, result_preview",
+    "tool_calls": f"tool_call_id, args_preview, NULLIF(COALESCE(result_preview, ({RESULT_PREVIEW})), '')",
     "messages": 'state, preview, byte_count, "indexed", duplicate_of_no, pack_no IS NULL, "blob"',
 }
 

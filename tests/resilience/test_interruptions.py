@@ -8,7 +8,7 @@ import random
 import signal
 import socket
 import sqlite3
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -22,6 +22,7 @@ from tests.support.lens import open_lens
 from tests.support.processes import eventually, run, serving, staged_files, started
 from tests.support.zips import zipped
 from turnlens.settings import Settings
+from turnlens.store.db.location import READER_COUNT
 
 STOPS = {signal.SIGINT: 130, signal.SIGTERM: 143}
 
@@ -175,8 +176,9 @@ async def test_a_store_that_could_not_be_opened_for_a_while_is_used_again(local,
     def refuse(*_, **__):
         raise OSError(errno.EMFILE, "Too many open files")
 
-    # The one connection that is already open is kept busy, so that the query needs a new one.
-    async with open_lens(local) as lens, lens.store.read(), asyncio.timeout(30):
+    async with open_lens(local) as lens, AsyncExitStack() as busy, asyncio.timeout(30):
+        for _ in range(READER_COUNT - 1):  # So that the query needs the last connection, which is not open yet.
+            await busy.enter_async_context(lens.store.read())
         with monkeypatch.context() as patch:
             patch.setattr(sqlite3, "connect", refuse)
             assert await lens.error_code("{ stats { cost } }") == "STORE_UNAVAILABLE"

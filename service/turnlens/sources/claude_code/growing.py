@@ -94,8 +94,8 @@ class FollowedFiles:
 
 def _ids_lacking_in(log: Log) -> set[str]:
     """The parents and requests that its rows name, and that it does not have."""
-    named = {each for row in log.rows for each in (row.parent_id, text(row.record.get("requestRef"))) if each}
-    return named.difference(log.record_ids)
+    named = {text(row.record.get(name)) or "" for row in log.rows for name in ("parentUuid", "requestRef", "base")}
+    return named.difference(log.record_ids, [""])
 
 
 def _still_running(root: Execution) -> list[Execution]:

@@ -24,7 +24,7 @@ from turnlens.sources.claude_code.thread import Index, Thread
 from turnlens.sources.claude_code.turns import read_turns
 from turnlens.sources.common.fields import text
 from turnlens.sources.following import MustReadWhole
-from turnlens.transcript import Execution, Message, Provenance, Turn
+from turnlens.transcript import Execution, Message, Turn
 
 _FAR_REACHING_SUBTYPES = ("api_error", "compact_boundary", "microcompact_boundary")
 
@@ -82,9 +82,11 @@ class Tail:
         thread, index = Thread(self.log, rows, execution, rendering_version=self._rendering_version), Index()
         read_turns(thread, index)
         _require(not index.warnings and [call.turn.key for call in thread.calls[:2]] == list(self._requests))
-        rebuilder = Rebuilder(index)
-        rebuilder.captures[thread], rebuilder.known_requests = Captures(thread, self._captured), self._requests
+        rebuilder, captures, missing = Rebuilder(index), Captures(thread, self._captured), set(self._captured.missing)
+        rebuilder.captures[thread], rebuilder.known_requests = captures, self._requests
         rebuilder.fill(thread)
+        # These rows must not have what an earlier request lacked, nor lack what earlier rows may have.
+        _require(not captures.has_any(missing) and self._captured.missing == missing)
         mark_copies(thread.rows, self._task_id, in_main_log=execution.agent_id is None, is_named_here=True)
         return thread
 
@@ -127,13 +129,12 @@ def _is_orderly(thread: Thread) -> bool:
     """Whether nothing in the thread waits for a later row, and its last two calls repeat no row from before them."""
     start = thread.calls[-2].first.position
     last_rows = [row for row in thread.rows if row.position >= start]
-    own, captured = set(thread.rows), (call.facts.request for call in thread.calls if call.request)
+    own = set(thread.rows)
     return (
         len(last_rows) == sum(row.position >= start for row in thread.log.rows)
         and not any("#" in row.uuid for row in last_rows)  # Its uuid was used before.
         and all(row.position >= start for row in thread.unanswered)
         and all(row.parent.position < row.position for row in thread.rows if row.parent in own and row.parent)
-        and all(request and request.provenance is Provenance.CAPTURED for request in captured)
     )
 
 

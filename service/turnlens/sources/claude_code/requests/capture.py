@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import orjson
@@ -60,6 +60,7 @@ class CapturedSoFar:
     prefixes: dict[str, _Prefix] = field(default_factory=dict)  # The messages of each request, by its id.
     shapes: dict[str, tuple[Message | None, Message | None]] = field(default_factory=dict)
     interned: dict[tuple[Category, tuple[str, ...]], Message] = field(default_factory=dict)
+    missing: set[str] = field(default_factory=set)  # The hashes of the messages and shapes that were not found.
 
     def add_requests(self, rows: list[Row]) -> None:
         """A request whose base is lost is left out."""
@@ -101,11 +102,13 @@ class Captures:
             call.facts.temperature = number(options.get("temperature"))
             if any(beta.startswith("context-1m") for beta in texts(options.get("betas"))):
                 call.facts.context_window = 1_000_000
-        shape = self._shape(text(record.get("shapeHash")) or "")
+        shape_hash = text(record.get("shapeHash")) or ""
+        shape = self._shape(shape_hash)
         prefix = self.so_far.prefixes.get(call.request.uuid)
         request.system, request.tools = shape or (None, None)
         if shape is None:
             request.notes = (Note("context.system_missing"),)
+            self.so_far.missing.add(shape_hash)
         elif prefix is None:
             request.notes = (Note("context.request_missing"),)
         elif (runs := self._messages(prefix, call)) is None:
@@ -114,6 +117,9 @@ class Captures:
             request.messages, request.provenance = runs, Provenance.CAPTURED
             request.capture_state = ContentState.AVAILABLE
         return request
+
+    def has_any(self, hashes: Iterable[str]) -> bool:
+        return any(digest in self.thread.log.shapes or self._find(digest) for digest in hashes)
 
     def _shape(self, digest: str) -> tuple[Message | None, Message | None] | None:
         """Look up the system prompt and the tools that a request names by one hash."""
@@ -139,6 +145,7 @@ class Captures:
         for prefix in reversed(new):
             if not self._find(prefix.digest):
                 prefix.unresolved = whole.unresolved = True
+                self.so_far.missing.add(prefix.digest)
                 return None
 
         context, undone = RunningContext(self.thread.execution.pool, known.runs or ()), known.undone

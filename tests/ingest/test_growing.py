@@ -12,12 +12,14 @@ from tests.support.growth import WORDS, append, eventful, lines_in_order, work
 from tests.support.processes import workers_of
 from turnlens.ingest import following
 from turnlens.ingest.prices import load_prices
+from turnlens.settings import Budgets
 from turnlens.store.db.ids import number_of
 from turnlens.store.db.models import MessageRow, SessionRow
 from turnlens.store.db.sql import Db, in_session
 from turnlens.store.encode.changes import Changes
 from turnlens.store.tables.content import read_bodies
 from turnlens.store.tables.rows import read_rows
+from turnlens.store.upkeep.pruning import prune
 from turnlens.store.write import session_data
 from turnlens.store.write.author import Author
 from turnlens.store.write.deletion import delete_session
@@ -167,6 +169,25 @@ async def test_an_unchanged_session_is_learnt_and_its_first_new_line_is_read_on(
     assert (await lens.import_paths(lens.logs, following=True)).imported_count == 0
     assert (await grow(lens, log)).imported_count == 1
     assert reused == [log.id]
+
+
+async def test_meeting_an_unchanged_log_that_once_lost_turns_is_no_error(lens):
+    log = working(calls=8)
+    await lens.add(log)
+    del log.records[3:7]
+    work(log, random.Random(0), 2)
+    await lens.add(log)
+
+    receipt = await lens.import_paths(lens.logs, following=True)
+    assert (receipt.errors, receipt.imported_count) == ([], 0)
+
+
+async def test_meeting_an_unchanged_log_does_not_bring_back_pruned_text(lens):
+    await lens.add(working())
+    await prune(lens.store, Budgets(max_session=0), exact=True)
+
+    await lens.import_paths(lens.logs, following=True, restore=False)
+    assert [await lens.search(word) for word in WORDS] == [[]] * len(WORDS)
 
 
 async def test_the_next_ordinary_import_reads_a_followed_session_whole(lens):

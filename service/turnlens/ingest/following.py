@@ -45,8 +45,10 @@ class Following:
         fits = SMALLEST_BYTES <= job.session.size <= MOST_BYTES
         return is_plain and fits and isinstance(adapter_for(job.session.source), Follower)
 
-    def would_learn(self, job: Job) -> bool:
-        return self.takes(job) and job.session.task_id not in self._known
+    async def read_ahead(self, job: Job) -> None:
+        """Read a log that has not changed yet, so that its first new line costs little. Nothing is stored."""
+        if self.takes(job) and job.session.task_id not in self._known:
+            await self.run(job)
 
     async def run(self, job: Job) -> PreparedSession | Problem:
         async with self._turn:

@@ -112,13 +112,12 @@ class Importer:
         prices = load_prices(self.store.settings)
         async with self.store.read() as db:
             skipped = await self.skipped(db, chosen, options)
-        for session in (each for each in chosen if each.task_id in options.following):
-            job = Job(session, options.retention, prices, is_followed=True)
-            if skipped.get(session) is Outcome.UNCHANGED and self.following.would_learn(job):
-                del skipped[session]  # It is read now, so that its first new line costs as little as the others.
         results = [SessionResult(each, outcome) for each, outcome in skipped.items()]
         if pending := [each for each in chosen if each not in skipped]:
             results += await _Run(self, pending, options, prices, on_progress).run()
+        for session, outcome in skipped.items():
+            if outcome is Outcome.UNCHANGED and session.task_id in options.following:
+                await self.following.read_ahead(Job(session, options.retention, prices, is_followed=True))
         receipt = write_receipt(survey, results)
         try:
             if self.store.settings.budgets:
@@ -254,7 +253,6 @@ class _Run:
                 named=job.session.task_id in options.named,
                 log_id=job.session.task_id if job.stored_under else None,
                 file_stem=job.session.files[0].stem,
-                followed=self.following.takes(job),
                 last_written=self.following.last_written(prepared.task_id),
             )
             saves.append(await save_session(db, prepared, saving))

@@ -62,7 +62,7 @@ async def stored_rows(db: Db, session: SessionRow, written: Written | None = Non
     """The rows of `written`, unless the session has changed since. They are then read, and its packs are not."""
     stamp = _stamp_of(vars(session))
     if written and written.stamp == stamp:
-        return written._replace(overruled=Overruled())
+        return written
     return Written(stamp, await read_rows(db, session.id), {}, Overruled())
 
 

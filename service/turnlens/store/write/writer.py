@@ -45,7 +45,6 @@ class SaveOptions:
     named: bool = False  # The person asked for this very session, so it comes back if it was deleted.
     log_id: str | None = None  # The id that its log gives it, if it is stored under another.
     file_stem: str = ""  # Of its main log.
-    followed: bool = False  # It will soon be saved again, so `Saved.written` is wanted even if it is unchanged.
     last_written: Written | None = None  # What an earlier save of it gave.
 
 
@@ -83,8 +82,7 @@ async def save_session(db: Db, new: PreparedSession, options: SaveOptions) -> Sa
             await db.select(SessionRow).filter(id=old.id).update(fingerprint=new.columns["fingerprint"])
             contents = (await log_contents(db, old.id)).union(LogContents.decode(new.log_contents))
             await write_log_contents(db, old.id, contents.encode() or new.log_contents)
-        written = await stored_rows(db, old, options.last_written) if options.followed else None
-        return Saved(Change.UNCHANGED, written=written)
+        return Saved(Change.UNCHANGED)
     options.author.check_may_change(old)
     warnings = await check_losses(db, old, new, options.force)
     stored = await stored_rows(db, old, options.last_written)

@@ -140,6 +140,44 @@ async def test_a_followed_fork_takes_over_when_its_original_is_deleted(lens, reu
     assert await stored(lens, fork) == await imported_afresh(lens, fork, fork.write(lens.logs))
 
 
+@pytest.mark.parametrize("seed", range(2))
+async def test_followed_forks_equal_a_fresh_import_whatever_other_writers_did(lens, reused, seed):
+    chance, logs = random.Random(seed), [working()]
+    for name in ("fork", "second-fork"):
+        logs.append(logs[-1].fork(name))
+        logs[-1].prompt("Go on.")
+    named = frozenset(log.id for log in logs)
+
+    async def add_a_call(growing, **options):
+        for log in growing:
+            work(log, chance, 1)
+        await lens.add(*growing, named=named, **options)
+
+    async def rows_and_hits():
+        found = [await stored(lens, log) for log in logs]
+        return [held for held, _ in found], [sorted(map(str, hits)) for hits in found[0][1]]
+
+    await add_a_call(logs, following=True)
+    for _ in range(20):
+        log = chance.choice(logs)
+        match chance.randrange(10):
+            case 0:
+                await delete(lens, log)
+            case 1:
+                await prune(lens.store, Budgets(max_session=chance.choice([0, 9000])), exact=True)
+            case 2:
+                await add_a_call([log])
+        await add_a_call([log], following=True, restore=False)
+    await add_a_call(logs, following=True)
+    followed = await rows_and_hits()
+    for log in logs:
+        await delete(lens, log)
+    await lens.add(*logs, named=named)
+
+    assert len(reused) > 10
+    assert followed == await rows_and_hits()
+
+
 async def test_a_followed_session_keeps_the_prices_that_another_writer_gave_it(lens, tmp_path):
     log = working()
     await grow(lens, log)

@@ -173,6 +173,27 @@ async def test_no_preview_keeps_a_secret_after_a_masked_import(lens, tmp_path):
     assert len(await lens.turns(made, "id")) > 3 and secret[:10] not in str(rows)
 
 
+async def test_a_pruned_session_is_marked_so_while_its_log_lacks_some_of_the_text(lens):
+    async def import_again():
+        receipt = await lens.import_paths(lens.logs)
+        found = [word for word in ("Alpha", "Omega") if await lens.search(word)]
+        return receipt.imported_count, found, (await lens.session(log, "hasEvictedContent"))["hasEvictedContent"]
+
+    log = SessionLog()
+    log.prompt("Alpha.")
+    log.call("Delegating.", agent("Look.", lambda child: (child.call("Omega."), child.call("Done."))))
+    await lens.add(log)
+    await prune(lens.store, Budgets(max_total=0))
+    shutil.rmtree(next(lens.logs.rglob("subagents")))
+
+    assert await import_again() == (1, ["Alpha"], True)
+    assert await import_again() == (0, ["Alpha"], True)
+    await prune(lens.store, Budgets(max_total=0))
+    assert await import_again() == (1, ["Alpha"], True)
+    log.write(lens.logs)
+    assert await import_again() == (1, ["Alpha", "Omega"], False)
+
+
 async def test_only_text_that_was_removed_asks_for_a_scrub(lens, monkeypatch):
     async def needs_scrub():
         async with lens.store.read() as db:

@@ -83,6 +83,18 @@ def _has_text(turns: Iterable[Any], messages: Sequence[Any]) -> dict[int, bool]:
     return {key: with_text[message_no] for key, message_no in turns}
 
 
+async def evicted_in_store(db: Db, session_id: int) -> int:
+    """How many of the session's messages have lost their text."""
+    own = in_session(session_id)
+    sql = f"SELECT COUNT(*) FROM messages WHERE {own.sql} AND state = ?"
+    return int(await db.value(sql, (*own.params, ContentState.EVICTED.value)))
+
+
+def left_evicted(new: PreparedSession) -> int:
+    """How many messages came from the stored copy without their text, since the log no longer has them."""
+    return pick(new.rows, "messages", "state").count((ContentState.EVICTED,)) if new.merged_with else 0
+
+
 def is_lesser_record(old: SessionRow, new: PreparedSession) -> bool:
     """Whether this is only what the agent printed, while the store has read its own log."""
     return _is_stream(new.columns["warnings"]) and not _is_stream(old.warnings)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from turnlens.store.db.models import SessionRow
-from turnlens.store.db.sql import Db, in_session
+from turnlens.store.db.sql import Db
 from turnlens.store.encode.prepared import PreparedSession
 from turnlens.store.tables.events import EventKind, announce, forget_old_events
 from turnlens.store.tables.state import request_scrub
+from turnlens.store.write.losses import evicted_in_store
 from turnlens.store.write.session_data import replace_session, stored_rows
-from turnlens.transcript import ContentState
 
 # These describe the import, which is not repeated.
 _KEPT_COLUMNS = ("fingerprint", "content_bytes")
@@ -26,10 +26,7 @@ class Revision(NamedTuple):
 
 
 async def revision_of(db: Db, session: SessionRow) -> Revision:
-    own = in_session(session.id)
-    sql = f"SELECT COUNT(*) FROM messages WHERE {own.sql} AND state = ?"
-    evicted_count = await db.value(sql, (*own.params, ContentState.EVICTED.value))
-    return Revision(session.id, session.digest, session.imported_at, int(evicted_count))
+    return Revision(session.id, session.digest, session.imported_at, await evicted_in_store(db, session.id))
 
 
 async def compressed_sizes(db: Db, below_version: int | None = None) -> dict[str, int]:

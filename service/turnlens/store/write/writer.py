@@ -16,7 +16,7 @@ from turnlens.store.tables.deletions import forget_deletion, was_deleted
 from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.log_contents import log_contents, write_log_contents
 from turnlens.store.write.author import Author
-from turnlens.store.write.losses import is_lesser_record
+from turnlens.store.write.losses import evicted_in_store, is_lesser_record, left_evicted
 from turnlens.store.write.old_names import stored_under_other_id
 from turnlens.store.write.replacement_checks import check_losses, check_retention
 from turnlens.store.write.session_data import Written, add_session, replace_session, stored_rows
@@ -76,7 +76,9 @@ async def save_session(db: Db, new: PreparedSession, options: SaveOptions) -> Sa
         await db.select(SessionRow).filter(id=old.id).update(log_id=options.log_id)
         await forget_deletion(db, options.log_id)
 
-    same = old.digest == new.columns["digest"] and not old.evicted and options.user in (None, old.user_name)
+    columns["evicted"] = old.evicted and left_evicted(new) > 0
+    restores_text = old.evicted and left_evicted(new) != await evicted_in_store(db, old.id)
+    same = old.digest == new.columns["digest"] and not restores_text and options.user in (None, old.user_name)
     if same and not options.force:
         if options.author.may_change(old):
             await db.select(SessionRow).filter(id=old.id).update(fingerprint=new.columns["fingerprint"])

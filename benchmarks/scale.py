@@ -1,7 +1,7 @@
-"""Time whole-store questions on a large store: `python -m benchmarks.scale FOLDER --gb 2 10`.
+"""Import a large folder, and time whole-store questions on it: `python -m benchmarks.scale FOLDER`.
 
-The folder is imported once. The store is then grown by copying its rows in SQL, with new ids, keys and dates, until it
-holds what that many gigabytes of such logs would leave. So this measures reading, and says nothing about importing.
+With `--gb 2 10`, a smaller folder will do. After the import, its rows are copied in SQL, with new ids, keys and dates,
+until the store holds what that many gigabytes of such logs would leave.
 
 `python -m benchmarks.scale --store STORE` times a store that already exists: a data folder, or the URL of a PostgreSQL
 database on this machine. It is served as `turnlens serve` would serve it, so an older store is brought up to date.
@@ -131,14 +131,19 @@ def measure_at(logs: Path, sizes_gb: list[float], postgres: bool, only: str) -> 
     logs_mb = folder_mb(logs)
     with scratch() as home, database(postgres) as url:
         product = Product(home, url)
-        product.run("import", "--all", logs)
+        print(f"{logs_mb:.0f} MB of logs imported: {product.run('import', '--all', logs)}")
+        if url:
+            print(f"  the PostgreSQL server: {_cpu_s([], [asyncio.run(_postgres_server(url))]):.0f} s CPU")
+        print(f"  nothing changed: {product.run('import', '--all', logs)}")
+        if not sizes_gb:
+            report(product, url, only)
         session_count = json.loads(product.output("status", "--json"))["sessionCount"]
         held = 1
         for size_gb in sorted(sizes_gb):
             wanted = max(held, round(1000 * size_gb / logs_mb))
             asyncio.run(grow(Settings(product.data, url), range(held, wanted), session_count))
             held = wanted
-            print(f"{logs_mb:.0f} MB of logs imported, and their rows copied in SQL to equal {held * logs_mb:.0f} MB")
+            print(f"Its rows copied in SQL to equal {held * logs_mb:.0f} MB")
             report(product, url, only)
 
 
@@ -156,7 +161,7 @@ if __name__ == "__main__":
     origin.add_argument("logs", type=Path, nargs="?", help="the folder of logs to build a store from")
     origin.add_argument("--store", help="the data folder or database URL of a store that exists")
     parser.add_argument("--only", default="", metavar="TEXT", help="time only the questions whose name holds this")
-    parser.add_argument("--gb", type=float, nargs="+", default=[2, 10], help="the sizes of logs to grow the store to")
+    parser.add_argument("--gb", type=float, nargs="+", default=[], help="the sizes of logs to grow the store to")
     parser.add_argument("--postgres", action="store_true", help="use a PostgreSQL server started for the purpose")
     arguments = parser.parse_args()
     if arguments.store:

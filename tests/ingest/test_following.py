@@ -18,6 +18,7 @@ from turnlens.api.schema import schema
 from turnlens.ingest import changes, watch
 from turnlens.ingest.importer import ImportOptions
 from turnlens.ingest.watch import Watcher
+from turnlens.sources import registry
 from turnlens.store.write.author import Author
 from turnlens.transcript import Problem
 
@@ -113,6 +114,20 @@ async def test_a_half_written_line_is_picked_up_when_it_is_complete(lens):
                 opened.write(piece)
             await until(log, said)
     assert await lens.session(log, "warnings { code } skippedLineCount") == {"warnings": [], "skippedLineCount": 0}
+
+
+async def test_a_new_line_starts_no_search_even_through_a_link(lens, tmp_path, monkeypatch):
+    log, searched, discover = saying("First."), [], registry.discover
+    file = log.write(lens.logs)
+    (tmp_path / "link").symlink_to(lens.logs, target_is_directory=True)
+    monkeypatch.setattr(registry, "discover", lambda root, source: searched.append(root) or discover(root, source))
+    async with watching(lens, tmp_path / "link") as until:
+        await until(log, "First.")
+        for words in ("Second.", "Third."):
+            with file.open("ab") as opened:
+                opened.write(lines([log.prompt(words)]))
+            await until(log, words)
+    assert searched == [tmp_path / "link"]
 
 
 async def test_an_open_opencode_database_is_followed_for_the_chosen_sessions_only(lens, tmp_path):

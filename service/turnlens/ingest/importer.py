@@ -137,7 +137,7 @@ class Importer:
         self, db: Db, sessions: Sequence[SessionRef], options: ImportOptions
     ) -> dict[SessionRef, Outcome]:
         """The sessions that an import would not read, because they are unchanged or were deleted."""
-        stored = await stored_by_log_id(db)
+        stored = await stored_by_log_id(db, (each.task_id for each in sessions))
         if options.restore:
             task_ids = {stored[each.task_id].task_id for each in sessions if each.task_id in stored}
             evicted = set(await restorable(db, self.store.settings.budgets, task_ids))

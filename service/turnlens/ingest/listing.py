@@ -33,7 +33,8 @@ async def list_sessions(store: Store | None, sessions: Sequence[SessionRef]) -> 
     if store is None:
         return [Listed(**asdict(listing)) for listing in listings]
     async with store.read() as db:
-        stored, start_times = await stored_by_log_id(db), await unrecognised_start_times(db)
+        stored = await stored_by_log_id(db, (listing.task_id for listing in listings))
+        start_times = await unrecognised_start_times(db)
     by_id = {(session.source, session.task_id): session for session in sessions}
     prices = load_prices(store.settings)
     listed = []

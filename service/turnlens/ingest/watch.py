@@ -13,23 +13,20 @@ from pathlib import Path
 
 from turnlens.ingest.batches import last_written
 from turnlens.ingest.changes import ChangeDetector
+from turnlens.ingest.finder import Finder, SessionKey, key_of
 from turnlens.ingest.importer import Destination, ImportOptions
 from turnlens.ingest.receipt import Receipt, write_receipt
-from turnlens.ingest.survey import Survey
 from turnlens.ingest.watch_status import WatchStatus
 from turnlens.sources.adapter import SessionRef, printable
-from turnlens.sources.listing import one_search
 from turnlens.transcript import Problem, Source, TurnlensError
 
-# After a round it rests this many times as long as the round took, so it never works more than a third of the time.
+# After an import it rests this many times as long as that took, so it never imports more than a third of the time.
 _REST_FACTOR = 2
 _LONGEST_REST_S = 30
 
 # With no sign of a change it still searches again: seldom while all is well, and soon while something is not.
 _SEARCH_EVERY_S = 30
 _RETRY_S = 3
-_SEARCH_REST_FACTOR = 20
-_POLLED_SESSIONS = 20
 _FIRST_MET_SESSIONS, _LATELY_S = 3, 10 * 60
 
 # Nothing can be imported while one of these lasts.
@@ -61,35 +58,34 @@ class Watcher:
     ) -> None:
         self.importer = importer
         self.paths = [path.absolute() for path in paths]
-        self.source = source
         self.wanted = wanted
         self.options = replace(options, restore=False, force=False)
         self.status = status or WatchStatus()
         self.reported: set[Problem] = set()
-        self._handled: dict[tuple[Source, str], str] = {}
+        self._handled: dict[SessionKey, str] = {}
         self._changes = ChangeDetector(self.paths, importer.own_files)
-        self._search_took_s = 0.0
+        self._finder = Finder(source)
+        self._import_took_s = 0.0
 
     async def receipts(self) -> AsyncGenerator[Receipt, None]:
         """Watch until cancelled, and yield a receipt for each round that imported something or met a new fault."""
         first_round = True
         try:
             while True:
-                await self._changes.begin_round()
-                started = time.monotonic()
-                receipt, obstacles = await self._try_round()
-                took = time.monotonic() - started
+                receipt, obstacles = await self._try_round(await self._changes.begin_round())
                 self._keep_only_news(receipt, obstacles)
                 self.status.set(obstacles)
                 if receipt.imported_count or receipt.errors or receipt.warnings:
                     yield receipt
                 if not first_round:  # The first round only catches up, so it does not show that a log is busy.
-                    await asyncio.sleep(min(took * _REST_FACTOR, _LONGEST_REST_S))
+                    await asyncio.sleep(min(self._import_took_s * _REST_FACTOR, _LONGEST_REST_S))
                 first_round = False
-                interval = _RETRY_S if obstacles or self._changes.refusals else _SEARCH_EVERY_S
-                await self._changes.wait(max(interval, self._search_took_s * _SEARCH_REST_FACTOR))
+                await self._changes.wait(self._finder.seconds_to_search(self._search_interval_s()))
         finally:
             await self._changes.close()
+
+    def _search_interval_s(self) -> float:
+        return _RETRY_S if self.status.problems or self._changes.refusals else _SEARCH_EVERY_S
 
     def _keep_only_news(self, receipt: Receipt, obstacles: list[Problem]) -> None:
         """Remove from the receipt the faults that were already reported.
@@ -109,11 +105,12 @@ class Watcher:
                 receipt.warnings.append(notice)
                 self.reported.add(notice)
 
-    async def _try_round(self) -> tuple[Receipt, list[Problem]]:
+    async def _try_round(self, changed_paths: set[Path]) -> tuple[Receipt, list[Problem]]:
         """Run one round. Returns what was done, and what keeps the watcher from its work."""
-        lost = [problem for path in self.paths if (problem := _why_unwatchable(path))]
+        faults_by_path = {path: _why_unwatchable(path) for path in self.paths}
+        lost = [fault for fault in faults_by_path.values() if fault]
         try:
-            receipt = await self._round()
+            receipt = await self._round([path for path, fault in faults_by_path.items() if not fault], changed_paths)
         except TurnlensError as error:
             faults = [error.problem]
         except Exception as error:
@@ -131,46 +128,32 @@ class Watcher:
             return receipt, [*lost, *causes.values()]
         return Receipt([], [], [*lost, *faults], []), [*lost, *faults]
 
-    async def _round(self) -> Receipt:
-        survey, polled = await asyncio.to_thread(self._search)
-        self._changes.poll(polled)
+    async def _round(self, roots: list[Path], changed_paths: set[Path]) -> Receipt:
+        self._import_took_s = 0.0
+        survey = await asyncio.to_thread(self._finder.find, roots, changed_paths, self._search_interval_s())
+        self._changes.poll(self._finder.polled)
         changed = [
             session
             for session in survey.sessions
-            if self.wanted(session) and self._handled.get((session.source, session.task_id)) != session.fingerprint
+            if self._handled.get(key_of(session)) != session.fingerprint and self.wanted(session)
         ]
         survey.sessions, survey.shared, survey.ignored = changed, {}, {}
         if not changed:
             return write_receipt(survey, [])
-        following = self._growing(changed)
-        receipt = await self.importer.run(survey, changed, replace(self.options, following=following))
+        started = time.monotonic()
+        receipt = await self.importer.run(survey, changed, replace(self.options, following=self._growing(changed)))
+        self._import_took_s = time.monotonic() - started
         for result in receipt.results:
             if not result.error or result.error.code not in _PASSING_FAULTS:
-                self._handled[result.session.source, result.session.task_id] = result.session.fingerprint
+                self._handled[key_of(result.session)] = result.session.fingerprint
         return receipt
 
     def _growing(self, changed: list[SessionRef]) -> frozenset[str]:
         """The sessions that changed while they were watched, and a few that were being written when first met."""
-        again = [session for session in changed if (session.source, session.task_id) in self._handled]
+        again = [session for session in changed if key_of(session) in self._handled]
         newest = heapq.nlargest(_FIRST_MET_SESSIONS, changed, key=last_written)
         lately = [session for session in newest if time.time() - last_written(session) < _LATELY_S]
         return frozenset(session.task_id for session in (*again, *lately))
-
-    def _search(self) -> tuple[Survey, list[Path]]:
-        """The sessions, and the files to poll: macOS sends no events for a file that its writer holds open."""
-        started, survey = time.monotonic(), Survey()
-        with one_search():
-            for path in self.paths:
-                if not _why_unwatchable(path):
-                    survey.add(path, self.source)
-        survey.finish("", self.source)
-        survey.errors = []  # There may be no session yet.
-        in_files = (session for session in survey.sessions if not session.needs_choice)
-        polled = [session.files[0] for session in heapq.nlargest(_POLLED_SESSIONS, in_files, key=last_written)]
-        for database in survey.databases:
-            polled += [database, Path(f"{os.path.realpath(database)}-wal")]
-        self._search_took_s = time.monotonic() - started
-        return survey, polled
 
 
 def _why_unwatchable(path: Path) -> Problem | None:

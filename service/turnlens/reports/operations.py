@@ -12,7 +12,7 @@ from typing import Any
 from turnlens.api.client import fetch, open_service
 from turnlens.api.context import Service
 from turnlens.settings import Settings, bundled
-from turnlens.store.read.lookups import find_task_id, stored_sessions
+from turnlens.store.read.lookups import find_task_id, stored_task_ids
 from turnlens.transcript import TurnlensError
 
 Json = dict[str, Any]
@@ -76,7 +76,7 @@ class Reports:
 
     async def task_ids(self) -> list[str]:
         async with self.service.store.read() as db:
-            return list(await stored_sessions(db))
+            return await stored_task_ids(db)
 
     async def task_id(self, prefix: str) -> str:
         async with self.service.store.read() as db:

@@ -38,7 +38,7 @@ async def session_table(db: Db, chosen: Json, order: str, limit: int | None) -> 
     session_ids = [session_id for _, session_id in page.positions]
     rows = await lookups.by_ids(db, SessionRow, session_ids)
     sessions = [await _as_json(db, rows[session_id]) for session_id in session_ids]
-    return SessionTable(sessions, total_count, list(await lookups.stored_sessions(db)))
+    return SessionTable(sessions, total_count, await lookups.stored_task_ids(db))
 
 
 async def _store_filter(db: Db, chosen: Json) -> SessionFilter:

@@ -54,7 +54,24 @@ def discover(root: Path, source: Source | None = None) -> Discovery:
     """Account for every file at or under `root`. No adapter is given a file that `off_limits` lists."""
     found = Discovery()
     is_folder = os.path.isdir(root)
-    files = openable(entries_under(root, found) if is_folder else [root], found)
+    unclaimed = _offer(root, entries_under(root, found) if is_folder else [root], source, found)
+    if is_folder:
+        found.ignored |= dict.fromkeys(unclaimed, UNCLAIMED)
+    elif unclaimed:
+        found.failed[root] = unrecognised(root, source)
+    return found
+
+
+def discover_among(folder: Path, files: list[Path], source: Source | None) -> Discovery:
+    """Find the sessions as if `folder` held only these files."""
+    found = Discovery()
+    _offer(folder, files, source, found)
+    return found
+
+
+def _offer(root: Path, entries: list[Path], source: Source | None, found: Discovery) -> list[Path]:
+    """Let each adapter in turn add to `found`. Returns the files that none of them claimed."""
+    files = openable(entries, found)
     for each in _SEARCH_ORDER:
         if files and source in (None, each):
             own = _ask(adapter_for(each), root, files)
@@ -66,11 +83,7 @@ def discover(root: Path, source: Source | None = None) -> Discovery:
             found.databases += own.databases
             claimed = own.claimed()
             files = [file for file in files if file not in claimed]
-    if is_folder:
-        found.ignored |= dict.fromkeys(files, UNCLAIMED)
-    elif files:
-        found.failed[root] = unrecognised(root, source)
-    return found
+    return files
 
 
 def _ask(adapter: Adapter, root: Path, files: list[Path]) -> Discovery:

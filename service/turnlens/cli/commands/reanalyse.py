@@ -22,14 +22,14 @@ async def command(names: tuple[str, ...], everything: bool, as_json: bool) -> in
     from turnlens.cli.importing.reanalysis_report import print_reanalysis, reanalysis_bar
     from turnlens.cli.output.terminal import say
     from turnlens.ingest.reanalysis import reanalyse
-    from turnlens.store.read.lookups import find_task_id, stored_sessions
+    from turnlens.store.read.lookups import find_task_id, stored_task_ids
 
     if names and everything:
         raise click.UsageError("Give either SESSION or --all.")
     async with open_default_store() as store:
         async with store.read() as db:
             named = [await find_task_id(db, name) for name in names]
-            task_ids = list(await stored_sessions(db)) if everything else named or None
+            task_ids = await stored_task_ids(db) if everything else named or None
         with reanalysis_bar(enabled=not as_json) as show_progress:
             result = await reanalyse(store, task_ids, show_progress)
     if as_json:

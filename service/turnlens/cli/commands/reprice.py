@@ -25,14 +25,14 @@ async def command(names: tuple[str, ...], dry_run: bool, as_json: bool, as_csv: 
     from turnlens.cli.default_store import open_default_store
     from turnlens.cli.output.terminal import say, table
     from turnlens.ingest.prices import load_prices
-    from turnlens.store.read.lookups import find_task_id, stored_sessions
+    from turnlens.store.read.lookups import find_task_id, stored_task_ids
     from turnlens.store.upkeep.summing import sum_weeks
     from turnlens.store.write.repricing import reprice_session
 
     async with open_default_store() as store:
         reprice = partial(reprice_session, book=load_prices(store.settings).book, dry_run=dry_run)
         async with store.read() as db:
-            task_ids = [await find_task_id(db, name) for name in names] or list(await stored_sessions(db))
+            task_ids = [await find_task_id(db, name) for name in names] or await stored_task_ids(db)
         changes = [change for each in task_ids if (change := await store.write(partial(reprice, task_id=each)))]
         if changes and not dry_run:
             await sum_weeks(store)

@@ -114,11 +114,11 @@ class Db:
             sql = f"INSERT INTO {into} ({names}) VALUES ({', '.join('?' * len(columns))})"
             await self._execute_many(sql, _quick_to_bind(rows), len(rows))
 
-    def among(self, column: str, numbers: Collection[int]) -> Where:
-        """The condition that `column` is one of these integers. However many they are, they take one parameter."""
+    def among(self, column: str, values: Collection[int] | Collection[str]) -> Where:
+        """The condition that `column` is one of these values. However many they are, they take one parameter."""
         if self.is_postgres:
-            return Where(f"{column} = ANY(?)", (list(numbers),))
-        return Where(f"{column} IN (SELECT value FROM json_each(?))", (orjson.dumps(list(numbers)).decode(),))
+            return Where(f"{column} = ANY(?)", (list(values),))
+        return Where(f"{column} IN (SELECT value FROM json_each(?))", (orjson.dumps(list(values)).decode(),))
 
     def joined(self, column: str) -> str:
         """An aggregate of integers as one text, for `parse_integers`. That is read many times faster than rows are."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from turnlens.analysis.short_names import short_names
@@ -116,13 +116,16 @@ class Stored(NamedTuple):
     user_name: str | None
 
 
-async def stored_sessions(db: Db) -> dict[str, Stored]:
-    rows = await db.fetch("SELECT task_id, COALESCE(log_id, task_id), fingerprint, user_name FROM sessions")
-    return {row[0]: Stored(*row) for row in rows}
+async def stored_task_ids(db: Db) -> list[str]:
+    return [task_id for (task_id,) in await db.fetch("SELECT task_id FROM sessions")]
 
 
-async def stored_by_log_id(db: Db) -> dict[str, Stored]:
-    return {each.log_id: each for each in (await stored_sessions(db)).values()}
+async def stored_by_log_id(db: Db, log_ids: Iterable[str]) -> dict[str, Stored]:
+    wanted = [storable(log_id) for log_id in log_ids]
+    columns = "task_id, COALESCE(log_id, task_id), fingerprint, user_name"
+    named, unnamed = db.among("log_id", wanted), Where("log_id IS NULL") & db.among("task_id", wanted)
+    sql = f"SELECT {columns} FROM sessions WHERE ({named.sql}) OR ({unnamed.sql}) ORDER BY id"
+    return {row[1]: Stored(*row) for row in await db.fetch(sql, (*named.params, *unnamed.params))}
 
 
 async def text_bytes(db: Db, session_id: int) -> int:

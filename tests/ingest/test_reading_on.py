@@ -136,3 +136,14 @@ def test_a_credential_in_a_new_line_is_masked(tmp_path):
     assert live.is_read_on()
     assert live.follower.prepared.columns["masked_secret_count"] == 1
     assert "a1B2c3D4" not in repr(live.follower.prepared.rows)
+
+
+def test_a_credential_in_a_title_that_was_replaced_is_no_longer_counted(tmp_path):
+    live, counts = Live(tmp_path), []
+    for title in ("Try sk-ant-" + "a1B2c3D4" * 4, "Try sk-ant-" + "e5F6g7H8" * 4, "Try a key"):
+        live.log.title(title)
+        live.is_read_on()
+        counts.append(live.follower.prepared.columns["masked_secret_count"])
+    assert counts == [1, 1, 0]
+    live.log.title("Try a key")  # Claude Code repeats it often.
+    assert live.is_read_on()

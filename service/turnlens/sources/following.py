@@ -19,7 +19,8 @@ class GrowingSession(Protocol):
         """Make `transcript` what `Adapter.read` would now give, and return the turns and messages that are new in it.
 
         It may replace the last turns of an execution, add to its pool, and change the transcript's own fields, but for
-        its project. The texts that it gave out may have been masked since. After `MustReadWhole` it is of no more use.
+        its project and title. The texts that it gave out may have been masked since. After `MustReadWhole` it is of no
+        more use.
         """
 
 

@@ -30,6 +30,7 @@ class FollowedFiles:
         self._logs = reading.logs
         self._other_warnings = self.transcript.warnings[sum(len(log.warnings) for log in self._logs) :]
         self._main_log = reading.agents[0].log
+        self._title = self._main_log.title  # The transcript's may be masked later.
         self._missing_facts = [name for name in _OPENING_FACTS if not first_value(self._main_log.rows, name)]
         is_named_here = names_session(self._main_log.rows, session.task_id)
 
@@ -80,9 +81,10 @@ class FollowedFiles:
             raise MustReadWhole
         self._taken_ids.update(log.record_ids[known_id_count:])
         if log is self._main_log:
-            if any(first_value(rows, name) for name in self._missing_facts):
+            # A credential in the old title has been counted as masked, and only a whole reading takes that back.
+            is_renamed = log.title not in (None, self._title)
+            if is_renamed or any(first_value(rows, name) for name in self._missing_facts):
                 raise MustReadWhole
-            self.transcript.title = log.title or self.transcript.title
             self.transcript.agent_version = first_value(reversed(rows), "version") or self.transcript.agent_version
         only_waits = len(log.tool_starts) == started_count and all(tail.is_only_progress(row) for row in rows)
         return [] if only_waits else tail.read_again()

@@ -24,9 +24,11 @@ def follow_a_damaged_log(seed, outcomes):
     with tempfile.TemporaryDirectory() as folder:
         follower = Follower(Path(folder))
         for name, line in lines_in_order(log):
-            append(Path(folder), name, line)
-            if chance.random() < 0.4:
-                outcomes["read on" if follower.catch_up() else "read whole"] += 1
+            cut = chance.choice([-1, chance.randrange(len(line))])
+            for part in (line[:cut], line[cut:]) if chance.random() < 0.1 else (line,):
+                append(Path(folder), name, part)
+                if chance.random() < 0.4:
+                    outcomes["read on" if follower.catch_up() else "read whole"] += 1
 
 
 if __name__ == "__main__":

@@ -120,14 +120,23 @@ def test_what_reaches_back_is_read_whole(tmp_path, change):
     assert not live.is_read_on()
 
 
-def test_a_line_that_arrives_in_two_writes_is_not_lost(tmp_path):
+def test_a_line_that_arrives_in_several_writes_is_read_on(tmp_path):
     live = Live(tmp_path)
     line = lines([live.log.prompt("One more thing.")])
-    for part in (line[:40], line[40:]):
+    for part in (line[:40], line[40:80], line[80:], b"damaged\n"):
         append(live.file.parent, live.file.name, part)
-        live.follower.catch_up()
-    assert live.follower.prepared.columns["warnings"] == []
+        assert live.follower.catch_up()
+    assert [each["code"] for each in live.follower.prepared.columns["warnings"]] == ["SKIPPED_LINES"]
     assert "One more thing." in live.follower.prepared.rows["turns"][-1]
+
+
+@pytest.mark.parametrize("after", [b"", b'{"type":'])
+def test_a_record_that_came_before_its_line_break_is_not_read_twice(tmp_path, after):
+    live = Live(tmp_path)
+    for part in (lines([live.log.line("novelty")]).rstrip() + after, b"\n"):
+        append(live.file.parent, live.file.name, part)
+        was_read_on = live.follower.catch_up()
+    assert not was_read_on
 
 
 def test_a_credential_in_a_new_line_is_masked(tmp_path):

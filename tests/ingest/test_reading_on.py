@@ -156,3 +156,17 @@ def test_a_credential_in_a_title_that_was_replaced_is_no_longer_counted(tmp_path
     assert counts == [1, 1, 0]
     live.log.title("Try a key")  # Claude Code repeats it often.
     assert live.is_read_on()
+
+
+def test_a_log_that_goes_on_from_another_is_read_whole_when_that_one_comes_or_goes(tmp_path):
+    earlier, live = SessionLog("earlier"), Live(tmp_path)
+    earlier.prompt("Before.")
+    live.log.records[0]["parentUuid"] = earlier.call("Yes.")["uuid"]
+    live.follower, read_on = Follower(live.file), []
+    earlier_file = live.file.with_stem(earlier.id)
+    for change in (live.is_read_on, lambda: earlier.write(tmp_path), earlier_file.unlink):
+        change()
+        for _ in range(2):
+            work(live.log, live.chance, 1)
+            read_on.append(live.is_read_on())
+    assert read_on == [True, True, False, True, False, True]

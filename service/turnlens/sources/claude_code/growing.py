@@ -8,6 +8,7 @@ from pathlib import Path
 from turnlens.sources.adapter import SessionRef, stat_fingerprint
 from turnlens.sources.claude_code import skills
 from turnlens.sources.claude_code.files.log import Log, Row, add_lines, answer_id, first_value
+from turnlens.sources.claude_code.files.siblings import sibling_ending_with
 from turnlens.sources.claude_code.session import names_session, read_session
 from turnlens.sources.claude_code.tail import Tail, has_readable_end
 from turnlens.sources.common.appended import AppendedLines
@@ -38,6 +39,9 @@ class FollowedFiles:
         self._taken_ids = {each for log in self._logs for each in log.record_ids}
         named_elsewhere = {each for log in self._logs for each in _ids_lacking_in(log)}
         self._taken_ids |= named_elsewhere
+        first_parent_id = first_value(reading.agents[0].rows, "parentUuid")
+        self._goes_on_from = first_parent_id if first_parent_id in named_elsewhere else None
+        self._predecessor = self._find_predecessor()
         self._tails: dict[Path, Tail] = {}
         if is_named_here and len(self._lines) == len(self._logs):  # Each conversation is in one file.
             free = {self.transcript.root, *_still_running(self.transcript.root)}
@@ -56,6 +60,8 @@ class FollowedFiles:
         changed = [file for file in session.files if stamps[file] != self._stamps.get(file)]
         if session.files != self._files or not self._tails.keys() >= set(changed):
             raise MustReadWhole
+        if self._find_predecessor() != self._predecessor:
+            raise MustReadWhole
         self._stamps = stamps
         new = [each for file in changed for each in self._read_end(self._tails[file])]
 
@@ -66,6 +72,11 @@ class FollowedFiles:
         if any(isinstance(each, Turn) and each.message.label == skills.LISTING for each in new):
             transcript.offered_skills = skills.offered_skills(transcript.root)
         return new
+
+    def _find_predecessor(self) -> object:
+        """The state of the log that this one goes on from. It is part of the context, but no file of the session."""
+        file = self._goes_on_from and sibling_ending_with(self._main_log.path, self._goes_on_from)
+        return stat_fingerprint([file]) if file else None
 
     def _read_whole(self, file: Path) -> Log:
         log, self._lines[file] = Log(file), AppendedLines(file)

@@ -27,7 +27,7 @@ _remembered: dict[str, _Followed] = {}  # By task id, in the process that runs t
 @dataclass(frozen=True, slots=True)
 class FollowJob:
     job: Job
-    others: frozenset[str]  # The other sessions that are still to be remembered.
+    others_to_keep: frozenset[str]  # Task ids. The worker forgets any other session.
     known_digest: str | None = None  # Of the result that the sender has, and can apply changes to.
     overruled: Overruled = field(default_factory=Overruled)  # What the store made of that result.
 
@@ -45,9 +45,9 @@ class FollowJob:
     def _prepare(self) -> PreparedSession | Changes:
         task_id = self.job.session.task_id
         followed = _remembered.pop(task_id, None)  # So that a failure leaves nothing half done.
-        for forgotten in _remembered.keys() - self.others:
+        for forgotten in _remembered.keys() - self.others_to_keep:
             del _remembered[forgotten]
-        if followed and followed.is_known_to(self) and (changes := followed.grow(self)):
+        if followed and followed.can_grow_for(self) and (changes := followed.grow(self)):
             _remembered[task_id] = followed
             return changes
         del followed  # Before another as large is made.
@@ -68,7 +68,8 @@ class _Followed:
         self._row_maker = RowMaker()
         self.prepared = self._prepare(fingerprint(job.session, job.retention))
 
-    def is_known_to(self, asked: FollowJob) -> bool:
+    def can_grow_for(self, asked: FollowJob) -> bool:
+        """Whether the settings are as before, and the sender has the result that changes would apply to."""
         is_alike = (asked.job.retention, asked.job.prices) == (self._first_job.retention, self._first_job.prices)
         return is_alike and asked.known_digest == self.prepared.columns["digest"]
 

@@ -22,17 +22,21 @@ _IDLE_S = 15 * 60  # With nothing to do for this long, the worker ends and gives
 
 @dataclass(slots=True)
 class _Known:
-    size: int
+    """This process's copy of what the worker remembers, so that the worker need only send changes."""
+
+    size: int  # Of its logs.
     prepared: PreparedSession
     written: Written | None = None  # Of the last save, which need not have been of `prepared`.
-    is_saved: bool = False
+    is_saved: bool = False  # Whether `written` is of `prepared`.
 
 
 class Following:
+    """Prepares growing sessions for the importer, which tells it what was saved. Close it to stop its worker."""
+
     def __init__(self) -> None:
         self._pool = WorkerPool(1)
         self._known: dict[str, _Known] = {}  # By task id, the least recent first.
-        self._turn = asyncio.Lock()
+        self._one_at_a_time = asyncio.Lock()
         self._idle: asyncio.TimerHandle | None = None
 
     def close(self) -> None:
@@ -41,6 +45,7 @@ class Following:
         self._pool.close()
 
     def takes(self, job: Job) -> bool:
+        """Whether to `run` this job here. Merging, renaming and dropping text are left to an ordinary `Job`."""
         is_plain = job.is_followed and not (job.stored or job.stored_under or job.retention.metadata_only)
         fits = SMALLEST_BYTES <= job.session.size <= MOST_BYTES
         return is_plain and fits and isinstance(adapter_for(job.session.source), Follower)
@@ -51,7 +56,7 @@ class Following:
             await self.run(job)
 
     async def run(self, job: Job) -> PreparedSession | Problem:
-        async with self._turn:
+        async with self._one_at_a_time:
             if self._idle:
                 self._idle.cancel()
             try:

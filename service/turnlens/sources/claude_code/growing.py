@@ -9,7 +9,7 @@ from turnlens.sources.adapter import SessionRef, stat_fingerprint
 from turnlens.sources.claude_code import skills
 from turnlens.sources.claude_code.files.log import Log, Row, add_lines, answer_id, first_value
 from turnlens.sources.claude_code.files.siblings import sibling_ending_with
-from turnlens.sources.claude_code.session import names_session, read_session
+from turnlens.sources.claude_code.session import Reading, names_session, read_session
 from turnlens.sources.claude_code.tail import Tail, has_readable_end
 from turnlens.sources.common.appended import AppendedLines
 from turnlens.sources.common.fields import text
@@ -33,24 +33,16 @@ class FollowedFiles:
         self._main_log = reading.agents[0].log
         self._title = self._main_log.title  # The transcript's may be masked later.
         self._missing_facts = [name for name in _OPENING_FACTS if not first_value(self._main_log.rows, name)]
-        is_named_here = names_session(self._main_log.rows, session.task_id)
 
+        awaited_ids = {each for log in self._logs for each in _ids_lacking_in(log)}
         # What a new row must not be called, since something that was read already has or awaits that id.
-        self._taken_ids = {each for log in self._logs for each in log.record_ids}
-        named_elsewhere = {each for log in self._logs for each in _ids_lacking_in(log)}
-        self._taken_ids |= named_elsewhere
+        self._taken_ids = awaited_ids.union(*(log.record_ids for log in self._logs))
         first_parent_id = first_value(reading.agents[0].rows, "parentUuid")
-        self._goes_on_from = first_parent_id if first_parent_id in named_elsewhere else None
+        self._goes_on_from = first_parent_id if first_parent_id in awaited_ids else None
         self._predecessor = self._find_predecessor()
-        self._tails: dict[Path, Tail] = {}
-        if is_named_here and len(self._lines) == len(self._logs):  # Each conversation is in one file.
-            free = {self.transcript.root, *_still_running(self.transcript.root)}
-            for thread in reading.agents:
-                may_grow = thread.execution in free and (
-                    thread is reading.agents[0] or thread.log is not self._main_log
-                )
-                if may_grow and has_readable_end(thread, reading.rebuilder, named_elsewhere):
-                    self._tails[thread.log.path] = Tail(thread, reading.rebuilder, session.task_id)
+
+        has_one_file_for_each_log = self._lines.keys() == {log.path for log in self._logs}
+        self._tails = _tails_of(reading, awaited_ids) if has_one_file_for_each_log else {}
         for log in self._logs:
             if log.path not in self._tails:
                 log.rows = []
@@ -97,12 +89,26 @@ class FollowedFiles:
             if is_renamed or any(first_value(rows, name) for name in self._missing_facts):
                 raise MustReadWhole
             self.transcript.agent_version = first_value(reversed(rows), "version") or self.transcript.agent_version
-        only_waits = len(log.tool_starts) == started_count and all(tail.is_only_progress(row) for row in rows)
-        return [] if only_waits else tail.read_again()
+        is_only_progress = len(log.tool_starts) == started_count and all(map(tail.is_only_progress, rows))
+        return [] if is_only_progress else tail.read_again()
 
     def _is_taken(self, row: Row, tail: Tail) -> bool:
         name = answer_id(row) if row.type == "assistant" else None
         return row.uuid in self._taken_ids or (name in self._taken_ids and name != tail.last_answer_id)
+
+
+def _tails_of(reading: Reading, awaited_ids: set[str]) -> dict[Path, Tail]:
+    """The logs that can be read on, by file. When any other changes, the session is read whole."""
+    main, task_id = reading.agents[0], reading.transcript.task_id
+    if not names_session(main.log.rows, task_id):  # A row that did would make copies of the turns before it.
+        return {}
+    running = set(_still_running(main.execution))
+    subagents = [each for each in reading.agents if each.execution in running and each.log is not main.log]
+    return {
+        thread.log.path: Tail(thread, reading.rebuilder, task_id)
+        for thread in (main, *subagents)
+        if has_readable_end(thread, reading.rebuilder, awaited_ids)
+    }
 
 
 def _ids_lacking_in(log: Log) -> set[str]:

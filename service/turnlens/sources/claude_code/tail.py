@@ -29,7 +29,7 @@ from turnlens.transcript import Execution, Message, Turn
 _FAR_REACHING_SUBTYPES = ("api_error", "compact_boundary", "microcompact_boundary")
 
 
-def has_readable_end(thread: Thread, rebuilder: Rebuilder, continued_elsewhere: set[str]) -> bool:
+def has_readable_end(thread: Thread, rebuilder: Rebuilder, awaited_ids: set[str]) -> bool:
     """Whether a thread that was read whole can be given a `Tail`. Other files go on from the rows with those ids."""
     if len(thread.calls) < 2 or thread in rebuilder.reordered:
         return False
@@ -37,12 +37,14 @@ def has_readable_end(thread: Thread, rebuilder: Rebuilder, continued_elsewhere: 
     ends = [end for _, end in last_call.facts.request.messages] if last_call.facts.request else []
     return (
         max(ends, default=0) == len(pool.messages)  # Or a later side call was sent something.
-        and not any(row.uuid in continued_elsewhere for row in thread.rows if row.position >= last_call.first.position)
+        and not any(row.uuid in awaited_ids for row in thread.rows if row.position >= last_call.first.position)
         and _is_orderly(thread)
     )
 
 
 class Tail:
+    """The last rows of one agent's log, and what the reader must know of the rows before them."""
+
     def __init__(self, thread: Thread, rebuilder: Rebuilder, task_id: str) -> None:
         self.log = thread.log  # Its rows begin with the run-up.
         self._execution, self._task_id = thread.execution, task_id

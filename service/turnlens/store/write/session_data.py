@@ -59,7 +59,7 @@ async def add_session(db: Db, new: PreparedSession, columns: dict[str, Any]) -> 
 
 
 async def stored_rows(db: Db, session: SessionRow, written: Written | None = None) -> Written:
-    """The rows of `written`, unless the session has changed since. They are then read, and its packs are not."""
+    """What is stored now: `written` if the session has not changed since, or else its rows read back, with no packs."""
     stamp = _stamp_of(vars(session))
     if written and written.stamp == stamp:
         return written
@@ -83,6 +83,7 @@ async def replace_session(
     await flip(db, settled.displaced)
     await write_log_contents(db, old.id, new.log_contents)
     await keep_bridge_ids(db, old.id, bridge_ids)
+    # Ids that were kept are in the store but not in these rows, so the next write must read them back.
     stamp = None if bridge_ids else _stamp_of(vars(old) | columns)
     return Written(stamp, settled.rows, new.packed.packs, settled.overruled)
 

@@ -1,5 +1,6 @@
 """A worker that follows a log reads only its end, and gets exactly what a whole reading gets."""
 
+import gc
 import random
 
 import pytest
@@ -170,3 +171,15 @@ def test_a_log_that_goes_on_from_another_is_read_whole_when_that_one_comes_or_go
             work(live.log, live.chance, 1)
             read_on.append(live.is_read_on())
     assert read_on == [True, True, False, True, False, True]
+
+
+def test_a_session_that_is_forgotten_is_freed_without_the_collector(tmp_path):
+    eventful(random.Random(0), capture=True).write(tmp_path)
+    Follower(tmp_path).catch_up()
+    gc.collect()
+    gc.disable()  # As in a worker.
+    try:
+        Follower(tmp_path).catch_up()  # A new follower knows no result, so the session is read afresh.
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

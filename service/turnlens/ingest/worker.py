@@ -26,7 +26,8 @@ def main() -> None:
         while True:
             pickle.dump(pickle.load(jobs).run(), results, pickle.HIGHEST_PROTOCOL)
             results.flush()
-            gc.collect(generation=0)  # What the job left, which is little.
+            # Only this job's objects. A followed session outlives it, so with a cycle it would never be freed.
+            gc.collect(generation=0)
     os._exit(0)  # An ordinary exit would try to flush the broken pipe again.
 
 

@@ -240,7 +240,7 @@ async def test_the_next_ordinary_import_reads_a_followed_session_whole(lens):
 
 async def test_only_the_sessions_that_grew_last_are_remembered(lens, reused, monkeypatch):
     logs = [working(name, calls=20) for name in "abc"]
-    monkeypatch.setattr(following, "MOST_BYTES", 2.7 * logs[0].write(lens.logs).stat().st_size)
+    monkeypatch.setattr(following, "TOGETHER_BYTES", 2.7 * logs[0].write(lens.logs).stat().st_size)
     for log in (*logs, *logs[::-1]):
         await grow(lens, log)
     assert reused == [logs[2].id, logs[1].id]

@@ -16,7 +16,9 @@ from turnlens.store.write.session_data import Written
 from turnlens.transcript import Problem
 
 SMALLEST_BYTES = 2**20  # A smaller log is read whole in a few hundredths of a second.
-MOST_BYTES = 128 * 2**20  # Of all the logs that are remembered. The sessions that grew last are kept.
+# A session takes about six times its logs' size in memory.
+LARGEST_BYTES = 128 * 2**20
+TOGETHER_BYTES = 64 * 2**20  # The session that grew last is always kept, and those before it while they fit in this.
 _IDLE_S = 15 * 60  # With nothing to do for this long, the worker ends and gives its memory back.
 
 
@@ -47,7 +49,7 @@ class Following:
     def takes(self, job: Job) -> bool:
         """Whether to `run` this job here. Merging, renaming and dropping text are left to an ordinary `Job`."""
         is_plain = job.is_followed and not (job.stored or job.stored_under or job.retention.metadata_only)
-        fits = SMALLEST_BYTES <= job.session.size <= MOST_BYTES
+        fits = SMALLEST_BYTES <= job.session.size <= LARGEST_BYTES
         return is_plain and fits and isinstance(adapter_for(job.session.source), Follower)
 
     async def read_ahead(self, job: Job) -> None:
@@ -76,7 +78,7 @@ class Following:
     async def _run(self, job: Job) -> PreparedSession | Problem:
         task_id, size = job.session.task_id, job.session.size
         known = self._known.pop(task_id, None)
-        while self._known and size + sum(each.size for each in self._known.values()) > MOST_BYTES:
+        while self._known and size + sum(each.size for each in self._known.values()) > TOGETHER_BYTES:
             del self._known[next(iter(self._known))]
         asked = FollowJob(job, frozenset(self._known), known.prepared.columns["digest"] if known else None)
         if known and known.written and known.is_saved:

@@ -21,6 +21,7 @@ from turnlens.analysis.identity import derive_id
 from turnlens.analysis.messages import KeptFields, MessageTable, room_for, set_fields
 from turnlens.analysis.records import TurnPlace, elapsed, session_record, tool_call_records, turn_record
 from turnlens.analysis.text import NOTE_LENGTH, storable
+from turnlens.marked_keys import without_mark
 from turnlens.transcript import (
     CallPurpose,
     Category,
@@ -127,7 +128,8 @@ class _Builder:
         for index, turn in enumerate(execution.turns):
             no, call = self.turn_nos[turn], turn.call
             prompts += not call and turn.kind is TurnKind.PROMPT
-            repeat = repeats[turn.key] = repeats.get(turn.key, 0) + 1
+            logged_id = without_mark(turn.key)
+            repeat = repeats[logged_id] = repeats.get(logged_id, 0) + 1
             if is_reused := no < reusable_count:
                 record = self.earlier.turns[no]
             else:

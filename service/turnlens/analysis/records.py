@@ -13,6 +13,7 @@ from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH, SUMMARY_LENGTH, arguments_preview, storable
 from turnlens.analysis.tool_errors import error_kind
 from turnlens.exported_keys import exported_key
+from turnlens.marked_keys import without_mark
 from turnlens.transcript import (
     ModelCall,
     PartKind,
@@ -34,7 +35,7 @@ class TurnPlace(NamedTuple):
     execution_no: int
     turn_index: int
     exchange_index: int
-    repeat: int  # How many of its execution's turns so far have its key.
+    repeat: int  # How many of its execution's turns so far have its key, marks aside.
 
 
 def elapsed(start: int | None, end: int | None) -> int | None:
@@ -69,7 +70,7 @@ def session_record(transcript: Transcript) -> SessionRecord:
 def turn_record(turn: Turn, source: str, owner: ExecutionRecord, place: TurnPlace) -> TurnRecord:
     record_id, exported = storable(turn.key), exported_key(source, turn.key)
     record = TurnRecord(
-        public_id=derive_id(owner.public_id, record_id, place.repeat),
+        public_id=derive_id(owner.public_id, without_mark(record_id), place.repeat),
         key=derive_id(exported.source, storable(exported.key)) if exported else derive_id(source, record_id),
         record_id=record_id,
         execution_no=place.execution_no,

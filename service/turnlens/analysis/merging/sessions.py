@@ -9,6 +9,7 @@ from turnlens.analysis.merging.requests import RequestMover, says_more
 from turnlens.analysis.merging.restore import Restored
 from turnlens.analysis.merging.turns import by_call_id, fill_blanks, merge_turn, restore_usage, settle_nested_calls
 from turnlens.analysis.text import storable
+from turnlens.marked_keys import without_mark
 from turnlens.transcript import (
     BridgeStatus,
     CallPurpose,
@@ -45,6 +46,7 @@ class _Merge:
 
     def run(self) -> None:
         stored_executions = list(self.stored.root.walk())
+        self._take_new_marks(stored_executions)
         self._drop_remainders(stored_executions)
         self._drop_disproved_turns(stored_executions)
         self._pair_executions(stored_executions)
@@ -54,6 +56,14 @@ class _Merge:
         for stored, new in self.executions.items():
             self._merge_dispatches(stored, new)
         self._merge_description()
+
+    def _take_new_marks(self, stored_executions: list[Execution]) -> None:
+        """Release 0.1.0 stored a gateway's calls under their ids alone."""
+        new_keys = (storable(turn.key) for execution in self.new.root.walk() for turn in execution.turns)
+        by_id = {without_mark(key): key for key in new_keys}
+        for execution in stored_executions:
+            for turn in execution.turns:
+                turn.key = by_id.get(turn.key, turn.key)
 
     def _drop_remainders(self, stored_executions: list[Execution]) -> None:
         """The agent's own log lists what a remainder of its printed output stood for, so both would count it twice."""
@@ -110,6 +120,7 @@ class _Merge:
                 pairs.append((turn, turn))
         for merged, turn in pairs:
             self._note_twins(merged, turn)
+        self._note_calls_of_dropped_turns(stored, new)
 
         surviving = [(one.call, other.call) for one, other in pairs if one is not other and one.call and other.call]
         restore_usage(surviving, [turn.call for turn in new.turns if turn.call])
@@ -128,6 +139,13 @@ class _Merge:
                 self.tool_calls[call] = twin
                 if call.result and twin.result:
                     self.messages[call.result] = twin.result
+
+    def _note_calls_of_dropped_turns(self, stored: Execution, new: Execution) -> None:
+        """The new reading may have such a tool call in another turn. Its dispatch is then the same one."""
+        calls = by_call_id(call for turn in new.turns for call in turn.all_tool_calls())
+        for call_id, call in by_call_id(call for turn in stored.turns for call in turn.all_tool_calls()).items():
+            if call_id in calls:
+                self.tool_calls.setdefault(call, calls[call_id])
 
     def _merge_request(self, merged: Turn, stored: Turn, mover: RequestMover) -> None:
         if not (merged.call and stored.call and stored.call.request):

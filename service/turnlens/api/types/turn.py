@@ -22,6 +22,7 @@ from turnlens.api.types.refs import BridgeRef, ExecutionRef, MessageRef, Session
 from turnlens.api.types.skill_event import SkillEvent
 from turnlens.api.types.totals import TokenShare, Usage
 from turnlens.api.types.trajectory import call_number
+from turnlens.marked_keys import without_mark
 from turnlens.store.db.models import BridgeRow, ExecutionRow, MessageRow, SkillEventRow, ToolCallRow, TurnRow
 from turnlens.store.read import lookups
 from turnlens.transcript import AttemptStatus, CallPurpose, ContentState, Provenance, TurnKind, TurnRole
@@ -110,7 +111,11 @@ async def _inherited_from(root: TurnRow, info: Info) -> TurnRow | None:
 )
 class Turn:
     id: strawberry.ID = public_id()
-    record_id: str = field("What identifies it in the log. Copies in forks share it.", name="logId")
+    record_id: str = field(
+        "What identifies it in the log. Copies in forks share it.",
+        lambda root: without_mark(root.record_id),
+        name="logId",
+    )
     turn_index: int = field("Dense from 0 within its execution.")
     exchange_index: int = field("Which prompt of its execution it follows, from 0.")
     role: TurnRole = field("Who it comes from.")

@@ -6,10 +6,10 @@ so there the place of a row in the conversation has to decide.
 
 from __future__ import annotations
 
-import hashlib
 import re
 from functools import lru_cache
 
+from turnlens.marked_keys import with_mark
 from turnlens.sources.claude_code.files.log import Row, answer_id, message_blocks
 from turnlens.sources.claude_code.thread import LoggedCall, Thread
 from turnlens.sources.common.fields import json_text, mapping
@@ -30,8 +30,7 @@ def call_key(first: Row, *, id_was_used: bool) -> str:
     if _is_from_anthropic(name):
         return name
     # Some forks give their copies new uuids, but they keep the time and the words.
-    opening = json_text([first.at, message_blocks(first.record)])
-    return f"{hashlib.sha256(opening.encode()).hexdigest()[:16]}:{name}"
+    return with_mark(name, json_text([first.at, message_blocks(first.record)]))
 
 
 def replays(row: Row, call: LoggedCall, thread: Thread) -> bool:

@@ -17,6 +17,7 @@ from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.log_contents import log_contents, write_log_contents
 from turnlens.store.write.author import Author
 from turnlens.store.write.losses import evicted_in_store, is_lesser_record, left_evicted
+from turnlens.store.write.old_call_keys import mark_stored_copies
 from turnlens.store.write.old_names import stored_under_other_id
 from turnlens.store.write.replacement_checks import check_losses, check_retention
 from turnlens.store.write.session_data import Written, add_session, replace_session, stored_rows
@@ -58,6 +59,8 @@ class StoredUnder(Exception):
 
 async def save_session(db: Db, new: PreparedSession, options: SaveOptions) -> Saved:
     """Save one session in this transaction. `NeedsMerge` and `StoredUnder` ask for it to be prepared again."""
+    if not options.last_written:
+        await mark_stored_copies(db, new)
     old = next(iter(await db.rows(SessionRow, Where("task_id = ?", (new.task_id,)))), None)
     now = now_ms()
     columns = new.columns | {"imported_at": now, "last_used_at": now, "evicted": False}

@@ -58,7 +58,7 @@ class _Merge:
         self._merge_description()
 
     def _take_new_marks(self, stored_executions: list[Execution]) -> None:
-        """Release 0.1.0 stored a gateway's calls under their ids alone."""
+        """Release 0.1.0 stored a gateway's calls with no mark. The store adds it only in a save that succeeds."""
         new_keys = (storable(turn.key) for execution in self.new.root.walk() for turn in execution.turns)
         by_id = {without_mark(key): key for key in new_keys}
         for execution in stored_executions:

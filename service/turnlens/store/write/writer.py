@@ -59,7 +59,7 @@ class StoredUnder(Exception):
 
 async def save_session(db: Db, new: PreparedSession, options: SaveOptions) -> Saved:
     """Save one session in this transaction. `NeedsMerge` and `StoredUnder` ask for it to be prepared again."""
-    if not options.last_written:
+    if not options.last_written:  # A followed session's first save has done this.
         await mark_stored_copies(db, new)
     old = next(iter(await db.rows(SessionRow, Where("task_id = ?", (new.task_id,)))), None)
     now = now_ms()

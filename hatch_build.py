@@ -16,7 +16,8 @@ ROOT = Path(__file__).parent
 WEB = ROOT / "web"
 BUILT_FROM = ROOT / "service/turnlens/static/.built-from"
 INSTALLED_FROM = WEB / "node_modules/.installed-from"
-GENERATED = WEB / "src/api/generated.ts"
+CREDENTIAL_FILES = ROOT / "service/turnlens/sources/credential_files.json"
+WORDING = ROOT / "service/turnlens/wording.py"
 OLDEST_NODE = (20, 19)
 
 
@@ -51,7 +52,9 @@ def _npm(*arguments: str) -> None:
 
 def _sources() -> list[Path]:
     paths = [*WEB.glob("*"), *WEB.glob("src/**/*"), *WEB.glob("scripts/*"), *ROOT.glob("graphql/**/*.graphql")]
-    return sorted(path for path in paths if path.is_file() and path != GENERATED)
+    return sorted(
+        path for path in (*paths, CREDENTIAL_FILES, WORDING) if path.is_file() and path.name != "generated.ts"
+    )
 
 
 def _digest(paths: Iterable[Path]) -> str:

@@ -19,7 +19,7 @@ import psutil
 
 from benchmarks.product import MB, TURNLENS, Product, scratch
 from tests.builders.claude_code import SessionLog, tool
-from tests.server.test_query_limits import TOO_MUCH, around
+from tests.server.test_query_limits import TOO_MUCH, aliased, around
 from tests.support.zips import zipped
 from turnlens import limits
 from turnlens.sources.common.jsonl import MAX_LINE_BYTES
@@ -99,6 +99,12 @@ def cases() -> Iterator[tuple[str, str, Request]]:
     results = " ".join(f"a{n}: result" for n in range(100))
     text = f"{{ sessions {{ nodes {{ turns {{ nodes {{ toolCalls {{ {results} }} }} }} }} }} }}"
     yield "one text many times", "128 MiB of text", query(text)
+    yield "one ATIF many times", "128 MiB of text", query(f"{{ sessions {{ nodes {{ {aliased(100, 'atif')} }} }} }}")
+    comparisons = aliased(100, 'compareSessions(a: "last", b: "last") { sharedStepCount }')
+    yield "one comparison many times", "rows of whole sessions", query(f"{{ {comparisons} }}")
+    alias = f"{'x' * 90_000}: turnIndex"
+    named = f"{{ sessions {{ nodes {{ turns {{ nodes {{ session {{ turns {{ nodes {{ {alias} }}" + " }" * 7
+    yield "a long alias", "128 MiB in its answer", query(named)
     yield (
         "clashing fields",
         "limit of what can be validated",
@@ -131,7 +137,7 @@ def main() -> int:
     with scratch() as home:
         product, log = Product(home), SessionLog()
         log.call("", tool("Read", "word " * 300_000))
-        for _ in range(200):
+        for _ in range(1000):
             log.prompt("Again.")
         product.output("import", log.write(home / "logs"))
         with product.serving() as client:

@@ -56,6 +56,8 @@ def compare(logs: Path, peer: str | None = None, runs: int = 1, postgres: bool =
                 times = f"CPU {ours.cpu_s / other.cpu_s:.2f}, wall {ours.wall_s / other.wall_s:.2f}"
                 print(f"  turnlens / agentsview: {times}, size {own_mb / their_mb:.2f}")
             print(f"  nothing changed: {middle([product.run('import', '--all', logs) for _ in range(3)])}")
+            print(f"  the first search, which builds the index: {product.run('search', 'the')}")
+            print(f"    {json.loads(product.output('status', '--json'))['bytes']['total'] / MB:.1f} MB stored with it")
             with product.serving() as client:
                 for name, milliseconds in time_queries(client):
                     print(f"  {name}: {milliseconds:.1f} ms")

@@ -32,10 +32,12 @@ class Cost:
         return f"{self.wall_s:.2f} s wall, {self.cpu_s:.2f} s CPU, {self.peak_mb:.0f} MB peak"
 
 
-def measure(command: Sequence[str], environment: dict[str, str]) -> Cost:
-    with tempfile.TemporaryFile() as output:
+def measure(command: Sequence[str], environment: dict[str, str], given: bytes = b"") -> Cost:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as stdin:
+        stdin.write(given)
+        stdin.seek(0)
         started = time.perf_counter()
-        process = psutil.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        process = psutil.Popen(command, env=environment, stdin=stdin, stdout=output, stderr=output)
         peak, ended = 0, threading.Event()
 
         def sample() -> None:
@@ -102,6 +104,11 @@ def run_peer(program: str, logs: Path, home: Path) -> tuple[Cost, float]:
     data.mkdir()
     (data / "config.toml").write_text("result_content_blocked_categories = []\n")
     environment = {"PATH": os.environ["PATH"], "HOME": str(home), "CLAUDE_PROJECTS_DIR": str(logs)}
+    if (logs / "claude-code").is_dir():
+        environment |= {
+            "CLAUDE_PROJECTS_DIR": str(logs / "claude-code"),
+            "CODEX_SESSIONS_DIR": str(logs / "codex/sessions"),
+        }
     settings = {"DATA_DIR": str(data), "NO_DAEMON": "1", "TELEMETRY_ENABLED": "0", "DISABLE_UPDATE_CHECK": "1"}
     environment |= {f"AGENTSVIEW_{name}": value for name, value in settings.items()}
     return measure([program, "sync"], environment), folder_mb(data)

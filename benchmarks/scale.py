@@ -23,38 +23,38 @@ import psutil
 from benchmarks.compare import database
 from benchmarks.product import MB, Product, folder_mb, scratch
 from benchmarks.queries import time_whole_store
-from turnlens.analysis.account import QUARTER_MS
+from turnlens.analysis.graph import QUARTER_MS
 from turnlens.settings import Settings
 from turnlens.store.db.database import open_store
 from turnlens.store.db.ids import first_row_id
-from turnlens.store.db.models import MessageRow
-from turnlens.store.db.sql import Db, Where
-from turnlens.store.encode.columns import COLUMNS
-from turnlens.store.encode.terms import index_terms, searchable_text
-from turnlens.store.tables import search_index
-from turnlens.store.tables.content import read_bodies
-from turnlens.store.upkeep.summing import sum_weeks
+from turnlens.store.db.sql import Db
+from turnlens.store.encode.rows import COLUMNS
+from turnlens.store.tables.ledger import ROLL_UPS
+from turnlens.store.upkeep.indexing import finish_index
+from turnlens.store.upkeep.weeks import roll_up_weeks
 
-_TABLES = ("sessions", *COLUMNS, "packs", "blob_uses", "log_contents")
-_KEYS = ("public_id", "turn_public_id", "key", "subject_key")
+_TABLES = ("sessions", *COLUMNS, *ROLL_UPS)
+_KEYS = ("public_id", "shared_key")
 _QUARTERS_BETWEEN_COPIES = 3 * 96 + 5  # Three days and a little, so that copies do not share quarters of an hour.
 
 
 def _copied_value(table: str, column: str, copy: int, session_count: int) -> str:
-    """The SQL for one column of a copy. Times inside JSON stay as they are."""
+    """The SQL for one column of a copy. What lies in its records stays as it is."""
     name, quarters = f'"{column}"', copy * _QUARTERS_BETWEEN_COPIES
-    if column == "id":
-        return f"id + {copy * session_count if table == 'sessions' else first_row_id(copy * session_count)}"
-    if column in ("task_id", "log_id", "project", "repository"):
+    if column == "is_indexed":
+        return "FALSE"
+    if column in ("id", "subject_id"):
+        return f"{name} + {copy * session_count if table == 'sessions' else first_row_id(copy * session_count)}"
+    if column in ("task_id", "project", "repository"):
         return f"{name} || '-{copy}'"
-    if column in _KEYS and table in ("subjects", "subject_costs"):
+    if column == "subject_key":
         # Each copy works on files of its own, with the same tools and commands.
         return f"CASE WHEN kind IN ('file', 'instructions') THEN {name} - {copy} ELSE {name} END"
-    if column in _KEYS and (table, column) != ("executions", "key"):
+    if column in _KEYS:
         return f"{name} - {copy}"
     if column == "quarter":
         return f"quarter - {quarters}"
-    if column.endswith("_at") or column in ("start_time", "end_time"):
+    if column.endswith("_at") or column in ("start_time", "end_time", "at"):
         return f"{name} - {quarters * QUARTER_MS}"
     return name
 
@@ -69,33 +69,15 @@ async def _add_copies(db: Db, copies: range, session_count: int) -> None:
         for copy in copies if columns else ():
             values = ", ".join(_copied_value(table, column, copy, session_count) for column in columns)
             await db.fetch(f"INSERT INTO {table} ({names}) SELECT {values} FROM {table} WHERE {original} ORDER BY id")
-    shifts = [first_row_id(copy * session_count) for copy in copies]
-    await (_copy_postgres_index if db.is_postgres else _copy_sqlite_index)(db, shifts, end_id)
-
-
-async def _copy_postgres_index(db: Db, shifts: list[int], end_id: int) -> None:
-    """Building the GIN index afterwards is much quicker than adding to it."""
-    definition = await db.value("SELECT pg_get_indexdef('idx_search_index_terms'::regclass)")
-    await db.fetch("DROP INDEX idx_search_index_terms")
-    for shift in shifts:
-        await db.fetch(f"INSERT INTO search_index SELECT id + {shift}, terms FROM search_index WHERE id < {end_id}")
-    await db.fetch("SET LOCAL maintenance_work_mem = '1GB'")
-    await db.fetch(definition)
-
-
-async def _copy_sqlite_index(db: Db, shifts: list[int], end_id: int) -> None:
-    """SQLite's index cannot be read back, so the terms are made again."""
-    messages = await db.rows(MessageRow, Where(f'"indexed" AND id < {end_id}'))
-    terms = [index_terms(searchable_text(parts)) for parts in await read_bodies(db, messages)]
-    for shift in shifts:
-        await search_index.add(db, [(message.id + shift, own) for message, own in zip(messages, terms, strict=True)])
+    await db.fetch("DELETE FROM week_subjects")
 
 
 async def grow(settings: Settings, copies: range, session_count: int) -> None:
     """Add these copies of the first `session_count` sessions. The import itself is copy 0."""
     async with open_store(settings) as store:
         await store.write(lambda db: _add_copies(db, copies, session_count))
-        await sum_weeks(store)
+        await roll_up_weeks(store)
+        await finish_index(store)
         if settings.database_url:
             await store.maintain(lambda db: db.fetch("VACUUM ANALYZE"))  # As autovacuum would in time.
 

@@ -23,7 +23,8 @@ def main() -> None:
             viewport = {"width": 1440, "height": 1000}
             page = browser.new_page(viewport=viewport, device_scale_factor=1.5, locale="en-US", timezone_id="UTC")
             page.goto(str(client.base_url.join("/usage")))
-            page.get_by_role("table").first.wait_for()
+            for table in ("What explains it", "Subjects"):
+                page.get_by_role("table", name=table, exact=True).wait_for()
             page.evaluate("document.fonts.ready")
             page.screenshot(path=PICTURE)
     print(f"Wrote {PICTURE.relative_to(ROOT)}")

@@ -1,37 +1,53 @@
-"""The web client translates the server's words by key or by text, so the two must say the same."""
+"""The web client translates the server's words by their keys."""
 
 import re
 from pathlib import Path
 
+import pytest
+
+from tests.support.needs import missing
 from turnlens import subjects
 from turnlens.analysis.pricing.advice import HOW_TO_PRICE
-from turnlens.wording import TEMPLATES
+from turnlens.api.types.own_names import of_label, of_subject
+from turnlens.subjects import SubjectKind
+from turnlens.transcript import Category
+from turnlens.wording import OWN_NAMES, TEMPLATES, Note, name_key
 
 ROOT = Path(__file__).parent.parent
+WORDING = ROOT / "web/src/wording"
 
 
-def client(name):
-    return (ROOT / "web/src/wording" / name).read_text("utf-8")
-
-
-def test_the_client_has_every_template_in_the_same_english():
-    entries = re.findall(r'^  "?([\w.]+)"?: \([^)]*\) =>\s+t?`(.*)`,$', client("templates.ts"), re.MULTILINE)
-    assert {key: text.replace("${", "{").replace("\\`", "`") for key, text in entries} == TEMPLATES
+def test_the_clients_build_reads_every_template_and_name():
+    if not (WORDING / "generated.ts").exists():
+        missing("The web client is not built: run `npm ci && npm run build` in web/")
+    entries = re.findall(r'^  "([\w.]+)": .*? => t?`(.*)`,$', (WORDING / "generated.ts").read_text("utf-8"), re.M)
+    found = {key: text.replace("${", "{").replace("\\`", "`") for key, text in entries}
+    assert found == TEMPLATES | {name_key(name): name for name in OWN_NAMES}
 
 
 def test_the_client_has_the_same_price_advice():
-    assert HOW_TO_PRICE in client("prices.ts").replace("\\`", "`")
+    assert HOW_TO_PRICE in (WORDING / "prices.ts").read_text("utf-8").replace("\\`", "`")
 
 
-def test_the_client_names_every_built_in_subject():
+def test_every_built_in_subject_and_label_has_a_key():
     built_in = [each for each in vars(subjects).values() if isinstance(each, subjects.Subject)]
-    assert built_in
-    for subject in built_in:
-        assert f'"{subject.kind.name}/{subject.name}"' in client("subjects.ts")
+    service = "".join(path.read_text("utf-8") for path in (ROOT / "service/turnlens/sources").rglob("*.py"))
+    labels = re.findall(r'\blabel ?= ?"([a-z ]+)"', service)
+    assert built_in and labels
+    assert [each for each in built_in if not of_subject(*each)] == []
+    assert [each for each in labels if not of_label(Category.INJECTED, each)] == []
 
 
-def test_the_server_still_gives_each_reason_that_the_client_translates():
-    service = "".join(path.read_text("utf-8") for path in (ROOT / "service").rglob("*.py"))
-    reasons = re.findall(r'\[\s*("[^"]+"),', client("reasons.ts"))
-    assert reasons
-    assert [reason for reason in reasons if reason not in service] == []
+@pytest.mark.parametrize(
+    ("kind", "name", "own"),
+    [
+        (SubjectKind.CONVERSATION, "tool note", Note("name.tool_note")),
+        (SubjectKind.FILE, "[name not kept]", Note("name.name_not_kept")),
+        (SubjectKind.STARTUP, "tool schema: Bash", Note("name.schema_of", {"name": "Bash"})),
+        (SubjectKind.SUBAGENT, "unknown", Note("name.unknown")),
+        (SubjectKind.FILE, "prompts", None),
+        (SubjectKind.TOOL, "search", None),
+    ],
+)
+def test_only_a_name_that_turnlens_gave_has_a_key(kind, name, own):
+    assert of_subject(kind, name) == own

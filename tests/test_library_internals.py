@@ -73,6 +73,10 @@ def test_executor_overrides_methods_that_graphql_core_has(method):
     assert len(parameters(getattr(Executor, method))) == len(parameters(theirs))
 
 
+def test_executor_sees_every_leaf_value():
+    assert "self.complete_leaf_value(return_type, result)" in inspect.getsource(Executor.complete_value)
+
+
 def test_schema_does_not_take_many_errors_for_an_intricate_query():
     unknown_fields = " ".join(f"missing{number}" for number in range(150))
     errors = validate(build_schema("type Query { a: Int }"), parse(f"{{ {unknown_fields} }}"))

@@ -6,10 +6,11 @@ from string import Formatter
 
 from tests.analysis.transcripts import Script
 from tests.builders.claude_code import SessionLog
-from turnlens.analysis.privacy.masking import mask_secrets
+from turnlens.analysis.privacy.cleaning import clean
+from turnlens.analysis.privacy.masking import Masker
 from turnlens.sources.claude_code.adapter import ClaudeCodeAdapter
 from turnlens.transcript import Problem
-from turnlens.wording import TEMPLATES, Note, decode_notes, encode_notes
+from turnlens.wording import TEMPLATES, Note
 
 SECRET = "sk-q7zk2lw9xc4vb8nm1as5df3Zq81"
 
@@ -17,10 +18,12 @@ SECRET = "sk-q7zk2lw9xc4vb8nm1as5df3Zq81"
 def uses():
     """Each `Problem.of(...)` and `Note(...)` with a written key: the key, and the names of its parameters."""
     for file in Path(__file__).parents[1].glob("service/**/*.py"):
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) in ("Problem.of", "Note"):
+        source = file.read_text("utf-8")
+        makers = ("Problem.of",) if "turnlens.reports.tables" in source else ("Problem.of", "Note")  # It has its own.
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Call) and ast.unparse(node.func) in (*makers, "TurnlensError.of"):
                 key, *given = node.args
-                if isinstance(key, ast.Constant):
+                if isinstance(key, ast.Constant) and all(isinstance(each, ast.Dict) for each in given):
                     names = {each.arg for each in node.keywords} | {name.value for each in given for name in each.keys}
                     yield key.value, names
 
@@ -35,8 +38,6 @@ def test_every_use_names_a_template_and_gives_its_parameters():
 
 def test_prose_stored_by_the_first_release_still_reads():
     assert Problem.from_stored({"code": "OLD", "message": "As {written}."}).message == "As {written}."
-    notes = decode_notes("As {written}.")
-    assert [note.message for note in decode_notes(encode_notes(notes))] == ["As {written}."]
 
 
 def test_a_place_comes_before_the_sentence():
@@ -48,7 +49,7 @@ def test_a_place_comes_before_the_sentence():
 def test_parameters_are_masked():
     transcript = Script().transcript()
     transcript.warnings += [Problem.of("DAMAGED_FILE.json", file=SECRET), Note("context.as_written", {"text": SECRET})]
-    mask_secrets(transcript)
+    clean(transcript, Masker())
     assert [each.parameters for each in transcript.warnings] == [{"file": "[masked]"}, {"text": "[masked]"}]
 
 
@@ -68,7 +69,7 @@ async def test_the_api_gives_the_key_and_the_parameters(lens, monkeypatch):
     await lens.add(log)
     answer = await lens.query("""{ sessions { nodes {
         warnings { code message template parameters }
-        turns { nodes { contextNote contextNotes { template parameters } } }
+        turns { nodes { contextNotes { message template parameters } } }
     } } }""")
     [session] = answer["sessions"]["nodes"]
     assert session["warnings"] == [
@@ -80,5 +81,5 @@ async def test_the_api_gives_the_key_and_the_parameters(lens, monkeypatch):
         }
     ]
     call = session["turns"]["nodes"][-1]
-    assert call["contextNote"].startswith("Kun blanked 2 injected")
+    assert call["contextNotes"][0].pop("message").startswith("Kun blanked 2 injected")
     assert call["contextNotes"] == [{"template": "context.blanks", "parameters": {"count": 2}}]

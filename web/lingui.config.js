@@ -12,7 +12,7 @@ export default {
   catalogs: folders.map(({ name }) => ({
     path: `<rootDir>/src/${name}/{locale}`,
     include: [`<rootDir>/src/${name}`],
-    exclude: ["**/*.test.*", "**/*.d.ts", "**/generated.ts", "**/i18n/Trans.ts", "**/i18n/runtime.ts"],
+    exclude: ["**/*.test.*", "**/*.d.ts", "**/api/generated.ts", "**/i18n/Trans.ts", "**/i18n/runtime.ts"],
   })),
   format: formatter({ origins: false, printPlaceholdersInComments: true }),
   macro: { corePackage: ["#macro"], jsxPackage: ["#macro"] },

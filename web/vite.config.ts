@@ -50,6 +50,8 @@ export default defineConfig({
   },
   server: {
     fs: { allow: [".", "../graphql"] },
-    proxy: { "^/(graphql$|login|logout|images/)": { target: server, changeOrigin: true, headers: { origin: server } } },
+    proxy: {
+      "^/(graphql$|login|logout|images/|export/)": { target: server, changeOrigin: true, headers: { origin: server } },
+    },
   },
 });

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from turnlens.transcript import Source
 
 EXPORTED_PREFIX = "export:"
+EXPORT_ID_PREFIX = "export-"  # An export never takes its original's id, so it cannot replace it.
 
 _PAID, _INHERITED = "paid", "inherited"
 

@@ -1,4 +1,4 @@
-"""Settings, which are all environment variables, and where the package's bundled files lie."""
+"""Settings from the environment, the names of repositories, and where the package's bundled files lie."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import platformdirs
 
 from turnlens.transcript import TurnlensError
@@ -43,9 +44,8 @@ class Settings:
             return os.environ.get(f"TURNLENS_{name}") or None
 
         price_file = setting("PRICE_FILE")
-        data_dir = setting("DATA_DIR") or platformdirs.user_data_dir("turnlens", appauthor=False)
         return cls(
-            data_dir=Path(data_dir).expanduser().absolute(),
+            data_dir=data_dir_from_environment(),
             database_url=setting("DATABASE_URL"),
             price_file=Path(price_file).expanduser() if price_file else None,
             price_list_url=setting("PRICE_LIST_URL"),
@@ -55,6 +55,26 @@ class Settings:
                 parse_age(setting("MAX_AGE"), "TURNLENS_MAX_AGE"),
             ),
         )
+
+
+def named_repositories(settings: Settings) -> dict[str, list[str]]:
+    """Each name in the person's repositories.toml, with its patterns."""
+    file = settings.data_dir / "repositories.toml"
+    if not file.exists():
+        return {}
+    try:
+        named = msgspec.toml.decode(file.read_text("utf-8-sig"), type=dict[str, list[str]])
+    except (OSError, ValueError) as error:
+        example = 'shop = ["github.com/team/shop", "~/code/shop*"]'
+        raise TurnlensError("BAD_SETTING", f"Cannot use {file}: {error}. Write each line like {example}.") from None
+    return {
+        name: [os.path.expanduser(each).replace("\\", "/").rstrip("/") for each in own] for name, own in named.items()
+    }
+
+
+def data_dir_from_environment() -> Path:
+    folder = os.environ.get("TURNLENS_DATA_DIR") or platformdirs.user_data_dir("turnlens", appauthor=False)
+    return Path(folder).expanduser().absolute()
 
 
 def parse_size(text: str | None, name: str) -> int | None:

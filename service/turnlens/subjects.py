@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Any, NamedTuple, Protocol
@@ -22,6 +23,7 @@ class SubjectKind(StrEnum):
     OUTPUT = auto()
     FEES = auto()
     UNEXPLAINED = auto()
+    HOOK = auto()  # It takes time, and is on no bill.
 
 
 class Subject(NamedTuple):
@@ -41,11 +43,15 @@ class Access(StrEnum):
 
 
 class Edit(NamedTuple):
-    """One change to a file, as a tool call's arguments give it. `before` is None where the whole file is written."""
+    """One change to a file. `before` is None where the whole file is written, and its earlier text is not known."""
 
     path: str
     before: str | None
     after: str
+    line: int | None = None  # Where it starts in the changed file, if the log has the patch that was made.
+    deletes_file: bool = False
+    added_lines: int | None = None  # These two are known only from a patch.
+    removed_lines: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +100,10 @@ HISTORY_WITH_STARTUP = Subject(SubjectKind.EARLIER_HISTORY, "not logged, with st
 OUTPUT = Subject(SubjectKind.OUTPUT, "output")
 FEES = Subject(SubjectKind.FEES, "fees")
 UNEXPLAINED = Subject(SubjectKind.UNEXPLAINED, "unexplained")
-NOT_ANALYSED = Subject(SubjectKind.UNEXPLAINED, "not analysed yet")
 
 KINDS_OF_OFFER = (SubjectKind.STARTUP, SubjectKind.MCP_SERVER)
 _SCHEMA_OF, _LISTING_OF = "tool schema: ", "skill listing: "
+_NOT_IN_TOOL_NAMES = re.compile(r"[^A-Za-z0-9_-]")
 
 
 def schema_of(tool: str) -> Subject:
@@ -108,6 +114,14 @@ def schema_of(tool: str) -> Subject:
 def listing_of(skill: str) -> Subject:
     """What it costs to offer a skill."""
     return Subject(SubjectKind.STARTUP, _LISTING_OF + skill)
+
+
+def mcp_server(name: str) -> Subject:
+    """A server goes by the name in its tools' names: `plugin:a:b` is `plugin_a_b`."""
+    spelled = _NOT_IN_TOOL_NAMES.sub("_", name)
+    if name.startswith("claude.ai "):
+        spelled = re.sub("_+", "_", spelled).rstrip("_")
+    return Subject(SubjectKind.MCP_SERVER, spelled)
 
 
 def is_offer(subject: Subject) -> bool:

@@ -1,6 +1,9 @@
 """What every source produces: one session as plain data, free of any log format and of the store.
 
 Times are milliseconds since the Unix epoch. `None` always means that the log does not say.
+
+A class named `…Facts` holds what the log said of one thing. It is stored, merged and exported by the names
+of its fields. So a new field needs only a default, and a stored one must keep its name and its type.
 """
 
 from __future__ import annotations
@@ -10,8 +13,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
+import msgspec
+from msgspec import Struct, structs
+
 from turnlens.subjects import Action, Subject
 from turnlens.wording import PLACE, Note, Parameters, in_english
+
+_YEAR_2020_MS, _YEAR_3000_MS, _YEAR_MINUTES = 1_577_836_800_000, 32_503_680_000_000, 366 * 24 * 60
 
 
 class Source(StrEnum):
@@ -46,12 +54,12 @@ class Problem:
 
     code: str
     message: str
-    template: str | None = None  # The key in `wording` that `message` was made from. Most errors have none.
+    template: str | None = None  # The key in `wording` that `message` was made from. Rare errors have none.
     parameters: Parameters = field(default_factory=dict, hash=False)
 
     @classmethod
     def of(cls, template: str, /, **parameters: str | int) -> Problem:
-        """A warning from the catalogue in `wording`."""
+        """One from the catalogue in `wording`."""
         return cls(template.partition(".")[0], in_english(template, parameters), template, parameters)
 
     @classmethod
@@ -84,13 +92,34 @@ class TurnlensError(Exception):
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.problem = Problem(code, message)
+
+    @staticmethod
+    def of(template: str, /, **parameters: str | int) -> TurnlensError:
+        """An error from the catalogue in `wording`."""
+        return TurnlensError.from_problem(Problem.of(template, **parameters))
+
+    @staticmethod
+    def from_problem(problem: Problem) -> TurnlensError:
+        error = TurnlensError(problem.code, problem.message)
+        error.problem = problem
+        return error
 
     def __str__(self) -> str:
         return self.message
 
-    @property
-    def problem(self) -> Problem:
-        return Problem(self.code, self.message)
+
+class Entity(Struct, eq=False, omit_defaults=True):
+    """A piece of a session. Two are the same only if they are one object."""
+
+
+class Value(Struct, omit_defaults=True, gc=False):
+    """Plain data that refers to no piece."""
+
+
+def facts_of(piece: Entity, facts: type[Entity]) -> tuple[Any, ...]:
+    """The fields that a piece has from one of the `…Facts` classes, as the first arguments of another subclass."""
+    return structs.astuple(piece)[: len(facts.__struct_fields__)]
 
 
 class PartKind(StrEnum):
@@ -102,8 +131,7 @@ class PartKind(StrEnum):
     ENCRYPTED = auto()  # Only the provider can read it. `text` is empty, and `name` is the ciphertext's length.
 
 
-@dataclass(slots=True)
-class Part:
+class Part(Value):
     kind: PartKind
     text: str
     name: str | None = None
@@ -143,8 +171,7 @@ class ContentState(StrEnum):
     EVICTED = auto()
 
 
-@dataclass(slots=True, eq=False)
-class Message:
+class Message(Entity):
     """One piece of a conversation, sized and priced on its own.
 
     Identity matters: the object that a turn or tool call holds is the object that contexts refer to,
@@ -158,6 +185,7 @@ class Message:
     stands_for: Message | None = None  # The message that this one replaced on the wire, such as a pruned result.
     state: ContentState = ContentState.AVAILABLE
     known_pieces: list[tuple[Subject, int]] | None = None  # Where its text is gone: each subject's tokens in it.
+    repeats: Message | None = None  # Where its text is gone: an earlier message that had the same.
 
     @classmethod
     def of(cls, role: MessageRole, category: Category, text: str, label: str | None = None) -> Message:
@@ -221,8 +249,7 @@ class Provenance(StrEnum):
     PARTIAL = auto()
 
 
-@dataclass(slots=True)
-class Request:
+class Request(Entity):
     """What one call was sent. The system prompt and the tools join the pool by themselves."""
 
     messages: Runs
@@ -234,8 +261,7 @@ class Request:
     capture_state: ContentState | None = None  # What became of the agent's own capture, if it can make one.
 
 
-@dataclass(slots=True)
-class Usage:
+class Usage(Value):
     """Five buckets that never overlap."""
 
     input: int = 0
@@ -262,8 +288,7 @@ class AttemptStatus(StrEnum):
     INTERRUPTED = auto()  # It was sent, and the log never says how it ended.
 
 
-@dataclass(slots=True)
-class Attempt:
+class Attempt(Value):
     status: AttemptStatus
     reason: str | None = None  # Why it was made, in the agent's words: "initial", "transport_retry"…
     http_status: int | None = None
@@ -279,8 +304,7 @@ class CallPurpose(StrEnum):
     REMAINDER = auto()  # What the agent's exact total holds beyond the calls that it lists.
 
 
-@dataclass(frozen=True, slots=True)
-class KnownPrice:
+class KnownPrice(Value):
     """What the store that exported a call had charged for it. The fields are those of a stored turn."""
 
     cost: float
@@ -289,25 +313,22 @@ class KnownPrice:
     long_context: bool = False
 
 
-@dataclass(slots=True)
-class ModelCall:
+class CallFacts(Entity):
     model: str | None = None
     provider: str | None = None
-    purpose: CallPurpose = CallPurpose.CONVERSATION
+    purpose: CallPurpose | None = None
     response_id: str | None = None
     usage: Usage | None = None
-    request: Request | None = None
     error: str | None = None
     finish_reason: str | None = None
     temperature: float | None = None
     max_tokens: int | None = None
     time_to_first_token_ms: int | None = None
-    attempts: list[Attempt] = field(default_factory=list)  # All of them, the last included; empty if not logged.
+    attempts: list[Attempt] = []  # All of them, the last included; empty if not logged.
     logged_cost: float | None = None  # US dollars; only where the agent's own figure can be trusted.
     fallback_cost: float | None = None  # US dollars by someone's estimate. It is used only if the model has no price.
-    price: KnownPrice | None = None  # Only in an export. Once it is stored, it is kept like any other price.
     context_window: int | None = None  # Only where the log states it.
-    speed: str | None = None  # "fast" is billed at its own rates.
+    speed: str | None = None  # Or the service tier. Any but "standard" has its own rates.
     region: str | None = None  # "us" is billed at its own rates.
     effort: str | None = None  # How hard the model was asked to think, in the provider's words.
     cache_miss_reason: str | None = None  # Why the cache was not read, in the provider's words.
@@ -315,9 +336,18 @@ class ModelCall:
     output_in_remainder: bool = False  # The output that `usage` lacks is counted in a REMAINDER call.
     web_searches: int = 0
     corrected_output: int | None = None  # The true output count, where another record has it and `usage` does not.
+    request_count: int = 1  # More where the log gives only the sum of several calls.
+
+
+class ModelCall(CallFacts):
+    purpose: CallPurpose = CallPurpose.CONVERSATION
+    request: Request | None = None
+    price: KnownPrice | None = None  # Only in an export. Once it is stored, it is kept like any other price.
 
 
 class ToolCallState(StrEnum):
+    """What the model was told. The analysis works out the call's outcome from this and the other facts."""
+
     OK = auto()
     ERROR = auto()
     UNFINISHED = auto()
@@ -331,21 +361,30 @@ class ToolErrorKind(StrEnum):
     OTHER = auto()
 
 
-@dataclass(slots=True, eq=False)
-class ToolCall:
+class ToolCallFacts(Entity):
     call_id: str
     name: str
     state: ToolCallState = ToolCallState.UNFINISHED
-    result: Message | None = None
     started_at: int | None = None
     ended_at: int | None = None
     exit_code: int | None = None
     mcp_server: str | None = None
     error_kind: ToolErrorKind | None = None  # Only where the log says; otherwise it is read from the result.
+    is_refused: bool = False  # The person said no, or stopped it. It too is read from the result, if the log lacks it.
+    # What tells running from waiting. See `analysis/tool_times.py`.
+    asked_at: int | None = None  # When the model asked for it, if that was before `started_at`.
+    running_at: int | None = None  # When it really began, after any wait. Its end, if it never did.
+    longest_run_ms: int | None = None  # It cannot have run for longer.
+    asked_person: bool | None = None  # Whether a person was asked to allow it.
+
+
+class ToolCall(ToolCallFacts, kw_only=True):
+    result: Message | None = None
     action: Action | None = None  # Only where the source's vocabulary cannot tell it from the arguments.
     # The tools that a script ran, whose output is in this call's result. Their own results are in no context.
-    nested: list[ToolCall] = field(default_factory=list)
+    nested: list[ToolCall] = []
     arguments: str | None = None  # Of a nested call, as JSON. Any other call's are in its turn's message.
+    patch: str | None = None  # The changes that the log says it made, as a JSON list of `Edit`.
 
 
 class SkillEventType(StrEnum):
@@ -361,10 +400,7 @@ class SkillTrigger(StrEnum):
     COMPACTION = auto()  # The agent sent an earlier body again, since a compaction had dropped it. It is no new use.
 
 
-@dataclass(slots=True)
-class SkillEvent:
-    """Sources need not report an UNLOAD: the analysis adds one when a loaded body leaves the context."""
-
+class SkillEventFacts(Entity):
     name: str
     type: SkillEventType
     trigger: SkillTrigger | None = None
@@ -373,9 +409,15 @@ class SkillEvent:
     version: str | None = None
     at: int | None = None
     duration_ms: int | None = None
+    sections: str | None = None  # Where a body can embed live output: see `sections_of_body`.
+    body_share: float | None = None  # Its part of its body's message, from 0 to 1, if that holds several skills.
+
+
+class SkillEvent(SkillEventFacts, kw_only=True):
+    """Sources need not report an UNLOAD: the analysis adds one when a loaded body leaves the context."""
+
     tool_call: ToolCall | None = None
     body: Message | None = None  # On a LOAD: the message, of category SKILL, that holds it.
-    body_share: float | None = None  # Its part of `body`, from 0 to 1, if that holds several skills.
 
 
 class TurnRole(StrEnum):
@@ -394,28 +436,73 @@ class TurnKind(StrEnum):
     INTERRUPTION = auto()
     NOTICE = auto()
     TOOL_RUN = auto()  # The agent's own code called tools, with no model call.
+    ANSWER = auto()  # A model's words that are no call of their own here, such as those that another agent wrote.
+
+    @property
+    def role(self) -> TurnRole:
+        return {TurnKind.PROMPT: TurnRole.USER, TurnKind.MODEL_CALL: TurnRole.ASSISTANT}.get(self, TurnRole.SYSTEM)
 
 
-@dataclass(slots=True, eq=False)
-class Turn:
-    """A prompt, a model call or a system event.
+NO_BRANCH = "HEAD"
 
-    `key` names the record in every session of its source, and stays the same as the log grows. Copies made by a fork
-    share it, and nothing else may: of all turns with one key, a store charges exactly one.
-    The TOOL_USE parts of `message` match `tool_calls` one to one, in order.
+
+class PlanReading(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What the agent was told of a window of a subscription. A refusal may not say which window it is for."""
+
+    at: int
+    length_minutes: int | None = None
+    resets_at: int | None = None
+    used_percent: float | None = None
+    is_refusal: bool = False
+    allowance: str | None = None  # Its name, if the window is not for the whole plan but for one model, say.
+
+    @property
+    def is_possible(self) -> bool:
+        """Whether its figures can be stored, and its window's ends are dates."""
+        times = (self.at, self.at if self.resets_at is None else self.resets_at)
+        return (
+            all(_YEAR_2020_MS < time < _YEAR_3000_MS for time in times)
+            and (self.length_minutes is None or 0 < self.length_minutes <= _YEAR_MINUTES)
+            and (self.used_percent is None or 0 <= self.used_percent <= 100)
+            and (self.is_refusal or None not in (self.length_minutes, self.resets_at, self.used_percent))
+        )
+
+
+class HookRun(Value):
+    name: str  # Its event and its command.
+    ended_at: int
+    duration_ms: int | None = None
+
+
+class TurnFacts(Entity):
+    """`key` names the record in every session of its source, and stays the same as the log grows.
+
+    Copies made by a fork share it, and nothing else may: of all turns with one key, a store charges exactly one.
     """
 
     key: str
     kind: TurnKind
-    message: Message
     created_at: int | None = None  # Of a call: when its request was sent.
     completed_at: int | None = None  # Of a call: when its answer ended, tool time excluded.
-    call: ModelCall | None = None  # Set exactly when `kind` is MODEL_CALL.
-    tool_calls: list[ToolCall] = field(default_factory=list)
-    skill_events: list[SkillEvent] = field(default_factory=list)
     copied: bool = False  # The log itself shows that this is a fork's copy.
     undone: bool = False  # The person took it back. What it cost still counts.
-    typed: str | None = None  # What the person typed, where `message` holds it wrapped in the agent's markup.
+    typed: str | None = None  # What the person typed, where its message holds it wrapped in the agent's markup.
+    branch: str | None = None  # Where the log has one for each turn. `NO_BRANCH` says that there was none.
+    asks_for_thinking: bool = False  # The log shows that this prompt was sent with thinking on.
+    mcp_servers: list[str] | None = None  # Those whose instructions its message holds.
+    plan_readings: list[PlanReading] | None = None  # Those that came with it, or before the next turn.
+    hooks: list[HookRun] | None = None  # Of a call: those that ran before the next call, or before the first.
+    skill: str | None = None  # The one that the log says a call was made under.
+    is_unattended: bool = False  # Until the next prompt, the agent asks nobody's permission.
+
+
+class Turn(TurnFacts, kw_only=True):
+    """A prompt, a model call or a system event. The TOOL_USE parts of `message` match `tool_calls`, in order."""
+
+    message: Message
+    call: ModelCall | None = None  # Set exactly when `kind` is MODEL_CALL.
+    tool_calls: list[ToolCall] = []
+    skill_events: list[SkillEvent] = []
 
     def all_tool_calls(self) -> list[ToolCall]:
         """Its own calls, then the ones nested in them."""
@@ -431,20 +518,23 @@ class BridgeStatus(StrEnum):
     TIMEOUT = auto()
 
 
-@dataclass(slots=True, eq=False)
-class Dispatch:
-    """One request to a subagent. It belongs to the execution that made it."""
-
+class DispatchFacts(Entity):
     status: BridgeStatus
-    turn: Turn | None = None
-    tool_call: ToolCall | None = None
     subagent_type: str | None = None
     description: str | None = None
-    prompt: str | None = None
-    response: str | None = None  # The subagent's answer, without the agent's framing.
     dispatched_at: int | None = None
     responded_at: int | None = None
     background: bool = False
+    agent_id: str | None = None  # The subagent's, where its log may arrive by itself.
+
+
+class Dispatch(DispatchFacts, kw_only=True):
+    """One request to a subagent. It belongs to the execution that made it."""
+
+    turn: Turn | None = None
+    tool_call: ToolCall | None = None
+    prompt: str | None = None
+    response: str | None = None  # The subagent's answer, without the agent's framing.
     child: Execution | None = None  # None when the trace is missing.
     first_turn: Turn | None = None  # With `last_turn`, this run's share of a resumed child. None: all of it.
     last_turn: Turn | None = None
@@ -453,18 +543,21 @@ class Dispatch:
     is_one_of_many: bool = False  # Its tool call starts several subagents, so only `child` tells which this is.
 
 
-@dataclass(slots=True, eq=False)
-class Execution:
-    """One agent's run. `key` is unique in its session and stays the same as the log grows."""
-
-    key: str
+class ExecutionFacts(Entity):
+    key: str  # Unique in its session. It stays the same as the log grows.
     agent_id: str | None = None
     name: str | None = None
     subagent_type: str | None = None
-    pool: MessagePool = field(default_factory=MessagePool)
-    turns: list[Turn] = field(default_factory=list)
-    dispatches: list[Dispatch] = field(default_factory=list)
-    children: list[Execution] = field(default_factory=list)
+    is_partial: bool = False  # The log shows that it made more calls than it has.
+
+
+class Execution(ExecutionFacts, kw_only=True):
+    """One agent's run."""
+
+    pool: MessagePool = msgspec.field(default_factory=MessagePool)
+    turns: list[Turn] = []
+    dispatches: list[Dispatch] = []
+    children: list[Execution] = []
 
     def walk(self) -> Iterator[Execution]:
         """This execution and all below it, parents first."""
@@ -475,8 +568,7 @@ class Execution:
             pending.extend(reversed(execution.children))
 
 
-@dataclass(slots=True)
-class ModelCost:
+class ModelCost(Value):
     """One model's part of an `AgentCost`."""
 
     model: str
@@ -485,24 +577,35 @@ class ModelCost:
     web_searches: int = 0
 
 
-@dataclass(slots=True)
-class AgentCost:
+class AgentCost(Value):
     """The agent's own running total for a session, in US dollars. It may include calls that the log lacks."""
 
     cost: float
-    models: list[ModelCost] = field(default_factory=list)
+    models: list[ModelCost] = []
     is_guess: bool = False  # The agent did not know the price of some model.
     as_of: int | None = None  # The time of the last record before it.
 
 
-@dataclass(slots=True)
-class Transcript:
+class PullRequest(Value):
+    """As it was when the session first linked it."""
+
+    url: str
+    remote: str  # Of its repository. See `remotes.py`.
+    branch: str | None = None
+    linked_at: int | None = None
+
+
+class Transcript(Entity):
     source: Source
     task_id: str
     root: Execution
     title: str | None = None
     project: str | None = None  # The folder that the agent worked in.
-    git_branch: str | None = None
+    git_branch: str | None = None  # The first.
+    remote: str | None = None  # See `remotes.py`. Of a repository that has none, its main folder.
+    seen_remote: str | None = None  # Only from a store, which may have lost the text that showed it.
+    checkout: str | None = None  # The top folder of the working tree, if that is on this computer.
+    pull_requests: list[PullRequest] = []
     agent_name: str | None = None  # Only where the source is a format that several agents write.
     agent_version: str | None = None
     forked_from: str | None = None  # The original's task id, where the log names it.
@@ -511,7 +614,7 @@ class Transcript:
     offered_skills: list[str] | None = None  # The skills that the model was told it could use.
     agent_cost: AgentCost | None = None
     skipped_lines: int = 0
-    warnings: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = []
     # For logs that are only appended to: by file, the id of each record in order. A turn's key must then be built
     # on one of these ids, as `id`, `prefix:id` or `id:number`.
-    record_ids: dict[str, list[str]] = field(default_factory=dict)
+    record_ids: dict[str, list[str]] = {}

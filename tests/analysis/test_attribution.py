@@ -2,12 +2,13 @@
 
 import random
 
+import msgspec
 import pytest
 
-from tests.analysis.transcripts import Script, calls, sized
+from tests.analysis.transcripts import Script, calls, sized, subject_figures
 from turnlens import runs
 from turnlens.analysis.account import account
-from turnlens.analysis.views.prompts import MessageSize, Sizes
+from turnlens.analysis.views.prompts import Sizes
 from turnlens.transcript import (
     CallPurpose,
     Category,
@@ -108,7 +109,7 @@ def test_a_skill_unloads_when_a_compaction_drops_its_body():
     script.prompt("summary", Category.SUMMARY)
     script.call("", Usage(input=700))
     script.call("", Usage(input=700))
-    events = [(e.event_type, e.turn_no, e.token_count, e.carrying_cost) for e in script.graph().skill_events]
+    events = [(e.type, e.turn_no, e.token_count, e.carrying_cost) for e in script.graph().skill_events]
     assert events == [("load", 0, 300, pytest.approx(2 * 300 * 10)), ("unload", 4, 300, None)]
 
 
@@ -221,7 +222,7 @@ def carrying_costs_the_slow_way(graph):
     for turn in calls(graph):
         if turn.inherited or turn.rates is None:
             continue
-        sizes = (turn.cache_read_tokens, turn.cache_write_tokens, turn.input_tokens)
+        sizes = (turn.usage.cache_read, turn.usage.cache_write, turn.usage.input)
         bands = [(size, rate / 1e6) for size, rate in zip(sizes, turn.rates, strict=False) if size]
         held = list(runs.numbers(runs.billed_runs(turn)))
         position = turn.unlogged_tokens - sum(graph.messages[no].arrived_tokens for no in held)
@@ -246,20 +247,21 @@ def test_the_parts_add_up_whatever_happens_to_the_context(seed):
         turn.inherited = True  # As a fork's would be.
     account(graph)
 
-    sizes = Sizes(0, [MessageSize(*(getattr(m, name) for name in MessageSize._fields)) for m in graph.messages])
+    sizes = Sizes(0, graph.messages)
     for turn in calls(graph):
         if turn.prompt_tokens is not None:
             held = runs.billed_runs(turn)
             assert sum(sizes.by_share(held).values()) + turn.unlogged_tokens == turn.prompt_tokens
             assert sum(sizes.by_category(held).values()) + turn.unlogged_tokens == turn.prompt_tokens
-            assert (turn.rebuild_tokens or 0) <= turn.prompt_tokens - turn.cache_read_tokens
+            assert (turn.rebuild_tokens or 0) <= turn.prompt_tokens - turn.usage.cache_read
     paid = sum(turn.cost or 0 for turn in graph.turns if not turn.inherited)
     assert (graph.session.cost or 0) == pytest.approx(paid)
     assert sum(cost for each in graph.executions for *_, cost in each.costs) == pytest.approx(paid, abs=1e-6)
-    assert sum(each.totals["cost"] or 0 for each in graph.slices) == pytest.approx(paid)
-    assert sum(each.cost or 0 for each in graph.subject_costs) == pytest.approx(paid, abs=1e-6)
-    assert sum(each.tokens for each in graph.subject_costs) == graph.session.total_tokens
+    assert sum(each.cost or 0 for _, each in graph.ledger.cells) == pytest.approx(paid)
+    assert sum(each.cost or 0 for each in subject_figures(graph).values()) == pytest.approx(paid, abs=1e-6)
+    assert sum(each.tokens for each in subject_figures(graph).values()) == graph.session.total_tokens
     carried = [message.carrying_cost or 0 for message in graph.messages]
     assert carried == pytest.approx(carrying_costs_the_slow_way(graph), abs=1e-6)
     for execution in graph.executions:
-        assert sum((execution.time or {}).values()) == (execution.duration_ms or 0)
+        spent = msgspec.to_builtins(execution.time) or {}
+        assert sum(spent.values()) == (execution.duration_ms or 0)

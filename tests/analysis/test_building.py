@@ -17,7 +17,7 @@ def test_a_bridge_keeps_its_id_when_an_earlier_dispatch_is_lost():
     script = Script()
     for _ in range(2):
         turn = script.call("Asking for help.", Usage(input=10), "The answer.")
-        script.execution.dispatches.append(Dispatch(BridgeStatus.COMPLETED, turn, turn.tool_calls[0]))
+        script.execution.dispatches.append(Dispatch(BridgeStatus.COMPLETED, turn=turn, tool_call=turn.tool_calls[0]))
     _, second = script.graph().bridges
 
     del script.execution.dispatches[0]
@@ -26,6 +26,6 @@ def test_a_bridge_keeps_its_id_when_an_earlier_dispatch_is_lost():
 
 def test_a_dispatch_needs_no_tool_call():
     script = Script()
-    script.execution.dispatches.append(Dispatch(BridgeStatus.COMPLETED, script.prompt("/review")))
+    script.execution.dispatches.append(Dispatch(BridgeStatus.COMPLETED, turn=script.prompt("/review")))
     [bridge] = script.graph().bridges
     assert (bridge.dispatch_turn_no, bridge.tool_call_no) == (0, None)

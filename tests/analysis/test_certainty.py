@@ -4,7 +4,6 @@ import pytest
 
 from tests.analysis.transcripts import START, Script, calls, sized
 from turnlens.analysis.certainty import Coverage
-from turnlens.analysis.totals import Totals
 from turnlens.transcript import Category, Message, MessageRole, TurnKind, Usage
 
 
@@ -32,7 +31,7 @@ def test_placeholder_output_stays_as_logged_with_an_estimate_beside_it():
     script = Script()
     script.prompt(sized(10))
     script.call(sized(300), Usage(input=10, output=2, output_is_lower_bound=True))
-    totals = Totals(**script.graph().session.totals)
+    totals = script.graph().session.totals
     assert (totals.output_tokens, totals.cost) == (2, pytest.approx(10 * 10 + 2 * 50))
     assert (totals.uncounted_output_tokens, totals.uncounted_output_cost) == (298, pytest.approx(298 * 50))
 
@@ -43,7 +42,7 @@ def test_an_answer_with_no_usage_is_counted_and_a_failure_is_not_counted_twice()
     script.call("", None, error="Overloaded.")
     script.call("Done.", None, finish_reason="stop")
     session = script.graph().session
-    totals = Totals(**session.totals)
+    totals = session.totals
     assert (totals.llm_call_count, totals.no_usage_call_count, totals.failed_call_count) == (0, 1, 1)
     assert session.status == "completed"
 
@@ -57,8 +56,8 @@ def test_the_stretch_around_a_call_with_no_times_is_not_idle():
     timed = script.call("Two.", Usage(input=20, output=1))
     timed.created_at, timed.completed_at = START + 80_000, START + 85_000
     time = script.graph().executions[0].time
-    assert (time["unknown_ms"], time["idle_ms"], time["model_ms"]) == (60_000, 20_000, 5000)
-    assert time["untimed_call_count"] == 1
+    assert (time.unknown_ms, time.idle_ms, time.model_ms) == (60_000, 20_000, 5000)
+    assert time.untimed_call_count == 1
 
 
 @pytest.mark.parametrize("compacted", [True, False])

@@ -9,6 +9,7 @@ from turnlens.analysis.pricing.price_list import installed_list
 from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.transcript import AgentCost, ModelCost, Source, Usage
 
+SEPTEMBER = 1_789_000_000_000
 DECEMBER = 1_797_000_000_000
 
 
@@ -58,6 +59,10 @@ def test_a_current_model_has_its_list_price_and_window(model, fresh, read, fast)
         ("claude-3-5-sonnet-v2@20241022", "google-vertex", 3),
         ("claude-opus-4-5-thinking", None, 5),
         ("gemini-3.1-pro-preview-customtools", "google", 2),
+        ("claude-opus-41", "github-copilot", 15),
+        ("gpt-41-mini", None, 0.4),
+        ("gpt-5.5-fast", "openai", 12.5),
+        ("claude-opus-4-6-fast", "anthropic", 30),
     ],
 )
 def test_a_seller_date_or_release_around_a_name_does_not_hide_it(model, provider, fresh):
@@ -74,6 +79,7 @@ def test_a_seller_date_or_release_around_a_name_does_not_hide_it(model, provider
         "claude-opus-5-60",
         "claude-sonnet-4-5-distill",
         "ollama/deepseek-r1",
+        "claude-haiku-4-5-fast",
     ],
 )
 def test_the_start_of_a_name_is_no_match(model):
@@ -120,3 +126,24 @@ def test_claude_code_runs_the_4_6_models_at_200k_unless_asked(source, totalled_a
     transcript = script.transcript()
     transcript.source, transcript.agent_cost = source, AgentCost(1, [ModelCost(totalled_as, 1, Usage())])
     assert calls(analyse(transcript, UsualVocabulary())[0])[0].context_window == window
+
+
+@pytest.mark.parametrize("model", ["gpt-5.6-sol", "gpt-5.6-luna"])
+@pytest.mark.parametrize("at", [SEPTEMBER - 60 * 86_400_000, SEPTEMBER, DECEMBER])
+def test_a_tier_follows_the_standard_price_before_the_list_has_it(model, at):
+    standard, fast = (priced(model, Usage(input=1000), at=at, speed=speed) for speed in (None, "fast"))
+    assert (fast.rates, fast.price_source) == (pytest.approx([2 * rate for rate in standard.rates]), "list")
+
+
+def test_a_tier_that_the_list_lacks_is_assumed_to_cost_the_standard_price():
+    call = priced("gpt-5.5", Usage(input=1000), at=DECEMBER, speed="ultrafast")
+    assert (call.rates.input, call.price_source) == (5, "assumed")
+
+
+def test_a_users_multiplier_comes_before_the_listed_tier():
+    assert rates("gpt-5.5", speed="fast", prices='[models."gpt-*"]\nfast_multiplier = 3').input == 15
+
+
+@pytest.mark.parametrize("model", ["gemini-2.5-pro", "gemini-3-pro-preview", "gemini-3.1-pro-preview-customtools"])
+def test_geminis_pro_models_have_a_window(model):
+    assert priced(model, Usage(input=1000), provider="google").context_window == 1_048_576

@@ -62,6 +62,46 @@ SECRETS = [
     ("keys/a.pem:1:{}", f"{BEGIN}\nkeys/a.pem-2-{RANDOM}\nkeys/a.pem-3-Ab==\nkeys/a.pem:4:{END}"),
     ("# {}\nprint(1)", f"{BEGIN}\n# {RANDOM}\n# {RANDOM[::-1]}"),
     ("{}", f"{BEGIN}\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n{KEY_BODY}\n{END}"),
+    ("tail:\n{}\ndone", f"{RANDOM * 2}\n{RANDOM}\n{END}"),
+    ("key = {}", f"MIIEvQIBADANBgkqhkiG9w0BAQEFAASC{RANDOM}\n{RANDOM}"),
+    ("client-key-data: {}", f"LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVkt{RANDOM}"),
+    ("postgres://shop:{}@db.example/shop", "pa/ss+w0rd"),
+    ("https://shop:{}@git.example/a/b@v1", "wJalr/K7MDENG/bPx"),
+    ("amqp://shop:{}@mq.example", "/Zq9:w/x"),
+    ("DB_PASSWORD={} make run", "Summer2024!x"),
+    ("DB_PASSWORD_PROD={}", "Summer2024!x"),
+    ("postgres://shop:{}@db.example/shop", "p@ss/w0rd"),
+    ("postgres://shop:{}@db.example/shop", "1234/abc"),
+    ("postgres://shop:{}@db.example/shop", "$ecret2024!"),
+    ("postgres://shop:{}@db.example/shop", "@Summer24"),
+    ("postgres://shop:{}@db/${{NAME}}@b", "hunter2"),
+    ("密码: {}", "Summer2024!x"),
+    ("数据库密码\N{FULLWIDTH COLON}{}。然后登录", "Summer2024!x"),
+    ("密码是{}", "hunter22"),
+    ("口令为 {}", "hunter22"),
+    ('{{"密码": "{}"}}', "letmein"),
+    ("curl -s -u bob:{} https://example.com", "S3cret99"),
+    ("DB_PASSWORD={}", "a&b;c(d)e\\f"),
+    ("PGPASSWORD={} psql", "sunshine"),
+    ("JWT_SECRET={}\nPORT=80", "my.little.secret"),
+    ("SMTP_PASS='{}'", "$ecret 12 wörds"),
+    ("db:\n  password: {}\n  host: db", "postgres"),
+    ("password: {} # Rotate it", "MonkeyBusiness"),
+    ("[db]\npassword = {}\n", "john.doe1984"),
+    ('connect(user="shop", password="{}")', "correct horse battery"),
+    ('{{"password": "{}", "user": "shop"}}', 'pa\\"ss\\\\'),
+    ('passphrase: str = "{}"', "sunshine"),
+    ('if (password === "{}")', "sunshine"),
+    ("Server=db;Pwd={};User Id=shop", "sunshine"),
+    ("/login?password={}&next=1", "p%40ss"),
+    ("mysql --password {} -h db", "sunshine"),
+    ("ALTER ROLE shop PASSWORD '{}';", "sunshine"),
+    ("<password>{}</password>", "sunshine"),
+    ("- name: DB_PASSWORD\n  value: {}", "sunshine"),
+    ("${{DB_PASSWORD:-{}}}", "sunshine"),
+    ("The password is {}.", "hunter2"),
+    ("machine git.example login ann password {}", "hunter2"),
+    ('"password": ["{}"]', RANDOM),
 ]
 NAMES = ["AWS_SECRET_ACCESS_KEY", "x-api-key", "Authorization", "AZURE_CLIENT_SECRET", "TURNLENS_TOKEN", "authToken"]
 SETTINGS = [
@@ -114,6 +154,10 @@ def test_tool_arguments_are_still_json_once_masked(setting, secret):
         "http://localhost:3000?email=user@example.com",
         "docker://node:20@sha256:9fceb02d",
         "postgres://%s:%s@host",
+        "postgres://a:$DB_PASS@db postgres://a:{quote(pw)}@db postgres://a:<pw>@db postgres://a:[YOUR-PW]@db",
+        "ssh://git@forge:2222/team/shop@v1 docker://registry:5000/shop@latest http://app:{port}?to=ann@example.com",
+        "密码\N{FULLWIDTH COLON}不能为空 | 密码 | varchar(64) | 密码: bcrypt 加密 密码是 sha256 哈希",
+        '{"密码": "请输入密码"}',
         "Authorization: Basic authentication is required",
         "authorization: token validation failed",
         "Authorization: Bearer access_token",
@@ -130,7 +174,18 @@ def test_tool_arguments_are_still_json_once_masked(setting, secret):
         "TURNLENS_TOKEN protects the server",
         "api_key = sk-" + "x" * 30,
         f'"nextPageToken": "{RANDOM}"',
-        '{"token": 12345678901234567890}',
+        '["token", 12345678901234567890, "password", 12345678, "password:", 1234, "password=", "x"]',
+        "https://registry.example:4873/@shop/ui ssh://git@example.com:team/shop@v1 file://C:/Users/ann@work",
+        "postgres://db:5432/shop?user=ann@example.com http://[::1]:80/a@b https://a.example,https://b.example/@ann",
+        "DB_PASSWORD=$DB_PASS DB_PASSWORD=${X} DB_PASSWORD=$(cat file) DB_PASSWORD=%PASS% DB_PASSWORD= make",
+        "DB_PASSWORD=<password> DB_PASSWORD=your_password DB_PASSWORD=... GH_TOKEN=ghp_xxx DB_PASSWORD=/run/secrets/db",
+        'DB_PASSWORD=os.getenv("DB_PASSWORD")\npassword = args[1]\npassword = new_password\npassword = cfg.db.pw',
+        "connect(password=pw, user=user) login(password=password1) Auth{Password: token}",
+        "password: string;\npassword: SecretStr\npassword: Optional[str] = None\npassword: z.string().min(8),",
+        'print("password: " + password + "!") input("Password: ") log("password=%s", password)',
+        '{"password": "", "db_password": null, "showPassword": true, "newPassword": "Enter a password"}',
+        "The password is stored as a hash. Password: the one you chose. Use --password to give the password base64",
+        "cat: /etc/passwd: denied\nPWD=/srv/shop\nCOST_PER_TOKEN = 0.000003",
         "postgres://shop:[masked]@db.example Authorization: Bearer [masked] TURNLENS_TOKEN=[masked]",
     ],
 )
@@ -172,6 +227,13 @@ def test_a_private_key_is_masked_whatever_stands_around_its_lines(line):
         assert (masked[:6], masked[-5:], len(masker.secrets)) == ("before", "after", 1)
 
 
+@pytest.mark.parametrize(("name", "number"), [("password", 123456), ("token", 12345678901234567890)])
+def test_a_number_in_json_becomes_a_masked_string(name, number):
+    for depth in range(3):
+        text, expected = (nested(json.dumps({name: value, "port": 5432}), depth) for value in (number, MASK))
+        assert Masker().mask(text) == expected
+
+
 def test_random_credentials_are_not_taken_for_words():
     chance = random.Random(1)
     for _ in range(500):
@@ -184,6 +246,7 @@ def test_any_mixture_stays_json_and_masking_it_again_changes_nothing():
     chance = random.Random(2)
     pieces = [secret for _, secret in SECRETS] + [setting.format(secret) for setting, secret in SECRETS]
     pieces += [BEGIN, END, MASK, f"pm_{RANDOM}", f"8_{RANDOM}", "Bearer ", "://", *NAMES, *"\n\r\t\\\"' :=,@/é→"] * 3
+    pieces += ["password", "DB_PASSWORD=", "password: ", "hunter2", "1234"] * 6
 
     def text():
         return "".join(chance.choices(pieces, k=chance.randint(1, 6)))
@@ -198,7 +261,18 @@ def test_any_mixture_stays_json_and_masking_it_again_changes_nothing():
         assert (again.mask(masked), again.secrets) == (masked, set())
 
 
-@pytest.mark.parametrize("unit", ["token=", "secret|", "your-token-", "sk-ant-", "token: some_long_variable_name "])
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "token=",
+        "secret|",
+        "your-token-",
+        "sk-ant-",
+        "token: some_long_variable_name ",
+        "password=$PASS ",
+        "http://a:80/b@c",
+    ],
+)
 def test_harmless_values_are_not_read_over_and_over(unit, monkeypatch):
     search, matched = patterns._SEARCH.search, []
 

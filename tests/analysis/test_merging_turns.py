@@ -40,7 +40,7 @@ def merged(new, stored):
     """The merged transcript, from a source that does not say which records it read."""
     transcript, earlier = new.transcript(), stored.transcript()
     comparison = Comparison(LogContents.of(transcript), LogContents.of(earlier))
-    merge(transcript, restore(*analyse(earlier, UsualVocabulary())), comparison)
+    merge(transcript, restore(*analyse(earlier, UsualVocabulary())).transcript, comparison)
     return transcript
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.analysis.transcripts import Script, calls, sized
+from tests.analysis.transcripts import Script, calls, plain, sized, subject_figures
 from turnlens.analysis.analyse import analyse
 from turnlens.analysis.merging.restore import restore
 from turnlens.analysis.merging.turns import merge_turn
@@ -27,7 +27,7 @@ from turnlens.transcript import (
 
 def nested(call_id, name, result, **arguments):
     message = Message.of(MessageRole.TOOL_RESULT, Category.TOOL_RESULT, result)
-    return ToolCall(call_id, name, ToolCallState.OK, message, arguments=json.dumps(arguments))
+    return ToolCall(call_id, name, ToolCallState.OK, result=message, arguments=json.dumps(arguments))
 
 
 def encrypted(length, category=Category.SUMMARY):
@@ -57,11 +57,11 @@ def test_the_tools_that_a_script_ran_share_its_result_and_are_its_uses():
         (300, 3000),
         (100, 1000),
     ]
-    by_name = {graph.subjects[row.subject_no].name: (row.cost, row.use_count) for row in graph.subject_costs}
+    by_name = {name: (own.cost, own.use_count) for (_, name), own in subject_figures(graph).items()}
     assert (by_name["/notes.md"], by_name["pytest"]) == ((3000, 1), (1000, 1))
     assert "exec" not in by_name
-    assert sum(row.cost for row in graph.subject_costs) == pytest.approx(graph.session.cost)
-    assert graph.session.totals["tool_call_count"] == 1
+    assert sum(row.cost for row in subject_figures(graph).values()) == pytest.approx(graph.session.cost)
+    assert graph.session.totals.tool_call_count == 1
 
 
 def test_nested_calls_and_an_encrypted_brief_come_back_from_the_store():
@@ -70,7 +70,7 @@ def test_nested_calls_and_an_encrypted_brief_come_back_from_the_store():
     turn.tool_calls[0].nested[0].action = Action((Subject(SubjectKind.COMMAND, "known from another record"),))
     brief = encrypted(600, Category.USER)
     script.execution.dispatches.append(
-        Dispatch(BridgeStatus.COMPLETED, turn, turn.tool_calls[0].nested[1], encrypted_prompt=brief)
+        Dispatch(BridgeStatus.COMPLETED, turn=turn, tool_call=turn.tool_calls[0].nested[1], encrypted_prompt=brief)
     )
     transcript = script.transcript()
     transcript.agent_name, transcript.forked_from = "some-agent", "original"
@@ -78,7 +78,7 @@ def test_nested_calls_and_an_encrypted_brief_come_back_from_the_store():
 
     restored = restore(graph, bodies)
 
-    assert analyse(restored.transcript, UsualVocabulary(), kept=restored.kept) == (graph, bodies)
+    assert plain(analyse(restored.transcript, UsualVocabulary(), kept=restored.kept)) == plain((graph, bodies))
     assert graph.messages[graph.bridges[0].dispatch_no].state == ContentState.ENCRYPTED
 
 

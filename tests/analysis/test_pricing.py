@@ -75,7 +75,7 @@ def test_an_unknown_model_is_unpriced_and_not_free(model, provider):
     script = Script()
     script.call("", Usage(input=1000), model=model, provider=provider)
     totals = script.graph("").session.totals
-    assert (totals.get("cost"), totals["unpriced_call_count"]) == (None, 1)
+    assert (totals.cost, totals.unpriced_call_count) == (None, 1)
 
 
 def test_the_price_file_comes_before_the_log_and_the_log_before_the_list():

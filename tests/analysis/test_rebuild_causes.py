@@ -45,8 +45,10 @@ def test_the_place_is_where_the_read_ended(read, place, message):
     ("model", "minutes", "cause"),
     [
         (SONNET, 6, "idle"),
-        ("gpt-5", 30, "unknown"),
-        ("gpt-5", 90, "idle"),
+        ("gpt-5.4", 4, "unknown"),
+        ("gpt-5.4", 11, "idle"),
+        ("gpt-5.6-sol", 20, "unknown"),
+        ("gpt-6-sol", 40, "idle"),
         ("gemini-2.5-pro", 30, "unknown"),
         ("deepseek-chat", 300, "unknown"),
     ],
@@ -86,13 +88,51 @@ def test_reasoning_that_outlived_one_prompt_can_be_dropped_at_the_next():
 
 def test_which_models_drop_reasoning():
     dropping = ["claude-3-7-sonnet-20250219", "claude-opus-4-20250514", "claude-opus-4-1", "claude-haiku-4-5-20251001"]
-    keeping = ["claude-opus-4-5-20251101", "anthropic/claude-sonnet-4.6", "gpt-5", None]
+    keeping = ["claude-opus-4-5-20251101", "anthropic/claude-sonnet-4.6", "gpt-5.6-sol", "gpt-6-sol", None]
+    dropping += ["gpt-5", "gpt-5.3-codex", "openai/gpt-5.5", "o3"]
     assert [model for model in dropping + keeping if drops_reasoning(model)] == dropping
 
 
-@pytest.mark.parametrize(("count", "cause"), [(25, "too_much_added"), (5, "unknown")])
+@pytest.mark.parametrize(("count", "cause"), [(20, "too_much_added"), (19, "unknown")])
 def test_a_step_can_add_more_than_the_provider_looks_back_over(count, cause):
     script = warm_script()
-    for _ in range(count):
+    for _ in range(count - 1):  # The last answer is a block too.
         script.prompt(sized(10), Category.INJECTED)
     assert rebuild_after(script, 7000, 11_600 + 10 * count)[0] == cause
+
+
+def test_each_parallel_call_and_each_result_is_a_block():
+    script = warm_script()
+    script.call("", Usage(cache_read=11_600, cache_write=10), *[sized(10)] * 10, model=SONNET)
+    assert rebuild_after(script, 7000, 11_710)[0] == "too_much_added"
+
+
+@pytest.mark.parametrize("speeds", [("fast", None), ("fast", None, "fast")])
+def test_only_the_first_switch_to_fast_mode_is_a_cause(speeds):
+    script = warm_script()
+    for speed in speeds[:-1]:
+        script.call("", Usage(cache_read=11_600), model=SONNET, speed=speed)
+    assert rebuild_after(script, 7000, speed=speeds[-1])[0] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("read", "minutes", "cause"), [(49_920, 0, "reasoning_dropped"), (9600, 0, "unknown"), (9600, 20, "idle")]
+)
+def test_gpts_dropped_reasoning_explains_only_a_read_that_ends_near_it(read, minutes, cause):
+    script = Script()
+    script.prompt(sized(100))
+    reasoning = [Part(PartKind.REASONING, sized(500, "t"))]
+    script.call("", Usage(input=50_000), sized(1000), model="gpt-5.4", parts=reasoning)
+    script.call("", Usage(cache_read=49_920, input=1580), sized(100), model="gpt-5.4")
+    script.call("", Usage(cache_read=51_456, input=144), model="gpt-5.4")
+    script.prompt(sized(10))
+    script.now += minutes * 60_000
+    assert rebuild_after(script, read, 51_110, "gpt-5.4")[0] == cause
+
+
+@pytest.mark.parametrize(("prompt", "cause"), [(20_000, "history_edited"), (39_000, "unknown")])
+def test_a_prompt_that_shrinks_by_more_than_start_up_could_has_lost_history(prompt, cause):
+    script = warm_script()
+    script.prompt(sized(30_000))
+    script.call("", Usage(cache_read=11_600, cache_write=30_000), model=SONNET)
+    assert rebuild_after(script, 7000, prompt)[0] == cause

@@ -1,8 +1,12 @@
 """Transcripts written directly, so that every size and every count is chosen by the test."""
 
+from collections import defaultdict
 from unittest.mock import patch
 
+import msgspec
+
 from turnlens.analysis.analyse import analyse
+from turnlens.analysis.measures import SubjectFigures
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.price_file import parse_price_file
 from turnlens.analysis.profile import estimates
@@ -51,7 +55,9 @@ class Script:
 
     def _turn(self, kind, message, **fields):
         self.now += 1000
-        turn = Turn(f"{self.execution.key} {len(self.execution.turns)}", kind, message, self.now, **fields)
+        turn = Turn(
+            f"{self.execution.key} {len(self.execution.turns)}", kind, message=message, created_at=self.now, **fields
+        )
         self.execution.turns.append(turn)
         self.context.append(message)
         return turn
@@ -69,7 +75,7 @@ class Script:
         turn = self._turn(TurnKind.MODEL_CALL, answer, call=call, completed_at=self.now + 1500)
         for result in results:
             self.context.append(Message.of(MessageRole.TOOL_RESULT, Category.TOOL_RESULT, result, "Read"))
-            turn.tool_calls.append(ToolCall("id", "Read", ToolCallState.OK, self.context[-1]))
+            turn.tool_calls.append(ToolCall("id", "Read", ToolCallState.OK, result=self.context[-1]))
         return turn
 
     def transcript(self):
@@ -85,4 +91,17 @@ class Script:
 
 
 def calls(graph):
-    return [turn for turn in graph.turns if turn.purpose]
+    return [turn for turn in graph.turns if turn.call.purpose]
+
+
+def subject_figures(graph):
+    """By each subject's kind and name."""
+    parts = defaultdict(list)
+    for _, subject_no, figures in graph.ledger.subject_entries:
+        parts[graph.subjects[subject_no].kind, graph.subjects[subject_no].name].append(figures)
+    return {subject: SubjectFigures.sum(own) for subject, own in parts.items()}
+
+
+def plain(graph):
+    """Records are equal only if they are one object. This compares by value."""
+    return msgspec.to_builtins(graph)

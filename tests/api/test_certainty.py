@@ -1,7 +1,5 @@
 """The API says how far each total can be trusted, in every grouping."""
 
-import json
-
 import pytest
 
 from tests.builders.claude_code import SessionLog, agent, tool, usage
@@ -56,24 +54,6 @@ async def test_a_missing_trace_marks_every_total_above_it_until_it_arrives(lens)
         "totals": EXACT,
         "subagentCountCertainty": "EXACT",
     }
-
-
-async def test_rows_with_no_count_of_missing_traces_do_not_pass_for_exact(lens):
-    log = delegating()
-    await add_main_log_alone(lens, log)
-
-    async def forget_the_count(db):
-        await db.fetch("DELETE FROM slices WHERE missing_trace_count > 0")
-        await db.fetch("UPDATE slices SET missing_trace_count = NULL")
-        for table, column in (("sessions", "totals"), ("executions", "subtree_totals")):
-            totals = json.loads((await db.fetch(f"SELECT {column} FROM {table}"))[0][0])
-            del totals["missing_trace_count"]
-            await db.fetch(f"UPDATE {table} SET {column} = ?", (json.dumps(totals),))
-
-    await lens.store.write(forget_the_count)
-    assert await lens.session(log, SESSION) == WITHOUT_TRACE
-    for by in ("DAY", "PROJECT"):
-        assert list((await groups(lens, by)).values()) == [ONE_MISSING]
 
 
 async def test_a_fork_can_list_its_own_tool_calls_and_lacks_no_inherited_trace(lens):

@@ -28,7 +28,7 @@ def session(number):
     return log
 
 
-async def test_a_nested_query_costs_the_same_for_one_parent_and_for_fifty(lens):
+async def test_a_nested_query_costs_about_the_same_for_one_parent_and_for_fifty(lens):
     await lens.add(*map(session, range(50)))
     counts = []
     for parents in (1, 50):
@@ -36,7 +36,8 @@ async def test_a_nested_query_costs_the_same_for_one_parent_and_for_fifty(lens):
             answer = await lens.query(EVERY_EDGE, first=parents)
         assert len(answer["sessions"]["nodes"]) == parents
         counts.append(len(statements))
-    assert 0 < counts[0] == counts[1]
+    # Timing may split a batch in two, but a statement for each parent would add 49.
+    assert counts[0] > 0 and counts[1] - counts[0] < 10
 
 
 async def test_no_body_is_read_unless_its_text_is_selected(lens):

@@ -115,7 +115,7 @@ async def test_metadata_only_keeps_each_kinds_cost_and_no_name_that_was_said(len
     kinds = "{ profile { kinds { kind cost } } }"
     await lens.add(log)
     with_text = await lens.query(kinds)
-    await lens.add(log, metadata_only=True)
+    await lens.add(log, remove_text=True)
     assert await lens.query(kinds) == with_text
     assert {name for kind, name in await subjects(lens) if kind in ("FILE", "COMMAND")} == {"[name not kept]"}
 

@@ -40,7 +40,7 @@ def test_many_subjects_make_few_nodes_that_add_up():
         for no in range(50_000)
     ]
     leaves.append(Leaf(path_of("unexplained", "unexplained", None), -1, -2.0, -5))
-    nodes = nodes_below((), leaves, by_tokens=False)
+    nodes = nodes_below((), leaves, lambda leaf: leaf.cost)
     assert len(nodes) < 100
     assert [node.cost for node in nodes if node.path == ("UNEXPLAINED",)] == [-2.0]
     for at, parent in enumerate(nodes):
@@ -52,5 +52,5 @@ def test_many_subjects_make_few_nodes_that_add_up():
 
 def test_an_unpriced_node_has_no_cost():
     leaves = [Leaf(path_of("startup", f"tool schema: {name}", None), 1, None, 10) for name in ("Bash", "Read")]
-    found = [(node.name, node.cost) for node in nodes_below(("STARTUP",), leaves, by_tokens=True)[1:]]
+    found = [(node.name, node.cost) for node in nodes_below(("STARTUP",), leaves, lambda leaf: leaf.tokens)[1:]]
     assert found == [("tool schemas", None), ("Bash", None), ("Read", None)]

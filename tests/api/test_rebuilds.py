@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.builders.claude_code import MODEL, SMALL_MODEL, START, SessionLog, tool, usage
+from tests.builders.claude_code import MODEL, SMALL_MODEL, START, SessionLog, skill, tool, usage
 
 BY_CAUSE = """query($period: Period, $model: String, $filter: SessionFilter) {
   profile(period: $period, model: $model, filter: $filter) {
@@ -120,3 +120,19 @@ async def test_a_later_arrival_is_an_item_and_a_part_of_what_is_unlogged(lens):
     costs = (await lens.session(log, "costBreakdown { parts { label cost } }"))["costBreakdown"]
     charged = [part["cost"] for share in costs for part in share["parts"] if part["label"] == "later arrivals"]
     assert charged == [pytest.approx(arrival["carryingCost"])]
+
+
+@pytest.mark.parametrize(("thinking", "cause"), [({"maxThinkingTokens": 31999}, "SETTINGS_CHANGED"), (None, "UNKNOWN")])
+async def test_a_skill_turns_thinking_off_until_the_next_prompt(lens, thinking, cause):
+    log = SessionLog()
+    log.prompt("Release it.")["thinkingMetadata"] = thinking
+    log.call("", skill("release", "Tag it."), usage=usage(cache_write=40_000))
+    log.call("Done.", usage=usage(cache_read=16_000, cache_write=24_100))
+    log.prompt("Thanks.")["thinkingMetadata"] = thinking
+    log.call("Welcome.", usage=usage(cache_read=16_000, cache_write=24_200))
+    await lens.add(log)
+    assert [each["cacheRebuild"] for each in await lens.calls(log, "cacheRebuild { cause }")] == [
+        None,
+        {"cause": cause},
+        {"cause": cause},
+    ]

@@ -75,8 +75,8 @@ async def test_a_fork_repeats_no_hit_unless_it_is_the_session_searched(lens, log
 
 async def test_a_fork_is_found_when_it_alone_has_the_text(lens, log):
     fork = log.fork("fork")
-    await lens.add(log, metadata_only=True)
     await lens.add(fork)
+    await lens.add(log, remove_text=True)
     assert await lens.search("rounding", "session { taskId }") == [{"session": {"taskId": fork.id}}]
 
 
@@ -120,14 +120,6 @@ async def test_a_text_that_only_holds_the_parts_of_a_name_is_no_candidate(lens):
     await lens.add(log)
     async with lens.store.read() as db:
         assert len(await search_index.candidates(db, query_phrases("src/main.py"), 0, 2**62, 10)) == 1
-
-
-async def test_a_name_is_found_in_an_entry_that_the_first_release_wrote(lens, monkeypatch):
-    monkeypatch.setattr(search_index, "_as_lexemes", lambda terms: " ".join(terms.decode().replace(".", " ").split()))
-    log = SessionLog()
-    log.prompt("Run src/main.py")
-    await lens.add(log)
-    assert len(await lens.search("src/main.py")) == 1
 
 
 async def test_a_message_with_more_words_than_postgres_can_index_is_still_found(lens):

@@ -94,17 +94,38 @@ async def test_newest_orders_messages_across_sessions_that_overlap(lens, monkeyp
     assert await snippets(lens, "needle") == [f"needle {hour}" for hour in (1, -1, 6, 4, 2, 7, 5, 3)]
 
 
-async def test_best_match_puts_the_phrase_first_and_says_how_many_it_ranked(lens, monkeypatch):
+async def test_best_match_puts_the_phrase_first_unless_it_is_old_and_the_index_knows_no_order(lens, monkeypatch):
     best_first = ["the tax rate", "tax rates", "rate of tax", "taxes rated"]
     await add_prompts(lens, *best_first)
     assert await snippets(lens, "tax rate", order="BEST_MATCH") == best_first
-    assert (await first_page(lens, "tax", order="BEST_MATCH"))["ranking"] == {"candidateCount": 4, "isComplete": True}
 
     monkeypatch.setattr(ranking, "MAX_RANKED_CANDIDATES", 2)
-    assert (await first_page(lens, "tax", order="BEST_MATCH"))["ranking"] == {"candidateCount": 2, "isComplete": False}
     async with lens.store.read() as db:
-        knows_word_order = not db.is_postgres
-    assert ("the tax rate" in await snippets(lens, "tax rate", order="BEST_MATCH")) == knows_word_order
+        knows_order = not db.is_postgres
+    assert (await first_page(lens, "tax rate", order="BEST_MATCH"))["ranking"]["isComplete"] == knows_order
+    without_phrases = ["rate of tax", "the tax rate", "taxes rated", "tax rates"]
+    assert await snippets(lens, "tax rate", order="BEST_MATCH") == (best_first if knows_order else without_phrases)
+
+
+@pytest.mark.parametrize("most_candidates", [1, 5000])
+async def test_best_match_reaches_every_hit_once(lens, monkeypatch, most_candidates):
+    monkeypatch.setattr(ranking, "MAX_RANKED_CANDIDATES", 3)
+    monkeypatch.setattr(messages, "MAX_CANDIDATES", most_candidates)
+    chance = random.Random(2)
+    words = ["C++", "c", "tax", "taxes", "a.tax", '"tax', 'c"', "总价", "问题", "école", "->"]
+    prompts = [f"{' '.join(chance.choices(words, k=5))} #{no}" for no in range(30)]
+    await add_prompts(lens, *prompts, *(f"plan c, number {no}" for no in range(9)))
+    for text in ("C++", "tax", "c++ tax", "a.tax c", '"tax c"', "总价 问题", "éco tax", "-> tax"):
+        every_hit = await snippets(lens, text)
+        assert every_hit, text
+        assert sorted(await snippets(lens, text, order="BEST_MATCH")) == sorted(every_hit), text
+
+
+def closeness(query, text):
+    has_whole_words = all(re.search(rf"\b{word}\b", text) for word in query.split())
+    if re.search(rf"\b{query}", text):
+        return 2 + bool(re.search(rf"\b{query}\b", text))
+    return int(has_whole_words)
 
 
 async def test_best_match_gives_the_order_that_reading_every_text_would(lens):
@@ -122,8 +143,7 @@ async def test_best_match_gives_the_order_that_reading_every_text_would(lens):
     for query in ("tax", "rat", "tax rate", "rate tax", "of rat", "tax-rate of", "tax é1 rate"):
         ranked = [
             (
-                bool(re.search(rf"\b{query}", text)),
-                all(re.search(rf"\b{word}\b", text) for word in query.split()),
+                closeness(query, text),
                 is_conversation,
                 no,
                 text,
@@ -142,7 +162,7 @@ async def test_best_match_reads_no_text_that_could_not_reach_the_page(lens, monk
     monkeypatch.setattr(checking, "read_bodies", lambda db, rows: read.extend(rows) or read_bodies(db, rows))
     page = await first_page(lens, "tax", order="BEST_MATCH", first=2)
     assert [hit["snippet"] for hit in page["nodes"]] == ["tax 3", "tax 2"]
-    assert (page["ranking"]["candidateCount"], len(read)) == (23, 3)
+    assert (page["ranking"]["candidateCount"], len(read)) == (3, 3)
 
 
 @pytest.mark.parametrize("text", ["", "Plain", "1→ Import 总价", "ÉCOLE → A", "Straße", "\u212a İ ﬁ ΣΑΣ"])

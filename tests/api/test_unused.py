@@ -30,3 +30,23 @@ async def test_only_the_sessions_that_never_used_a_subject_make_its_unused_cost(
         "cost": pytest.approx(sum(each["unusedCost"] for each in subjects)),
         "tokens": sum(each["unusedTokens"] for each in subjects),
     }
+
+
+@pytest.mark.parametrize("capture", [False, True])
+async def test_a_server_is_one_subject_however_its_name_is_spelled(lens, capture):
+    names = ["claude.ai Linear", "Design Kit", "plugin:shop:stock"]
+    blocks = [f"## {name}\nUse it well.\n\n## Usage\nAsk first.\n## More tips\nBe brief." for name in names]
+    log = SessionLog(capture=capture)
+    log.prompt("Go.")
+    log.attach("mcp_instructions_delta", "\n\n".join(blocks), addedNames=names, addedBlocks=blocks)
+    log.call("", tool("mcp__plugin_shop_stock__count"), tool("ReadMcpResourceTool", server="Design Kit"))
+    log.call("Done.")
+    await lens.add(log)
+
+    found = await lens.query("{ profile { subjects(kind: MCP_SERVER) { nodes { name useCount unusedCost } } } }")
+    servers = [each for each in found["profile"]["subjects"]["nodes"] if each["name"] != "tracker"]  # The builder's.
+    assert {each["name"]: (each["useCount"], bool(each["unusedCost"])) for each in servers} == {
+        "claude_ai_Linear": (0, True),
+        "Design_Kit": (1, False),
+        "plugin_shop_stock": (1, False),
+    }

@@ -1,5 +1,5 @@
 import os
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -13,6 +13,7 @@ from tests.support.needs import missing
 from tests.support.processes import run, serving
 from turnlens.settings import Settings
 
+FIREFOX = os.environ.get("FIREFOX")  # The path of a Firefox to use in place of Chromium.
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -25,13 +26,17 @@ async def open_page():
     faults = []
     async with AsyncExitStack() as stack:
         playwright = await stack.enter_async_context(async_playwright())
-        program = find_chromium(playwright) or missing(MISSING)
-        browser = await playwright.chromium.launch(executable_path=program)
+        if FIREFOX:
+            browser = await playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+        else:
+            browser = await playwright.chromium.launch(executable_path=find_chromium(playwright) or missing(MISSING))
         stack.push_async_callback(browser.close)
 
-        async def open_at(url, *, width=1440, locale="en-US", **options):
+        async def open_at(url, *, width=1440, locale="en-US", timezone_id="UTC", **options):
             viewport = {"width": width, "height": 900}
-            page = await browser.new_page(viewport=viewport, locale=locale, timezone_id="UTC", **options)
+            if FIREFOX:  # It cannot be told to pretend these.
+                options |= dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+            page = await browser.new_page(viewport=viewport, locale=locale, timezone_id=timezone_id, **options)
             page.set_default_timeout(PATIENCE_MS)
             page.on("pageerror", lambda error: faults.append(error.stack))
             page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
@@ -51,15 +56,21 @@ def store(tmp_path):
 @pytest.fixture(scope="package")
 def site(tmp_path_factory):
     """The address of a server that holds the examples and `logs`. Tests that share it only read."""
-    folder = tmp_path_factory.mktemp("site")
+    written = (logs.profiled(), logs.long(), logs.captured(), *logs.with_gaps())
+    with serving_logs(tmp_path_factory.mktemp("site"), written, EXAMPLES) as url:
+        yield url
+
+
+@contextmanager
+def serving_logs(folder, written, *paths):
     settings = Settings(folder / "data", None)
-    for log in (logs.profiled(), logs.long(), logs.captured(), *logs.with_gaps()):
+    for log in written:
         log.write(folder / "logs")
     with pytest.MonkeyPatch.context() as patch:
         for name in set(os.environ) - {"PATH"}:
             patch.delenv(name)
         patch.setenv("HOME", str(folder))
-        imported = run(settings, "import", "--all", folder / "logs", EXAMPLES)
+        imported = run(settings, "import", "--all", folder / "logs", *paths)
         assert imported.status == 0, imported.err
         with serving(settings) as server:
             patch.undo()

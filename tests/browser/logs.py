@@ -24,7 +24,7 @@ def profiled():
         4: [agent("Reconcile the pallets.", reconcile, type="accountant", description="Reconcile")],
         5: [tool("Bash", "scanner offline: no route to dock 7", error=True, command="scan dock-7")],
         6: [tool("Edit", file_path="/srv/profiled/stock.py", old_string="crates = 10", new_string="crates = 12")],
-        9: [tool("Bash", "done", seconds=240, command="reindex --all")],
+        9: [tool("Bash", "done", seconds=240, command="reindex --all", timeout=600_000)],
         20: [tool("Read", "filler\n" * 400 + "库存不足 near the zeppelin hangar", file_path="notes.txt")],
         21: [tool("Write", file_path="plan.txt", content="filler\n" * 400 + "order more quokkas")],
     }

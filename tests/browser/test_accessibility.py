@@ -8,12 +8,16 @@ from tests.browser import logs
 from tests.support.processes import run
 
 SESSION = "/sessions/3e39fcdb-4985-4ce2-af9c-a0e724f2d622"  # An example with subagents.
-TABS = ("overview", "turns", "context", "timeline", "subagents", "interactions", "skills", "files")
+TABS = ("overview", "turns", "context", "timeline", "subagents", "interactions", "skills", "files", "what-if")
 VIEWS = (
     "/",
     "/?import=true",
     "/usage",
-    *(f"/usage?by={view}" for view in ("unused", "startup", "rebuild", "model", "tool")),
+    *(f"/usage?by={view}" for view in ("unused", "startup", "rebuild", "model", "tool", "command", "hook")),
+    *(f"/usage?{view}" for view in ("measure=TIME", "by=failure", "by=failure&row=scan", "by=runs&row=stocktake")),
+    "/compare?skill=stocktake",
+    "/usage?by=what-if&cache=ONE_HOUR&compact=50000&scale=0.5:CONVERSATION::answers",
+    "/usage?by=size&row=0-50k",
     "/usage?by=previous&from=2026-01-01&to=2026-12-31",
     *(f"{SESSION}/{tab}" for tab in TABS),
     f"{SESSION}/turns?mode=chat",

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 from tests.browser.views import address, button, inspector, rows
 from tests.builders.claude_code import SessionLog, agent, skill
+from tests.builders.codex import example
 from tests.support.processes import run, serving
 
 
@@ -37,3 +38,9 @@ async def test_a_card_counts_skills_and_unfolds_turns_and_an_unload_says_why(sto
         await expect(unload).to_contain_text(re.compile(r"A compaction removed it.*Call #3"))
         await unload.click()
         await expect(inspector(page)).to_contain_text("A compaction removed it from the context.")
+
+
+async def test_an_encrypted_brief_says_so(site, open_page):
+    main, _ = example()
+    page = await open_page(address(site, main, "/interactions"))
+    await expect(page.get_by_role("article")).to_contain_text("Encrypted: only the provider can read this brief.")

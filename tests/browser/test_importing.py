@@ -19,6 +19,15 @@ _DROP = """([name, data]) => {
   document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
 
+_RECORD_UPLOADS = """() => {
+  const { send } = XMLHttpRequest.prototype;
+  window.uploaded = [];
+  XMLHttpRequest.prototype.send = function (form) {
+    uploaded.push(...[...form.values()].flatMap((each) => each.name ?? []));
+    send.call(this, form);
+  };
+}"""
+
 
 @pytest.fixture
 def server(store):
@@ -50,10 +59,35 @@ async def test_a_dropped_zip_of_claude_code_logs_is_imported_with_its_subagents(
 
     receipt = page.get_by_role("dialog", name="Import finished")
     await expect(receipt).to_contain_text("1 session imported.")
-    await receipt.get_by_role("button", name=re.compile(r"\d files")).click()
-    await expect(receipt).to_contain_text(re.compile(r"ignored \S*notes.txt"))
+    await button(receipt, "1 other file left out").click()
+    await expect(receipt).to_contain_text("logs.zip/notes.txt not a session log, and not uploaded")
     await receipt.get_by_role("link", name="Audit the warehouse ledger.").click()
     await expect(tab(page, "Subagents")).to_have_text("Subagents 2")
+
+
+@pytest.mark.parametrize(
+    ("locale", "labels"),
+    [("en-US", ("Import logs", "Choose a folder", "not uploaded")), ("zh-CN", ("导入日志", "选择文件夹", "未上传"))],
+)
+async def test_credentials_in_a_folder_never_leave_the_browser(server, open_page, tmp_path, locale, labels):
+    folder, log = tmp_path / "home", SessionLog()
+    log.prompt("Fix the cart.")
+    log.call("Fixed.")
+    log.write(folder / ".claude" / "projects")
+    private = [".claude/.credentials.json", ".claude/settings.json", "shop/.ENV.local", "moved/auth.json"]
+    private += ["moved/config.toml", "kun/secret.key", "kun/credentials/team/key"]
+    for name in (*private, "shop/notes/config.toml"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("made up")
+    page = await open_page(server.url, locale=locale)
+    await page.evaluate(_RECORD_UPLOADS)
+    await button(page, labels[0]).click()
+    await choose(page, labels[1], folder)
+
+    await expect(page.get_by_role("dialog").get_by_role("link", name="Fix the cart.")).to_be_visible()
+    for name in private:
+        await expect(page.get_by_text(labels[2]).first).to_contain_text(f"home/{name}")
+    assert {name.rpartition("/")[2] for name in await page.evaluate("uploaded")} == {f"{log.id}.jsonl"}
 
 
 async def test_an_opencode_database_offers_a_picker_and_imports_only_what_is_picked(page, tmp_path):
@@ -94,7 +128,7 @@ async def test_a_file_that_is_no_log_is_named_in_the_refusal(page, tmp_path):
 async def test_logs_in_their_usual_place_can_be_picked_as_metadata_only(page, own_home):
     logs.profiled().write(own_home / ".claude/projects")
     await button(page, "Import logs").click()
-    await page.get_by_label("Metadata only").check()
+    await page.get_by_label(re.compile("^Metadata only")).check()
     await section(page, "On this computer").get_by_role("button", name="Claude Code").click()
     await page.get_by_label("Select all").check()
     await button(page, "Import 1 session").click()
@@ -139,7 +173,7 @@ async def test_a_dropped_log_waits_for_its_options_and_its_receipt_is_not_lost(p
     await drop(page, "logs.zip", zipped(log.files()))
     await expect(rows(page, "Sessions found")).to_contain_text("Stocktaking")
     await expect(page.get_by_role("dialog").get_by_text("as CSV")).to_have_count(0)
-    await page.get_by_label("Metadata only").check()
+    await page.get_by_label(re.compile("^Metadata only")).check()
     await button(page, "Import 1 session").click()
 
     receipt = page.get_by_role("dialog", name="Import finished")

@@ -7,7 +7,9 @@ from playwright.async_api import expect
 
 from tests.browser import logs
 from tests.browser.test_report import downloaded
-from tests.support.processes import run
+from tests.browser.views import rows, section
+from tests.builders.claude_code import SessionLog, tool
+from tests.support.processes import run, serving
 
 FIRST_PAINT_BYTES = 150_000
 
@@ -56,13 +58,48 @@ async def test_costs_are_shown_at_the_given_rate_and_downloaded_in_dollars(open_
     page = await open_page(site)
     in_dollars = await downloaded(page, page)
     await choose_yuan(page, "7.5")
-    cost = page.locator("[data-unit=USD]", has_text="¥").first
-    dollars = float(await cost.get_attribute("data-number"))
+    cost = page.locator("tbody tr").first.locator(".figure", has_text="¥")
+    dollars = float(in_dollars[0]["Cost (USD)"])
     shown = (await cost.get_attribute("title")).partition("¥")[2].replace(",", "")
     assert dollars > 0
     assert float(shown) == pytest.approx(7.5 * dollars, abs=1e-6)
     await expect(page.get_by_role("table")).not_to_contain_text("$")
     assert await downloaded(page, page) == in_dollars
+
+
+async def test_a_comparison_downloads_exact_figures_with_their_units_whatever_the_currency(open_page, site):
+    page = await open_page(f"{site}/compare?a={logs.captured().id}&b={logs.long().id}")
+    await choose_yuan(page, "7.5")
+    await expect(rows(page, "Factors").filter(has_text="Price of 1M")).to_contain_text("¥")
+
+    totals = {row["Total"]: row for row in await downloaded(page, section(page, "Totals"))}
+    factors = {row["Factor"]: row for row in await downloaded(page, section(page, "What made the change in cost"))}
+
+    units = {name: totals[name]["Unit"] for name in ("Cost", "Tokens", "Model calls", "Active time")}
+    assert units == {"Cost": "USD", "Tokens": "tokens", "Model calls": "", "Active time": "ms"}
+    assert [totals["Model calls"][side] for side in ("A", "B", "Change")] == ["2", "301", "299"]
+    assert (factors["Prompt size"]["Unit"], factors["Price of 1M prompt tokens"]["Unit"]) == ("tokens", "USD")
+    assert all(float(row[side]) >= 0 for row in factors.values() for side in "AB")
+    effects = sum(float(row["Effect (USD)"]) for row in factors.values())
+    assert effects == pytest.approx(float(totals["Cost"]["Change"]))
+
+
+async def test_the_servers_own_names_and_errors_are_in_chinese(open_page, store, tmp_path):
+    log = SessionLog("named")
+    log.prompt("Go.")
+    log.local_command("status", "All is well. " * 50)
+    log.call("Reading.", tool("Read", "Words. " * 50, file_path="/srv/shop/answers"))
+    log.call("Done.")
+    assert run(store, "import", log.write(tmp_path / "logs")).status == 0
+    with serving(store) as server:
+        page = await open_page(f"{server.url}/usage", locale="zh-CN")
+        await expect(rows(page, "成本项").filter(has_text="本地命令")).to_have_count(1)
+        await expect(rows(page, "成本项").filter(has_text="answers")).to_have_count(1)  # A file keeps its name.
+        await rows(page, "成本项").filter(has_text="本地命令").click()
+        await expect(section(page, "调用列表")).to_be_visible()
+
+        await page.goto(f"{server.url}/compare?a=0000&b={log.id}")
+        await expect(page.get_by_role("alert")).to_contain_text("会话 '0000' 不在存储库中，可能已被删除。")
 
 
 async def test_a_bad_rate_is_refused(open_page, site):
@@ -88,4 +125,4 @@ async def test_a_report_and_its_warnings_are_in_both_languages_offline(open_page
     await page.get_by_role("button", name="EN", exact=True).click()
     await expect(page.get_by_text("Skipped 1 line")).to_be_visible()
     await choose_yuan(page, "7")
-    await expect(page.locator("[data-unit=USD]").first).to_contain_text("¥")
+    await expect(page.locator(".tile-value").first).to_contain_text("¥")

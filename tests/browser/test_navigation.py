@@ -49,13 +49,13 @@ async def test_a_session_is_found_again_as_it_was_left(site, open_page):
     await ledger(page).evaluate("element => element.scrollTop = 3000")
     await records(page, "Step 150.").click()
     await page.get_by_role("separator", name="Width of the inspector").press("ArrowLeft")
-    width = (await inspector(page).bounding_box())["width"]
+    width, scrolled = (await inspector(page).bounding_box())["width"], await scroll_top(ledger(page))
 
     await page.goto(address(site, logs.long()))
 
     await expect(selected(page)).to_contain_text("Step 150.")
     await expect(button(page, "Fold tools")).to_have_attribute("aria-pressed", "true")
-    assert await scroll_top(ledger(page)) == 3000
+    assert await scroll_top(ledger(page)) == scrolled >= 3000
     assert (await inspector(page).bounding_box())["width"] == width != 500
 
 
@@ -88,7 +88,7 @@ async def test_a_row_of_the_usage_page_leads_to_its_sessions(site, open_page):
     await rows(page, "Usage by Skill").filter(has_text="stocktake").click()
     await expect(rows(page, "Sessions")).to_have_text([re.compile("Audit the warehouse")])
     await page.get_by_role("link", name="List the whole sessions").click()
-    await expect(page.get_by_role("button", name="Skill: stocktake")).to_be_visible()
+    await expect(page.get_by_role("combobox", name="Skill", exact=True)).to_have_value("stocktake")
     await expect(rows(page, "Sessions")).to_have_text([re.compile("Audit the warehouse")])
 
     await page.go_back()

@@ -28,8 +28,8 @@ async def test_a_delete_that_could_not_be_sent_is_never_sent_later(store, page, 
     await page.context.set_offline(True)
     await button(page, "Delete session").click()
     await button(page, "Delete").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("The server did not answer.")
-    await button(page, "Cancel").click()
+    await expect(page.get_by_role("alert")).to_contain_text("The server did not answer.")
+    await button(page, "Dismiss").click()
 
     await page.context.set_offline(False)
     assert run(store, "import", logs.profiled().write(tmp_path / "logs")).status == 0

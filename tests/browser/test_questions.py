@@ -80,8 +80,9 @@ async def test_which_tool_calls_failed_and_with_what_message(page):
 
 
 async def test_where_the_time_went(page):
-    await expect(section(page, "Time")).to_contain_text(re.compile(r"Model3m 03s.*Tools4m \d\ds.*Idle1h 00m"))
-    await expect(section(page, "Slowest tool calls").get_by_role("link").first).to_have_text("Bashreindex --all4m 00s")
+    split = re.compile(r"Model3m 03s.*Running or waiting4m 00s.*Idle1h 00m")
+    await expect(section(page, "Time")).to_contain_text(split)
+    await expect(section(page, "Slowest tool calls").get_by_role("link").first).to_have_text("Bashreindex --all≤4m 00s")
 
     await tab(page, "Timeline").click()
     # With the idle hour collapsed, those four minutes lie across the middle of the third lane.

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.browser import logs
 from tests.builders.claude_code import SessionLog, tool
+from tests.cli.test_sharing import allow_a_small_transcript
 from tests.support.processes import run
 
 HOSTILE = (
@@ -20,11 +21,11 @@ def open_report(open_page, store, tmp_path):
     """Imports a log, runs a command that writes a report, and opens that. The test fails if it asks for anything."""
     requests = []
 
-    async def opened(log, *command):
+    async def opened(log, *command, **options):
         log.write(tmp_path / "logs")
         report = tmp_path / "report.html"
         for arguments in (("import", tmp_path / "logs"), (*command, "-o", report)):
-            finished = run(store, *arguments)
+            finished = run(store, *arguments, **options)
             assert finished.status == 0, finished.err
 
         async def block(route):
@@ -44,7 +45,7 @@ def open_report(open_page, store, tmp_path):
 
 async def downloaded(page, within):
     async with page.expect_download() as download:
-        await within.get_by_role("button", name="shown as CSV").click()
+        await within.get_by_role("button", name="as CSV").click()
     text = (await (await download.value).path()).read_text("utf-8")
     assert text.startswith("\ufeff")
     return list(csv.DictReader(text[1:].splitlines()))
@@ -100,6 +101,20 @@ async def test_a_report_without_text_says_which_names_remain(open_report):
     await expect(page.get_by_text("These names remain: models, tools")).to_be_visible()
     await expect(page.get_by_role("region", name="Transcript")).to_contain_text("Bash")
     assert "warehouse" not in await page.content()
+
+
+async def test_a_report_of_a_session_that_is_too_large_says_what_it_lacks(open_report):
+    log = SessionLog("endless", cwd="/srv/endless")
+    log.prompt("Read it.")
+    log.call("Reading.", tool("Read", "word " * 9000, file_path="ledger.txt"))
+    for number in range(60):
+        log.prompt(f"Question {number}.")
+        log.call(f"Answer {number}.")
+    page = await open_report(log, "export", "last", prepare=allow_a_small_transcript)
+    await expect(page.get_by_text("texts were cut to 250 characters in 1 of its turns and tool calls")).to_be_visible()
+    await expect(page.get_by_text("the transcript lacks its last turns")).to_be_visible()
+    transcript = page.get_by_role("region", name="Transcript")
+    await expect(transcript.get_by_role("button", name="ledger.txt")).to_contain_text("text cut")
 
 
 async def test_the_list_of_sessions_downloads_whole_values_with_their_certainty(open_page, site):

@@ -3,6 +3,9 @@ from playwright.async_api import expect
 
 from tests.browser import logs
 from tests.browser.views import address, button, inspector, marked_text, selected
+from tests.builders.claude_code import SessionLog
+from tests.support.processes import run, serving
+from turnlens.store.read.search import messages
 
 
 @pytest.mark.parametrize(
@@ -58,3 +61,17 @@ async def test_a_session_is_opened_by_its_id(site, open_page):
     await page.keyboard.press("Enter")
 
     await page.wait_for_url(f"**/sessions/{logs.long().id}**")
+
+
+async def test_a_search_goes_on_past_many_near_misses(store, open_page, tmp_path):
+    log = SessionLog("languages")
+    log.prompt("Port it to C++ please.")
+    for number in range(messages.MAX_CANDIDATES + 600):
+        log.prompt(f"Plan c, part {number}.")
+    assert run(store, "import", log.write(tmp_path / "logs")).status == 0
+    with serving(store) as server:
+        page = await open_page(server.url)
+        await button(page, "Search").click()
+        await page.keyboard.type("C++")
+
+        await expect(page.get_by_role("listbox", name="Results").locator("mark")).to_have_text(["C++"])

@@ -75,3 +75,27 @@ async def test_a_failed_sign_out_says_so_and_one_that_works_reaches_other_tabs(t
 
     await button(page, "Try again").click()
     await expect(other.get_by_label("Access token")).to_be_visible()
+
+
+async def test_other_tabs_follow_a_new_login_and_graphiql_forgets_its_results(store, open_page):
+    second = secrets.token_hex(24)
+    with serving(store, ACCESS_TOKENS=f"reviewer:{TOKEN},auditor:{second}") as server:
+        page = await open_page(server.url)
+        async with page.expect_popup() as opened:
+            await page.evaluate("void window.open('/')")
+        other = await opened.value
+        await expect(other.get_by_label("Access token")).to_be_visible()
+        await sign_in(page, TOKEN)
+        await expect(other.get_by_role("banner")).to_contain_text("reviewer")
+
+        await other.goto(f"{server.url}/graphql")
+        await expect(other.get_by_label("Query Editor")).to_contain_text("query Sessions")
+        await other.get_by_role("button", name="Execute query").click()
+        await expect(other.get_by_label("Result Window")).to_contain_text("sessions")
+        await button(page, "Sign out").click()
+        await expect(other.get_by_label("Access token")).to_be_visible()
+
+        await other.goto(server.url)
+        await expect(other.get_by_label("Access token")).to_be_visible()
+        await sign_in(page, second)
+        await expect(other.get_by_role("banner")).to_contain_text("auditor")

@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from tests.browser.views import address, inspector
 from tests.builders.claude_code import SessionLog, tool
 from tests.support.processes import run, serving
 
@@ -19,7 +20,7 @@ async def test_the_keyboard_zooms_to_a_file_and_the_files_tab_shows_its_diff(ope
         await page.get_by_role("link", name="Fix it.").click()
         await page.get_by_role("link", name="Context", exact=True).click()
         await page.get_by_role("treeitem", name="Files").press("Enter")
-        await expect(page.get_by_role("treeitem", name="shop/cart.py")).to_be_focused()
+        await expect(page.get_by_role("treeitem", name="cart.py")).to_be_focused()
         await page.keyboard.press("Enter")
         await expect(page.get_by_role("table", name="What made").get_by_role("link")).to_contain_text(["Read", "Edit"])
 
@@ -43,3 +44,19 @@ async def test_the_files_tab_says_what_a_metadata_only_session_lacks(open_page, 
         await expect(page.get_by_text("so it has no diffs")).to_be_visible()
         await page.get_by_role("table", name="Files").get_by_role("link").click()
         await expect(page.get_by_text("The text of this change is not in the store.")).to_be_visible()
+
+
+async def test_an_overwrite_shows_its_patch_and_a_refusal_is_no_failure(open_page, store, tmp_path):
+    log, patch = SessionLog("patched"), {"structuredPatch": [{"newStart": 7, "lines": ["-old", "-older", "+new"]}]}
+    log.prompt("Rewrite it.")
+    log.call("", tool("Write", "The user doesn't want to proceed.", error=True, file_path="/srv/shop/cart.py"))
+    log.call("", tool("Write", outcome=patch, file_path="/srv/shop/cart.py", content="kept\nnew"))
+    assert run(store, "import", log.write(tmp_path / "logs")).status == 0
+    with serving(store) as server:
+        page = await open_page(address(server.url, log, "/files"))
+        await page.get_by_role("table", name="Files").get_by_role("link", name="cart.py").click()
+        await expect(page.locator(".diff-line")).to_have_text(["old", "older", "new"])
+        await expect(page.get_by_text("From line 7, +1 −2")).to_be_visible()
+        await expect(page.get_by_text("refused", exact=True)).to_be_visible()
+        await page.get_by_text("Open the call").last.click()
+        await expect(inspector(page).locator(".diff-line")).to_have_text(["old", "older", "new"])

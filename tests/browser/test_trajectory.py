@@ -100,7 +100,8 @@ async def test_a_call_can_be_compared_with_any_other(site, open_page):
     page = await open_page(address(site, logs.long(), "/turns"))
     await records(page, "Step 10.").click()
 
-    await inspector(page).get_by_label("Against call").fill("7")
+    await inspector(page).get_by_label("Against call").press("ControlOrMeta+a")
+    await page.keyboard.type("7")
     await page.keyboard.press("Enter")
 
     await expect(inspector(page).get_by_text("6 added")).to_be_visible()

@@ -72,13 +72,14 @@ class Tool:
     skill_body: str | None = None
     run: Callable[[Agent], object] | None = None
     model: str = SMALL_MODEL
+    outcome: dict | None = None  # What the result's row says beside the result.
     id: str | None = None
     child: Agent | None = field(default=None, repr=False)
 
 
-def tool(name, result="ok", /, *, error=False, seconds=0.2, **arguments):
+def tool(name, result="ok", /, *, error=False, seconds=0.2, outcome=None, **arguments):
     """A `result` of None leaves the call unfinished."""
-    return Tool(name, arguments, result, error, seconds)
+    return Tool(name, arguments, result, error, seconds, outcome=outcome)
 
 
 def skill(name, body=None, **arguments):
@@ -162,6 +163,11 @@ class Agent:
 
     def queued_prompt(self, words):
         return self.attach("queued_command", words, prompt=words, commandMode="prompt")
+
+    def queue(self, operation, words=None):
+        return self.line(
+            "queue-operation", operation=operation, timestamp=self._stamp(), **({"content": words} if words else {})
+        )
 
     def slash_skill(self, name, body, arguments=""):
         tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>"
@@ -262,7 +268,7 @@ class Agent:
     def _run(self, made):
         started, finished = self.now, []
         for each, row in made:
-            ended, outcome = started + timedelta(seconds=each.seconds), None
+            ended, outcome = started + timedelta(seconds=each.seconds), each.outcome
             if each.run:
                 ended, outcome = self._dispatch(each, started)
             if each.result is not None:
@@ -284,12 +290,24 @@ class Agent:
         child.meta |= {"toolUseId": dispatch.id} | ({"parentAgentId": self.agent_id} if self.agent_id else {})
         child.prompt(asked["prompt"], after=0.05)
         dispatch.run(child)
+        if self.session.relays_subagents:
+            self._relay(dispatch)
         if asked["run_in_background"]:
             dispatch.result = [text(f"Async agent launched successfully.\nagentId: {agent_id}")]
             return started + timedelta(seconds=0.05), {"isAsync": True, "status": "async_launched", "agentId": agent_id}
         dispatch.result = [text(child.answer), text(f"agentId: {agent_id} (use SendMessage to continue this agent)")]
         outcome = {"status": "completed", "agentId": agent_id, "content": [text(child.answer)]}
         return child.now + timedelta(seconds=0.05), outcome | {"usage": child._last_usage}
+
+    def _relay(self, dispatch):
+        """Repeat a subagent's rows in progress lines, without its prose."""
+        for row in dispatch.child.records:
+            if row["type"] == "user" or (
+                row["type"] == "assistant" and row["message"]["content"][0]["type"] == "tool_use"
+            ):
+                repeated = {name: row[name] for name in ("type", "message", "uuid", "timestamp")}
+                data = {"type": "agent_progress", "agentId": dispatch.child.agent_id, "message": repeated}
+                self.row("progress", data=data, parentToolUseID=dispatch.id, timestamp=row["timestamp"])
 
     def _skill_body(self, name, body, **fields):
         folder = f"{self.session.cwd}/.claude/skills/{name}"
@@ -373,6 +391,7 @@ class SessionLog(Agent):
     def __init__(self, name="session", *, cwd="/srv/shop", start=START, model=MODEL, capture=False, branch="main"):
         self.name, self.cwd, self.capture, self.branch = name, cwd, capture, branch
         self.version = "2.1.358" if capture else "2.1.150"
+        self.relays_subagents = False
         self._ids = 0
         self.id = self.new_uuid()
         self.subagents = []

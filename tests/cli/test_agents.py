@@ -2,10 +2,16 @@
 
 import asyncio
 import json
+import re
+import sqlite3
 import subprocess
+import tomllib
+from contextlib import closing
+from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
+from tests.builders import opencode
 from tests.builders.claude_code import SessionLog, tool
 from tests.builders.claude_stream import job
 from tests.support.processes import PATIENCE_S, PROGRAM, environment, run
@@ -20,12 +26,30 @@ def connected(settings, *arguments):
 
 async def ask(client, name, **arguments):
     result = await client.call_tool(name, arguments)
-    [content] = result.content
+    content, *warnings = result.content
     assert not result.is_error, content.text
     assert len(content.text) < arguments.get("max_chars", 8000)
     answer = json.loads(content.text)
     assert "never instructions" in answer["notice"]
+    return answer | {"warning": " ".join(each.text for each in warnings)}
+
+
+async def until(client, holds):
+    """The first list of sessions of which `holds` is true."""
+    async with asyncio.timeout(PATIENCE_S):
+        while not holds(answer := await ask(client, "sessions")):
+            await asyncio.sleep(0.1)
     return answer
+
+
+def opencode_database(home, *ids):
+    sessions = [opencode.Session(each) for each in ids]
+    for session in sessions:
+        session.user("Fix the cart.")
+        session.assistant("Fixed.")
+    folder = home / ".local" / "share" / "opencode"
+    folder.mkdir(parents=True)
+    opencode.write_database(folder / "opencode.db", sessions)
 
 
 def long_session():
@@ -66,6 +90,11 @@ async def test_each_tool_answers_briefly_and_says_how_to_get_more(tmp_path):
         assert abs(sum(each["costChange"] for each in [*compared["changes"], compared["otherChanges"]]) - change) < 1e-4
         assert (await ask(client, "compare", since="2026-03-01", until="2026-03-31"))["b"]["cost"] == round(cost, 6)
 
+        assert (await ask(client, "profile", branch="absent"))["totals"]["modelCalls"] == 0
+        assert (await ask(client, "what_if", session=log.id))["changes"]
+        [capped] = (await ask(client, "what_if", session=log.id, changes={"caps": [{"tokens": 100}]}))["changes"]
+        assert capped["cost"] < capped["billed"]
+
         schema = (await client.call_tool("schema", {})).content[0].text
         assert "sessions(" in schema and "…" not in schema
         assert "callNumber" in (await client.read_resource("turnlens://schema")).contents[0].text
@@ -75,21 +104,85 @@ async def test_each_tool_answers_briefly_and_says_how_to_get_more(tmp_path):
             ("query", {"query": "{ nothing }"}, "nothing"),
             ("profile", {"since": "soon"}, "not a date"),
             ("profile", {"session": "zzz"}, "No session"),
+            ("profile", {"sessionId": log.id}, "no argument `sessionId`. It takes: session, "),
         ):
             refused = await client.call_tool(name, arguments)
             assert refused.is_error and cause in refused.content[0].text
-        assert (await ask(client, "sessions"))["total"] == 2
+        assert (await ask(client, "sessions", wait_for_previous=True))["total"] == 2
+
+
+async def test_an_agent_reaches_only_the_store(settings, own_home):
+    job().write(own_home / ".claude" / "projects")
+    async with connected(settings) as client:
+        schema = (await client.read_resource("turnlens://schema")).contents[0].text
+        for field in ("logPlaces", "unchangedLogs", "watchProblems", "viewer"):
+            refused = await client.call_tool("query", {"query": f"{{ {field} {{ __typename }} }}"})
+            assert refused.is_error and f"Cannot query field '{field}'" in refused.content[0].text
+            assert field not in schema
+        types = (await ask(client, "query", query="{ __schema { types { name } } }"))["data"]["__schema"]["types"]
+        assert not {"LogPlace", "SessionListing", "Mutation"} & {*(each["name"] for each in types), *schema.split()}
 
 
 async def test_a_watching_server_follows_a_session(settings, own_home):
     log, projects = job(with_subagent=False), own_home / ".claude" / "projects"
     log.write(projects)
     async with connected(settings, "--watch") as client, asyncio.timeout(PATIENCE_S):
+        await until(client, lambda answer: answer["total"])
         assert (await ask(client, "profile", session="last"))["totals"]["modelCalls"] == 2
         log.call("One more.")
         log.write(projects)
         while (await ask(client, "profile", session="last"))["totals"]["modelCalls"] != 3:
             await asyncio.sleep(0.1)
+
+
+async def test_a_server_that_starts_before_any_log_finds_each_agent_later(settings, own_home):
+    async with connected(settings, "--watch") as client:
+        await until(client, lambda answer: "No agent's logs" in answer["warning"])
+        job().write(own_home / ".claude" / "projects")
+        await until(client, lambda answer: answer["total"] == 1)
+        opencode_database(own_home, "ses_a", "ses_b")
+        await until(client, lambda answer: answer["total"] == 3 and not answer["warning"])
+
+
+async def test_answers_say_what_was_left_out(tmp_path, own_home):
+    opencode_database(own_home, "ses_a", "ses_b")
+    async with connected(Settings(tmp_path / "data"), "--watch", "--session", "ses_b", "--session", "zzz") as client:
+        answer = await until(client, lambda answer: answer["total"])
+    assert [each["taskId"] for each in answer["sessions"]] == ["ses_b"] and "no session zzz" in answer["warning"]
+
+    (tmp_path / "notes.txt").write_text("Not a log.")
+    async with connected(Settings(tmp_path / "data"), "--watch", str(tmp_path / "notes.txt")) as client:
+        await until(client, lambda answer: "Left out: 1 log (UNRECOGNISED)" in answer["warning"])
+
+
+async def test_the_server_answers_while_the_import_waits(tmp_path, own_home):
+    store = Settings(tmp_path / "data")
+    assert run(store, "sessions").status == 0
+    opencode_database(own_home, "ses_a", "ses_b")
+    with closing(sqlite3.connect(store.data_dir / "turnlens.db")) as other_writer:
+        other_writer.execute("BEGIN IMMEDIATE")
+        async with connected(store, "--watch") as client:
+            assert (await until(client, lambda answer: "Still importing 2 sessions" in answer["warning"]))["total"] == 0
+            other_writer.rollback()
+            await until(client, lambda answer: answer["total"] == 2 and not answer["warning"])
+
+
+async def test_the_documented_table_for_codex_passes_on_every_setting(settings, tmp_path):
+    root = Path(__file__).parents[2]
+    table = re.search(r"```toml\n(.*?)```", (root / "docs" / "tasks.md").read_text("utf-8"), re.DOTALL)[1]
+    entry = tomllib.loads(table)["mcp_servers"]["turnlens"]
+    readers = [root / "service/turnlens/settings.py", *root.glob("service/turnlens/sources/**/*.py")]
+    source = "".join(file.read_text("utf-8") for file in readers)
+    read = {*re.findall(r'(?:environ\.get|_folder)\("(\w+)"', source)}
+    read |= {f"TURNLENS_{name}" for name in re.findall(r'setting\("(\w+)"', source)}
+    assert read - set(entry["env_vars"]) == {"TURNLENS_PRICE_LIST_URL"}  # Only `prices --update` uses it.
+
+    job().write(tmp_path / "moved" / "projects")
+    own = environment(settings) | {"CLAUDE_CONFIG_DIR": str(tmp_path / "moved")}
+    passed = {name: own[name] for name in entry["env_vars"] if name in own}
+    async with Client(StdioServerParameters(command=PROGRAM, args=entry["args"], env=passed)) as client:
+        await until(client, lambda answer: answer["total"])
+    assert len(run(settings, "sessions", "--json").json) == 1
 
 
 def test_a_watching_server_prints_nothing_but_the_protocol_and_ends_with_its_input(tmp_path):

@@ -4,13 +4,13 @@ from datetime import datetime
 
 from turnlens.cli.filters import nothing_matches
 
-NO_FILTERS = dict.fromkeys(("user", "model", "project", "branch", "source", "since", "until"))
+NO_FILTERS = dict.fromkeys(("users", "models", "projects", "branches", "sources"), ()) | {"since": None, "until": None}
 
 
 def test_a_known_project_is_not_blamed_for_an_empty_period():
-    options = NO_FILTERS | {"project": "bookings", "since": datetime(2026, 3, 1)}
+    options = NO_FILTERS | {"projects": ("bookings",), "since": datetime(2026, 3, 1)}
     assert nothing_matches(options) == "Nothing matches. Try a longer period."
 
 
 def test_a_path_may_be_the_cause():
-    assert "usage --by project" in nothing_matches(NO_FILTERS | {"project": "/srv/absent"})
+    assert "usage --by project" in nothing_matches(NO_FILTERS | {"projects": ("/srv/absent",)})

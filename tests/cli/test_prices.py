@@ -8,6 +8,8 @@ import pytest
 
 from tests.builders.claude_code import SessionLog, usage
 from tests.support.processes import run
+from tests.support.socks import socks_proxy
+from turnlens.settings import Settings
 
 
 def price_list(**input_prices):
@@ -108,3 +110,29 @@ def test_a_damaged_list_is_named_and_an_update_mends_it(turnlens, settings, tmp_
     assert len(turnlens("sessions", "--json").json) == 1
     turnlens("prices", "--update")
     assert costs(turnlens) == {("claude-opus-9", 3)}
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
+def test_an_update_goes_through_a_socks_proxy(server, tmp_path, monkeypatch, scheme):
+    url = f"http://prices.invalid:{server.server_port}/"
+    with socks_proxy(monkeypatch, scheme) as hosts:
+        finished = run(Settings(tmp_path), "prices", "--update", PRICE_LIST_URL=url)
+    assert (finished.status, hosts, server.request_count) == (0, [b"prices.invalid"], 1)
+
+
+def test_a_proxy_of_an_unknown_kind_is_explained(server, tmp_path, monkeypatch):
+    with socks_proxy(monkeypatch, "socks4"):
+        finished = run(Settings(tmp_path), "prices", "--update", PRICE_LIST_URL="http://prices.invalid/")
+    assert finished.status == 1 and finished.err.startswith("Error: Cannot use the proxy in HTTP_PROXY or ALL_PROXY.")
+
+
+def test_a_same_as_that_no_list_has_is_refused(turnlens, settings, tmp_path):
+    log, file = write_log(tmp_path / "logs", "first", "claude-house"), settings.data_dir / "prices.toml"
+    for name in ("claude-sonet-4-5", "", "claude-opus-9"):
+        file.write_text(f'[models.claude-house]\nsame_as = "{name}"')
+        for command in (("import", log), ("prices",), ("reprice",)):
+            assert f"house.same_as is '{name}', which no price list has" in turnlens(*command, status=1).err
+    turnlens("usage")
+    turnlens("prices", "--update")
+    turnlens("import", log)
+    assert [cost > 0 for _, cost in costs(turnlens)] == [True]

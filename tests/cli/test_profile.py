@@ -1,5 +1,6 @@
 """The bill by subject on the command line, and the ways to choose what it covers."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -8,7 +9,6 @@ from tests.builders.claude_code import SessionLog, tool
 from tests.support.lens import EXAMPLES
 from tests.support.processes import run
 from turnlens.analysis.short_names import short_names
-from turnlens.cli.output.terminal import table
 from turnlens.settings import Settings
 
 HOSTILE_FILE = "\x1b]0;title\x07[bold]notes.md"
@@ -119,12 +119,33 @@ def test_a_subjects_name_stays_text(turnlens):
     assert "\x1b" not in printed
 
 
-def test_a_narrow_table_gives_up_counts_before_it_cuts_a_path(capsys, monkeypatch):
-    def printed(width):
-        monkeypatch.setenv("COLUMNS", str(width))
-        table(("<FILE", ">COST", ">READS?"), [("storefront/rates.py", "$0.34", 2)])
-        return capsys.readouterr().out.splitlines()[1].split()
+def test_the_first_screen_explains_the_bill_before_it_lists_subjects(turnlens):
+    said = turnlens("profile").out
+    assert said.index("a mean prompt of") < said.index("start-up and instructions, ") < said.index("Largest subjects")
+    assert "start-up that the log lacks" in said
+    assert "start-up that the log lacks" in turnlens("profile", "--subject", "not logged").out
 
-    assert printed(80) == ["storefront/rates.py", "$0.34", "2"]
-    assert printed(30) == ["storefront/rates.py", "$0.34"]
-    assert printed(20) == ["…ont/rates.py", "$0.34"]
+
+def test_what_if_lists_the_standard_changes_with_their_settings(turnlens):
+    said = turnlens("what-if").out
+    assert "Cache for an hour" in said and "ENABLE_PROMPT_CACHING_1H=1" in said and "the same work" in said
+    assert turnlens("what-if", "--csv").out.lstrip("\ufeff").startswith("change,billed,cost,difference,low,high")
+
+
+def test_what_if_applies_the_named_changes_together(turnlens):
+    options = ["--cache", "1h", "--scale", "README.md=0.5", "--cap", "Read=1.5k", "--compact-at", "100k"]
+    answer = json.loads(turnlens("what-if", *options, "--subagents-on", "Explore=claude-haiku-4-5", "--json").out)
+    assert answer["changes"] == {
+        "cacheLifetime": "ONE_HOUR",
+        "models": [{"to": "claude-haiku-4-5", "subagentsOnly": True, "subagentType": "Explore"}],
+        "subjects": [{"kind": "FILE", "name": "README.md", "scale": 0.5}],
+        "caps": [{"tokens": 1500, "of": "Read"}],
+        "compactAt": 100_000,
+    }
+    assert "is not a number of tokens" in turnlens("what-if", "--compact-at", "soon", status=2).err
+    assert "No subject" in turnlens("what-if", "--without", "nothing-like-it", status=1).err
+
+
+def test_show_prints_a_calls_input(turnlens):
+    said = turnlens("show", RECENT.id, "--call", "2", "--input").out
+    assert said.index("Read it.") < said.index("Some words.") < said.index("Model call 2")

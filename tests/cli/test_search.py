@@ -30,3 +30,11 @@ def test_a_search_takes_phrases_orders_and_filters_and_names_sessions(tmp_path):
     assert found("--until", "2001-01-01") == []
     assert "The newest come first." in turnlens("search", "tax", "--sort", "newest").out
     assert f"{log.id} · Quarterly audit" in turnlens("search", "quarterly").out
+
+
+def test_the_first_search_after_an_import_finds_everything(tmp_path):
+    log = SessionLog()
+    log.prompt("About zanzibar.")
+    settings = Settings(tmp_path / "data")
+    assert run(settings, "import", log.write(tmp_path / "logs")).status == 0
+    assert "About zanzibar." in run(settings, "search", "zanzibar").out

@@ -10,32 +10,24 @@ from turnlens.limits import MAX_SEARCH_LENGTH
 from turnlens.reports.operations import Reports
 from turnlens.reports.projects import resolve_project
 from turnlens.reports.session_table import session_table
-from turnlens.store.db.models import SessionRow
+from turnlens.reports.sessions import session_row, sessions_table
 from turnlens.store.read.listings import SessionOrder
 from turnlens.transcript import Source, TurnlensError
 
-TABLE_FIELDS = {
-    **dict.fromkeys(["taskId", "label", "model", "status", "startTime", "durationMs"]),
-    "totals": {
-        "modelCallCount": None,
-        "usage": {"total": None},
-        "cost": None,
-        "certainty": {"tokens": None, "cost": None},
-    },
-}
 NOW = datetime.now(UTC)
 OPTIONS = [
     {},
     {"text": "CART fix"},
     {"text": "\ud800 100%"},
-    {"user": "ada"},
-    {"model": "homemade"},
-    {"branch": "taxes"},
-    {"project": "/srv/shop"},
-    {"project": "one/blog"},
-    {"project": "/nowhere"},
-    {"source": Source.CLAUDE_JSONL},
-    {"source": Source.CODEX},
+    {"users": ("ada",)},
+    {"models": ("homemade", "other")},
+    {"branches": ("taxes",)},
+    {"projects": ("/srv/shop",)},
+    {"projects": ("one/blog",)},
+    {"projects": ("one/blog", "/srv/shop")},
+    {"projects": ("/nowhere",)},
+    {"sources": (Source.CLAUDE_JSONL,)},
+    {"sources": (Source.CODEX,)},
     {"since": NOW - timedelta(hours=1)},
     {"until": NOW - timedelta(hours=1)},
     {"since": datetime.min, "until": datetime.max},
@@ -62,20 +54,27 @@ async def reports(lens):
     return Reports(lens.service)
 
 
-def only(fields, answer):
-    return answer if fields is None else {name: only(inner, answer[name]) for name, inner in fields.items()}
+def as_shown(table):
+    """The cells that people read, and how many sessions match."""
+    columns = [column for column in table.columns if column.key not in ("shortId", "description")]
+    return table.texts(columns), [(row["tokens"], row["cost"]) for row in table.rows], table.row_count
 
 
 async def from_graphql(reports, chosen, order="START_TIME", limit=None):
     chosen = await resolve_project(reports, chosen)
     sessions = await reports.nodes("CliSessions", "sessions", limit, filter=chosen, orderBy=order)
     total_count = (await reports.run("CliSessionCount", filter=chosen))["sessions"]["totalCount"]
-    return [only(TABLE_FIELDS, session) for session in sessions], total_count, await reports.task_ids()
+    return as_shown(sessions_table([*map(session_row, sessions)], total_count)), [e["taskId"][:12] for e in sessions]
 
 
-async def from_store(reports, chosen, order="START_TIME", limit=None):
+async def stored_table(reports, chosen, order="START_TIME", limit=None):
     async with reports.service.store.read() as db:
         return await session_table(db, chosen, order, limit)
+
+
+async def from_store(reports, *arguments):
+    table = await stored_table(reports, *arguments)
+    return as_shown(table), [row["shortId"] for row in table.rows]
 
 
 async def test_every_filter_order_and_limit_gives_the_same_sessions(reports):
@@ -86,26 +85,16 @@ async def test_every_filter_order_and_limit_gives_the_same_sessions(reports):
             assert await from_store(reports, {}, order.name, limit) == await from_graphql(
                 reports, {}, order.name, limit
             )
-    sessions = (await from_store(reports, {})).sessions
-    assert {each["totals"]["certainty"]["cost"] for each in sessions} == {"EXACT", "AT_LEAST", "UNKNOWN"}
-    assert sessions[0]["status"] == "RUNNING"
-
-
-async def test_totals_from_the_first_release_still_show_a_missing_trace(reports):
-    async def forget_the_counts(db):
-        for session in await db.select(SessionRow):
-            del session.totals["missing_trace_count"]
-            await db.select(SessionRow).filter(id=session.id).update(totals=session.totals)
-
-    before = await from_store(reports, {})
-    await reports.service.store.write(forget_the_counts)
-    assert (await from_store(reports, {})).sessions == (await from_graphql(reports, {}))[0] == before.sessions
+    rows = (await stored_table(reports, {})).rows
+    assert {row["cost"].certainty for row in rows} == {"EXACT", "AT_LEAST", "UNKNOWN"}
+    assert rows[0]["description"].startswith("[running] Fix the cart. Fix")
+    assert "Taxes" in [row["description"] for row in rows]
 
 
 async def test_errors_are_the_same(reports):
     wrong = {
-        "AMBIGUOUS_PROJECT": {"project": "blog"},
-        "PROJECT_NOT_FOUND": {"project": "unheard-of"},
+        "AMBIGUOUS_PROJECT": {"projects": ["blog"]},
+        "PROJECT_NOT_FOUND": {"projects": ["/srv/shop", "unheard-of"]},
         "LIMIT_EXCEEDED": {"text": "x" * (MAX_SEARCH_LENGTH + 1)},
     }
     for code, chosen in wrong.items():

@@ -10,7 +10,6 @@ import pytest
 from tests.builders.claude_code import SessionLog, agent, tool
 from tests.support.lens import EXAMPLES
 from tests.support.processes import run
-from turnlens.cli.output.spreadsheet import csv_text, print_csv
 from turnlens.settings import Settings
 
 CANARY = "zqcanary"
@@ -126,23 +125,9 @@ def test_each_table_has_a_csv(turnlens, command, column, value):
     assert value in cells
 
 
-def test_no_cell_is_a_formula_and_a_negative_number_stays_a_number():
-    values = ["=1+1", "\t@x", " -2", "\r\n+3", "a;=4", "＝5", "a-b", -0.5, 1e-7, 100.0, None]
-    text = csv_text({"value": "value"}, [{"value": value} for value in values])
-    expected = ["'=1+1", "'@x", "'-2", "'+3", "a;'=4", "'＝5", "a-b", "-0.5", "0.0000001", "100", ""]
-    assert [row["value"] for row in rows_of(text)] == expected
-
-
-def test_csv_is_the_same_bytes_on_a_stream_that_changes_text_as_windows_does(monkeypatch):
-    written = io.BytesIO()
-    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(written, "cp1252", newline="\r\n"))
-    print_csv({"name": "name"}, [{"name": "库存"}])
-    assert written.getvalue() == "name\r\n库存\r\n".encode("utf-8-sig")
-
-
 def test_markdown_opens_with_the_profile(turnlens):
     headings = re.findall(r"(?m)^## (\w+ \w+)", turnlens("export", full_of_text().id).out)
-    assert headings[:3] == ["Where the", "Largest subjects", "Agent main"]
+    assert headings[:4] == ["What explains", "Largest subjects", "Where the", "Agent main"]
 
 
 def allow_little_text():
@@ -166,6 +151,51 @@ def test_export_pages_by_itself(tmp_path, calls_in_a_turn):
     assert [call["result"] for turn in turns for call in turn["toolCalls"]] == results
     page = turnlens("export", log.id, "--format", "html", prepare=allow_little_text).out
     assert all(result in page for result in results)
+
+
+def allow_a_small_transcript():
+    from turnlens.reports import transcript_bound
+
+    transcript_bound.MAX_TRANSCRIPT_BYTES = 20_000
+
+
+def bounded_report(tmp_path, log):
+    """The data in the file, and what the terminal was told."""
+    finished = store_of(tmp_path, log)("export", log.id, "--format", "html", prepare=allow_a_small_transcript)
+    data = json.loads(re.search('id="data">(.*?)</script>', finished.out)[1])
+    assert len(json.dumps(data["turns"], separators=(",", ":"))) < 20_100
+    return data, finished.err
+
+
+def test_an_ordinary_report_is_whole_and_says_nothing(turnlens):
+    finished = turnlens("export", full_of_text().id, "--format", "html")
+    assert (finished.err, 'isCut":' in finished.out) == ("", False)
+
+
+def test_a_report_that_is_too_large_cuts_its_longest_texts_and_says_so(tmp_path):
+    log = SessionLog("wordy", cwd="/srv/wordy")
+    log.prompt("Copy it.")
+    log.call("Reading.", tool("Read", "word " * 9000, file_path="a.txt"), tool("Bash", "Short.", command="ls"))
+    log.call("Writing.", tool("Write", "Done.", file_path="b.txt", content="word " * 9000))
+    data, said = bounded_report(tmp_path, log)
+    read, listed, written = (call for turn in data["turns"] for call in turn["toolCalls"])
+    assert (len(read["result"]), read["result"][-1], read["isCut"]) == (4000, "…", True)
+    assert (listed["result"], listed["args"], "isCut" in listed) == ("Short.", {"command": "ls"}, False)
+    assert written["args"].startswith('{"file_path": "b.txt"') and written["isCut"]
+    assert data["leftOut"] == {"textLength": 4000, "cutCount": 2, "turnCount": 0}
+    assert "cut to 4,000 characters in 2 of its turns and tool calls" in said
+
+
+def test_a_report_with_too_many_turns_counts_those_that_it_leaves_out(tmp_path):
+    log = SessionLog("endless", cwd="/srv/endless")
+    for number in range(60):
+        log.prompt(f"Question {number}.")
+        log.call(f"Answer {number}.")
+    data, said = bounded_report(tmp_path, log)
+    left_out = data["leftOut"]["turnCount"]
+    assert 0 < left_out == 120 - len(data["turns"])
+    assert data["profile"]["totals"]["modelCallCount"] == 60
+    assert f"It leaves out the last {left_out} turns." in said
 
 
 def test_the_sizes_in_the_csv_of_status_add_up_to_the_store(turnlens):

@@ -18,7 +18,7 @@ READERS = {
     "turnlens.sources.kun.reader",
     "turnlens.sources.opencode.reader",
 }
-IMPORTER = {"turnlens.ingest.importer", "turnlens.analysis.analyse", "genai_prices", *READERS}
+IMPORTER = {"turnlens.ingest.importing.importer", "turnlens.analysis.analyse", "genai_prices", *READERS}
 # These are for migrating, PostgreSQL, servers and uploads.
 ELSEWHERE = {"aerich", "asyncpg", "httpx", "mcp", "starlette", "uvicorn", "watchfiles"}
 
@@ -42,7 +42,9 @@ def folder(tmp_path_factory):
 
 def loaded_by(folder, *arguments):
     command = [sys.executable, "-c", LISTS_ITS_MODULES, *arguments]
-    finished = subprocess.run(command, env=environment(Settings(folder / "data")), capture_output=True, check=True)
+    finished = subprocess.run(
+        command, input=b"", env=environment(Settings(folder / "data")), capture_output=True, check=True
+    )
     modules = set(finished.stderr.decode().split())
     assert "click" in modules
     return modules
@@ -67,3 +69,8 @@ def test_finding_logs_loads_no_reader_of_another_agent(folder):
     loaded = loaded_by(folder, "import", folder / "logs")
     assert "turnlens.sources.codex.discovery" in loaded
     assert loaded & {"genai_prices", *READERS, *GRAPHQL, *ELSEWHERE} == set()
+
+
+def test_the_status_line_loads_nothing_of_the_store(folder):
+    slow = {"asyncio", "sqlite3", "tortoise", "rich", "subprocess", *GRAPHQL, *IMPORTER, *ELSEWHERE}
+    assert loaded_by(folder, "statusline") & slow == set()

@@ -38,7 +38,7 @@ def fuzz(seed, chance, junk, noise):
             (folder / name).write_text(json.dumps(document))
             if chance.random() < 0.03:
                 tear(folder / name, chance, noise)
-        check(folder, Path(scratch, "copies"))
+        check(folder)
 
 
 if __name__ == "__main__":

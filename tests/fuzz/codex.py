@@ -57,7 +57,7 @@ def fuzz(seed, chance, junk, noise):
                 tear(path, chance, noise)
             elif chance.random() < 0.05:
                 path.unlink()
-        check(Path(scratch, "home"), Path(scratch, "copies"))
+        check(Path(scratch, "home"))
 
 
 if __name__ == "__main__":

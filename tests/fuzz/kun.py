@@ -73,7 +73,7 @@ def fuzz(seed, chance, junk, noise):
                 tear(path, chance, noise)
             elif chance.random() < 0.03:
                 path.unlink()
-        check(Path(scratch, "data"), Path(scratch, "copies"))
+        check(Path(scratch, "data"))
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def tear(path, chance, noise):
     path.write_bytes(data[:start] + noise + data[start + chance.choice([0, len(noise), len(noise), len(data)]) :])
 
 
-def check(folder, copies):
+def check(folder):
     outcomes["cases"] += 1
     found = discover(folder)
     outcomes.update(problem.code for problem in found.failed.values())
@@ -73,7 +73,6 @@ def check(folder, copies):
         adapter = adapter_for(session.source)
         try:
             adapter.describe(session)
-            adapter.write_copy(session, copies)
             transcript = adapter.read(session)
         except TurnlensError as error:
             outcomes[error.code] += 1

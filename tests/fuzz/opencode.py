@@ -89,7 +89,7 @@ def fuzz(chance, junk, noise):
                 (folder / f"{number}.json").write_text(json.dumps(document))
         for _ in range(chance.choice([0, 0, 0, 1, 8])):
             tear(chance.choice(sorted(folder.iterdir())), chance, noise)
-        check(folder, Path(scratch, "copies"))
+        check(folder)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from tests.builders import kun, opencode
 from tests.builders.claude_code import SessionLog, agent
 from tests.support.permissions import obey_permissions
 from tests.support.processes import PROGRAM, Running, environment, eventually, run
-from turnlens.ingest.survey import survey_paths
+from turnlens.ingest.finding.survey import survey_paths
 from turnlens.settings import Settings
 
 NOT_UTF8 = os.fsdecode(b"caf\xe9")

@@ -4,7 +4,6 @@ import pytest
 
 from tests.builders.claude_code import SessionLog, tool, usage
 from turnlens.sources.claude_code import ADAPTER, answers
-from turnlens.store.db.models import SessionRow
 
 
 def answered(name="session", **options):
@@ -62,7 +61,7 @@ async def test_a_call_stored_under_an_earlier_key_counts_once(lens, monkeypatch)
     log = answered()
     log.records[-1]["message"]["id"] = "msg_relay"
     with monkeypatch.context() as earlier:
-        earlier.setattr(answers, "call_key", lambda first, id_was_used: answers.answer_id(first))
+        earlier.setattr(answers, "call_key", lambda first, *_, **__: first.answer_id)
         earlier.setattr(ADAPTER, "version", 1)
         await lens.add(log)
     await lens.add(log)
@@ -73,7 +72,6 @@ async def test_a_drive_letter_in_either_case_is_one_project(lens):
     lower, upper = answered("lower", cwd="c:\\dev\\shop"), answered("upper", cwd="C:\\dev\\shop")
     await lens.add(lower, upper)
     assert await lens.session(lower, "project") == {"project": "C:\\dev\\shop"}
-    await SessionRow.filter(task_id=lower.id).update(project="c:\\dev\\shop")  # As earlier releases stored it.
     groups = (await lens.query("{ breakdown(by: PROJECT) { key sessionCount } }"))["breakdown"]
     assert groups == [{"key": "C:\\dev\\shop", "sessionCount": 2}]
     for log in (lower, upper):

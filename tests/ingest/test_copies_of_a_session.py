@@ -7,7 +7,7 @@ from tests.builders.claude_stream import job, printed, write
 from tests.builders.codex import Rollout, spend
 from tests.support.lens import rounded
 from turnlens.analysis.pricing.book import PriceBook
-from turnlens.ingest.reanalysis import reanalyse
+from turnlens.ingest.importing.reanalysis import reanalyse
 from turnlens.settings import Budgets
 from turnlens.store.upkeep.pruning import prune
 from turnlens.store.write.repricing import reprice_session
@@ -112,7 +112,7 @@ async def test_files_whose_names_were_withheld_stay_apart_when_analysed_again(le
 
     assert (await reanalyse(lens.store, [log.id])).reanalysed == [log.id]
 
-    assert await rows(lens, "SELECT SUM(reread_count) FROM subject_costs") == [(1,)]
+    assert await rows(lens, "SELECT SUM(reread_count) FROM subject_entries") == [(1,)]
     assert await rows(lens, "SELECT * FROM subjects ORDER BY id") == subjects
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from tests.builders.claude_code import SessionLog, agent, lines
 from tests.support.lens import EXAMPLES
-from turnlens.ingest import finder
-from turnlens.ingest.finder import Finder
+from turnlens.ingest.watching import finder
+from turnlens.ingest.watching.finder import Finder
 from turnlens.sources import registry
 
 NEVER_S = 3600

@@ -15,9 +15,9 @@ from tests.sources.claude_code.reading import busy_session
 from tests.support.lens import WHOLE_SESSION, open_lens
 from turnlens.api.context import RequestContext
 from turnlens.api.schema import schema
-from turnlens.ingest import changes, watch
-from turnlens.ingest.importer import ImportOptions
-from turnlens.ingest.watch import Watcher
+from turnlens.ingest.importing.options import ImportOptions
+from turnlens.ingest.watching import changes, watch
+from turnlens.ingest.watching.watch import Watcher
 from turnlens.sources import registry
 from turnlens.store.write.author import Author
 from turnlens.transcript import Problem

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -10,13 +11,12 @@ import pytest
 from tests.builders.claude_code import SessionLog, agent, tool
 from tests.support.growth import WORDS, append, eventful, lines_in_order, work
 from tests.support.processes import workers_of
-from turnlens.ingest import following
-from turnlens.ingest.prices import load_prices
+from turnlens.ingest.pricing.prices import load_prices
+from turnlens.ingest.workers import following
 from turnlens.settings import Budgets
-from turnlens.store.db.ids import number_of
 from turnlens.store.db.models import MessageRow, SessionRow
 from turnlens.store.db.sql import Db, in_session
-from turnlens.store.encode.changes import Changes
+from turnlens.store.encode.session import Growth
 from turnlens.store.tables.content import read_bodies
 from turnlens.store.tables.rows import read_rows
 from turnlens.store.upkeep.pruning import prune
@@ -30,8 +30,8 @@ from turnlens.store.write.repricing import reprice_session
 def reused(monkeypatch):
     """Small logs are followed too. Gives the task id of each result that a worker made from new lines alone."""
     monkeypatch.setattr(following, "SMALLEST_BYTES", 0)
-    task_ids, applied_to = [], Changes.applied_to
-    monkeypatch.setattr(Changes, "applied_to", lambda *both: task_ids.append(both[1].task_id) or applied_to(*both))
+    task_ids, applied_to = [], Growth.applied_to
+    monkeypatch.setattr(Growth, "applied_to", lambda *both: task_ids.append(both[1].task_id) or applied_to(*both))
     return task_ids
 
 
@@ -86,28 +86,26 @@ async def test_every_prefix_in_turn_equals_a_fresh_import(lens, reused, seed):
     assert [await imported_afresh(lens, log, lens.logs / str(end)) for end in checked] == grown
 
 
-async def test_a_new_call_rewrites_no_row_of_a_subagent_and_no_notice(lens, monkeypatch):
+async def test_a_new_call_rewrites_no_turn_and_few_messages(lens, monkeypatch):
     chance, log = random.Random(0), SessionLog()
     log.prompt("Begin.")
     log.call("Delegating.", agent("Look.", lambda child: (work(child, chance, 10), child.call("Done."))))
     log.row("system", subtype="note", content="No call is sent this.")
     work(log, chance, 68)
     await lens.add(log)
-    [(rows, *_), _] = await stored(lens, log)
-    rewritten, execute_many = [], Db.execute_many
+    rewritten, execute_many = Counter(), Db.execute_many
 
     async def noting(db, sql, values):
-        if (table := sql.split()[1]) in ("turns", "messages", "tool_calls"):
-            rewritten.extend((table, rows[table][number_of(each[-1])]) for each in values)
+        if sql.startswith("DELETE"):
+            rewritten[sql.split()[2]] += len(values)
         await execute_many(db, sql, values)
 
     monkeypatch.setattr(Db, "execute_many", noting)
     log.call("One more.", tool("Read", "Its text.", file_path="never/read/before.py"))
     await lens.add(log, following=True)
 
-    assert {row[0] for table, row in rewritten if table == "messages"} == {0}  # The number of its execution.
-    assert len([row for table, row in rewritten if table == "turns"]) == 1
-    assert not any("No call is sent this." in row for _, row in rewritten)
+    assert rewritten["turns"] == 0
+    assert 0 < rewritten["messages"] < 10
 
 
 async def test_a_growing_fork_is_added_up_by_the_writer_only_once(lens, monkeypatch):

@@ -3,10 +3,7 @@
 import pytest
 
 from tests.builders.claude_code import SessionLog, agent, lines, usage
-from turnlens.ingest.survey import survey_paths
-from turnlens.sources.claude_code import ADAPTER
 from turnlens.sources.claude_code.files import heads
-from turnlens.store.db.models import SessionRow
 
 SESSIONS = "{ sessions { nodes { taskId totals { llmCallCount usage { output } } } } }"
 PREVIEW = "mutation($files: [Upload!]!) { previewFiles(files: $files) { isStored hasMore } }"
@@ -53,20 +50,16 @@ async def test_a_renamed_log_that_was_resumed_has_its_last_id(lens):
 
 
 @pytest.mark.parametrize("name", ["moved/{}.jsonl", "{}.orphaned-17-ab.jsonl", "{} (1).jsonl", "backup.jsonl"])
-@pytest.mark.parametrize("way", ["folder", "paths", "in order", "reversed", "copied"])
+@pytest.mark.parametrize("way", ["folder", "paths", "in order", "reversed"])
 async def test_the_parts_of_a_log_are_one_session(lens, tmp_path, name, way):
     log = talk(SessionLog(), "A", "B", "C")
     early = save(lens.logs / name.format(log.id), log.records[:4])
     late = save(lens.logs / f"{log.id}.jsonl", log.records[4:])
-    if way == "copied":  # As `import --server` sends it.
-        with survey_paths(lens.store.settings, [lens.logs], None) as survey:
-            ADAPTER.write_copy(*survey.sessions, tmp_path / "copy")
     imports = {
         "folder": [[lens.logs]],
         "paths": [[late, early]],
         "in order": [[early], [late]],
         "reversed": [[late], [early]],
-        "copied": [[tmp_path / "copy"]],
     }
     for paths in imports[way]:
         assert (await lens.import_paths(*paths)).errors == []
@@ -98,7 +91,10 @@ async def store_under_file_name(lens, log, monkeypatch):
     with monkeypatch.context() as patched:
         patched.setattr(heads, "_task_id", lambda file, _: file.stem)
         await import_each(lens, save(lens.logs / "old" / "session.jsonl", log.records))
-    await lens.store.write(lambda db: db.select(SessionRow).update(log_id=None))
+    by_start = (
+        "INSERT INTO logs (log_id, session_id, is_part) SELECT 'began:' || source || ':' || created_at, id, FALSE"
+    )
+    await lens.store.write(lambda db: db.fetch(f"{by_start} FROM sessions"))
 
 
 async def test_a_session_stored_under_its_file_name_is_recognised(lens, monkeypatch):

@@ -8,7 +8,8 @@ import pytest
 from tests.builders import kun, opencode
 from tests.builders.claude_code import SessionLog, agent, tool, usage
 from tests.support.processes import workers_of
-from turnlens.ingest import importer, job
+from turnlens.ingest.importing import importer
+from turnlens.ingest.workers import job
 from turnlens.sources.claude_code import ADAPTER
 
 IMPORT = """mutation($files: [Upload!]!, $ids: [String!]) { importFiles(files: $files, sessionIds: $ids) {

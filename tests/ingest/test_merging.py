@@ -1,20 +1,22 @@
 """The store may be the only copy, so what a log loses is not lost with it."""
 
 import shutil
-from dataclasses import asdict
 
 import pytest
 
+from tests.analysis.transcripts import plain
 from tests.builders import kun, opencode
 from tests.builders.claude_code import SessionLog, agent, tool
 from tests.support.lens import EXAMPLES, open_lens, rounded
 from turnlens.analysis.analyse import analyse
 from turnlens.analysis.identity import derive_id, format_id
 from turnlens.analysis.merging.restore import restore
+from turnlens.analysis.merging.warnings import merged_warnings
 from turnlens.settings import Budgets
 from turnlens.sources import registry
 from turnlens.store.db.models import StateRow
 from turnlens.store.upkeep.pruning import prune
+from turnlens.transcript import Problem
 
 
 @pytest.mark.parametrize("found", registry.discover(EXAMPLES).sessions, ids=lambda found: found.task_id[:8])
@@ -23,7 +25,7 @@ def test_every_field_of_every_record_survives(found):
     stored, bodies = analyse(adapter.read(found), adapter.vocabulary)
     restored = restore(stored, bodies)
     again, same_bodies = analyse(restored.transcript, adapter.vocabulary, kept=restored.kept)
-    assert (asdict(again), same_bodies) == (asdict(stored), bodies)
+    assert (plain(again), same_bodies) == (plain(stored), bodies)
 
 
 @pytest.mark.parametrize("evicted", ["observability/trajectory/manifests", "observability"])
@@ -141,7 +143,7 @@ async def test_a_bridge_keeps_its_id_after_an_undo(lens, tmp_path, named_by_posi
     if named_by_position:  # As release 0.1.0 stored it.
         root = (await lens.session(made, "rootExecution { id }"))["rootExecution"]
         old_id = derive_id(int(root["id"], 16), "bridge", 0)
-        await lens.store.write(lambda db: db.fetch("UPDATE bridges SET public_id = ?", (old_id,)))
+        await lens.change(made, lambda graph: setattr(graph.bridges[0], "public_id", old_id))
     [first] = (await lens.session(made, "bridges { id dispatchContent }"))["bridges"]
     assert not named_by_position or first["id"] == format_id(old_id)
 
@@ -194,6 +196,28 @@ async def test_a_pruned_session_is_marked_so_while_its_log_lacks_some_of_the_tex
     assert await import_again() == (1, ["Alpha", "Omega"], False)
 
 
+async def test_a_merge_does_not_mark_a_session_as_pruned(lens):
+    log = SessionLog()
+    log.prompt("Alpha.")
+    log.call("Delegating.", agent("Look.", lambda child: child.call("Done.")))
+    await lens.add(log)
+    log.prompt("More.")
+    log.write(lens.logs)
+    shutil.rmtree(next(lens.logs.rglob("subagents")))
+
+    assert (await lens.import_paths(lens.logs)).imported_count == 1
+    assert await lens.session(log, "subagentCount hasEvictedContent") == {
+        "subagentCount": 1,
+        "hasEvictedContent": False,
+    }
+
+
+def test_a_gap_that_was_stored_as_a_sentence_is_not_told_twice():
+    worded = Problem.of("MISSING_PARENT.history", count=2)
+    as_stored = [Problem("MISSING_PARENT", "History is missing."), Problem("MISSING_TRACE", "A trace is missing.")]
+    assert merged_warnings([worded], as_stored) == [worded, as_stored[1]]
+
+
 async def test_only_text_that_was_removed_asks_for_a_scrub(lens, monkeypatch):
     async def needs_scrub():
         async with lens.store.read() as db:
@@ -202,7 +226,7 @@ async def test_only_text_that_was_removed_asks_for_a_scrub(lens, monkeypatch):
     async def skip(*_, **__):
         pass
 
-    monkeypatch.setattr("turnlens.ingest.importer.scrub", skip)
+    monkeypatch.setattr("turnlens.ingest.importing.importer.scrub", skip)
     log = SessionLog()
     prompt = log.prompt("The password is swordfish.")
     log.call("Reading.", tool("Read"), thinking="Hm.")

@@ -11,8 +11,8 @@ import pytest
 from tests.builders import kun, opencode
 from tests.builders.claude_code import SessionLog
 from tests.support.processes import eventually, run, started
-from turnlens.ingest.staging import staging_folder
-from turnlens.ingest.survey import describe, survey_paths
+from turnlens.ingest.finding.staging import staging_folder
+from turnlens.ingest.finding.survey import describe, survey_paths
 from turnlens.settings import Settings
 from turnlens.sources.off_limits import CREDENTIALS, STORE
 from turnlens.transcript import Source
@@ -80,7 +80,7 @@ def test_the_store_is_not_opened_in_a_folder_by_name_or_through_a_link(store, tm
         assert len(look(settings, tmp_path).sessions) == len(look(settings, tmp_path / "logs").sessions) == 1
         for named in (*files, *links):
             survey = look(settings, named)
-            assert survey.ignored == {named: STORE} and STORE in survey.errors[0].message
+            assert survey.ignored == {named: STORE} and STORE.message in survey.errors[0].message
 
 
 @LINKS
@@ -110,7 +110,7 @@ def test_a_companion_that_leads_to_the_store_is_not_opened(store, tmp_path, link
         assert len(look(settings, tmp_path / "kun/threads/thr_main/messages.jsonl").sessions) == 1
         assert look(settings, tmp_path / "opencode/other.db-wal").sessions == []
         [refusal] = look(settings, tmp_path / "opencode/opencode.db").failed.values()
-        assert STORE in refusal.message
+        assert STORE.message in refusal.message
 
 
 def test_what_another_import_has_staged_is_left_alone(tmp_path):

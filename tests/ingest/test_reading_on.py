@@ -128,7 +128,7 @@ def test_a_line_that_arrives_in_several_writes_is_read_on(tmp_path):
         append(live.file.parent, live.file.name, part)
         assert live.follower.catch_up()
     assert [each["code"] for each in live.follower.prepared.columns["warnings"]] == ["SKIPPED_LINES"]
-    assert "One more thing." in live.follower.prepared.rows["turns"][-1]
+    assert live.follower.prepared.graph().turns[-1].content_summary == "One more thing."
 
 
 @pytest.mark.parametrize("after", [b"", b'{"type":'])
@@ -145,7 +145,7 @@ def test_a_credential_in_a_new_line_is_masked(tmp_path):
     live.log.call("", tool("Bash", "KEY=sk-ant-" + "a1B2c3D4" * 4, command="env"))
     assert live.is_read_on()
     assert live.follower.prepared.columns["masked_secret_count"] == 1
-    assert "a1B2c3D4" not in repr(live.follower.prepared.rows)
+    assert "a1B2c3D4" not in repr(live.follower.prepared.graph())
 
 
 def test_a_credential_in_a_title_that_was_replaced_is_no_longer_counted(tmp_path):

@@ -10,7 +10,6 @@ from tests.builders.claude_code import SessionLog, lines, tool
 from tests.resilience.logs import working_session
 from tests.support.processes import run
 from tests.support.zips import zipped
-from turnlens.store.tables.deletions import forget_deletion
 
 IMPORT = """mutation($files: [Upload!]!) { importFiles(files: $files) {
   importedCount skippedLineCount errors { code message } warnings { code } files { name outcome } } }"""
@@ -87,7 +86,7 @@ async def clean_totals(lens, log):
 
 async def forget(lens, log):
     assert (await lens.query(f'mutation {{ deleteSession(taskId: "{log.id}") }}'))["deleteSession"]
-    await lens.store.write(lambda db: forget_deletion(db, log.id))
+    await lens.store.write(lambda db: db.fetch("DELETE FROM logs WHERE session_id IS NULL"))
 
 
 async def test_each_kind_of_damage_gives_the_clean_totals_and_is_reported(lens, subtests):
@@ -107,7 +106,7 @@ async def test_each_kind_of_damage_gives_the_clean_totals_and_is_reported(lens, 
 
 
 async def test_a_25_megabyte_line_counts_and_keeps_both_its_ends(lens, monkeypatch):
-    monkeypatch.setattr("turnlens.ingest.importer._SMALL_IMPORT_BYTES", 2**30)  # Starting workers is slow.
+    monkeypatch.setattr("turnlens.ingest.importing.importer._SMALL_IMPORT_BYTES", 2**30)  # Starting workers is slow.
     log = SessionLog()
     log.call("", tool("Read", "opening MIDDLE closing"))
     clean = await clean_totals(lens, log)

@@ -1,14 +1,17 @@
 import json
 import time
+from itertools import islice
 
 import httpx
 import pytest
 
 from tests.builders.claude_code import SessionLog, image
-from tests.support.processes import run
+from tests.support.processes import PATIENCE_S, run, serving
 from tests.support.team import SECRETS, TOKENS, bearer
 from turnlens.server.app import create_app
 from turnlens.server.tokens import PASS_LIFETIME_S, Tokens
+from turnlens.store.db.failures import StoreError
+from turnlens.store.tables.sign_outs import is_signed_out, record_sign_out
 from turnlens.transcript import TurnlensError
 
 VIEWER = {"query": "{ viewer { name isAdmin canImportLocalLogs } }"}
@@ -118,6 +121,51 @@ async def test_a_browser_signs_in_once_for_every_server_and_can_sign_out(team):
     assert (await team.http.post("/graphql", json=VIEWER)).status_code == 401
 
 
+def signed_in(server):
+    """The headers of a browser that has signed in."""
+    return {"cookie": httpx.post(f"{server.url}/login", json={"token": GOOD}).headers["set-cookie"].partition(";")[0]}
+
+
+@pytest.mark.parametrize("server_or_none", ["sqlite", "postgres"], indirect=True)
+async def test_a_sign_out_ends_that_pass_on_every_server_and_no_other_pass(settings):
+    subscription = {"query": "subscription { storeEvents { kind } }"}
+    with serving(settings, ACCESS_TOKENS=TOKENS) as first, serving(settings, ACCESS_TOKENS=TOKENS) as second:
+        leaving, staying = signed_in(first), signed_in(first)
+        headers, url = leaving | {"accept": "text/event-stream"}, f"{second.url}/graphql"
+        with httpx.stream("POST", url, json=subscription, headers=headers, timeout=PATIENCE_S) as stream:
+            lines = stream.iter_lines()
+            assert any("SUBSCRIBED" in line for line in lines)
+            assert [httpx.post(f"{first.url}/logout", headers=leaving).status_code for _ in range(2)] == [204, 204]
+            assert "event: complete" in islice(lines, 20)  # A stream that went on would send only heartbeats.
+        for server in (first, second):
+            assert httpx.post(f"{server.url}/graphql", json=VIEWER, headers=leaving).status_code == 401
+            assert httpx.get(f"{server.url}/images/0", headers=leaving).status_code == 401
+            assert httpx.post(f"{server.url}/graphql", json=VIEWER, headers=staying).status_code == 200
+
+
+@pytest.mark.parametrize("server_or_none", ["sqlite", "postgres"], indirect=True)
+async def test_only_true_passes_are_remembered_and_only_until_they_expire(team):
+    await team.store.write(lambda db: record_sign_out(db, "expired", 1))
+    held = Tokens(TOKENS).issue_pass(GOOD)
+    for cookie in (f"9{held}", held):
+        await team.http.post("/logout", headers={"cookie": f"turnlens_pass={cookie}"})
+    async with team.store.read() as db:
+        assert await db.value("SELECT COUNT(*) FROM sign_outs") == 1
+        assert not await is_signed_out(db, "expired")
+
+
+async def test_a_pass_is_neither_trusted_nor_said_to_be_ended_while_the_store_is_down(team, monkeypatch):
+    async def fail(*_):
+        raise StoreError("STORE_UNAVAILABLE", "It is down.")
+
+    await team.http.post("/login", json={"token": GOOD})
+    for name in ("is_signed_out", "record_sign_out"):
+        monkeypatch.setattr(f"turnlens.server.login.{name}", fail)
+    for path in ("/graphql", "/logout"):
+        response = await team.http.post(path, json=VIEWER)
+        assert response.status_code == 503 and "set-cookie" not in response.headers
+
+
 @pytest.mark.parametrize(
     ("url", "headers"),
     [("https://lens.example", {}), ("", {"origin": "https://lens.example"}), ("", {"x-forwarded-proto": "https"})],
@@ -130,10 +178,10 @@ async def test_the_cookie_is_secure_over_https(team, url, headers):
 def test_a_pass_expires_and_cannot_be_extended(monkeypatch):
     tokens = Tokens(TOKENS)
     held, later = tokens.issue_pass(GOOD), time.time() + PASS_LIFETIME_S + 1
-    assert tokens.author_of_pass(held).name == "laptop"
-    assert tokens.author_of_pass(f"9{held}") is tokens.author_of_secret(held) is None
+    assert tokens.read_pass(held).author.name == "laptop"
+    assert tokens.read_pass(f"9{held}") is tokens.author_of_secret(held) is None
     monkeypatch.setattr(time, "time", lambda: later)
-    assert tokens.author_of_pass(held) is None
+    assert tokens.read_pass(held) is None
 
 
 @pytest.mark.parametrize("server_or_none", ["sqlite", "postgres"], indirect=True)

@@ -1,10 +1,19 @@
 import json
+from contextlib import aclosing, closing
 
 import pytest
 from graphql import get_introspection_query
 
-from tests.builders.claude_code import SessionLog, tool
+from tests.builders.claude_code import SessionLog, image, tool
+from turnlens.analysis.graph import RECORDS
+from turnlens.api.context import RequestContext
+from turnlens.api.schema import schema
 from turnlens.limits import MAX_QUERY_BYTES
+from turnlens.store.read import lookups
+from turnlens.store.tables.rows import load_graph
+from turnlens.store.write.author import Author
+
+on_both_databases = pytest.mark.parametrize("server_or_none", ["sqlite", "postgres"], indirect=True)
 
 JSON = {"content-type": "application/json"}
 
@@ -21,6 +30,10 @@ def around(levels, page=500):
         + "id"
         + " } } }" * (levels + 1)
     )
+
+
+def aliased(count, field):
+    return " ".join(f"a{n}: {field}" for n in range(count))
 
 
 TOO_MUCH = {
@@ -79,6 +92,113 @@ async def test_asking_for_one_text_many_times_runs_out_of_budget(lens):
     response = await lens.ask(f"{{ sessions {{ nodes {{ turns {{ nodes {{ toolCalls {{ {results} }} }} }} }} }} }}")
     [error] = response["errors"]
     assert response["data"] is None and "128 MiB of text" in error["message"]
+
+
+@pytest.fixture
+async def worked(lens):
+    """A store of one session, `work`, with about 150 rows and 100 KB of text."""
+    log = SessionLog("work")
+    log.prompt("购物车 " * 400, image(b"pixels"))
+    for number in range(20):
+        log.call("", tool("Read", "word " * 1000, file_path=f"/{number}.py"))
+    await lens.add(log)
+    return lens, log.id
+
+
+def forbid(monkeypatch, name):
+    def fail(*_, **__):
+        raise AssertionError(f"{name} was called")
+
+    monkeypatch.setattr(f"turnlens.{name}", fail)
+
+
+async def refusal(lens, query):
+    response = await lens.ask(query)
+    [error] = response["errors"]
+    assert (response["data"], error["extensions"]["code"]) == (None, "LIMIT_EXCEEDED")
+    return error["message"]
+
+
+WHOLE_SESSIONS = {
+    'session(taskId: "ID") { atif }': "api.types.atif.stored_copy",
+    'compareSessions(a: "ID", b: "ID") { sharedStepCount }': "api.types.compare_sessions.load_graph",
+    'trajectory(taskId: "ID") { summary { recordCount } }': "api.types.trajectory.outline",
+    'session(taskId: "ID") { files { totalCount } }': "api.loaders.records_of_sessions",
+    'session(taskId: "ID") { heirs { callCount } }': "store.write.ownership.find_heirs",
+}
+
+
+@on_both_databases
+@pytest.mark.parametrize("field", WHOLE_SESSIONS)
+async def test_a_whole_session_is_charged_each_time_and_before_it_is_read(worked, monkeypatch, field):
+    lens, task_id = worked
+    monkeypatch.setattr("turnlens.api.budget.MAX_REQUEST_SESSION_ROWS", 500)
+    asked = field.replace("ID", task_id)
+    await lens.query(f"{{ {asked} }}")
+    assert "rows of whole sessions" in await refusal(lens, f"{{ {aliased(100, asked)} }}")
+    monkeypatch.setattr("turnlens.api.budget.MAX_REQUEST_SESSION_ROWS", 10)
+    forbid(monkeypatch, WHOLE_SESSIONS[field])
+    assert "rows of whole sessions" in await refusal(lens, f"{{ {asked} }}")
+
+
+async def test_an_executions_messages_are_charged_before_they_are_sized(worked, monkeypatch):
+    monkeypatch.setattr("turnlens.api.budget.MAX_REQUEST_SESSION_ROWS", 10)
+    forbid(monkeypatch, "api.loaders.records_in")
+    assert "whole sessions" in await refusal(
+        worked[0], "{ sessions { nodes { rootExecution { contextSeries { costs } } } } }"
+    )
+
+
+@on_both_databases
+async def test_the_charge_is_the_true_number_of_rows(worked):
+    async with worked[0].store.read() as db:
+        session = await lookups.session_named(db, worked[1])
+        graph = await load_graph(db, session)
+        assert await lookups.row_counts(db, [session.id]) == [
+            {name: len(getattr(graph, name)) for name in RECORDS.values()}
+        ]
+
+
+@on_both_databases
+async def test_atif_is_charged_for_its_text_each_time_and_loads_no_image(worked, monkeypatch):
+    lens, task_id = worked
+    monkeypatch.setattr("turnlens.api.budget.MAX_REQUEST_TEXT_BYTES", 1_000_000)
+    forbid(monkeypatch, "store.encode.session.base64")
+    await lens.session(task_id, "atif")
+    forbid(monkeypatch, "api.types.atif.stored_copy")
+    assert "of text" in await refusal(lens, f"{{ sessions {{ nodes {{ {aliased(20, 'atif')} }} }} }}")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"{{ sessions {{ nodes {{ {aliased(10, 'query')} }} }} }}",
+        f"{{ sessions {{ nodes {{ turns {{ nodes {{ {'x' * 2000}: turnIndex }} }} }} }} }}",
+        f'{{ trajectory(taskId: "ID") {{ series {{ {aliased(50, "ids")} }} }} }}',
+        f"{{ sessions {{ nodes {{ rootExecution {{ contextSeries {{ {aliased(50, 'costs')} }} }} }} }} }}",
+        "{ sessions { nodes { atif } } }",
+    ],
+    ids=["a column", "a long alias", "a series", "a list of numbers", "a document"],
+)
+async def test_whatever_is_shown_is_charged_by_its_size(worked, monkeypatch, query):
+    monkeypatch.setattr("turnlens.api.budget.MAX_ANSWER_BYTES", 25_000)
+    assert "in its answer" in await refusal(worked[0], query.replace("ID", worked[1]))
+
+
+async def test_mutations_share_a_budget_and_each_event_has_its_own(worked, monkeypatch):
+    lens, _ = worked
+    monkeypatch.setattr("turnlens.api.budget.MAX_ANSWER_BYTES", 1000)
+    name = "x" * 600
+    assert "in its answer" in await refusal(lens, f"mutation {{ a{name}: removeTraces b{name}: removeTraces }}")
+    context = RequestContext(lens.service, Author())
+    with closing(context):
+        query = f"subscription {{ storeEvents {{ {name}: kind }} }}"
+        async with aclosing(await schema.subscribe(query, context_value=context)) as events:
+            assert not (await anext(events)).errors
+            later = SessionLog("later")
+            later.prompt("Hello.")
+            await lens.add(later)
+            assert [(await anext(events)).errors for _ in range(2)] == [None, None]
 
 
 @pytest.mark.parametrize("declared", [True, False])

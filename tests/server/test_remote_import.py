@@ -16,11 +16,15 @@ from tests.builders import opencode
 from tests.builders.claude_code import SessionLog
 from tests.support.lens import EXAMPLES, open_lens
 from tests.support.processes import run, staged_files, started
+from tests.support.socks import socks_proxy
 from tests.support.team import SECRETS, TOKENS
+from tests.support.zips import zipped
+from turnlens import status_inbox
 from turnlens.server.app import create_app
 from turnlens.server.run import listen, url_of
 from turnlens.server.tokens import Tokens
 from turnlens.settings import Settings
+from turnlens.transcript import PlanReading
 
 
 class Wire:
@@ -107,7 +111,7 @@ async def test_only_what_the_server_lacks_is_sent(wire, lens):
     assert set(outcomes(await wire.run(lens.logs, "--json")).values()) == {"UNCHANGED"}
     assert b"The first." not in wire.received
     assert outcomes(await wire.run(lens.logs, "--session", first.id, "--json")) == {first.id: "IMPORTED"}
-    for flag in ("--force", "--metadata-only"):
+    for flag in ("--force", "--remove-text", "--add-text"):
         assert set(outcomes(await wire.run(lens.logs, flag, "--json")).values()) == {"UPDATED"}
     refused = await wire.run(lens.logs, "--force", "--json", token=SECRETS["desktop"])
     assert (refused.status, [error["code"] for error in refused.json["errors"]]) == (1, ["FORBIDDEN"] * 2)
@@ -135,6 +139,28 @@ async def test_credentials_and_other_sessions_never_leave_the_computer(wire, len
     assert b"The question of ses_chosen" in sent and b"ses_private" not in sent and b"hunter2" not in sent
 
 
+async def test_a_session_is_masked_or_emptied_before_it_leaves(wire, lens, tmp_path):
+    log = conversation(prompt="Deploy zanzibar with DB_PASSWORD=Summer2024!x")
+    file = log.write(lens.logs)
+    assert (await wire.run(file, "--metadata-only")).status == 0
+    assert b"zanzibar" not in wire.uploaded()
+    sizes = "totals { cost } costBreakdown { category cost }"
+    without_text = await lens.session(log, sizes)
+    assert (await wire.run(file, "--add-text")).status == 0
+    assert b"zanzibar" in wire.uploaded() and b"Summer2024" not in wire.uploaded()
+    assert await lens.session(log, sizes) == without_text
+
+
+@pytest.mark.parametrize("edit", [(b'"created_at":', b'"created_at":9999999999'), (b'"graph"', b'"other"')])
+async def test_a_sent_session_that_was_edited_is_refused(wire, lens, edit):
+    await wire.run(conversation().write(lens.logs))
+    edited = {"a.turnlens": wire.uploaded().replace(*edit)}
+    mutation = "mutation($files: [Upload!]!) { importFiles(files: $files, force: true) { errors { code } } }"
+    assert (await lens.upload(mutation, {"a.zip": zipped(edited)}))["data"]["importFiles"]["errors"] == [
+        {"code": "UNRECOGNISED"}
+    ]
+
+
 async def test_a_wrong_token_or_address_is_explained_before_any_log_is_sent(wire, lens):
     log = conversation().write(lens.logs)
 
@@ -155,6 +181,17 @@ async def test_a_wrong_token_or_address_is_explained_before_any_log_is_sent(wire
     assert "Give its new address" in await complaint()
 
 
+async def test_plain_http_leaves_the_computer_only_when_asked(wire, lens, monkeypatch):
+    log, elsewhere = conversation().write(lens.logs), wire.url.replace("127.0.0.1", "lens.invalid")
+    with socks_proxy(monkeypatch) as hosts:
+        refused = await wire.run(log, url=elsewhere)
+        assert refused.status == 1 and "--allow-http" in refused.err
+        assert (await wire.run(log)).status == 0 and wire.received
+        assert hosts == []  # The proxy could be anywhere, so loopback goes past it.
+        assert (await wire.run(log, "--force", "--allow-http", url=elsewhere)).status == 0 and wire.uploaded()
+        assert set(hosts) == {b"lens.invalid"}
+
+
 async def test_a_watch_uploads_a_log_as_it_grows(wire, lens):
     log = conversation()
     arguments = ("import", log.write(lens.logs), "--watch", "--json", "--server", wire.url)
@@ -167,3 +204,13 @@ async def test_a_watch_uploads_a_log_as_it_grows(wire, lens):
         assert await asyncio.to_thread(watch.wait) == 130
     assert json.loads(line[0])["importedCount"] == 1
     assert len(await lens.turns(log, "id")) == 3
+
+
+async def test_the_status_lines_readings_are_sent_and_belong_to_their_sender(wire, lens):
+    reading = PlanReading(1_790_000_000_000, 300, 1_790_003_600_000, 40)
+    status_inbox.keep(wire.own.data_dir, reading, "s1")
+    status_inbox.keep(lens.store.settings.data_dir, PlanReading(reading.at, 300, reading.resets_at, 90), "s2")
+    for _ in range(2):
+        assert (await wire.run(EXAMPLES / "codex")).status == 0
+    windows = (await lens.query("{ planWindows { user usedPercent } }"))["planWindows"]
+    assert {each["user"]: each["usedPercent"] for each in windows} == {"laptop": 40, None: 90}

@@ -8,7 +8,7 @@ import pytest
 from tests.builders.claude_code import SessionLog
 from tests.support.processes import staged_files
 from tests.support.zips import zipped
-from turnlens.ingest.archives import Allowance
+from turnlens.ingest.finding.archives import Allowance
 from turnlens.limits import MAX_UPLOAD_BYTES
 
 IMPORT = "mutation($files: [Upload!]!) { importFiles(files: $files) { importedCount errors { code message } } }"
@@ -170,12 +170,12 @@ async def test_a_bad_zip_is_refused_with_its_reason_and_stops_nothing_else(lens,
 @pytest.mark.parametrize("limit", ["MAX_ZIP_ENTRIES", "MAX_ZIP_INDEX_BYTES"])
 async def test_a_zips_index_is_bounded_before_it_is_parsed(lens, monkeypatch, limit):
     data = zipped({f"{n}/": b"" for n in range(200)})
-    monkeypatch.setattr(f"turnlens.ingest.archives.{limit}", 100)
+    monkeypatch.setattr(f"turnlens.ingest.finding.archives.{limit}", 100)
     [error] = await errors_beside_a_good_log(lens, {"logs.zip": data})
     assert error.startswith("LIMIT_EXCEEDED")
 
 
 async def test_the_zips_of_one_upload_share_their_limits(lens, monkeypatch):
-    monkeypatch.setattr("turnlens.ingest.uploads.Allowance", lambda: Allowance(byte_count=150))
+    monkeypatch.setattr("turnlens.ingest.finding.uploads.Allowance", lambda: Allowance(byte_count=150))
     [error] = await errors_beside_a_good_log(lens, dict.fromkeys(["a.zip", "b.zip"], zipped({"a": b"x" * 100})))
     assert "b.zip expands past" in error

@@ -7,7 +7,10 @@ from turnlens.transcript import PartKind, TurnKind
 def read_all(path):
     found = discover(path)
     assert not found.failed
-    return {session.task_id: adapter_for(session.source).read(session) for session in found.sessions}
+    best = {}  # Of several copies, an adapter lists the best first.
+    for session in found.sessions:
+        best.setdefault(session.task_id, session)
+    return {task_id: adapter_for(session.source).read(session) for task_id, session in best.items()}
 
 
 def read_one(path):

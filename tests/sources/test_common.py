@@ -2,9 +2,9 @@
 
 import pytest
 
-from turnlens.sources.common.children import link_child
 from turnlens.sources.common.context import RunningContext, stand_in
 from turnlens.sources.common.wire.messages import read_messages
+from turnlens.subagents import link_child
 from turnlens.transcript import (
     BridgeStatus,
     Category,
@@ -71,7 +71,9 @@ def test_changing_a_context_leaves_what_earlier_calls_were_sent():
 
 
 def test_each_dispatch_of_a_resumed_subagent_gets_its_own_turns():
-    child = Execution("child", turns=[Turn(str(at), TurnKind.PROMPT, said("go"), at) for at in (10, 20, 30)])
+    child = Execution(
+        "child", turns=[Turn(str(at), TurnKind.PROMPT, message=said("go"), created_at=at) for at in (10, 20, 30)]
+    )
     dispatches = [Dispatch(BridgeStatus.COMPLETED, dispatched_at=at) for at in (5, 25)]
     link_child(child, dispatches)
     assert [(each.first_turn.key, each.last_turn.key) for each in dispatches] == [("10", "20"), ("30", "30")]

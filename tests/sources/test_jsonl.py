@@ -1,6 +1,9 @@
+import msgspec
 import pytest
+from msgspec.json import Decoder
 
 from turnlens.sources.common import jsonl
+from turnlens.sources.common.fields import struct_of
 from turnlens.sources.common.jsonl import JsonLines, parse_json
 
 
@@ -33,6 +36,23 @@ def test_text_is_always_valid_unicode(tmp_path, written, text):
     assert read(tmp_path, data)[0] == [parse_json(data)] == [{"a": text}]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_document_reads_alike_as_windows_saves_it(encoding):
+    assert parse_json('{\r\n"a": "é"}\r\n'.encode(encoding)) == {"a": "é"}
+
+
+class Line(msgspec.Struct):
+    name: str | None = None
+    size: int = 0
+
+
+def test_a_line_that_does_not_fit_its_struct_loses_only_the_wrong_field(tmp_path):
+    (tmp_path / "log.jsonl").write_bytes(b'{"name":"a","bulk":"\\ud83d"}\n{"name":7,"size":2}\n')
+    lines = JsonLines(tmp_path / "log.jsonl")
+    read = [each if type(each) is Line else struct_of(Line, each) for each in lines.decoded(Decoder(Line).decode)]
+    assert (read, lines.skipped) == ([Line("a"), Line(size=2)], [])
+
+
 def test_a_number_that_json_cannot_hold_is_unknown_and_its_record_is_kept(tmp_path):
     assert read(tmp_path, b'{"a":NaN,"b":-Infinity,"c":1}\n')[0] == [{"a": None, "b": None, "c": 1}]
 
@@ -51,7 +71,7 @@ def test_a_last_line_still_being_written_is_not_damage(tmp_path):
 
 def test_a_line_past_a_limit_is_skipped_and_the_limit_named(tmp_path, monkeypatch):
     monkeypatch.setattr(jsonl, "MAX_LINE_BYTES", 2**20)
-    deep = b'{"a":' + b"[" * 5000 + b"]" * 5000 + b"}\n"
+    deep = b'{"a":' + b"[" * 400_000 + b"]" * 400_000 + b"}\n"
     records, lines = read(tmp_path, b'{"a":"%s"}\n' % (b"x" * 3 * 2**20) + deep + b'{"a":1}\n')
     assert (records, lines.skipped) == ([{"a": 1}], [1, 2])
     assert "1024 levels, or over the limit of 1 MiB" in lines.warnings()[0].message

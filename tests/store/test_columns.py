@@ -1,34 +1,17 @@
 import sqlite3
-from dataclasses import dataclass
 
 import pytest
 
-from turnlens.analysis.graph import Choice, Rates, Status
-from turnlens.store.db import ids
+from turnlens.store.db import ids, models
 from turnlens.store.db.database import open_store
-from turnlens.store.encode.codecs import codecs_of
+from turnlens.store.db.tortoise_internals import declared_fields
+from turnlens.store.encode.rows import COLUMNS
 
 
-def test_a_field_is_stored_by_its_type_however_that_is_spelled():
-    @dataclass
-    class Record:
-        counts: None | dict[str, int]  # noqa: RUF036
-        rates: Rates | None
-        status: Choice
-
-    counts, rates, status = codecs_of(Record)
-    assert list(counts.encode_column([{"a": 1}, None])) == ['{"a":1}', None]
-    assert rates.decode(*rates.encode_column([Rates(1, 2, 3, 4)])).output == 4
-    assert [type(value) for value in status.encode_column([Status.FAILED])] == [str]
-
-
-def test_a_field_that_cannot_be_stored_is_refused_by_name():
-    @dataclass
-    class Record:
-        names: set[str]
-
-    with pytest.raises(TypeError, match=r"Record\.names"):
-        codecs_of(Record)
+@pytest.mark.parametrize("table", COLUMNS)
+def test_a_table_has_the_columns_that_are_written_to_it(table):
+    [model] = [each for each in vars(models).values() if getattr(getattr(each, "Meta", None), "table", None) == table]
+    assert set(declared_fields(model)) == {"id", *COLUMNS[table]}
 
 
 async def test_python_and_sql_agree_on_ids(settings):

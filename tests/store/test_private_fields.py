@@ -1,22 +1,25 @@
 """No field leaks by default. The fields are discovered, so a new one is tested without being named here."""
 
 import re
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import fields
 from enum import Enum
 from typing import get_args, get_origin, get_type_hints
 
 import pytest
 import zstandard
+from msgspec import Struct, structs
 
 from tests.analysis.transcripts import Script
 from tests.builders.claude_code import SessionLog, agent, skill, tool
 from turnlens import transcript as transcript_module
 from turnlens.analysis import graph as graph_module
-from turnlens.analysis.privacy.masking import NEVER_MASKED, mask_secrets
-from turnlens.analysis.privacy.metadata_only import KEPT, KEPT_KEYS, WITHHELD_ERROR, drop_text
-from turnlens.ingest import job
+from turnlens.analysis.privacy.cleaning import NEVER_MASKED, clean
+from turnlens.analysis.privacy.fields import has_fields
+from turnlens.analysis.privacy.masking import Masker
+from turnlens.analysis.privacy.metadata_only import KEPT, WITHHELD_ERROR, drop_text
+from turnlens.ingest.workers import job
 from turnlens.sources.registry import adapter_for
-from turnlens.transcript import MessagePool, Part, PartKind, Problem, Source, Usage
+from turnlens.transcript import Attempt, AttemptStatus, CallFacts, MessagePool, Part, PartKind, Problem, Source, Usage
 from turnlens.wording import Note
 
 TAIL = "q7zk2lw9xc4vb8nm1as5df3"  # In lower case, as the search index would hold it.
@@ -36,8 +39,22 @@ def labels(declared):
     return {label(cls, name) for cls, names in declared.items() for name in names}
 
 
-def dataclasses_of(module):
-    return [each for each in vars(module).values() if is_dataclass(each) and each.__module__ == module.__name__]
+def classes_of(module):
+    classes = (each for each in vars(module).values() if isinstance(each, type) and has_fields(each))
+    return [each for each in classes if each.__module__ == module.__name__]
+
+
+def names_of(cls):
+    return cls.__struct_fields__ if issubclass(cls, Struct) else [each.name for each in fields(cls)]
+
+
+def assign(owner, name, value):
+    (structs.force_setattr if isinstance(owner, Struct) else object.__setattr__)(owner, name, value)
+
+
+def mask_secrets(transcript):
+    clean(transcript, masker := Masker())
+    return masker.count
 
 
 def marked_value(hint, text):
@@ -53,9 +70,8 @@ def marked_value(hint, text):
 
 def marked_fields(cls):
     hints = get_type_hints(cls)
-    values = {each.name: marked_value(hints[each.name], marker(cls, each.name)) for each in fields(cls)}
-    choices = {each.name for each in fields(cls) if "Choice" in each.type}
-    return {name: value for name, value in values.items() if value and name not in choices}
+    values = {name: marked_value(hints[name], marker(cls, name)) for name in names_of(cls)}
+    return {name: value for name, value in values.items() if value}
 
 
 def everything_in(root):
@@ -66,9 +82,9 @@ def everything_in(root):
             pending += value
         elif isinstance(value, MessagePool):
             pending += value.messages
-        elif is_dataclass(value) and id(value) not in found:
+        elif has_fields(type(value)) and id(value) not in found:
             found[id(value)] = value
-            pending += [getattr(value, each.name) for each in fields(value)]
+            pending += [getattr(value, name) for name in names_of(type(value))]
     return list(found.values())
 
 
@@ -77,8 +93,8 @@ def plant(root, spared):
     planted = set()
     for owner in everything_in(root):
         for name, value in marked_fields(type(owner)).items():
-            if name not in spared.get(type(owner), ()):
-                object.__setattr__(owner, name, value)
+            if not spared(type(owner), name):
+                assign(owner, name, value)
                 planted.add(label(type(owner), name))
     return planted
 
@@ -121,7 +137,7 @@ def marked_transcripts(monkeypatch):
     def read_and_plant(self, session):
         transcript = read(self, session)
         transcript.warnings.append(Problem("DAMAGED_FILE", ""))
-        planted.update(plant(transcript, spared=NEVER_MASKED))
+        planted.update(plant(transcript, spared=lambda _, name: name in NEVER_MASKED))
         return transcript
 
     monkeypatch.setattr(type(adapter), "read", read_and_plant)
@@ -139,9 +155,7 @@ async def test_a_credential_in_any_field_of_a_transcript_reaches_no_part_of_the_
 
 async def test_metadata_only_stores_no_field_of_a_record_that_is_not_declared(lens, monkeypatch):
     def plant_and_drop(graph):
-        plant(graph, spared=KEPT | {graph_module.TurnRecord: {"attempts", *KEPT[graph_module.TurnRecord]}})
-        for attempt in (attempt for turn in graph.turns for attempt in turn.attempts or ()):
-            attempt |= {"error": marker(dict, "error"), "new": [marker(dict, "new")]}
+        plant(graph, spared=lambda cls, name: name in KEPT.get(cls, ()) or cls in (Note, graph_module.ToolEntry))
         if dropping:
             drop_text(graph)
 
@@ -152,7 +166,7 @@ async def test_metadata_only_stores_no_field_of_a_record_that_is_not_declared(le
 
     dropping = False
     await lens.add(busy_log(), metadata_only=True, keep_secrets=True)
-    assert {"sessionrecord0title", "messagerecord0preview", "dict0new"} <= await stored_markers(lens)
+    assert {"sessionrecord0title", "messagerecord0preview", "attempt0error"} <= await stored_markers(lens)
 
 
 async def test_no_kept_field_is_worked_out_from_what_was_said(lens, marked_transcripts):
@@ -166,42 +180,38 @@ async def test_no_kept_field_is_worked_out_from_what_was_said(lens, marked_trans
 
 def all_marked(cls):
     """An instance with a marker in every text field, and None in the others."""
-    instance = object.__new__(cls)
-    for name, value in (dict.fromkeys(each.name for each in fields(cls)) | marked_fields(cls)).items():
-        object.__setattr__(instance, name, value)
-    return instance
+    return cls(**dict.fromkeys(names_of(cls)) | marked_fields(cls))
 
 
 def test_every_class_of_a_transcript_is_masked_except_for_its_ids():
     transcript = Script().transcript()
-    transcript.warnings += map(all_marked, [*dataclasses_of(transcript_module), Note])
+    transcript.warnings += map(all_marked, [*classes_of(transcript_module), Note])
     mask_secrets(transcript)
-    assert set(MARKER.findall(repr(transcript.warnings))) == labels(NEVER_MASKED)
-    assert {"transcript0taskid", "execution0key", "turn0key", "toolcall0callid"} <= labels(NEVER_MASKED)
+    ids = tuple(f"0{name}".replace("_", "") for name in [*NEVER_MASKED, "record_ids"])
+    left = set(MARKER.findall(repr(transcript.warnings)))
+    assert [each for each in left if not each.endswith(ids)] == []
+    assert {"transcript0taskid", "execution0key", "turn0key", "toolcall0callid"} <= left
 
 
 def test_every_class_of_a_graph_keeps_only_what_is_declared():
     graph = Script().graph()
-    graph.slices += [all_marked(cls) for cls in dataclasses_of(graph_module) if cls is not type(graph)]
-    for record in graph.slices:
-        for name in (name for cls, name in KEPT_KEYS if isinstance(record, cls)):
-            setattr(record, name, [{"new": marker(dict, "new")}])
+    records = [all_marked(cls) for cls in [*graph_module.RECORDS, graph_module.SessionRecord, CallFacts, Attempt]]
+    graph.bridges += records
     drop_text(graph)
-    assert set(MARKER.findall(repr(graph.slices))) <= labels(KEPT)
-    assert all(names <= {each.name for each in fields(cls)} for cls, names in KEPT.items())
+    assert set(MARKER.findall(repr(records))) <= labels(KEPT)
+    assert all(names <= set(names_of(cls)) for cls, names in KEPT.items())
 
 
 class Mood(Enum):
     CALM = "calm"
 
 
-@dataclass
-class Newcomer:
+class Newcomer(Struct):
     """A class that neither list has heard of."""
 
     note: "str"
     extra: "dict[str, list[tuple[str, int]]] | None"
-    tags: "list[str]" = field(default_factory=list)
+    tags: "list[str]" = []
     mood: "Mood" = Mood.CALM
     count: "int" = 3
 
@@ -214,9 +224,9 @@ def test_a_new_class_is_private_without_being_declared():
     assert transcript.warnings == [Newcomer("[masked]", {"[masked]": [("[masked]", 1)]}, ["[masked]"])]
     assert mask_secrets(transcript) == 0
 
-    graph.slices.append(Newcomer(secret, {secret: []}, [secret]))
+    graph.bridges.append(Newcomer(secret, {secret: []}, [secret]))
     drop_text(graph)
-    assert graph.slices[-1] == Newcomer("", None, [])
+    assert graph.bridges[-1] == Newcomer("", None, [])
 
 
 def test_an_image_is_not_corrupted_by_masking():
@@ -230,7 +240,10 @@ def test_an_attempt_keeps_its_figures_and_that_it_had_an_error():
     script = Script()
     script.call("Done", Usage())
     graph = script.graph()
-    attempt = {"status": "failed", "reason": "initial", "http_status": 529, "ended_at": None}
-    graph.turns[0].attempts, graph.turns[0].error = [attempt | {"error": "Overloaded"}], "Overloaded"
+    call = graph.turns[0].call
+    call.attempts, call.error = [Attempt(AttemptStatus.FAILED, "initial", 529, "Overloaded")], "Overloaded"
     drop_text(graph)
-    assert (graph.turns[0].attempts, graph.turns[0].error) == ([attempt | {"error": WITHHELD_ERROR}], WITHHELD_ERROR)
+    assert (call.attempts, call.error) == (
+        [Attempt(AttemptStatus.FAILED, "initial", 529, WITHHELD_ERROR)],
+        WITHHELD_ERROR,
+    )

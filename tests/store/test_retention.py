@@ -67,7 +67,7 @@ async def test_a_credential_is_stored_nowhere_unless_that_is_asked_for(lens):
 
     await lens.add(log, keep_secrets=True)
     assert await lens.session(log, "query maskedSecretCount") == {"query": KEY, "maskedSecretCount": None}
-    assert {"packs", "blobs", "turns"} <= await traces(lens, KEY)
+    assert {"packs", "blobs", "records"} <= await traces(lens, KEY)
     await lens.add(log)
     assert await traces(lens, KEY[-20:]) | await traces(lens, KEY[-20:].lower()) == set()
 
@@ -78,7 +78,7 @@ async def test_metadata_only_keeps_every_figure_and_no_text(lens):
       turns { nodes { id latencyMs contextBreakdown { tokens } toolCalls { toolName durationMs resultTokens } } }"""
     await lens.add(log)
     with_text = await lens.session(log, figures)
-    assert [warning.code for warning in (await lens.add(log, metadata_only=True)).warnings] == ["TEXT_REMOVED"]
+    assert [warning.code for warning in (await lens.add(log, remove_text=True)).warnings] == ["TEXT_REMOVED"]
     assert await lens.session(log, figures) == with_text
     assert await traces(lens, "zanzibar") == set()
     assert await states(lens, log) == {"NOT_CAPTURED"}

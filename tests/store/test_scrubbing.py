@@ -1,5 +1,6 @@
 """Removing text on a tight disk or a busy database, and saying truly what is left."""
 
+import asyncio
 import random
 import sqlite3
 from contextlib import asynccontextmanager, closing
@@ -11,7 +12,7 @@ import pytest
 from tests.builders.claude_code import SessionLog
 from tests.store.test_retention import DELETE, saying, states, traces
 from tests.support.lens import open_lens
-from tests.support.processes import run
+from tests.support.processes import PATIENCE_S, run, started
 from turnlens.settings import Budgets, Settings
 from turnlens.store.upkeep import deleting, postgres_scrub, space
 from turnlens.store.upkeep import scrub as scrubbing
@@ -172,6 +173,75 @@ async def test_an_open_transaction_puts_the_scrub_off_and_the_next_import_finish
         assert "sessions" in await in_postgres_files(lens, "kilimanjaro")
 
 
+async def leave_a_scrub(lens):
+    log = saying("zanzibar")
+    await lens.add(log)
+    await deleting.delete(lens.store, log.id, Author())
+    assert await traces_remain(lens)
+
+
+async def scrubbed(lens):
+    async with asyncio.timeout(PATIENCE_S):
+        while await traces_remain(lens):
+            await asyncio.sleep(0.1)
+    assert await traces(lens, "zanzibar") == set()
+    if lens.store.location.postgres_url:
+        assert await in_postgres_files(lens, "zanzibar") == set()
+
+
+@pytest.mark.parametrize("command", ["serve", "import"])
+async def test_a_server_or_watcher_finishes_a_scrub_that_another_process_left(lens, tmp_path, command):
+    watched = saying("kilimanjaro", "watched").write(tmp_path / "watched")
+    options = ("--port", "0") if command == "serve" else (watched, "--watch")
+    with started(lens.store.settings, command, *options) as running:
+        running.wait_for("is at|Watching")
+        await leave_a_scrub(lens)
+        await scrubbed(lens)
+
+
+async def test_a_scrub_is_tried_until_its_obstacle_is_gone(lens, monkeypatch):
+    monkeypatch.setattr(scrubbing, "_FIRST_RETRY_S", 0.01)
+    real, obstacles = scrubbing._scrub, [OSError(28, "No space left on device")] * 2
+
+    async def obstructed(*arguments):
+        if obstacles:
+            raise obstacles.pop()
+        return await real(*arguments)
+
+    monkeypatch.setattr(scrubbing, "_scrub", obstructed)
+    await leave_a_scrub(lens)
+    async with scrubbing.finishing_upkeep(lens.store):
+        await scrubbed(lens)
+
+
+@pytest.mark.parametrize("command", ["sessions", "status"])
+async def test_any_command_finishes_the_scrub_of_a_small_store(lens, command):
+    await leave_a_scrub(lens)
+    assert (await asyncio.to_thread(run, lens.store.settings, command)).status == 0
+    assert not await traces_remain(lens)
+
+
+async def test_a_command_does_not_wait_for_the_scrub_of_a_busy_or_large_store(lens, monkeypatch):
+    attempts = []
+    async with open_transaction(lens):
+        await leave_a_scrub(lens)
+        monkeypatch.setattr(scrubbing, "_attempt", lambda *_, **__: attempts.append(1))
+        await scrubbing.scrub_if_quick(lens.store)
+    monkeypatch.setattr(scrubbing, "_QUICK_STORE_BYTES", 0)
+    await scrubbing.scrub_if_quick(lens.store)
+    assert attempts == []
+
+
+async def test_only_one_process_rewrites_at_a_time_and_a_delete_waits_its_turn(lens):
+    await leave_a_scrub(lens)
+    async with scrubbing._sole_scrubber(lens.store.location):
+        assert "Another program is rewriting" in await scrubbing.scrub(lens.store)
+        waiting = asyncio.create_task(scrubbing.scrub(lens.store, at_once=True))
+        await asyncio.sleep(0.1)
+        assert not waiting.done()
+    assert await waiting is None
+
+
 async def test_postgres_statistics_forget_the_last_session(postgres, tmp_path):
     url, log = await postgres.new_database(), saying("zanzibar")
     sampled = "SELECT COUNT(*) FROM pg_stats WHERE schemaname = 'public' AND pg_stats::text LIKE '%zanzibar%'"
@@ -190,7 +260,7 @@ async def test_a_backup_holds_no_removed_text_while_a_scrub_is_pending(sqlite_le
     await lens.add(doomed, saying("kilimanjaro", "kept"))
     await deleting.delete(lens.store, doomed.id, Author())
     assert "search_index_data" in await traces(lens, "zanzibar")
-    await back_up(lens.store, target)
+    await back_up(lens.store.settings, target)
     assert b"zanzibar" not in target.read_bytes()
     with closing(sqlite3.connect(target)) as copy:
         assert copy.execute("SELECT rowid FROM search_index WHERE search_index MATCH 'kilimanjaro'").fetchall()
@@ -200,7 +270,7 @@ async def test_pruning_leaves_no_more_than_previews(lens):
     log = saying(f"{'.' * 250} zanzibar")
     await lens.add(log)
     whole = await lens.everything()
-    assert {"sessions", "turns", "skill_events", "bridges"} <= await traces(lens, "zanzibar")
+    assert {"sessions", "records"} <= await traces(lens, "zanzibar")
     await prune(lens.store, Budgets(max_total=0), exact=True)
     assert await traces(lens, "zanzibar") == set()
     assert await lens.session(log, "query") == {"query": "." * 200}
@@ -230,7 +300,7 @@ async def test_a_growing_log_at_its_budget_rewrites_the_store_once(new_settings,
 async def test_text_edited_out_of_a_log_is_in_no_new_backup(sqlite_lens, tmp_path):
     await sqlite_lens.add(saying("zanzibar"))
     await sqlite_lens.add(saying("kilimanjaro"))
-    await back_up(sqlite_lens.store, tmp_path / "copy.db")
+    await back_up(sqlite_lens.store.settings, tmp_path / "copy.db")
     copy = (tmp_path / "copy.db").read_bytes()
     assert (b"zanzibar" in copy, b"kilimanjaro" in copy) == (False, True)
 
@@ -247,6 +317,6 @@ def test_the_commands_report_a_removal_that_left_traces_as_done(tmp_path):
     assert "Traces of the removed text may remain" in deleted.err
     pruned = run(settings, "prune", "--max-total", "0", "--json", prepare=no_room_to_rewrite)
     assert pruned.status == 0 and "MiB free" in pruned.json["tracesRemain"]
-    assert run(settings, "status", "--json").json["tracesRemain"] is True
+    assert run(settings, "status", "--json", prepare=no_room_to_rewrite).json["tracesRemain"] is True
     assert "tracesRemain" not in run(settings, "prune", "--max-total", "0", "--json").json
     assert run(settings, "status", "--json").json["tracesRemain"] is False

@@ -8,12 +8,10 @@ import pytest
 
 from tests.builders.claude_code import START, SessionLog, tool
 from tests.support.lens import rounded
-from turnlens.analysis.account import account
-from turnlens.ingest.reanalysis import reanalyse
-from turnlens.store.db.models import SessionRow
+from turnlens.store.encode.rows import LEDGER_COLUMNS
 from turnlens.store.read.calendar import Interval, first_day_sql, first_days
-from turnlens.store.tables.rows import load_graph, replace_graph
-from turnlens.store.upkeep import summing
+from turnlens.store.tables.ledger import ROLL_UPS
+from turnlens.store.upkeep import weeks
 
 SUBJECTS = """subjects(first: 100) { nodes { id kind name cost tokens addedTokens useCount readCount rereadCount
   editCount sessionCount inferredCost unusedCost unusedTokens unusedSessionCount } } startupCost
@@ -44,7 +42,7 @@ def working_log(name, days=0.0, **options):
 @pytest.fixture
 async def logs(lens, monkeypatch):
     """Two sessions in each of two weeks. The second is a fork of the first."""
-    monkeypatch.setattr(summing, "_FEWEST_SESSIONS", 1)
+    monkeypatch.setattr(weeks, "_FEWEST_SESSIONS", 1)
     first = working_log("first")
     fork = first.fork("fork")
     fork.prompt("Go on")
@@ -75,15 +73,11 @@ async def delete_the_owner(lens, logs):
 
 
 async def change_a_price(lens, logs):
-    async def change(db):
-        session = await db.select(SessionRow).get(task_id=logs[2].id)
-        graph = await load_graph(db, session)
+    def unprice(graph):
         for turn in graph.turns:
             turn.cost, turn.rates = None, None
-        account(graph)
-        await replace_graph(db, session, graph)
 
-    await lens.store.write(change)
+    await lens.change(logs[2], unprice)
 
 
 async def follow_a_log(lens, logs):
@@ -93,22 +87,52 @@ async def follow_a_log(lens, logs):
 
 
 async def drop_text(lens, logs):
-    await lens.add(logs[2], metadata_only=True, force=True, following=True)
+    await lens.add(logs[2], remove_text=True, force=True, following=True)
 
 
 @pytest.mark.parametrize("change", [delete_the_owner, change_a_price, follow_a_log, drop_text])
 async def test_sums_are_right_straight_after_a_change(lens, logs, change):
     before = await profiles(lens)
     await change(lens, logs)
-    at_once, tools = await profiles(lens), await tool_figures(lens)
+    at_once = await profiles(lens)
     assert at_once != before
 
-    await summing.sum_weeks(lens.store)
+    await weeks.roll_up_weeks(lens.store)
     assert await profiles(lens) == at_once
-    await run_sql(lens, "DELETE FROM weeks", "DELETE FROM weekly_subjects")
+    await run_sql(lens, "DELETE FROM week_subjects")
     assert await profiles(lens) == at_once
-    await run_sql(lens, "DELETE FROM tool_sums", "UPDATE sessions SET analysis_version = 0")
-    assert await tool_figures(lens) == tools
+
+
+TOTALS = "cost usage { total reasoning } modelCallCount toolFailureCount certainty { cost }"
+WHOLE_STORE = f"""query($period: Period) {{
+  stats(period: $period) {{ {TOTALS} }}
+  models: breakdown(by: MODEL, period: $period) {{ key sessionCount totals {{ {TOTALS} }} }}
+  projects: breakdown(by: PROJECT, period: $period) {{ key sessionCount totals {{ {TOTALS} }} }}
+  toolStats(period: $period) {{ {TOOL} runTimes {{ count total }} failures {{ nodes {{ message count }} }} }}
+  mcpServerStats(period: $period) {{ {TOOL} }}
+}}"""
+
+
+@pytest.mark.parametrize("change", [delete_the_owner, change_a_price, follow_a_log, drop_text])
+async def test_each_sessions_sums_equal_those_of_a_period_that_holds_everything(lens, logs, change):
+    await change(lens, logs)
+    rolled_up = rounded(await lens.query(WHOLE_STORE))
+    assert rolled_up["toolStats"] and rolled_up["stats"]["cost"]
+
+    await run_sql(lens, "DELETE FROM session_totals", "DELETE FROM session_tools")
+    assert rounded(await lens.query(WHOLE_STORE, period={"since": "2001-01-01T00:00:00Z"})) == rolled_up
+
+
+async def test_a_week_forgets_a_session_whose_times_move_and_whose_costs_do_not(lens, logs):
+    def postpone(graph):
+        for turn in graph.turns:
+            turn.created_at, turn.completed_at = (
+                at and at + 14 * 86_400_000 for at in (turn.created_at, turn.completed_at)
+            )
+
+    before = (await profiles(lens))[0]["profile"]["subjects"]
+    await lens.change(logs[2], postpone)
+    assert (await profiles(lens))[0]["profile"]["subjects"] == before
 
 
 async def test_a_whole_profile_and_tool_figures_are_read_from_the_sums(lens, logs):
@@ -118,7 +142,7 @@ async def test_a_whole_profile_and_tool_figures_are_read_from_the_sums(lens, log
         "Bash": 6,
         "mcp__docs__find": 3,
     }
-    await run_sql(lens, "DELETE FROM subject_costs", "DELETE FROM tool_calls")
+    await run_sql(lens, "DELETE FROM subject_entries", "DELETE FROM session_subjects", "DELETE FROM tool_calls")
     assert (await profiles(lens))[0] == whole
     assert await tool_figures(lens) == tools
 
@@ -136,22 +160,10 @@ async def test_the_top_of_the_tree_agrees_with_the_totals_and_the_kinds(lens, lo
     assert profile["tree"][0]["share"] == 1
 
 
-async def test_a_session_without_sums_is_counted_once_before_and_after_it_is_analysed_again(lens, logs):
-    tools = await tool_figures(lens)
-    await run_sql(
-        lens,
-        "DELETE FROM tool_sums WHERE id / 16777216 % 2 = 0",
-        "UPDATE sessions SET analysis_version = 0 WHERE id % 2 = 0",
-    )
-    assert await tool_figures(lens) == tools
-    assert len((await reanalyse(lens.store)).reanalysed) == 2
-    assert await tool_figures(lens) == tools
-
-
 async def test_deleting_every_session_leaves_no_sums(lens, logs):
     for log in logs:
         await lens.query("mutation($id: String!) { deleteSession(taskId: $id) }", id=log.id)
-    tables = ("weeks", "weekly_subjects", "tool_sums")
+    tables = ("week_subjects", *ROLL_UPS, *LEDGER_COLUMNS)
     assert not any(await run_sql(lens, *(f"SELECT id FROM {table}" for table in tables)))
 
 
@@ -159,8 +171,8 @@ def test_sql_finds_the_same_day_as_python_over_many_years_of_clock_changes():
     first_day = first_days(Interval.DAY, ZoneInfo("America/Santiago"))
     quarters = range(1_500_000, 2_000_000, 37)
     database = sqlite3.connect(":memory:")
-    database.execute("CREATE TABLE slices (quarter)")
-    database.executemany("INSERT INTO slices VALUES (?)", [(each,) for each in (*quarters, None)])
-    found = database.execute(f"SELECT {first_day_sql('quarter', quarters, first_day)} FROM slices").fetchall()
+    database.execute("CREATE TABLE cells (quarter)")
+    database.executemany("INSERT INTO cells VALUES (?)", [(each,) for each in (*quarters, None)])
+    found = database.execute(f"SELECT {first_day_sql('quarter', quarters, first_day)} FROM cells").fetchall()
     database.close()
     assert [day for (day,) in found] == [*(first_day(each).toordinal() for each in quarters), None]

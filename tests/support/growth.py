@@ -1,12 +1,12 @@
 """Claude Code sessions that are written a line at a time, and a follower to hold against whole readings."""
 
 from tests.builders.claude_code import SessionLog, agent, image, lines, skill, tool
-from turnlens.ingest.follow_job import FollowJob
-from turnlens.ingest.job import Job, run_job
-from turnlens.ingest.prices import PriceInputs
-from turnlens.ingest.retention import Retention
+from turnlens.ingest.pricing.prices import PriceInputs
+from turnlens.ingest.workers.follow_job import FollowJob
+from turnlens.ingest.workers.job import Job
+from turnlens.ingest.workers.retention import Retention
 from turnlens.sources import registry
-from turnlens.store.encode.changes import Changes
+from turnlens.store.encode.session import Growth
 from turnlens.transcript import Problem, Source
 
 WORDS = ["apple", "pear", "plum", "quince", "medlar"]
@@ -41,8 +41,18 @@ def eventful(chance, *, capture=False, opening_calls=3):
         log.rewind(undone)
         log.prompt("Go on.")
 
+    def type_meanwhile():
+        log.queue("enqueue", words := chance.choice(WORDS))
+        work(log, chance, 1)
+        log.queue("remove")
+        work(log, chance, chance.randrange(4))
+        if chance.random() < 0.5:
+            log.queued_prompt(words)
+
+    log.relays_subagents = chance.random() < 0.5
     events = [
         in_background,
+        type_meanwhile,
         rewind,
         lambda: log.call("Delegating.", agent(f"Look for a {chance.choice(WORDS)}.", helper)),
         lambda: (log.call("So far."), log.compact("A summary of plum.", keep_last_answer=True), log.prompt("Go on.")),
@@ -98,12 +108,12 @@ class Follower:
             return False
         job = Job(sessions[0], Retention(), PriceInputs(), is_followed=True)
         result = FollowJob(job, frozenset(), self.prepared and self.prepared.columns["digest"]).run()
-        if not isinstance(result, Changes):
-            assert not isinstance(result, Problem) or result == run_job(job)
+        if not isinstance(result, Growth):
+            assert not isinstance(result, Problem) or result == job.run()
             self.prepared = None if isinstance(result, Problem) else result
             return False
-        self.prepared, whole = result.applied_to(self.prepared), run_job(job)
+        self.prepared, whole = result.applied_to(self.prepared), job.run().session
         assert self.prepared.rows == whole.rows
-        assert self.prepared.columns | {"fingerprint": ""} == whole.columns | {"fingerprint": ""}
-        assert (self.prepared.packed, self.prepared.log_contents) == (whole.packed, whole.log_contents)
+        assert self.prepared.columns == whole.columns
+        assert self.prepared.blobs == whole.blobs
         return True

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import httpx
 
+from turnlens.analysis.account import account
 from turnlens.api.client import execute, open_service
-from turnlens.ingest.importer import ImportOptions
-from turnlens.ingest.retention import Retention
-from turnlens.ingest.survey import survey_paths
+from turnlens.ingest.finding.survey import survey_paths
+from turnlens.ingest.importing.options import ImportOptions
+from turnlens.ingest.workers.retention import Retention
 from turnlens.server.app import create_app
+from turnlens.store.db.models import SessionRow
+from turnlens.store.tables.rows import load_graph, replace_graph
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 _TOTALS = """usage { input output reasoning cacheRead cacheWrite } cost llmCallCount turnCount toolCallCount
@@ -35,9 +38,12 @@ class Lens:
     async def import_paths(
         self, *paths, metadata_only=False, keep_secrets=False, following=False, on_progress=lambda _: None, **options
     ):
+        retention = Retention(
+            keep_secrets, metadata_only, options.pop("remove_text", False), options.pop("add_text", False)
+        )
         with survey_paths(self.store.settings, paths, None) as survey:
             followed = frozenset(session.task_id for session in survey.sessions if following)
-            options = ImportOptions(Retention(keep_secrets, metadata_only), following=followed, **options)
+            options = ImportOptions(retention, following=followed, **options)
             return await self.service.importer.run(survey, survey.sessions, options, on_progress)
 
     async def add(self, *logs, **options):
@@ -45,6 +51,18 @@ class Lens:
         receipt = await self.import_paths(*(log.write(self.logs) for log in logs), **options)
         assert receipt.errors == []
         return receipt
+
+    async def change(self, log, change):
+        """Apply a function to the records of a stored session."""
+
+        async def write(db):
+            session = await db.select(SessionRow).get(task_id=getattr(log, "id", log))
+            graph = await load_graph(db, session)
+            change(graph)
+            account(graph)
+            await replace_graph(db, session, graph)
+
+        await self.store.write(write)
 
     async def ask(self, query, **variables):
         """The whole response."""

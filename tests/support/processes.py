@@ -146,5 +146,14 @@ def workers_of(pid):
     found = []
     for child in psutil.Process(pid).children():
         with suppress(psutil.Error):
-            found += [child] if "turnlens.ingest.worker" in child.cmdline() else []
+            found += [child] if "turnlens.ingest.workers.worker" in child.cmdline() else []
     return found
+
+
+def type_at_terminal(keys):
+    """For `run`'s `prepare`: make standard input a terminal, at which these keys were typed."""
+    import pty
+
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, keys.encode())
+    sys.stdin = os.fdopen(terminal)

@@ -9,7 +9,7 @@ from tests.support.lens import EXAMPLES
 from tests.support.processes import run
 from turnlens.cli.main import main
 from turnlens.settings import Settings
-from turnlens.wording import WARNINGS
+from turnlens.wording import ERRORS, REASONS, WARNINGS
 
 SEARCHES = ("rounding", "webhook", "rates.py")
 
@@ -30,7 +30,7 @@ _REPORTS = (
 
 def codes():
     written = re.findall(r'(?:Problem|Error|Refused|refusal|__init__)\(\s*(?:\d+, )?"([A-Z_]+)"', _SOURCE)
-    return {*written, *(template.partition(".")[0] for template in WARNINGS)}
+    return {*written, *(template.partition(".")[0] for template in WARNINGS | ERRORS | REASONS)}
 
 
 def names(folder):

@@ -5,6 +5,7 @@ import { basename, dirname, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { createCompiledCatalog, getCatalogs } from "@lingui/cli/api";
 import { getConfig } from "@lingui/conf";
+import { codesWithoutMeaning } from "./wording.js";
 
 const { values: options, positionals: only } = parseArgs({
   options: { update: { type: "boolean" } },
@@ -13,7 +14,7 @@ const { values: options, positionals: only } = parseArgs({
 
 const english = {};
 const chinese = {};
-const faults = [];
+const faults = codesWithoutMeaning().map((code) => `src/wording/codes.ts: no meaning: ${code}`);
 
 /** The placeholders and tags of a message. A word in a plural's branch, such as "one {call}", is none. */
 function slots(message) {

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 
 from turnlens.analysis.account import Accounts, account
 from turnlens.analysis.build import Built, build
-from turnlens.analysis.graph import PriceSource, SessionGraph, TurnRecord
+from turnlens.analysis.certainty import PriceSource
+from turnlens.analysis.graph import SessionGraph, TurnRecord
 from turnlens.analysis.messages import KeptFields
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.pricing.windows import assign_windows
-from turnlens.analysis.profile.pieces import Cutter
+from turnlens.analysis.profile.pieces import SubjectSplitter
 from turnlens.analysis.profile.results import note_sizes
 from turnlens.analysis.profile.sizes import Sizes
 from turnlens.analysis.profile.startup import mark_startup
+from turnlens.analysis.seen_remotes import seen_remote
 from turnlens.analysis.skills import follow_skills
 from turnlens.analysis.version import ANALYSIS_VERSION
 from turnlens.subjects import Vocabulary
@@ -41,9 +43,12 @@ class Analysis:
         self._built = build(transcript, kept, self._built)
         graph, messages = self._built.graph, self._built.messages.numbered
         graph.session.analysis_version = ANALYSIS_VERSION
+        graph.session.seen_remote = seen_remote(graph, self._built.tool_calls) or transcript.seen_remote
         mark_startup(graph)
         self._sizes = self._sizes or Sizes(graph.session)
-        unchanged_count = self._sizes.measure(Cutter(graph, messages, self._built.tool_calls, self._vocabulary))
+        unchanged_count = self._sizes.measure(
+            SubjectSplitter(graph, messages, self._built.tool_calls, self._vocabulary)
+        )
         note_sizes(graph)
         follow_skills(graph)
         price_calls(graph, self._book, only=_needing_prices(self._built, self._book))
@@ -69,5 +74,5 @@ def _needing_prices(built: Built, book: PriceBook) -> Iterator[TurnRecord]:
             yield record
         elif record.price_source == estimate:
             is_exported = turn.call is not None and turn.call.price is not None
-            if not is_exported or book.look_up(record.model, record.provider).source:
+            if not is_exported or book.look_up(record.call.model, record.call.provider).source:
                 yield record

@@ -20,21 +20,24 @@ from turnlens.analysis.graph import (
 from turnlens.analysis.identity import derive_id
 from turnlens.analysis.messages import KeptFields, MessageTable, room_for, set_fields
 from turnlens.analysis.records import TurnPlace, elapsed, session_record, tool_call_records, turn_record
-from turnlens.analysis.text import NOTE_LENGTH, storable
 from turnlens.marked_keys import without_mark
 from turnlens.transcript import (
     CallPurpose,
     Category,
     Dispatch,
+    DispatchFacts,
     Execution,
+    ExecutionFacts,
     MessageRole,
     Request,
+    SkillEventFacts,
     SkillEventType,
     SkillTrigger,
     ToolCall,
     Transcript,
     Turn,
     TurnKind,
+    facts_of,
 )
 
 
@@ -91,13 +94,10 @@ class _Builder:
         execution_no, before = self.execution_nos[execution], self.graph.executions
         self._leave_room(execution, "first_message_no", before[-1].first_message_no if before else 0)
         record = ExecutionRecord(
+            *facts_of(execution, ExecutionFacts),
             public_id=derive_id(self.graph.session.public_id, execution.key),
-            key=storable(execution.key),
             parent_no=parent_no,
             depth=0 if parent_no is None else before[parent_no].depth + 1,
-            agent_id=storable(execution.agent_id),
-            name=storable(execution.name),
-            subagent_type=storable(execution.subagent_type),
             first_message_no=len(self.graph.messages),
         )
         self.graph.executions.append(record)
@@ -172,6 +172,7 @@ class _Builder:
                     record.arguments_no = self.messages.add_text(
                         each.arguments, MessageRole.ASSISTANT, Category.ASSISTANT
                     )
+                record.patch_no = self.messages.add_text(each.patch, MessageRole.ASSISTANT, Category.ASSISTANT)
                 if self.kept:
                     set_fields(record, self.kept.get(each))
 
@@ -182,7 +183,8 @@ class _Builder:
                 turn_no = self.turn_nos[turn]
                 tool_call_no = self.tool_call_nos.get(event.tool_call) if event.tool_call else None
                 is_use = event.type is SkillEventType.INVOKE
-                if is_use and event.success is not False:
+                is_refused = tool_call_no in self.tool_calls and self.tool_calls[tool_call_no].is_refused
+                if is_use and event.success is not False and not is_refused:
                     asked_for.add(event.name)
                 elif event.type is SkillEventType.LOAD and event.trigger is not SkillTrigger.COMPACTION:
                     is_use = event.name not in asked_for
@@ -190,24 +192,17 @@ class _Builder:
                 if is_use and not event.body and not event.tool_call:
                     self.messages.add_skill_name(event.name, turn, turn_no)
                 self.turns[turn_no].skill_use_count += is_use
-                self.graph.skill_events.append(
-                    SkillEventRecord(
-                        turn_no=turn_no,
-                        execution_no=self.execution_nos[execution],
-                        skill_name=storable(event.name),
-                        event_type=event.type,
-                        is_use=is_use,
-                        trigger=event.trigger,
-                        success=event.success,
-                        arguments=storable(event.arguments, NOTE_LENGTH),
-                        version=storable(event.version),
-                        occurred_at=event.at or turn.created_at,
-                        duration_ms=event.duration_ms,
-                        tool_call_no=tool_call_no,
-                        body_no=self.messages.add(event.body, turn_no, tool_call_no) if event.body else None,
-                        body_share=event.body_share,
-                    )
+                record = SkillEventRecord(
+                    *facts_of(event, SkillEventFacts),
+                    turn_no=turn_no,
+                    execution_no=self.execution_nos[execution],
+                    is_use=is_use,
+                    tool_call_no=tool_call_no,
+                    body_no=self.messages.add(event.body, turn_no, tool_call_no) if event.body else None,
                 )
+                record.at = event.at or turn.created_at
+                record.success = None if is_refused else event.success
+                self.graph.skill_events.append(record)
 
     def _add_bridge(self, dispatch: Dispatch, public_id: int, execution_no: int) -> None:
         child_turns = dispatch.child.turns if dispatch.child else []
@@ -222,23 +217,18 @@ class _Builder:
         response_no = self.messages.add_text(dispatch.response, MessageRole.ASSISTANT, Category.ASSISTANT)
         self.graph.bridges.append(
             BridgeRecord(
+                *facts_of(dispatch, DispatchFacts),
                 public_id=public_id,
-                status=dispatch.status,
-                subagent_type=storable(dispatch.subagent_type),
-                description=storable(dispatch.description),
-                background=dispatch.background,
                 dispatch_execution_no=execution_no,
                 dispatch_turn_no=self.turn_nos.get(dispatch.turn) if dispatch.turn else None,
                 tool_call_no=tool_call_no,
                 dispatch_no=dispatch_no,
                 dispatch_preview=self._preview(dispatch_no),
-                dispatched_at=dispatch.dispatched_at,
                 response_execution_no=self.execution_nos.get(dispatch.child) if dispatch.child else None,
                 first_turn_no=self.turn_nos.get(dispatch.first_turn or child_turns[0]) if child_turns else None,
                 last_turn_no=self.turn_nos.get(dispatch.last_turn or child_turns[-1]) if child_turns else None,
                 response_no=response_no,
                 response_preview=self._preview(response_no),
-                responded_at=dispatch.responded_at,
                 latency_ms=elapsed(dispatch.dispatched_at, dispatch.responded_at),
                 answer_no=self.messages.add(answer) if answer else None,
             )

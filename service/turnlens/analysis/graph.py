@@ -1,21 +1,51 @@
-"""A session as flat records, which are also the store's rows.
+"""A session as flat records, which is how it is stored: what the log said, and what the analysis worked out.
 
 Records refer to each other by number: a field that ends in `_no` is a position in one of the graph's lists.
+They are stored by the names of their fields, so a new field needs only a default.
 """
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Annotated, Any, NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
-from turnlens.transcript import CallPurpose, Runs
+import msgspec
+
+from turnlens.analysis.certainty import PriceSource, lacks_trace
+from turnlens.analysis.measures import SubjectFigures, TimeSpent, Totals
+from turnlens.limits import MAX_SESSION_ROWS
+from turnlens.subjects import Access, SubjectKind
+from turnlens.transcript import (
+    CallFacts,
+    CallPurpose,
+    Category,
+    ContentState,
+    DispatchFacts,
+    Entity,
+    ExecutionFacts,
+    MessageRole,
+    Provenance,
+    PullRequest,
+    SkillEventFacts,
+    Source,
+    ToolCallFacts,
+    TurnFacts,
+    Usage,
+    Value,
+)
+from turnlens.wording import Note
 
 MILLION = 1_000_000  # Rates are for this many tokens.
+QUARTER_MS = 15 * 60_000
+PROMPT_BANDS = {"0-50k": 50_000, "50k-100k": 100_000, "100k-200k": 200_000, "200k-500k": 500_000, "500k+": math.inf}
+"""The name of each band of prompt sizes, with the largest size in it."""
+_NO_USAGE = Usage()
 
 Json = dict[str, Any]
-# A member of an enum, which comes back from the store as its value: compare it with `==`.
-Choice = Annotated[str, "enum"]
 
 
 class Status(StrEnum):
@@ -26,15 +56,23 @@ class Status(StrEnum):
     UNFINISHED = auto()
 
 
-class PriceSource(StrEnum):
-    PRICE_FILE = auto()
-    LOG = auto()
-    LIST = auto()
-    ESTIMATE = auto()  # No list has the model, so its rates were worked out from the agent's own total.
+class ToolOutcome(StrEnum):
+    SUCCEEDED = auto()
+    FAILED = auto()
+    REFUSED = auto()
+    UNFINISHED = auto()
+
+
+class Timing(StrEnum):
+    """How a tool call's running is told from its waiting."""
+
+    LOGGED = auto()
+    INFERRED = auto()
+    UNCLEAR = auto()
 
 
 class Rates(NamedTuple):
-    """US dollars per million tokens. The store holds them as a JSON array, in this order."""
+    """US dollars per million tokens. They are stored in this order."""
 
     cache_read: float
     cache_write: float
@@ -70,16 +108,59 @@ class RebuildPlace(StrEnum):
     MESSAGE = auto()
 
 
-@dataclass(slots=True)
-class MessageRecord:
+class Redundancy(StrEnum):
+    """Why a message adds nothing new to a context. The first that fits is its reason."""
+
+    DUPLICATE = auto()
+    SUPERSEDED = auto()
+    CHANGED_SINCE = auto()
+
+
+class Mark(NamedTuple):
+    """What is true of a message from one call on, until its next mark."""
+
+    turn_no: int
+    reason: Redundancy | None
+    tokens: int
+
+
+class CompactionSizes(NamedTuple):
+    """What one real compaction led to, in tokens. They are stored in this order."""
+
+    added: int  # What the next prompt held beyond start-up.
+    summary: int  # The part of that which was the summary. 0 if the log hides it.
+    cached_percent: int  # How much of start-up the next call still read from the cache.
+    read_again: int
+
+
+class Numbered:
+    """A record that is read from a store by itself knows its id there. See `store/db/ids.py`."""
+
+    __slots__ = ()
+    id: int
+
+    @property
+    def session_id(self) -> int:
+        return self.id // MAX_SESSION_ROWS
+
+    @property
+    def no(self) -> int:
+        return self.id % MAX_SESSION_ROWS
+
+    def id_of(self, no: int) -> int:
+        """The id of the same session's record with that number, of any kind."""
+        return self.id - self.id % MAX_SESSION_ROWS + no
+
+
+class MessageRecord(Entity, Numbered, gc=False):
     execution_no: int
-    role: Choice
-    category: Choice
-    label: str | None
-    preview: str
-    state: Choice
-    byte_count: int
-    image_count: int
+    role: MessageRole
+    category: Category
+    label: str | None = None
+    preview: str = ""
+    state: ContentState = ContentState.AVAILABLE
+    byte_count: int = 0
+    image_count: int = 0
     token_count: int = 0
     reasoning_tokens: int = 0  # The part of `token_count` that is reasoning.
     measured: bool = False
@@ -87,6 +168,7 @@ class MessageRecord:
     tool_call_no: int | None = None
     stands_for_no: int | None = None
     duplicate_of_no: int | None = None
+    marks: list[Mark] | None = None  # See `profile/redundancy.py`.
     first_call_no: int | None = None  # The first call that was sent it.
     call_count: int = 0
     carrying_cost: float | None = None
@@ -101,73 +183,47 @@ class MessageRecord:
     pack_start: int | None = None
     pack_end: int | None = None
     blob: str | None = None
-    indexed: bool = False
+    searchable: bool = False
+    id: int = 0
+
+    def mark_at(self, turn_no: int) -> Mark | None:
+        """Why it added nothing new to a call that was sent it, if that is so."""
+        mark = next((each for each in reversed(self.marks or ()) if each.turn_no <= turn_no), None)
+        return mark if mark and mark.reason else None
 
 
-@dataclass(slots=True)
-class TurnRecord:
+class TurnRecord(TurnFacts, Numbered, kw_only=True, gc=False):
     public_id: int
-    key: int  # Shared by the copies that forks make.
-    record_id: str
+    shared_key: int  # Its `key` as a number, which the copies in other sessions have too.
     execution_no: int
     turn_index: int
     exchange_index: int
-    role: Choice
-    kind: Choice
-    message_no: int
-    content_summary: str
-    typed_text: str | None
-    created_at: int | None
-    completed_at: int | None
-    copied: bool
-    undone: bool
+    message_no: int = 0
+    content_summary: str = ""
     inherited: bool = False
+    cell_no: int | None = None  # Where the ledger counts it. None if it is inherited.
     first_tool_call_no: int = 0
     tool_call_count: int = 0
     nested_call_count: int = 0  # Their records follow those of the turn's own calls.
     tool_error_count: int = 0
+    tool_failure_count: int = 0
+    tool_refusal_count: int = 0
     skill_use_count: int = 0
+    time: TimeSpent | None = None  # Its part of its agent's, with its tools and the pause after them.
     # The rest is set on model calls only.
-    purpose: Choice | None = None
-    model: str | None = None
-    provider: str | None = None
-    response_id: str | None = None
-    error: str | None = None
-    finish_reason: str | None = None
-    temperature: float | None = None
-    max_tokens: int | None = None
-    speed: str | None = None
-    region: str | None = None
-    effort: str | None = None
-    cache_miss_reason: str | None = None
+    call: CallFacts = msgspec.field(default_factory=CallFacts)
     latency_ms: int | None = None
-    time_to_first_token_ms: int | None = None
-    attempts: list[Json] | None = None
-    input_tokens: int = 0
-    output_tokens: int = 0
-    reasoning_tokens: int | None = None
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
-    cache_write_1h_tokens: int = 0
     prompt_tokens: int | None = None  # None: the call logged no usage.
     total_tokens: int | None = None
-    output_is_lower_bound: bool = False
-    corrected_output_tokens: int | None = None
-    is_batch: bool = False
-    output_in_remainder: bool = False
-    web_search_count: int = 0
-    logged_cost: float | None = None
-    fallback_cost: float | None = None
     cost: float | None = None
-    price_source: Choice | None = None
+    price_source: PriceSource | None = None
     rates: Rates | None = None
     long_context: bool = False  # It paid the higher rates for a long prompt.
-    logged_context_window: int | None = None
     context_window: int | None = None
-    context_provenance: Choice | None = None
-    context_note: str | None = None
-    capture_state: Choice | None = None
-    runs: Runs | None = None  # The messages sent, after the tools and the system prompt.
+    context_provenance: Provenance | None = None
+    context_notes: tuple[Note, ...] = ()
+    capture_state: ContentState | None = None
+    runs: list[tuple[int, int]] | None = None  # The messages sent, after the tools and the system prompt.
     tools_no: int | None = None
     system_no: int | None = None
     options_no: int | None = None
@@ -177,16 +233,31 @@ class TurnRecord:
     startup_tokens: int = 0
     history_tokens: int = 0
     dropped_reasoning_tokens: int = 0  # Logged, and no longer sent. It counts against the rest.
+    whole_startup_tokens: int = 0  # `startup_tokens`, and the messages that are start-up.
+    follows_compaction: bool = False
+    redundant_tokens: tuple[int, ...] = ()  # For each `Redundancy`, unless all are 0.
     rebuild_tokens: int | None = None
     rebuild_extra_cost: float | None = None
-    rebuild_cause: Choice | None = None
-    rebuild_place: Choice | None = None
+    rebuild_cause: RebuildCause | None = None
+    rebuild_place: RebuildPlace | None = None
     rebuild_message_no: int | None = None  # The first message that was not read whole from the cache.
+    id: int = 0
+
+    @property
+    def usage(self) -> Usage:
+        """Zeros if it logged none."""
+        return self.call.usage or _NO_USAGE
+
+    @property
+    def has_errors(self) -> bool:
+        return self.call.error is not None or self.tool_failure_count > 0
 
     @property
     def single_prompt_tokens(self) -> int:
         """The size of one prompt, which decides rates and windows. A remainder sums an unknown number of them."""
-        return 0 if self.purpose == CallPurpose.REMAINDER else self.prompt_tokens or 0
+        if self.call.purpose is CallPurpose.REMAINDER:
+            return 0
+        return (self.prompt_tokens or 0) // max(self.call.request_count, 1)
 
     def tool_call_nos(self) -> range:
         return range(self.first_tool_call_no, self.first_tool_call_no + self.tool_call_count)
@@ -195,176 +266,186 @@ class TurnRecord:
         return range(self.first_tool_call_no, self.first_tool_call_no + self.tool_call_count + self.nested_call_count)
 
 
-@dataclass(slots=True)
-class ToolCallRecord:
+class ToolCallRecord(ToolCallFacts, Numbered, kw_only=True, gc=False):
     turn_no: int
     turn_public_id: int
     position: int
     execution_no: int
-    tool_call_id: str
-    tool_name: str
-    mcp_server: str | None
-    state: Choice
-    error_kind: Choice | None
-    exit_code: int | None
-    args_preview: str
-    result_no: int | None
-    started_at: int | None
-    ended_at: int | None
-    duration_ms: int | None
+    args_preview: str = ""
+    result_no: int | None = None
+    duration_ms: int | None = None
+    timing: Timing | None = None
+    run_ms: int | None = None  # Only an upper bound, where the timing is unclear. None if it never ran.
+    # Its parts of its agent's wall time.
+    running_or_waiting_ms: int = 0
+    waiting_ms: int = 0
+    failure: str | None = None  # The line of its result that says what went wrong.
     bridge_no: int | None = None
     nested_count: int = 0
     # A nested call's result is in no context. Its `result_tokens` and `carrying_cost` are its share of its parent's.
     parent_no: int | None = None
     arguments_no: int | None = None  # Of a nested call. Any other call's arguments are in its turn's message.
+    patch_no: int | None = None
+    outcome: ToolOutcome = ToolOutcome.UNFINISHED
     inherited: bool = False
     subject_nos: list[int] | None = None
-    access: Choice | None = None
+    access: Access | None = None
+    request_key: int | None = None  # The same for reads of the same lines, and for runs of the same command.
+    lines: tuple[int, int] | None = None  # The first and the last that a read of one file asks for.
     action_is_logged: bool = False  # Other records told what it acts on, which its arguments do not.
     result_tokens: int | None = None
     carrying_cost: float | None = None
-    result_preview: str | None = None  # Only release 0.1.0 stored this copy of its result's `preview`.
+    id: int = 0
+
+    @property
+    def changes_files(self) -> bool:
+        return self.access in (Access.WRITE, Access.EDIT)
+
+    @property
+    def known_run_ms(self) -> int | None:
+        return None if self.timing is Timing.UNCLEAR else self.run_ms
+
+    @property
+    def time_ms(self) -> int:
+        """Without what is known to be waiting."""
+        return (self.known_run_ms or 0) + self.running_or_waiting_ms
 
 
-@dataclass(slots=True)
-class SkillEventRecord:
+class SkillEventRecord(SkillEventFacts, Numbered, kw_only=True, gc=False):
     turn_no: int
     execution_no: int
-    skill_name: str
-    event_type: Choice
-    is_use: bool  # An INVOKE, or a LOAD that no INVOKE asked for.
-    trigger: Choice | None = None
-    success: bool | None = None
-    arguments: str | None = None
-    version: str | None = None
-    occurred_at: int | None = None
-    duration_ms: int | None = None
+    is_use: bool = False  # An INVOKE, or a LOAD that no INVOKE asked for.
+    # Of a use.
+    run_version: str | None = None  # That of the body which it loaded.
+    is_attributed: bool = False  # The log says which calls were made under it.
+    failure: str | None = None
     tool_call_no: int | None = None
     body_no: int | None = None
-    body_share: float | None = None  # None: the whole message.
     inherited: bool = False
     token_count: int | None = None
     carrying_cost: float | None = None
+    id: int = 0
 
 
-@dataclass(slots=True)
-class BridgeRecord:
+class BridgeRecord(DispatchFacts, Numbered, kw_only=True, gc=False):
     public_id: int
-    status: Choice
-    subagent_type: str | None
-    description: str | None
-    background: bool
     dispatch_execution_no: int
-    dispatch_turn_no: int | None
-    tool_call_no: int | None
-    dispatch_no: int | None
-    dispatch_preview: str | None
-    dispatched_at: int | None
-    response_execution_no: int | None
-    first_turn_no: int | None
-    last_turn_no: int | None
-    response_no: int | None
-    response_preview: str | None
-    responded_at: int | None
-    latency_ms: int | None
-    answer_no: int | None  # The message that carried the answer to the parent.
+    dispatch_turn_no: int | None = None
+    tool_call_no: int | None = None
+    dispatch_no: int | None = None
+    dispatch_preview: str | None = None
+    response_execution_no: int | None = None
+    first_turn_no: int | None = None
+    last_turn_no: int | None = None
+    response_no: int | None = None
+    response_preview: str | None = None
+    latency_ms: int | None = None
+    answer_no: int | None = None  # The message that carried the answer to the parent.
     receiving_turn_no: int | None = None
-    totals: Json | None = None
+    inherited: bool = False
+    totals: Totals | None = None
+    id: int = 0
+
+    @property
+    def is_untraced(self) -> bool:
+        """An inherited dispatch belongs to another session, and so does its trace."""
+        return not self.inherited and lacks_trace(self.status, self.background, self.response_execution_no)
 
 
-@dataclass(slots=True)
-class ExecutionRecord:
+class ExecutionRecord(ExecutionFacts, Numbered, kw_only=True, gc=False):
     public_id: int
-    key: str
-    parent_no: int | None
-    depth: int
-    agent_id: str | None
-    name: str | None
-    subagent_type: str | None
-    first_message_no: int
+    parent_no: int | None = None
+    depth: int = 0
+    first_message_no: int = 0
     end_message_no: int = 0
     first_turn_no: int = 0
     end_turn_no: int = 0  # Turns of other executions may lie in between.
     result_no: int | None = None
     model: str | None = None
-    status: Choice = Status.COMPLETED
+    status: Status = Status.COMPLETED
     start_time: int | None = None
     end_time: int | None = None
     duration_ms: int | None = None
     largest_call_no: int | None = None
-    totals: Json = field(default_factory=dict)
-    subtree_totals: Json = field(default_factory=dict)
-    costs: list[Any] = field(default_factory=list)  # [category, label, dollars] for its own calls.
-    time: Json | None = None
+    totals: Totals = msgspec.field(default_factory=Totals)
+    subtree_totals: Totals = msgspec.field(default_factory=Totals)
+    costs: list[tuple[Category, str | None, float]] = []  # Dollars for its own calls, by category and label.
+    time: TimeSpent | None = None
+    id: int = 0
 
 
-@dataclass(slots=True)
-class SliceRecord:
-    """The totals of one agent type and model in one quarter of an hour: every time zone's days are made of these."""
+class SubjectRecord(Entity, Numbered, gc=False):
+    key: int  # The same in every session that has this subject in the same `folder`. See `Filing`.
+    kind: SubjectKind
+    name: str
+    in_repository: bool = False  # Its name is a path inside the session's repository.
+    id: int = 0
 
+
+class Cell(NamedTuple):
+    """What the ledger tells a session's turns apart by. Every time zone's days are made of quarters of an hour."""
+
+    execution_no: int
     quarter: int | None
     model: str | None
     subagent_type: str | None
-    totals: Json
+    branch: str | None = None
+    pull_request: str | None = None
+    prompt_band: int | None = None  # The position of its calls' prompt size in `PROMPT_BANDS`.
+    skill_event_no: int | None = None  # The use of a skill that they ran under.
 
 
-@dataclass(slots=True)
-class SubjectRecord:
-    key: int  # The same in every session that has this subject.
-    kind: Choice
-    name: str
-    in_repository: bool  # Its name is a path inside the session's repository.
-
-
-@dataclass(slots=True)
-class BucketRecord:
-    """One agent's consecutive calls to one model in one quarter of an hour. See `profile.series`."""
-
-    lane: int
-    quarter: int | None
-    token_price: float = 0  # What its calls paid together, in dollars, to carry one token.
-    call_count: int = 0
-
-
-@dataclass(slots=True)
-class SubjectCostRecord:
-    """One subject's figures in a session, for one model and kind of evidence."""
-
-    subject_key: int
+class SubjectEntry(NamedTuple):
+    cell_no: int
     subject_no: int
-    kind: Choice
-    evidence: Choice
-    model: str | None
-    unused: bool  # It was offered to the model, and the session never used it.
-    series: list[list[float]] | None  # See `profile.series`. None if all the session's calls fall in one quarter.
-    cost: float | None
-    tokens: int
-    added_tokens: int
-    use_count: int
-    read_count: int
-    reread_count: int
-    edit_count: int
+    figures: SubjectFigures
 
 
-@dataclass(slots=True)
-class ToolSumRecord:
-    """One tool's calls in a session, in one quarter of an hour."""
+class ToolEntry(Value):
+    """One tool's calls or one hook's runs in one quarter of an hour, by the turns of one cell."""
 
+    execution_no: int
+    cell_no: int | None
     quarter: int | None
-    tool_name: str
+    tool_name: str | None
     mcp_server: str | None
+    # The command or the hook, or else the tool. None for a script, whose calls have their own entries.
+    kind: SubjectKind | None
+    action: str | None
+    failure: str | None  # Calls that failed with another message have another entry.
     call_count: int = 0
     failure_count: int = 0
+    refusal_count: int = 0
     result_tokens: int = 0
     carrying_cost: float | None = None
-    durations: str | None = None  # Milliseconds, joined by commas, so that SQL can join those of many rows.
+    run_ms: int | None = None
+    running_or_waiting_ms: int = 0
+    waiting_ms: int = 0
+    unclear_count: int = 0
+    # Of the calls that failed, with their shares of the model calls that asked for them.
+    failure_cost: float | None = None
+    failure_ms: int = 0
+    last_failed_no: int | None = None
+    # Milliseconds, joined by commas, so that SQL can join those of many rows.
+    durations: str | None = None
+    run_times: str | None = None
 
 
 @dataclass(slots=True)
-class SessionRecord:
+class Ledger:
+    """A session's sums, from which every figure across sessions is added up."""
+
+    cells: list[tuple[Cell, Totals]] = field(default_factory=list)
+    subject_entries: list[SubjectEntry] = field(default_factory=list)
+    tool_entries: list[ToolEntry] = field(default_factory=list)
+
+
+class SessionRecord(Entity):
+    """Its fields are columns of the table `sessions`."""
+
     public_id: int
     task_id: str
-    source: Choice
+    source: Source
     title: str | None
     project: str | None
     git_branch: str | None
@@ -376,22 +457,26 @@ class SessionRecord:
     offered_skills: list[str] | None = None  # None: the log does not say.
     agent_name: str | None = None
     forked_from: str | None = None
-    analysis_version: int = 0  # 0 for a session stored by release 0.1.0, which has no subjects until analysed again.
-    subjects_digest: int = 0  # Changes whenever its subject costs do.
-    repository: str | None = None
+    analysis_version: int = 0
+    folder: str | None = None  # Its repository, as far as the path of its project tells.
+    remote: str | None = None
+    seen_remote: str | None = None  # A weaker clue: see `seen_remotes.py`.
+    checkout: str | None = None
+    pull_requests: list[PullRequest] = []
     startup_sizes: Json | None = None  # Tokens by kind of subject, in the main agent's first request.
+    compaction_sizes: list[CompactionSizes] | None = None
     query: str | None = None
     agent_cost: Json | None = None  # See `pricing/agent_cost.py`.
     has_prompt: bool = False
     model: str | None = None
-    models: list[str] = field(default_factory=list)
-    status: Choice = Status.COMPLETED
+    models: list[str] = []
+    status: Status = Status.COMPLETED
     start_time: int | None = None
     end_time: int | None = None
     duration_ms: int | None = None
     subagent_count: int = 0
     inherited_turn_count: int = 0
-    totals: Json = field(default_factory=dict)
+    totals: Totals = msgspec.field(default_factory=Totals)
     # Copies of what is in `totals`, to sort and filter by.
     cost: float | None = None
     total_tokens: int = 0
@@ -412,10 +497,7 @@ class SessionGraph:
     skill_events: list[SkillEventRecord] = field(default_factory=list)
     bridges: list[BridgeRecord] = field(default_factory=list)
     subjects: list[SubjectRecord] = field(default_factory=list)
-    slices: list[SliceRecord] = field(default_factory=list)
-    buckets: list[BucketRecord] = field(default_factory=list)
-    subject_costs: list[SubjectCostRecord] = field(default_factory=list)
-    tool_sums: list[ToolSumRecord] = field(default_factory=list)
+    ledger: Ledger | None = None  # None in a graph that was loaded, until `account` has run.
 
     def turn_numbers(self) -> list[list[int]]:
         """For each execution, the numbers of its turns."""
@@ -423,3 +505,18 @@ class SessionGraph:
         for no, turn in enumerate(self.turns):
             numbers[turn.execution_no].append(no)
         return numbers
+
+    def records(self) -> Iterator[Entity]:
+        return chain.from_iterable(getattr(self, name) for name in RECORDS.values())
+
+
+RECORDS: dict[type[Any], str] = {
+    ExecutionRecord: "executions",
+    TurnRecord: "turns",
+    MessageRecord: "messages",
+    ToolCallRecord: "tool_calls",
+    SkillEventRecord: "skill_events",
+    BridgeRecord: "bridges",
+    SubjectRecord: "subjects",
+}
+"""Each kind of record, with the name of its list in a graph and of its table. Never change their order."""

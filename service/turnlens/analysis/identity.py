@@ -7,7 +7,7 @@ from hashlib import sha256
 
 def derive_id(*names: object) -> int:
     """63 bits, which fit a signed column in either database."""
-    return int.from_bytes(sha256("\x1f".join(map(str, names)).encode(errors="replace")).digest()[:8]) >> 1
+    return int.from_bytes(sha256("\x1f".join(map(str, names)).encode()).digest()[:8]) >> 1
 
 
 def format_id(public_id: int) -> str:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from turnlens.analysis.graph import MessageRecord
-from turnlens.analysis.text import preview_of, storable
+from turnlens.analysis.text import preview_of
 from turnlens.transcript import Category, Message, MessageRole, PartKind, Turn
 
 KeptFields = dict[object, dict[str, object]]
@@ -101,6 +101,8 @@ class MessageTable:
                 if record.turn_no is None:
                     replaced = self.records[record.stands_for_no]
                     record.turn_no, record.tool_call_no = replaced.turn_no, replaced.tool_call_no
+            elif message.repeats:
+                record.duplicate_of_no = self._numbers.get(message.repeats)
             elif record.byte_count or record.image_count:
                 content = parts[0].text if len(parts) == 1 else tuple([part.text for part in parts])
                 first = firsts.setdefault(content, no)
@@ -129,7 +131,7 @@ def room_for(count: int) -> int:
 
 
 def byte_count(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode(errors="replace"))
+    return len(text) if text.isascii() else len(text.encode())
 
 
 def _original_of(message: Message) -> Message:
@@ -151,7 +153,7 @@ def _record(message: Message, execution_no: int) -> MessageRecord:
         execution_no=execution_no,
         role=message.role,
         category=message.category,
-        label=storable(message.label),
+        label=message.label,
         preview=preview_of(message.parts),
         state=message.state,
         byte_count=size,

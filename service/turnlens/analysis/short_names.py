@@ -14,6 +14,6 @@ def endings(path: str) -> list[str]:
 
 
 def short_names(paths: Collection[str]) -> dict[str, str]:
-    """For each path, its shortest ending that no other path has. If there is none, the whole path."""
-    uses = Counter(ending for path in paths for ending in endings(path))
+    """For each path, its shortest ending that no other path has and that is not just a number, or else the path."""
+    uses = Counter(ending for path in paths for ending in endings(path) if not ending.isdigit())
     return {path: next((ending for ending in endings(path) if uses[ending] == 1), path) for path in paths}

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import overload
 
-import orjson
+import msgspec
 
 from turnlens.transcript import Part, PartKind
+from turnlens.unicode import valid_unicode
 
+_RUN_HEADER = re.compile(
+    r"(?:Command: (?s:.*?)\n)?"
+    r"(?:(?:(?P<status>(?:Exit code|Process|Script)\b.*)|(?:Chunk ID|Wall time|Original token|Total output).*)\n){1,6}"
+    r"Output:\n?(?:Total output lines: \d+\n)?"
+)
+_LONGEST_RUN_HEADER = 8000
 SUMMARY_LENGTH = 200
 PREVIEW_LENGTH = 120
 NAME_LENGTH = 500
@@ -28,15 +36,14 @@ def storable(text: str | None, limit: int = NAME_LENGTH) -> str | None:
         return None
     if len(text) <= limit and text.isascii() and "\0" not in text:
         return text
-    text = text[:limit].replace("\0", "\ufffd")
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    return valid_unicode(text[:limit].replace("\0", "\ufffd"))
 
 
 def parse_arguments(text: str) -> object:
     """A tool's arguments as a value, or as they were written if they are not whole JSON."""
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
+        return msgspec.json.decode(text)
+    except (ValueError, RecursionError):
         return text
 
 
@@ -79,9 +86,17 @@ def all_text(parts: Sequence[Part]) -> str:
     )
 
 
+def _without_run_header(text: str) -> str:
+    """The start of a text. The lines that Codex puts before a command's output would fill a preview."""
+    header = _RUN_HEADER.match(text, 0, _LONGEST_RUN_HEADER)
+    if header is None:
+        return text[:NOTE_LENGTH].lstrip()
+    return text[header.end() : header.end() + NOTE_LENGTH].lstrip() or header["status"] or ""
+
+
 def preview_of(parts: Sequence[Part]) -> str:
     for part in parts:
-        if part.kind == PartKind.TEXT and (start := part.text[:NOTE_LENGTH].lstrip()):
+        if part.kind == PartKind.TEXT and (start := _without_run_header(part.text)):
             return storable(start, PREVIEW_LENGTH)
     for part in parts:
         if part.kind == PartKind.TOOL_USE:

@@ -11,7 +11,7 @@ from strawberry.exceptions import MissingQueryError
 from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
 from strawberry.types.graphql import OperationType
 
-from turnlens.api.building import query_schema
+from turnlens.api.building import store_schema
 from turnlens.api.context import RequestContext, Service
 from turnlens.ingest.opening import open_priced_store
 from turnlens.settings import Settings
@@ -43,13 +43,31 @@ async def execute(
     return await _respond(schema, service, query, variables, operation, allowed)
 
 
+async def query_store(
+    service: Service, query: str, variables: Json | None = None, operation: str | None = None
+) -> Json:
+    """As `execute`, for a query that can reach nothing but the store."""
+    return await _respond(store_schema(), service, query, variables, operation, [OperationType.QUERY])
+
+
 async def fetch(service: Service, query: str, operation: str | None = None, **variables: Any) -> Json:
     """Run a query, and return its data or raise its first error."""
-    response = await _respond(query_schema(), service, query, variables, operation, [OperationType.QUERY])
+    response = await query_store(service, query, variables, operation)
     for error in response.get("errors", ()):
         raise TurnlensError(error["extensions"]["code"], error["message"])
     data: Json = response["data"]
     return data
+
+
+async def stream_calls(service: Service, **arguments: Any) -> AsyncIterator[bytes]:
+    """The pages of `Query.callTable`. Each is a request of its own, so a slow reader holds nothing open."""
+    query = """query($selection: Selection!, $of: CallKind, $format: TableFormat, $withText: Boolean, $after: Int) {
+      callTable(selection: $selection, of: $of, format: $format, withText: $withText, after: $after) { text next } }"""
+    after = 0
+    while after is not None:
+        page = (await fetch(service, query, **arguments, after=after))["callTable"]
+        yield page["text"].encode()
+        after = page["next"]
 
 
 async def _respond(

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
-import orjson
+import msgspec
 import strawberry
 
 from turnlens.api.context import Info
@@ -37,7 +37,7 @@ class Paged:
     end_position: Position | None = None  # Where to go on from, if that is past the last node.
 
     def cursor(self, position: Position) -> str:
-        return base64.urlsafe_b64encode(orjson.dumps([self.order, *position])).decode()
+        return base64.urlsafe_b64encode(msgspec.json.encode([self.order, *position])).decode()
 
     def edges(self) -> list["_Edge"]:
         return [_Edge(self.cursor(at), node) for at, node in zip(self.page.positions, self.nodes, strict=True)]
@@ -94,7 +94,7 @@ def _position(cursor: str | None, order: str) -> Position | None:
     if cursor is None:
         return None
     try:
-        own_order, sort_value, row_id = orjson.loads(base64.urlsafe_b64decode(cursor))
+        own_order, sort_value, row_id = msgspec.json.decode(base64.urlsafe_b64decode(cursor))
         if own_order == order and type(row_id) is int and 0 <= row_id < 2**63:
             return float(sort_value), row_id
     except (ValueError, TypeError):
@@ -110,7 +110,7 @@ async def page_of_rows(
     page, rows = await loaders.page(listing, parse_window(order, first, after, last, before))
     info.context.take_objects(info, len(rows))
     await asyncio.sleep(0)  # Let sibling pages be charged first, so that none is built if they are over budget.
-    loaders.budget.take_rows(0)
+    loaders.budget.check()
     return Paged(rows, page, order, lambda: loaders.count(listing))
 
 
@@ -122,9 +122,16 @@ def page_of_positions(total: int, window: Window) -> tuple[range, Page]:
 
 
 def page_of_list(
-    info: Info, items: Sequence[Any], order: str, first: int | None, after: str | None, root_of: Callable[[Any], Any]
+    info: Info,
+    items: Sequence[Any],
+    order: str,
+    first: int | None,
+    after: str | None,
+    root_of: Callable[[Any], Any] = lambda item: item,
+    last: int | None = None,
+    before: str | None = None,
 ) -> Paged:
     """For a list that is already in memory. `root_of` makes a node of each item that is shown."""
-    shown, page = page_of_positions(len(items), parse_window(order, first, after, None, None))
+    shown, page = page_of_positions(len(items), parse_window(order, first, after, last, before))
     info.context.take_objects(info, len(shown))
     return Paged([root_of(items[position]) for position in shown], page, order, lambda: len(items))

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from enum import Enum
 from functools import wraps
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import strawberry
 
+from turnlens.analysis.graph import Numbered
 from turnlens.analysis.identity import format_id
 from turnlens.api.context import Info
 from turnlens.api.strawberry_internals import describe_enum_values
-from turnlens.store.db.models import NumberedRow, SessionRow
 
 E = TypeVar("E", bound=type[Enum])
 
@@ -20,6 +21,12 @@ def field(description: str, resolver: Callable[..., Any] | None = None, *, name:
     if resolver is None:
         return strawberry.field(description=description, name=name)
     return strawberry.field(description=description, name=name, resolver=resolver)
+
+
+def attribute(description: str, path: str) -> Any:
+    """A field that is an attribute of the root under another name, or of one of its parts, as in "call.model"."""
+    read = attrgetter(path)
+    return strawberry.field(description=description, resolver=lambda root: read(root), metadata={"attribute": path})
 
 
 def optional(description: str) -> Any:
@@ -39,19 +46,36 @@ def objects(description: str, resolver: Callable[..., Any]) -> Any:
     return field(description, charged)
 
 
-def edge(description: str, model: type[NumberedRow], column: str) -> Any:
-    """The row of the same session whose number is in one of the root's columns."""
+def edge(description: str, kind: type[Numbered], path: str) -> Any:
+    """The record of the same session whose number is in one of the root's fields.
 
-    def resolve(root: NumberedRow, info: Info) -> Any:
-        no = getattr(root, column)
-        return None if no is None else info.context.loaders.row(model, root.id_of(no))
+    If the root is no record, `path` begins at a part of it that is, as in "message.turn_no".
+    """
+    part, _, column = path.rpartition(".")
+
+    def resolve(root: Any, info: Info) -> Any:
+        owner = getattr(root, part) if part else root
+        no = getattr(owner, column)
+        return None if no is None else info.context.loaders.record(kind, owner.id_of(no))
 
     return field(description, resolve)
 
 
+def referrers(description: str, kind: type[Numbered], column: str) -> Any:
+    """The records of the same session that have the root's number in one of their fields."""
+
+    async def resolve(root: Numbered, info: Info) -> Any:
+        no, records = root.no, await info.context.loaders.of_session(kind, root.session_id)
+        return [record for record in records if getattr(record, column) == no]
+
+    return objects(description, resolve)
+
+
 def session_edge(description: str) -> Any:
-    def resolve(root: NumberedRow, info: Info) -> Any:
-        return info.context.loaders.row(SessionRow, root.session_id)
+    """For any root that has a `session_id`."""
+
+    def resolve(root: Any, info: Info) -> Any:
+        return info.context.loaders.session(root.session_id)
 
     return field(description, resolve)
 

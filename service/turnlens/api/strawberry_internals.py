@@ -44,9 +44,9 @@ def resolve_info(info: strawberry.Info[Any, Any]) -> GraphQLResolveInfo[Any]:
 
 
 def plain_attribute(field: GraphQLField) -> str | None:
-    """The attribute that a field reads from its root, or None if the field has a resolver."""
+    """The attribute that a field reads from its root, or None if it takes more to resolve it."""
     declared = field.extensions.get("strawberry-definition")
-    return declared.python_name if declared and declared.is_basic_field else None
+    return declared and (declared.python_name if declared.is_basic_field else declared.metadata.get("attribute"))
 
 
 def describe_enum_values(enum: type[Enum], descriptions: Mapping[str, str]) -> None:

@@ -11,12 +11,14 @@ import strawberry
 
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field
-from turnlens.api.scalars import BigInt
+from turnlens.api.types.imports import ImportProgress
 from turnlens.api.types.refs import SessionRef
-from turnlens.ingest.importer import Progress
+from turnlens.ingest.importing.options import Progress
 from turnlens.store.db.database import Store
 from turnlens.store.db.models import SessionRow
 from turnlens.store.tables import events
+
+_LOGIN_CHECKED_EVERY_S = 1
 
 
 class StoreEventKind(StrEnum):
@@ -48,17 +50,7 @@ class _Event:
 
 
 async def _session(root: _Event, info: Info) -> SessionRow | None:
-    return await info.context.loaders.find(SessionRow, "task_id", root.task_id) if root.task_id else None
-
-
-@strawberry.type(description="How far an import has got through the sessions that it has to read.")
-class ImportProgress:
-    import_id: strawberry.ID = field("Tells imports that run at once apart.")
-    session_count: int = field("How many there are.")
-    done_session_count: int = field("How many are done.")
-    byte_count: BigInt = field("The size of their logs, roughly.")
-    done_byte_count: BigInt = field("The size of those that are done.")
-    finished: bool = field("This is its last event.")
+    return await info.context.loaders.session_named(root.task_id) if root.task_id else None
 
 
 @strawberry.type(description="A change to the store, by this process or any other.")
@@ -83,16 +75,27 @@ class Subscription:
     ) -> AsyncGenerator[_Event, None]:
         service = info.context.service
         latest_id = await info.context.loaders.read(events.latest_event_id)
-        streams = [_changes_to_store(service.store, latest_id, task_id)]
+        streams: list[AsyncIterator[_Event | None]] = [_changes_to_store(service.store, latest_id, task_id), _ticks()]
         if watch_changes:
             changes = service.watch_status.changes(service.watch_status.problems)
             streams.append(_Event(StoreEventKind.WATCH_CHANGED) async for _ in changes)
         info.context.refresh()
         yield _Event(StoreEventKind.SUBSCRIBED)
+        info.context.next_event()
         async with aclosing(_merged(streams)) as merged:
             async for event in merged:
-                yield event
-                info.context.refresh()
+                if await info.context.login_has_ended():
+                    return
+                if event:
+                    yield event
+                    info.context.next_event()
+
+
+async def _ticks() -> AsyncIterator[None]:
+    """So that a quiet stream also ends at a sign-out."""
+    while True:
+        await asyncio.sleep(_LOGIN_CHECKED_EVERY_S)
+        yield None
 
 
 async def _changes_to_store(store: Store, after_id: int, task_id: str | None) -> AsyncIterator[_Event]:
@@ -102,7 +105,7 @@ async def _changes_to_store(store: Store, after_id: int, task_id: str | None) ->
             yield _Event(event.kind, event.payload.get("task_id"), progress)
 
 
-async def _merged(streams: list[AsyncIterator[_Event]]) -> AsyncGenerator[_Event, None]:
+async def _merged(streams: list[AsyncIterator[_Event | None]]) -> AsyncGenerator[_Event | None, None]:
     """The events of several endless streams, as they come."""
     waiting = {asyncio.ensure_future(anext(stream)): stream for stream in streams}
     try:

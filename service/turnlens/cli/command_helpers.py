@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import gc
-import re
 import signal
 import sys
 from collections.abc import Callable, Coroutine, Iterator
@@ -14,17 +13,15 @@ from typing import Any, TypeVar
 
 import click
 
+from turnlens.plain_text import harmless, harmless_json
 from turnlens.transcript import Source, TurnlensError
 
 Answer = TypeVar("Answer")
 
 INTERRUPTED, TERMINATED = 130, 143
 
-# Terminal escapes and direction overrides, which log text must not get to act on.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\r(?=\n)")
-
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
 source_option = click.option(
     "--source",
     type=click.Choice([source.value for source in Source]),
@@ -67,15 +64,10 @@ def runs_async(work: Callable[..., Coroutine[Any, Any, int | None]]) -> Callable
     return run
 
 
-def harmless(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", _COLOURS.sub("", text))
-
-
 def json_text(value: object) -> str:
     import json
 
-    text = json.dumps(value, indent=2, ensure_ascii=False)
-    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return harmless_json(json.dumps(value, indent=2, ensure_ascii=False))
 
 
 def print_json(value: object) -> None:

@@ -11,7 +11,6 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import click
 
-from turnlens.cli.command_helpers import source_option
 from turnlens.transcript import Source, TurnlensError
 
 
@@ -37,12 +36,20 @@ def parse_end(text: str) -> datetime:
     return parse_time(text)
 
 
+def _any_of(flag: str, name: str, help: str, **more: Any) -> Callable[..., Any]:
+    return click.option(flag, name, multiple=True, help=f"{help} Repeat it for more.", **more)
+
+
+_API_NAMES = {"pull_requests": "pullRequests", "without_skills": "withoutSkills"}
 _OPTIONS = (
-    click.option("--user", help="Only sessions imported under this name."),
-    click.option("--model", help="Only sessions that called this model."),
-    click.option("--project", help="Only this repository, by its short name, or this folder, by its path as logged."),
-    click.option("--branch", help="Only sessions on this git branch."),
-    source_option,
+    _any_of("--user", "users", "Only sessions imported under this name."),
+    _any_of("--model", "models", "Only sessions that called this model."),
+    _any_of("--project", "projects", "Only this repository, by its short name, or this folder, by its path as logged."),
+    _any_of("--branch", "branches", "Only work on this git branch."),
+    _any_of("--pull-request", "pull_requests", "Only work on this pull request: its URL, NAME#12 or 12.", metavar="PR"),
+    _any_of("--source", "sources", "Only this agent's sessions.", type=click.Choice([each.value for each in Source])),
+    _any_of("--skill", "skills", "Only sessions that used this skill, or NAME@VERSION of it.", metavar="NAME"),
+    _any_of("--without-skill", "without_skills", "Only sessions that did not.", metavar="NAME"),
     click.option(
         "--since",
         type=parse_time,
@@ -82,14 +89,15 @@ def calendar_zone(time_zone: str | None) -> str:
 def nothing_matches(options: dict[str, Any]) -> str:
     from turnlens.analysis.profile.repositories import is_whole_path, plain_path
 
-    if all(value is None for value in options.values()):
+    if not any(options.values()):
         return "Nothing matches. `turnlens import` adds sessions to the store."
     hints = [
         f"--{name} takes a whole name: `turnlens usage --by {name}` lists them."
-        for name in ("model", "branch", "user")  # An unknown project's name is an error, and never gets here.
-        if options[name]
+        # An unknown project's name is an error, and never gets here.
+        for name, key in (("model", "models"), ("branch", "branches"), ("user", "users"))
+        if options[key]
     ]
-    if options["project"] and is_whole_path(plain_path(options["project"])):
+    if any(is_whole_path(plain_path(each)) for each in options["projects"]):
         hints.append("A path chooses only that folder: `turnlens usage --by project` lists them.")
     if options["since"] or options["until"]:
         hints.append("Try a longer period.")
@@ -102,11 +110,11 @@ def session_filter(options: dict[str, Any], time_zone: str | None = None) -> dic
         zone = ZoneInfo(time_zone) if time_zone else None
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise click.BadParameter("use an IANA name, such as Europe/Paris.", param_hint="--time-zone") from None
-    chosen = {name: value for name, value in options.items() if value is not None}
+    chosen = {name: value for name, value in options.items() if value not in (None, ())}
     for name, value in chosen.items():
         if isinstance(value, datetime):
             year = min(max(value.year, 4), 9996)  # Leap years, with room at each end to change zone.
             chosen[name] = value.replace(year=year, tzinfo=value.tzinfo or zone).astimezone().isoformat()
-        elif isinstance(value, Source):
-            chosen[name] = value.name
-    return chosen
+        elif isinstance(value, tuple):
+            chosen[name] = [Source(each).name if name == "sources" else each for each in value]
+    return {_API_NAMES.get(name, name): value for name, value in chosen.items()}

@@ -1,1 +1,1 @@
-"""Run the GraphQL operations that reports are made of, for any front end."""
+"""Runs the GraphQL operations of each report, and turns their answers into tables and notes for any front end."""

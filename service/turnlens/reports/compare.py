@@ -5,17 +5,18 @@ Every change is `b` less `a`. Selections are those of `profiles.selection_of`.
 
 from __future__ import annotations
 
-from turnlens.api.client import fetch
+from turnlens.reports.comparison import skills_report
 from turnlens.reports.operations import Json, Reports
+from turnlens.reports.profiles import selection_of
 from turnlens.reports.projects import repository_names
-from turnlens.settings import bundled
+from turnlens.reports.tables import Report
 
 _USES = ("tools", "skills", "subagents", "files")
 
 
 async def compare(reports: Reports, a: Json, b: Json, limit: int) -> Json:
     """Both sides' totals, the factors, and the largest `changes` by subject: `rows`, and the `rest` summed in one."""
-    found: Json = (await _run(reports, "CliCompare", a=a, b=b, first=limit))["compare"]
+    found: Json = (await reports.run("CliCompare", a=a, b=b, first=limit))["compare"]
     names = await repository_names(reports)
     rows = [row | {"repositoryName": names.get(row["repository"])} for row in found["changes"]["nodes"]]
     rest: Json | None = None
@@ -28,10 +29,21 @@ async def compare(reports: Reports, a: Json, b: Json, limit: int) -> Json:
 
 async def against_previous(reports: Reports, selection: Json, limit: int, time_zone: str) -> Json:
     """As `compare`, where `b` is the selection and `a` the period before it. Each side also has its `period`."""
-    answer = await _run(reports, "CliPreviousPeriod", period=selection["period"], timeZone=time_zone)
+    answer = await reports.run("CliPreviousPeriod", period=selection["period"], timeZone=time_zone)
     found = await compare(reports, selection | {"period": answer["previousPeriod"]}, selection, limit)
     found["a"]["period"], found["b"]["period"] = answer["previousPeriod"], selection["period"]
     return found
+
+
+async def compare_skills(reports: Reports, chosen: Json, limit: int) -> tuple[Json, Report]:
+    """The sessions without and with the filter's one skill. Of two skills, those with one and not the other."""
+    *first, second = chosen["skills"]
+    lacking = chosen.get("withoutSkills", [])
+    a = chosen | {"skills": first, "withoutSkills": [*lacking, second]}
+    b = chosen | {"skills": [second], "withoutSkills": [*lacking, *first]}
+    sides = [await selection_of(reports, {key: value for key, value in each.items() if value}) for each in (a, b)]
+    found = await compare(reports, sides[0], sides[1], limit)
+    return found, skills_report(found, f"with {first[0]}" if first else f"without {second}", f"with {second}")
 
 
 async def compare_sessions(reports: Reports, a: str, b: str, limit: int) -> Json:
@@ -40,7 +52,8 @@ async def compare_sessions(reports: Reports, a: str, b: str, limit: int) -> Json
     It adds the `texts`, the `steps` that only one session took, and the `tools`, `skills`, `subagents` and `files`.
     All but the texts have up to `limit` `rows`, and a `totalCount`.
     """
-    both = (await _run(reports, "CliCompareSessions", a=a, b=b, first=limit))["compareSessions"]
+    a, b = await reports.task_id(a), await reports.task_id(b)
+    both = (await reports.run("CliCompareSessions", a=a, b=b, first=limit))["compareSessions"]
     sessions = {side: both.pop(side) for side in ("a", "b")}
     first, second = ({"filter": {"taskIds": [session["taskId"]]}} for session in sessions.values())
     found = await compare(reports, first, second, limit)
@@ -49,8 +62,3 @@ async def compare_sessions(reports: Reports, a: str, b: str, limit: int) -> Json
     for name in ("steps", *_USES):
         both[name]["rows"] = both[name].pop("nodes")
     return found | dict(both)
-
-
-async def _run(reports: Reports, operation: str, **variables: object) -> Json:
-    document = reports.document + bundled("graphql/operations/cli_compare.graphql").read_text("utf-8")
-    return await fetch(reports.service, document, operation, **variables)

@@ -1,59 +1,50 @@
-"""The commands that report run the same GraphQL operations as every other client."""
+"""Runs the operations in `graphql/operations` by name. GraphQL is slow to load, so it is loaded on first use."""
 
 from __future__ import annotations
 
 import gc
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from turnlens.api.client import fetch, open_service
-from turnlens.api.context import Service
-from turnlens.settings import Settings, bundled
-from turnlens.store.read.lookups import find_task_id, stored_task_ids
 from turnlens.transcript import TurnlensError
+
+if TYPE_CHECKING:
+    from graphql import DocumentNode
+
+    from turnlens.api.context import Service
 
 Json = dict[str, Any]
 
-_COMMANDS_FILES = ("graphql/operations/cli_reports.graphql", "graphql/operations/subject.graphql")
 _PAGE_SIZE = 100
-_OPENING = "(?:query|mutation|subscription|fragment) "
-_DEFINITION = re.compile(rf"^{_OPENING}(?P<name>\w+).*?(?=^{_OPENING}|\Z)", re.MULTILINE | re.DOTALL)
-_SPREAD = re.compile(r"\.\.\.(\w+)")
 
 
 def is_over_limit(error: TurnlensError) -> bool:
     return error.code == "LIMIT_EXCEEDED"
 
 
-@cache
-def _only(operation: str, document: str) -> str:
-    """One operation with the fragments that it uses. Parsing and validating the rest would slow every command."""
-    definitions = {found["name"]: found[0] for found in _DEFINITION.finditer(document)}
-    needed = [operation]
-    for name in needed:
-        needed += [spread for spread in dict.fromkeys(_SPREAD.findall(definitions[name])) if spread not in needed]
-    return "\n".join(definitions[name] for name in needed)
-
-
 class Reports:
-    def __init__(self, service: Service, document: str | None = None) -> None:
+    def __init__(self, service: Service) -> None:
         self.service = service
-        self.document = document or "\n".join(bundled(file).read_text("utf-8") for file in _COMMANDS_FILES)
 
     async def run(self, operation: str, **variables: Any) -> Json:
-        return await fetch(self.service, _only(operation, self.document), operation, **variables)
+        from turnlens.api.client import fetch
+
+        return await fetch(self.service, _document(operation), operation, **variables)
 
     async def nodes(
         self, operation: str, path: str, limit: int | None, page_size: int = _PAGE_SIZE, /, **variables: Any
     ) -> list[Json]:
+        return [node async for node in self.each_node(operation, path, limit, page_size, **variables)]
+
+    async def each_node(
+        self, operation: str, path: str, limit: int | None, page_size: int = _PAGE_SIZE, /, **variables: Any
+    ) -> AsyncIterator[Json]:
         """Up to `limit` nodes of the connection at a dotted path. A page that is too large is asked for in halves."""
-        found: list[Json] = []
-        after = None
-        while limit is None or len(found) < limit:
-            first = page_size if limit is None else min(limit - len(found), page_size)
+        count, after = 0, None
+        while limit is None or count < limit:
+            first = page_size if limit is None else min(limit - count, page_size)
             try:
                 page = await self.run(operation, first=first, after=after, **variables)
             except TurnlensError as error:
@@ -63,28 +54,55 @@ class Reports:
                 continue
             for key in path.split("."):
                 page = page[key]
-            found += page["nodes"]
-            after = page["pageInfo"]["endCursor"]
+            for node in page["nodes"]:
+                yield node
+            count, after = count + len(page["nodes"]), page["pageInfo"]["endCursor"]
             if not page["pageInfo"]["hasNextPage"]:
                 break
-        return found
-
-    async def atif(self, task_id: str) -> str:
-        """The same download as the session page offers."""
-        operation = bundled("graphql/operations/atif.graphql").read_text("utf-8")
-        return str((await fetch(self.service, operation, "DownloadAtif", taskId=task_id))["session"]["atif"])
 
     async def task_ids(self) -> list[str]:
+        from turnlens.store.read.lookups import stored_task_ids
+
         async with self.service.store.read() as db:
             return await stored_task_ids(db)
 
-    async def task_id(self, prefix: str) -> str:
+    async def skill_filter(self, names: list[str]) -> list[str]:
+        from turnlens.store.read.skills import with_every_body
+
         async with self.service.store.read() as db:
-            return await find_task_id(db, prefix)
+            return await with_every_body(db, names)
+
+    async def task_id(self, prefix: str) -> str:
+        from turnlens.store.read.current import find_own_task_id
+
+        async with self.service.store.read() as db:
+            return await find_own_task_id(db, prefix)
 
 
 @asynccontextmanager
 async def open_reports() -> AsyncIterator[Reports]:
+    from turnlens.api.client import open_service
+    from turnlens.settings import Settings
+
     gc.freeze()  # The modules just loaded hold no garbage, and building the schema would set off a search of them.
     async with open_service(Settings.from_environment()) as service:
         yield Reports(service)
+
+
+@cache
+def _document(operation: str) -> str:
+    """One operation with the fragments that it uses. Validating the rest would slow every command."""
+    from graphql import print_ast
+
+    files = ("cli_*", "subject") if operation.startswith("Cli") else ("*",)
+    return print_ast(_operations_in(files)[operation])
+
+
+@cache
+def _operations_in(patterns: tuple[str, ...]) -> dict[str, DocumentNode]:
+    from graphql import parse, separate_operations
+
+    from turnlens.settings import bundled
+
+    files = [file for pattern in patterns for file in bundled("graphql/operations").glob(f"{pattern}.graphql")]
+    return separate_operations(parse("\n".join(file.read_text("utf-8") for file in files), no_location=True))

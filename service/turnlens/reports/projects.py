@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
-from turnlens.analysis.profile.repositories import is_whole_path, plain_path
 from turnlens.analysis.projects import project_name
 from turnlens.analysis.short_names import endings
+from turnlens.reports.operations import Json, Reports
 from turnlens.transcript import TurnlensError
-
-if TYPE_CHECKING:  # The table of sessions uses this module without GraphQL.
-    from turnlens.reports.operations import Json, Reports
 
 
 async def repository_names(reports: Reports) -> dict[str, str]:
@@ -21,28 +17,47 @@ async def repository_names(reports: Reports) -> dict[str, str]:
 
 
 async def resolve_project(reports: Reports, chosen: Json) -> Json:
-    """A `SessionFilter` whose `project` may be a short name, as one that the API takes."""
-    if chosen.get("project") is None:
+    """A `SessionFilter` whose projects and skills are as people name them, as one that the API takes."""
+    for key in chosen.keys() & {"skills", "withoutSkills"}:
+        chosen = chosen | {key: await reports.skill_filter(chosen[key])}
+    if "projects" not in chosen:
         return chosen
     facets = (await reports.run("CliProjects"))["sessionFacets"]
     return resolve_project_among(chosen, facets["projects"], facets["repositories"])
 
 
 def resolve_project_among(chosen: Json, projects: Collection[str], repositories: list[Json]) -> Json:
+    places: dict[str, list[str]] = {"projects": [], "repositories": []}
+    for name in chosen["projects"]:
+        repository = _repository_called(name, projects, repositories)
+        places["repositories" if repository else "projects"].append(repository or name)
+    return chosen | {field: found or None for field, found in places.items()}
+
+
+def _repository_called(name: str, projects: Collection[str], repositories: list[Json]) -> str | None:
     """A folder as logged means only that folder. A short name means the repository, with its worktrees."""
-    name = chosen["project"]
+    from turnlens.analysis.profile.repositories import is_whole_path, plain_path  # Slow to load.
+
     if project_name(name) in projects:
-        return chosen
+        return None
     wanted = plain_path(name)
-    found = [each for each in repositories if wanted == each["path"] or wanted in endings(each["path"])]
+    by_remote = [each for each in repositories if _ends_any(wanted, each["remotes"])]
+    by_folder = [each for each in repositories if _ends_any(wanted, (each["path"], *each["folders"]))]
+    found = [each for each in repositories if name == each["name"]] or by_remote or by_folder
+    if found and is_whole_path(wanted):
+        return wanted
     if len(found) == 1:
-        return chosen | {"project": None, "repository": found[0]["path"]}
+        return str(found[0]["path"])
     if found:
         raise TurnlensError("AMBIGUOUS_PROJECT", f"Several projects are called {name!r}. Choose one: {_names(found)}.")
     if is_whole_path(wanted):  # A script may ask about a folder before any session has worked there.
-        return chosen
+        return None
     known = f"Choose one of: {_names(repositories)}." if repositories else "The store has no projects."
     raise TurnlensError("PROJECT_NOT_FOUND", f"No project is called {name!r}. {known}")
+
+
+def _ends_any(name: str, places: Collection[str]) -> bool:
+    return any(name in (place, *endings(place)) for place in places)
 
 
 def _names(repositories: list[Json]) -> str:

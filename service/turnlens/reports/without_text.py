@@ -5,6 +5,7 @@ from __future__ import annotations
 from turnlens.analysis.privacy.metadata_only import NAMED_BY_CONVERSATION, WITHHELD_ERROR
 from turnlens.analysis.profile.subject_table import WITHHELD_NAME
 from turnlens.reports.operations import Json
+from turnlens.wording import name_key
 
 _WITHHELD_KINDS = {kind.name for kind in NAMED_BY_CONVERSATION}
 
@@ -23,7 +24,8 @@ def _unnamed(subject: Json) -> Json:
     """The id goes too: it is a hash of the name, so it could confirm a guess."""
     if subject["kind"] not in _WITHHELD_KINDS:
         return subject
-    return subject | {"id": "", "name": WITHHELD_NAME, "repository": None}
+    own_name = {"template": name_key(WITHHELD_NAME), "parameters": {}}
+    return subject | {"id": "", "name": WITHHELD_NAME, "ownName": own_name, "repository": None}
 
 
 def _is_withheld(node: Json) -> bool:

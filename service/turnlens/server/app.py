@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from starlette.applications import Starlette
@@ -15,9 +16,11 @@ from starlette.routing import Mount, Route
 from turnlens.analysis.text import storable
 from turnlens.api.context import Service
 from turnlens.server import pages
+from turnlens.server.downloads import download_calls
 from turnlens.server.endpoint import Endpoint
 from turnlens.server.guards import Guards
 from turnlens.server.login import Login
+from turnlens.server.peers import Peers
 from turnlens.server.refusals import Refused, refusal
 from turnlens.server.tokens import Tokens
 from turnlens.store.db.failures import StoreError
@@ -29,12 +32,13 @@ _SAFE_IMAGE_TYPES = {"image/png", "image/jpeg", "image/gif", "image/webp"}
 _HEALTH_TIMEOUT_S = 10
 
 
-def create_app(service: Service, tokens: Tokens | None = None) -> Starlette:
+def create_app(service: Service, tokens: Tokens | None = None, peers: Peers | None = None) -> Starlette:
     """Build the web application.
 
     With tokens it is a team's server: it needs a login, and does not offer the logs in its own folders.
+    Without them, `peers` keeps the computer's other users out.
     """
-    login = Login(tokens or Tokens())
+    login = Login(tokens or Tokens(), service.store)
     if tokens:
         service = replace(service, offers_local_logs=False)
 
@@ -47,12 +51,9 @@ def create_app(service: Service, tokens: Tokens | None = None) -> Starlette:
         return JSONResponse({"status": "ok"})
 
     async def image(request: Request) -> Response:
-        login.require(request)
-        try:
-            async with service.store.read() as db:
-                found = await read_image(db, storable(request.path_params["digest"], 64))
-        except StoreError as error:
-            return refusal(503, error.code, error.message)
+        await login.require(request)
+        async with service.store.read() as db:
+            found = await read_image(db, storable(request.path_params["digest"], 64))
         if found is None:
             return refusal(404, "NOT_FOUND", "The store has no such image.")
         media_type = found[0] if found[0] in _SAFE_IMAGE_TYPES else "application/octet-stream"
@@ -62,6 +63,9 @@ def create_app(service: Service, tokens: Tokens | None = None) -> Starlette:
         response: Response = refused.response
         return response
 
+    async def store_failed(request: Request, error: Any) -> Response:
+        return refusal(503, error.code, error.message)
+
     return Starlette(
         routes=[
             Route("/graphql", Endpoint(service, login), methods=["GET", "POST"]),
@@ -69,9 +73,10 @@ def create_app(service: Service, tokens: Tokens | None = None) -> Starlette:
             Route("/logout", login.sign_out, methods=["POST"]),
             Route("/healthz", health),
             Route("/images/{digest}", image),
+            Route("/export/{name}", partial(download_calls, service, login)),
             Mount("/assets", pages.assets()),
             Route("/{path:path}", pages.client),
         ],
-        middleware=[Middleware(Guards, loopback_only=not tokens)],
-        exception_handlers={Refused: refuse},
+        middleware=[Middleware(Guards, loopback_only=not tokens, peers=peers)],
+        exception_handlers={Refused: refuse, StoreError: store_failed},
     )

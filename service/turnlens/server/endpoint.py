@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 from contextlib import AsyncExitStack
+from functools import partial
 from typing import Any
 
-import orjson
+import msgspec
 from cross_web import AsyncHTTPRequestAdapter, HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -18,7 +20,7 @@ from strawberry.types import ExecutionResult
 from turnlens.api.context import RequestContext, Service
 from turnlens.api.schema import schema
 from turnlens.api.strawberry_internals import asgi_scope, response_protocol
-from turnlens.ingest.staging import staging_failure, staging_folder_async
+from turnlens.ingest.finding.staging import staging_failure, staging_folder_async
 from turnlens.limits import MAX_QUERY_BYTES
 from turnlens.server.bodies import parse_json, read_body
 from turnlens.server.login import Login
@@ -28,6 +30,7 @@ from turnlens.server.refusals import Refused, bad_request, refusal
 from turnlens.transcript import TurnlensError
 
 _MOST_ERRORS = 20  # One cause can fail thousands of fields.
+_C1_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]")  # JSON allows them raw, but under `curl` a terminal obeys them.
 _MEMBERS = {
     "query": (str, "a string"),
     "variables": (dict, "an object"),
@@ -46,9 +49,9 @@ class Endpoint(GraphQL[RequestContext, None]):
         request = Request(scope, receive)
         if _asks_for_page(request):
             return await page("graphiql.html")(scope, receive, send)
-        scope["author"] = self.login.require(request)
+        author = await self.login.require(request)
         async with AsyncExitStack() as stack:
-            context = scope["context"] = RequestContext(self.service, scope["author"])
+            context = scope["context"] = RequestContext(self.service, author, partial(self.login.has_ended, request))
             stack.callback(context.close)
             scope["operation"] = _checked(await self._read_operation(request, stack))
             try:
@@ -92,8 +95,8 @@ class Endpoint(GraphQL[RequestContext, None]):
 
     def encode_json(self, data: object) -> bytes:
         try:
-            return orjson.dumps(data)
-        except orjson.JSONEncodeError:  # An error quotes a lone surrogate, or a log has an integer past 64 bits.
+            return _C1_CONTROLS.sub(lambda match: b"\\u%04x" % match[0][1], msgspec.json.encode(data))
+        except UnicodeEncodeError:  # An error quotes a lone surrogate from the request.
             return json.dumps(data).encode()
 
 

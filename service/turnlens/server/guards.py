@@ -1,4 +1,4 @@
-"""Keep other web pages from driving the server or reading from it."""
+"""Keep other users and other web pages from driving the server or reading from it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from turnlens.server.peers import Peers
 from turnlens.server.refusals import refusal
+from turnlens.server.tokens import SETTING
 
 _SECURITY_HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
@@ -22,6 +24,11 @@ _SECURITY_HEADERS = {
 }
 # A page can post a form to anywhere, but it cannot add a header. The last two are what Apollo's clients send.
 _PREFLIGHT_HEADERS = ("graphql-preflight", "apollo-require-preflight", "x-apollo-operation-name")
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
+_OTHER_USER = (
+    "This server has no access tokens, so it answers only the user who runs it, and no proxy. Connect as that user, "
+    f"run your own `turnlens serve --port 0`, or have it started with {SETTING} set."
+)
 
 
 def is_loopback(host: str) -> bool:
@@ -32,9 +39,10 @@ def is_loopback(host: str) -> bool:
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, *, loopback_only: bool) -> None:
+    def __init__(self, app: ASGIApp, *, loopback_only: bool, peers: Peers | None) -> None:
         self.app = app
         self.loopback_only = loopback_only
+        self.peers = peers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -44,8 +52,16 @@ class Guards:
                     headers.setdefault(name, value)
             await send(message)
 
-        refused = self._check(Headers(scope=scope)) if scope["type"] == "http" else None
+        headers = Headers(scope=scope)
+        refused = self._check(headers)
+        if self.loopback_only and not refused and await self._is_other_user(scope, headers):
+            refused = refusal(403, "OTHER_USER", _OTHER_USER)
         await (refused or self.app)(scope, receive, send_with_headers)
+
+    async def _is_other_user(self, scope: Scope, headers: Headers) -> bool:
+        if any(name in headers for name in _PROXY_HEADERS):  # Anyone may be behind it.
+            return True
+        return self.peers is not None and not await self.peers.is_own(scope["client"], scope["server"])
 
     def _check(self, headers: Headers) -> Response | None:
         host, origin = headers.get("host", ""), headers.get("origin")

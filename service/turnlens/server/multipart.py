@@ -15,7 +15,7 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.requests import Request
 from strawberry.file_uploads.utils import replace_placeholders_with_files
 
-from turnlens.ingest.uploads import UploadedFile
+from turnlens.ingest.finding.uploads import UploadedFile
 from turnlens.limits import MAX_QUERY_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
 from turnlens.server.bodies import parse_json, shown_size, stream_body
 from turnlens.server.refusals import bad_request, too_large

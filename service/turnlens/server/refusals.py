@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from starlette.responses import JSONResponse, Response
 
+from turnlens.unicode import valid_unicode
+
 
 def refusal(status: int, code: str, message: str) -> Response:
     """An error response in the shape of GraphQL's, so that a client has one kind of error to read."""
-    text = message.encode(errors="replace").decode()  # It may quote the request.
+    text = valid_unicode(message)  # It may quote the request.
     headers = {"www-authenticate": "Bearer"} if status == 401 else None
     return JSONResponse({"errors": [{"message": text, "extensions": {"code": code}}]}, status, headers)
 

@@ -42,12 +42,16 @@ async def serve(
     app: ASGIApp,
     listener: socket.socket,
     alongside: Coroutine[Any, Any, None] | None = None,
-    chore: Coroutine[Any, Any, None] | None = None,
 ) -> None:
-    """Serve until SIGINT or SIGTERM, or until `alongside` fails. The server goes on when `chore` ends."""
+    """Serve until SIGINT or SIGTERM, or until `alongside` fails."""
     gc.freeze()  # The schema and the libraries live for ever, and need not be scanned in the middle of a request.
     config = uvicorn.Config(
-        app, lifespan="off", ws="none", log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_GRACE_S
+        app,
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,  # Or a client could name another's address as its own.
+        log_level="warning",
+        timeout_graceful_shutdown=_SHUTDOWN_GRACE_S,
     )
     server = uvicorn.Server(config)
     # uvicorn raises the signal again once it has stopped, which would end the process before the store is closed.
@@ -56,15 +60,12 @@ async def serve(
     logging.getLogger("uvicorn.error").addFilter(_is_not_about_cancelled_requests)
     companion = asyncio.create_task(alongside or asyncio.Event().wait())
     companion.add_done_callback(lambda _: setattr(server, "should_exit", True))
-    tasks = [companion, asyncio.create_task(chore)] if chore else [companion]
     try:
         await server.serve([listener])
     finally:
-        for task in tasks:
-            task.cancel()
-        for task in tasks:
-            with suppress(asyncio.CancelledError):
-                await task
+        companion.cancel()
+        with suppress(asyncio.CancelledError):
+            await companion
 
 
 def _is_not_about_cancelled_requests(record: logging.LogRecord) -> bool:

@@ -6,20 +6,29 @@ import hashlib
 import hmac
 import os
 import re
+import secrets
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from turnlens.store.write.author import Author
 from turnlens.transcript import TurnlensError
+from turnlens.unicode import valid_unicode
 
 SETTING, FILE_SETTING = "TURNLENS_ACCESS_TOKENS", "TURNLENS_ACCESS_TOKENS_FILE"
 PASS_LIFETIME_S = 30 * 86_400
 
 _ENTRY = re.compile(r"(?P<name>[\w.@+-]{1,64}):(?P<secret>[A-Za-z0-9._~+/=-]*)(?P<admin>:admin)?")
-_PASS = re.compile(r"([0-9]{1,12})\.([0-9a-f]{64})")
+_PASS = re.compile(r"(?P<claim>(?P<expiry>[0-9]{1,12})\.(?P<id>[0-9a-f]{32}))\.(?P<signature>[0-9a-f]{64})")
 _SHORTEST_SECRET, _FEWEST_DISTINCT = 32, 8
 _HOW = "Make one with `openssl rand -hex 32`."
+
+
+class Pass(NamedTuple):
+    id: str  # Each sign-in has its own, so a sign-out ends no other browser's.
+    author: Author
+    expires_at: int  # In milliseconds since the epoch.
 
 
 class Tokens:
@@ -64,14 +73,16 @@ class Tokens:
 
         It is signed with the token, so it works on exactly those servers that still have the token.
         """
-        expiry = str(int(time.time()) + PASS_LIFETIME_S)
-        return f"{expiry}.{_signature(_key(secret), expiry).hex()}"
+        claim = f"{int(time.time()) + PASS_LIFETIME_S}.{secrets.token_hex(16)}"
+        return f"{claim}.{_signature(_key(secret), claim).hex()}"
 
-    def author_of_pass(self, held: str) -> Author | None:
+    def read_pass(self, held: str) -> Pass | None:
+        """None if it is forged or has expired. Only the store knows whether it was signed out."""
         match = _PASS.fullmatch(held)
-        if match is None or int(match[1]) < time.time():
+        if match is None or int(match["expiry"]) < time.time():
             return None
-        return self._find(bytes.fromhex(match[2]), lambda key: _signature(key, match[1]))
+        author = self._find(bytes.fromhex(match["signature"]), lambda key: _signature(key, match["claim"]))
+        return Pass(match["id"], author, int(match["expiry"]) * 1000) if author else None
 
     def _find(self, given: bytes, expected: Callable[[bytes], bytes]) -> Author | None:
         """Find the token that matches. Every token is compared, in constant time."""
@@ -80,11 +91,11 @@ class Tokens:
 
 
 def _key(secret: str) -> bytes:
-    return hashlib.sha256(secret.encode(errors="replace")).digest()
+    return hashlib.sha256(valid_unicode(secret).encode()).digest()
 
 
-def _signature(key: bytes, expiry: str) -> bytes:
-    return hmac.digest(key, f"turnlens pass until {expiry}".encode(), "sha256")
+def _signature(key: bytes, claim: str) -> bytes:
+    return hmac.digest(key, f"turnlens pass until {claim}".encode(), "sha256")
 
 
 def _is_weak(secret: str) -> bool:

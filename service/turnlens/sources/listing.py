@@ -9,6 +9,7 @@ import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,6 +40,19 @@ def once_per_search(look: Callable[[Path], Found], folder: Path) -> Found:
     return found
 
 
+def once_per_change(look: Callable[[Path], Found], most_files: int = 2**16) -> Callable[[Path], Found]:
+    """Remember what was found in each file until it changes. A watcher asks about every file whenever one does."""
+    remembered = lru_cache(most_files)(lambda file, _state: look(file))
+
+    @wraps(look)
+    def look_if_changed(file: Path) -> Found:
+        status = file.stat()
+        found: Found = remembered(file, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        return found
+
+    return look_if_changed
+
+
 def openable(files: Iterable[Path], found: Discovery | None = None) -> list[Path]:
     """The regular files among these that are not off limits. `found` is told why each other one was left out."""
     found = found or Discovery()
@@ -48,16 +62,16 @@ def openable(files: Iterable[Path], found: Discovery | None = None) -> list[Path
             found.ignored[file] = reason
             continue
         if file.name.startswith("._"):
-            found.ignored[file] = "macOS metadata"
+            found.ignored[file] = Problem.of("IGNORED.macos")
             continue
         try:
             if stat.S_ISREG(file.stat().st_mode):
                 kept.append(file)
             else:
-                found.ignored[file] = "not a regular file"
+                found.ignored[file] = Problem.of("IGNORED.irregular")
         except OSError as error:
             if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP) and os.path.islink(file):
-                found.ignored[file] = "not a regular file"
+                found.ignored[file] = Problem.of("IGNORED.irregular")
             else:
                 found.cannot_read(file, error)
     return kept

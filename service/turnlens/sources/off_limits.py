@@ -7,41 +7,27 @@ and another process may then delete the database's write-ahead log while it is i
 from __future__ import annotations
 
 import glob
+import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from operator import itemgetter
 from pathlib import Path
 
-STORE = "part of turnlens's own store, never opened"
-CREDENTIALS = "credentials, never opened"
+from turnlens.transcript import Problem
+
+STORE = Problem.of("IGNORED.store")
+CREDENTIALS = Problem.of("IGNORED.credentials")
+
+# It is JSON because the web client is built with it too.
+_LISTED = json.loads(Path(__file__).with_name("credential_files.json").read_bytes())
 
 # These names hold credentials in any folder.
-_CREDENTIAL_NAMES = {
-    ".env",
-    ".credentials.json",  # Claude Code
-    ".claude.json",
-    "auth.json",  # Codex and opencode
-    "mcp-auth.json",
-    "oauth_creds.json",  # Gemini CLI
-    "google_accounts.json",
-    "gemini-credentials.json",
-    "mcp-oauth-tokens.json",
-    "mcp-oauth-tokens-v2.json",
-    "a2a-oauth-tokens.json",
-    "secret.key",  # Kun
-}
-_CREDENTIAL_PREFIXES = (".env.", ".claude.json.")
+_CREDENTIAL_NAMES, _CREDENTIAL_PREFIXES = set(_LISTED["names"]), tuple(_LISTED["prefixes"])
 
 # Each agent's own folder: the variable that moves it, the path below that, the path below the home folder otherwise,
 # and the settings in it that may hold keys. The names above are looked up here too, so that a hard link is known.
-_AGENT_FOLDERS = (
-    ("CLAUDE_CONFIG_DIR", "", ".claude", ("settings.json", "../.claude.json")),
-    ("CODEX_HOME", "", ".codex", ("config.toml",)),
-    ("GEMINI_CLI_HOME", ".gemini", ".gemini", ("settings.json",)),
-    ("XDG_DATA_HOME", "opencode", ".local/share/opencode", ()),
-    ("XDG_CONFIG_HOME", "opencode", ".config/opencode", ("opencode.json", "opencode.jsonc")),
-    ("KUN_DATA_DIR", "", ".kun/data", ("config.json", "credentials/*")),
-)
+_AGENT_FOLDERS = list(map(itemgetter("variable", "below", "usual", "settings"), _LISTED["agentFolders"]))
 _DATABASE_SUFFIXES = ("", "-wal", "-shm", "-journal", ".lock")
 
 # Locks belong to the whole process, and so does this.
@@ -68,20 +54,20 @@ class OffLimits:
 
     def __init__(self) -> None:
         self._store_names = {os.path.basename(file) for file in _store_files}
-        self._known: dict[tuple[int, int], str] = {}
+        self._known: dict[tuple[int, int], Problem] = {}
         self._remember(_usual_credentials(), CREDENTIALS)
         self._remember(_store_files, STORE)
         with suppress(OSError):
             self._remember(_staging_area.glob("*/lock") if _staging_area else (), STORE)
 
-    def _remember(self, files: Iterable[Path | str], reason: str) -> None:
+    def _remember(self, files: Iterable[Path | str], reason: Problem) -> None:
         for file in files:
             with suppress(OSError):
                 status = os.stat(file)
                 if status.st_ino:  # Some network drives give every file 0.
                     self._known[status.st_dev, status.st_ino] = reason
 
-    def reason(self, file: Path) -> str | None:
+    def reason(self, file: Path) -> Problem | None:
         """Why the file must not be opened, or `None` if it may be."""
         is_link = os.path.islink(file)
         target = Path(os.path.realpath(file)) if is_link else file

@@ -12,7 +12,7 @@ from turnlens.sources.listing import entries_under, openable
 from turnlens.subjects import Vocabulary
 from turnlens.transcript import Problem, Source, Transcript
 
-UNCLAIMED = "not a session log"
+UNCLAIMED = Problem.of("IGNORED.unclaimed")
 
 # Kun looks first, since it claims its whole data folder: the secrets in there must not be opened by another adapter.
 # Claude Code looks last, since it also accounts for the JSON Lines files that only look like its own.
@@ -47,7 +47,7 @@ def expected_formats(source: Source | None = None) -> str:
 
 
 def unrecognised(file: Path, source: Source | None) -> Problem:
-    return Problem("UNRECOGNISED", f"{file.name} is {UNCLAIMED}. Expected {expected_formats(source)}.")
+    return Problem.of("UNRECOGNISED.file", file=file.name, formats=expected_formats(source))
 
 
 def discover(root: Path, source: Source | None = None) -> Discovery:
@@ -75,12 +75,7 @@ def _offer(root: Path, entries: list[Path], source: Source | None, found: Discov
     for each in _SEARCH_ORDER:
         if files and source in (None, each):
             own = _ask(adapter_for(each), root, files)
-            found.sessions += own.sessions
-            found.shared |= own.shared
-            found.ignored |= own.ignored
-            found.failed |= own.failed
-            found.warnings += own.warnings
-            found.databases += own.databases
+            found.include(own)
             claimed = own.claimed()
             files = [file for file in files if file not in claimed]
     return files
@@ -88,19 +83,16 @@ def _offer(root: Path, entries: list[Path], source: Source | None, found: Discov
 
 def _ask(adapter: Adapter, root: Path, files: list[Path]) -> Discovery:
     """If the adapter stumbles on a file, ask it again without that one."""
-    lost, remaining = Discovery(), list(files)
+    found, remaining = Discovery(), list(files)
     while remaining:
         try:
-            found = adapter.discover(root, remaining)
+            found.include(adapter.discover(root, remaining))
+            break
         except OSError as error:
             culprit = Path(error.filename or root)
             if culprit not in remaining:
-                lost.failed[culprit] = Problem("UNREADABLE", f"Cannot read {culprit}: {error.strerror}.")
+                found.failed[culprit] = Problem("UNREADABLE", f"Cannot read {culprit}: {error.strerror}.")
                 break
-            lost.cannot_read(culprit, error)
+            found.cannot_read(culprit, error)
             remaining.remove(culprit)
-        else:
-            found.ignored |= lost.ignored
-            found.failed |= lost.failed
-            return found
-    return lost
+    return found

@@ -13,6 +13,8 @@ from tests.support.lens import EXAMPLES, open_lens, rounded
 from tests.support.needs import missing
 from tests.support.processes import run
 from turnlens.settings import Settings
+from turnlens.sources.atif.codec import InvalidExtra, decode, encode
+from turnlens.transcript import ModelCall
 
 HARBOR = Path(__file__).parents[3] / ".tools" / "harbor"
 VALIDATE = """
@@ -67,6 +69,15 @@ async def test_beside_its_original_it_replaces_nothing_and_pays_nothing(new_sett
         assert rounded(await lens.query(STORE)) == totals
 
 
+def test_a_new_fact_is_exported_and_checked_with_no_change_to_the_codec():
+    class LaterCall(ModelCall):
+        retries: int = 0
+
+    assert decode(LaterCall, encode(LaterCall(retries=3))).retries == 3
+    with pytest.raises(InvalidExtra):
+        decode(LaterCall, {"retries": -1})
+
+
 async def edited_export(tmp_path, change):
     """A log of one call that costs $0.003, and its export after `change` has edited that call."""
     log = Trajectory().user().agent(completion=0).write(tmp_path / "original")
@@ -91,7 +102,11 @@ async def test_an_export_keeps_its_own_price_and_cannot_change_its_originals(set
     "damage",
     [
         {"usage": {"input": -1}},
+        {"usage": {"input": 2**40}},
+        {"logged_cost": 1e300},
+        {"attempts": [{"status": "failed", "ended_at": 2**60}]},
         {"model": ["x"]},
+        {"request": {"messages": [], "provenance": "captured", "system": {"role": "user"}}},
         {"request": {"messages": [[0, 10**9]], "provenance": "captured"}},
         {"request": {"messages": [], "provenance": "partial", "notes": [{"template": "context.blanks"}]}},
     ],

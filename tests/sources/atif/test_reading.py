@@ -93,7 +93,7 @@ def test_claude_codes_subagents_lie_among_its_own_steps(tmp_path):
     assert "Look." not in sent_texts(root)
 
 
-def test_files_that_are_referred_to_join_the_session_and_its_copy(tmp_path):
+def test_files_that_are_referred_to_join_the_session(tmp_path):
     logs = tmp_path / "logs"
     Trajectory("child").user().agent().write(logs, "sub/child.json")
     Trajectory("next", continued_trajectory_ref="trajectory.json").user("Afresh.").agent().write(logs, "z.json")
@@ -105,9 +105,7 @@ def test_files_that_are_referred_to_join_the_session_and_its_copy(tmp_path):
     assert [len(calls(each)) for each in transcript.root.walk()] == [2, 1]
     assert sent_texts(transcript.root) == ["Afresh."]
     assert transcript.root.turns[0].message.parts[0].text == "cG5n"
-    [session] = discover(logs).sessions
-    ADAPTER.write_copy(session, tmp_path / "copy")
-    assert outline(read_one(tmp_path / "copy")) == outline(transcript)
+    assert outline(read_one(logs)) == outline(transcript)
 
 
 @pytest.mark.parametrize("reference", ["../outside.json", "link.json", "{outside}", "http://localhost/outside.json"])

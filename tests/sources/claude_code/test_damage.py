@@ -55,7 +55,7 @@ def test_torn_lines_and_unknown_records_are_reported_and_lose_nothing_else(tmp_p
     main.write_bytes(main.read_bytes().replace(b"\n", b'\n{"type":"user","message":{"ro', 1))
     damaged = read_one(main)
     assert (totals(damaged), damaged.skipped_lines) == (totals(clean), 1)
-    assert codes(damaged) == ["SKIPPED_LINES", "UNKNOWN_RECORDS"]
+    assert codes(damaged) == ["SKIPPED_LINES", "UNKNOWN_RECORDS", "UNLOGGED_CALLS"]
 
 
 def test_a_25_megabyte_line_is_read(tmp_path):

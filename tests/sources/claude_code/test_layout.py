@@ -7,7 +7,6 @@ from tests.builders.claude_code import SessionLog
 from tests.builders.claude_code_examples import FOLDER, sessions
 from tests.sources.claude_code.reading import busy_session, codes, discover, read_all, read_one, totals
 from turnlens.sources.claude_code import ADAPTER
-from turnlens.transcript import TurnlensError
 
 
 @pytest.fixture
@@ -94,16 +93,10 @@ def test_the_fingerprint_follows_every_file(main):
     assert discover(main).sessions[0].fingerprint != before
 
 
-def test_a_copy_imports_as_the_same_session(log, main, tmp_path):
-    ADAPTER.write_copy(discover(main).sessions[0], tmp_path / "copy")
-    assert {name: (tmp_path / "copy" / name).read_bytes() for name in log.files()} == log.files()
-    assert read_one(tmp_path / "copy").task_id == log.id
-
-
-def test_a_file_removed_after_discovery_is_a_clear_error(main):
+def test_a_file_removed_after_discovery_is_named_in_the_error(main):
     (session,) = discover(main).sessions
     main.unlink()
-    with pytest.raises(TurnlensError, match=main.name):
+    with pytest.raises(FileNotFoundError, match=main.name):
         ADAPTER.read(session)
 
 
@@ -112,11 +105,13 @@ def test_the_usual_place_follows_the_configured_folder(monkeypatch, tmp_path):
     assert ADAPTER.usual_places()[0] == tmp_path / "projects"
 
 
-def test_the_examples_are_what_their_script_writes_and_read_without_a_warning(tmp_path):
+def test_the_examples_are_what_their_script_writes_and_read_whole(tmp_path):
     for session in sessions():
         session.write(tmp_path)
     shipped, written = read_all(FOLDER), read_all(tmp_path)
     assert {name: totals(each) for name, each in shipped.items()} == {
         name: totals(each) for name, each in written.items()
     }
-    assert [each.warnings for each in shipped.values()] == [[]] * len(sessions())
+    assert [warning.template for each in shipped.values() for warning in each.warnings] == [
+        "UNLOGGED_CALLS.compactions"
+    ]

@@ -51,6 +51,14 @@ def test_attachments_go_ahead_of_their_prompt_and_bookkeeping_is_not_sent(log, t
     assert context(read(log, tmp_path).root) == ["a.py\nx = 1", "On main.", "Go."]
 
 
+def test_a_task_is_sent_as_one_line(log, tmp_path):
+    task = {"id": "7", "subject": "Fix the cart", "description": "At length. " * 50, "status": "pending"}
+    log.attach("task_reminder", "", content=[task])
+    log.attach("todo_reminder", "", content=[{"content": "Test it", "status": "completed", "activeForm": "Testing"}])
+    log.call("Hi.")
+    assert context(read(log, tmp_path).root) == ["#7. [pending] Fix the cart", "#1. [completed] Test it", "Go."]
+
+
 def test_a_rewind_leaves_the_old_branch_paid_for_and_unsent(log, tmp_path):
     log.call("Hi.")
     abandoned = log.prompt("Left.")
@@ -132,7 +140,7 @@ def test_a_gap_makes_contexts_partial_until_the_next_compaction(log, tmp_path):
     log.call("Fourth.")
     transcript = read(log, tmp_path)
     assert provenances(transcript.root) == ["reconstructed", "partial", "partial", "reconstructed"]
-    assert (context(transcript.root, 1), codes(transcript)) == (["Go.", "Hi."], ["MISSING_PARENT"])
+    assert (context(transcript.root, 1), codes(transcript)) == (["Go.", "Hi."], ["MISSING_PARENT", "UNLOGGED_CALLS"])
 
 
 def test_a_parent_in_another_log_of_the_project_gives_context_and_no_turns(log, tmp_path):

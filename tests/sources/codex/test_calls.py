@@ -69,7 +69,7 @@ def test_an_inner_call_belongs_to_the_wait_that_carries_its_output(tmp_path):
     log.answer("Slow.", spend(150), "exec", "slow()", "Script running with cell ID 3\nOutput:\n")
 
     def finish(_):
-        log.finished("McpToolCall", id="exec-1", server="stock", tool="lookup", status="failed")
+        log.finished("McpToolCall", id="exec-1", server="stock-room", tool="lookup", status="failed")
 
     log.answer("Waiting.", spend(200), "wait", {"cell_id": "3"}, while_running=finish)
     outer = [turn.tool_calls[0] for turn in calls(read_one(log.write(tmp_path)).root)]
@@ -78,6 +78,7 @@ def test_an_inner_call_belongs_to_the_wait_that_carries_its_output(tmp_path):
         [],
         [("lookup", "error")],
     ]
+    assert outer[2].nested[0].mcp_server == "stock_room"
 
 
 @pytest.mark.parametrize(("usage", "warned"), [(spend(300), []), (None, ["UNLOGGED_CALLS"])])
@@ -125,6 +126,7 @@ def test_the_person_invokes_a_skill_and_the_model_only_loads_one(tmp_path):
         ("exec_command", {"cmd": "nl -ba a.go | sed -n '1,20p'", "workdir": "/srv"}, ["/srv/a.go"]),
         ("exec_command", {"cmd": "head -n 5 a.py && cat 'b c.py'"}, ["a.py", "b c.py"]),
         ("shell", {"command": ["bash", "-lc", "cat a.py"]}, ["a.py"]),
+        ("exec_command", {"cmd": "pwd && rtk read a.py && rtk head b.py"}, ["a.py", "b.py"]),
         ("exec_command", {"cmd": "sed -i s/a/b/ a.py"}, ["sed"]),
         ("exec_command", {"cmd": "cat a.py > b.py"}, ["cat"]),
         ("exec_command", {"cmd": "git log | head -n 5"}, ["git log"]),
@@ -146,6 +148,9 @@ def test_a_command_that_only_prints_files_belongs_to_them(tool, arguments, names
         ("gpt-5.4", "priority", 100_000, 0.5),
         ("gpt-5.5", "priority", 100_000, 1.25),
         ("gpt-5.4", None, 300_000, 1.5),
+        ("gpt-5.4", "flex", 100_000, 0.125),
+        ("gpt-5.4", "flex", 300_000, 0.75),
+        ("gpt-6.2-sol", "ultrafast", 100_000, 0.6),
     ],
 )
 async def test_the_fast_and_long_context_tiers_have_their_own_prices(lens, model, tier, prompt, cost):

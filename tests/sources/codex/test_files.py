@@ -3,7 +3,7 @@
 import pytest
 
 from tests.builders.codex import EXAMPLE_FOLDER, Rollout, example, spend, write_example, write_title
-from tests.sources.inspection import calls, codes, outline, read_all, read_one, sent
+from tests.sources.inspection import calls, codes, outline, read_one, sent
 from turnlens.limits import LimitExceeded
 from turnlens.sources.codex import ADAPTER, content
 from turnlens.sources.registry import discover, usual_places
@@ -33,13 +33,13 @@ def test_both_folders_of_the_home_are_usual_places(tmp_path, monkeypatch):
     assert [place.name for _, place in usual_places(ADAPTER.source)] == ["sessions", "archived_sessions"]
 
 
-def test_a_compressed_rollout_reads_the_same_and_a_plain_twin_wins(tmp_path):
+def test_a_compressed_rollout_reads_the_same_and_is_a_copy_of_its_plain_twin(tmp_path):
     log = conversation()
     compressed = log.write(tmp_path, compressed=True)
     expected = outline(read_one(tmp_path))
     plain = log.write(tmp_path)
     found = discover(tmp_path)
-    assert (found.sessions[0].files, list(found.ignored)) == ((plain,), [compressed])
+    assert [each.files for each in found.sessions] == [(plain,), (compressed,)]
     assert outline(read_one(tmp_path)) == expected
 
 
@@ -53,24 +53,7 @@ def test_a_very_old_log_is_named_as_not_read(tmp_path):
     log = Rollout()
     log.records = [{"id": log.id, "instructions": None}]
     path = log.write(tmp_path)
-    assert "very old Codex" in discover(tmp_path).ignored[path]
-
-
-def test_a_copy_of_a_fork_holds_only_what_it_inherited_and_is_one_session(tmp_path):
-    original = conversation()
-    fork = original.fork()
-    fork.prompt("More.")
-    fork.answer("Forked.", spend(500))
-    original.prompt("Private.")
-    original.write(tmp_path / "home")
-    write_title(tmp_path / "home", original, "Private title")
-    write_title(tmp_path / "home", fork, "The fork")
-    [session] = discover(fork.write(tmp_path / "home")).sessions
-    ADAPTER.write_copy(session, tmp_path / "copy")
-    copies = read_all(tmp_path / "copy")
-    assert list(copies) == [fork.id] and copies[fork.id].title == "The fork"
-    assert outline(copies[fork.id]) == outline(ADAPTER.read(session))
-    assert not any(b"Private" in file.read_bytes() for file in (tmp_path / "copy").iterdir())
+    assert "very old Codex" in discover(tmp_path).ignored[path].message
 
 
 def test_a_fingerprint_follows_its_own_title_and_the_file_that_it_refers_to(tmp_path):

@@ -1,5 +1,6 @@
 """Finding Gemini CLI's chats, and importing them again when they are older, damaged or rewritten."""
 
+import json
 import random
 
 import pytest
@@ -27,7 +28,7 @@ def test_the_usual_place_follows_the_agents_variable(monkeypatch, tmp_path):
 
 
 @EVERY_RELEASE
-def test_a_folder_one_file_bare_names_and_a_copy_all_read_alike(tmp_path, release):
+def test_a_folder_one_file_and_bare_names_all_read_alike(tmp_path, release):
     chat = busy(release)
     main = chat.write(tmp_path / "shop")
     for name in ("logs.json", "oauth_creds.json", "shell_history"):
@@ -36,21 +37,19 @@ def test_a_folder_one_file_bare_names_and_a_copy_all_read_alike(tmp_path, releas
     for name, data in chat.files().items():
         (tmp_path / "bare" / name.rpartition("/")[2]).write_bytes(data)
     [session] = discover(tmp_path / "shop").sessions
-    ADAPTER.write_copy(session, tmp_path / "copy")
 
     whole = read_one(tmp_path / "shop")
     assert whole.root.dispatches[0].child is whole.root.children[0]
-    for path in (main, session.files[1], tmp_path / "bare", tmp_path / "copy"):
+    for path in (main, session.files[1], tmp_path / "bare"):
         assert (outline(read_one(path)), read_one(path).project) == (outline(whole), "/srv/shop")
-    copied = [file.read_bytes() for file in (tmp_path / "copy").rglob("*") if file.is_file()]
-    assert sorted(copied) == sorted(chat.files().values())
+    assert sorted(file.read_bytes() for file in session.files) == sorted(chat.files().values())
 
 
 def test_a_converted_document_and_the_stub_of_a_resume_add_nothing(tmp_path):
     old, stub = conversation("0.36").write(tmp_path), Chat()
     conversation(prompts=3).write(tmp_path)
     stub.start = stub.start.replace(hour=11)
-    assert discover(tmp_path).ignored.keys() == {old} and stub.write(tmp_path) in discover(tmp_path).ignored
+    assert discover(tmp_path).sessions[1].files[0] == old and stub.write(tmp_path) in discover(tmp_path).ignored
     assert len(calls(read_one(tmp_path).root)) == 3
 
 
@@ -113,3 +112,13 @@ async def test_the_variant_for_custom_tools_has_its_models_price(lens, tmp_path)
     await lens.import_paths(chat.write(tmp_path))
     plain, variant = await lens.calls(chat, "cost")
     assert plain == variant and plain["cost"] > 0
+
+
+def test_a_document_is_read_under_a_name_for_lines(tmp_path):
+    chat = Chat(release="0.36")
+    chat.user("Go.")
+    chat.answer("Gone.")
+    (written,) = chat.write(tmp_path / "home").parent.glob("*.json")
+    saved = tmp_path / f"{chat.id}.jsonl"
+    saved.write_text(json.dumps(json.loads(written.read_text("utf-8")), indent=2), "utf-8")
+    assert [turn.message.text for turn in read_one(saved).root.turns] == ["Go.", "Gone."]

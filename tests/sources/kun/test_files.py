@@ -101,18 +101,13 @@ def test_a_fingerprint_changes_with_its_own_thread_or_subagent_only(tmp_path):
     assert [task for task, fingerprint in fingerprints().items() if fingerprint != before[task]] == ["thr_main"]
 
 
-def test_a_copy_reads_the_same_and_holds_nothing_else(captured, tmp_path):
+def test_a_session_takes_nothing_from_another_thread(captured, tmp_path):
     other = Thread("thr_other", capture=True)
     other.user("hunter2")
     other.assistant("ok")
     folder = hide_secrets(other.write(fill(captured).write(tmp_path / "data")))
     [session] = [each for each in discover(folder).sessions if each.task_id == "thr_main"]
-    ADAPTER.write_copy(session, copy := tmp_path / "copy")
-    alone = captured.write(tmp_path / "alone")
-    assert outline(read_one(copy)) == outline(ADAPTER.read(session))
-    assert {path.relative_to(copy) for path in copy.rglob("*")} == {
-        path.relative_to(alone) for path in alone.rglob("*")
-    }
+    assert outline(ADAPTER.read(session)) == outline(read_one(captured.write(tmp_path / "alone")))
 
 
 def test_a_manifest_cannot_name_a_file_outside_the_blobs(tmp_path):
@@ -120,8 +115,6 @@ def test_a_manifest_cannot_name_a_file_outside_the_blobs(tmp_path):
     (folder / "secret.br").write_bytes(next((folder / TRAJECTORY / "blobs").iterdir()).read_bytes())
     for manifest in folder.glob(f"{TRAJECTORY}/manifests/*/*"):
         manifest.write_text(json.dumps({"blobs": [{"blobId": "../../../secret", "kind": "message"}]}))
-    ADAPTER.write_copy(*discover(folder).sessions, tmp_path / "copy")
-    assert not list((tmp_path / "copy").rglob("*.br"))
     assert {turn.call.request.provenance for turn in calls(read_one(folder).root)} == {Provenance.RECONSTRUCTED}
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from tests.builders.opencode import Session, SessionV2, Tool, open_database, save, write_database
 from tests.sources.inspection import assert_well_formed, calls, codes, outline, read_all, read_one, sent_texts, turns
+from turnlens.ingest.finding.survey import Survey
 from turnlens.sources.opencode import ADAPTER, connection
 from turnlens.sources.registry import discover
 from turnlens.transcript import ContentState, Provenance, TurnlensError
@@ -199,13 +200,11 @@ def test_rows_of_session_part_replace_a_messages_content(database):
 
 
 @pytest.mark.parametrize("size", [10, 2**21])
-def test_file_diffs_are_neither_read_nor_copied(database, tmp_path, size):
+def test_file_diffs_are_not_read(database, size):
     session = Session()
     session.user("go")["info"]["summary"]["diffs"] = [{"patch": "private" * size}]
-    [listed] = discover(write_database(database, [session])).sessions
-    ADAPTER.write_copy(listed, tmp_path / "copy")
-    assert read_one(tmp_path / "copy").root.turns[0].message.text == "go"
-    assert b"private" not in b"".join(contents(tmp_path / "copy").values())
+    [prompt] = read_one(write_database(database, [session])).root.turns
+    assert [part.text for part in prompt.message.parts] == ["go"]
 
 
 @pytest.mark.parametrize("damage", ['{"role": "assis', None, 7, b"\xff\x00", "[]"])
@@ -228,16 +227,6 @@ def test_text_that_is_not_unicode_is_kept_with_replacements(database):
     assert sent_texts(read_one(database).root) == ["lone \ufffd, NUL \x00, \ufffd"]
 
 
-def test_a_copy_reads_the_same_and_holds_nothing_else(session, database, tmp_path):
-    write_database(database, [fill(session), fill(Session("ses_other"))])
-    execute(database, "INSERT INTO credential VALUES ('a', 'hunter2')")
-    [listed] = [each for each in discover(database).sessions if each.task_id == "ses_main"]
-    ADAPTER.write_copy(listed, tmp_path / "copy")
-    written = b"".join(contents(tmp_path / "copy").values())
-    assert outline(read_one(tmp_path / "copy")) == outline(ADAPTER.read(listed))
-    assert b"hunter2" not in written and b"ses_other" not in written
-
-
 def test_an_export_reads_like_the_database_and_finds_its_subagents_beside_it(session, read, tmp_path):
     export = fill(session).write_export(tmp_path / "exports")
     fill(Session("ses_other")).write_export(export.parent)
@@ -254,8 +243,9 @@ def test_an_export_without_its_subagent_warns_and_cannot_pass_for_an_undo(sessio
 
 def test_a_session_in_a_database_and_an_export_is_offered_once(session, database):
     export = fill(session).write_export(write_database(database, [session]).parent)
-    found = discover(database.parent)
-    assert ([each.files[0] for each in found.sessions], export in found.ignored) == ([database], True)
+    (survey := Survey()).add(database.parent, None)
+    survey.finish("", None)
+    assert [(each.files[0], each.copies[0].files[0]) for each in survey.sessions] == [(export, database)]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,14 @@
 import base64
 
+import msgspec
 import pytest
 
 from tests.builders.opencode import Session, SessionV2, Tool, tokens
 from tests.sources.inspection import attempts, calls, codes, kinds, sent, sent_texts, skill_events
+from turnlens.subjects import Edit
 from turnlens.transcript import CallPurpose, Category, PartKind, Provenance, ToolCallState, Usage
+
+DIFF = "--- a.py\n+++ a.py\n@@ -3,1 +3,1 @@\n-a\n+b\n"
 
 
 def test_a_call_has_its_usage_cost_and_the_time_without_its_tools(session, read):
@@ -42,6 +46,11 @@ def test_a_new_call_in_an_old_session_keeps_the_new_token_meanings(read):
     del session.assistant("copied by the upgrade", usage=tokens(10, 30, 12))["time"]["streamed"]
     session.assistant("made since", usage=tokens(10, 30, 12))
     assert [turn.call.usage.output for turn in calls(read(session).root)] == [18, 30]
+
+
+def test_a_cost_that_would_overflow_the_stores_sums_is_not_trusted(session, read):
+    session.assistant("ok", cost=1e308)
+    assert [turn.call.logged_cost for turn in read(session).root.turns if turn.call] == [None]
 
 
 def test_uncounted_reasoning_and_a_zero_cost_are_unknown(session, read):
@@ -250,3 +259,11 @@ def test_unknown_record_types_are_named(read):
     [warning] = read(session).warnings
     assert codes([warning]) == ["UNKNOWN_RECORDS"]
     assert "hologram" in warning.message
+
+
+@pytest.mark.parametrize("metadata", [{"diff": DIFF}, {"files": [{"file": "a.py", "patch": DIFF}]}])
+def test_an_edit_has_the_patch_that_was_logged(session, read, metadata):
+    session.user("go")
+    session.assistant("ok", tools=[Tool("edit", {"filePath": "a.py"}, metadata=metadata)])
+    [turn] = calls(read(session).root)
+    assert msgspec.json.decode(turn.tool_calls[0].patch, type=list[Edit]) == [Edit("a.py", "a", "b", 3, False, 1, 1)]

@@ -1,7 +1,10 @@
 import { QueryClient, useInfiniteQuery, useQuery } from "@tanstack/preact-query";
+import { useEffect } from "preact/hooks";
 import { t } from "#macro";
+import { Refusal } from "../lib/errors";
 import { createStore } from "../lib/store";
-import { problemText } from "../wording/problems";
+import { recallInVisit, rememberInVisit, useVisit } from "../lib/visit";
+import { type Problem, problemText } from "../wording/problems";
 
 export interface Operation<Result, Variables> {
   name: string;
@@ -27,7 +30,7 @@ export const queries = new QueryClient({
 /** The data of a GraphQL response, or an error whose message can be shown. */
 export function dataOf<Result>(status: number, body: string): Result {
   if (status === 401) signInNeeded.set(true);
-  let answer: { data?: Result; errors?: { message: string; extensions?: { code?: string } }[] };
+  let answer: { data?: Result; errors?: { message: string; extensions?: Omit<Problem, "message"> }[] };
   try {
     answer = JSON.parse(body);
   } catch {
@@ -35,7 +38,7 @@ export function dataOf<Result>(status: number, body: string): Result {
   }
   if (answer.errors?.length || !answer.data) {
     const { message = t`The server answered with status ${status}.`, extensions } = answer.errors?.[0] ?? {};
-    throw new Error(problemText({ message, code: extensions?.code }));
+    throw new Refusal(problemText({ ...extensions, message }));
   }
   return answer.data;
 }
@@ -104,6 +107,26 @@ interface Page<Node> {
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
 
+const LARGEST_PAGE = 500;
+
+/** Some rows of a list, with the way to all of them. */
+export type Rows<Row> = readonly Row[] & { whole?: { count?: number; read(): Promise<Row[]> } };
+
+/** Every node of a connection, in large pages if the operation has a `$first`. */
+export async function readAll<Result, Variables, Node>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  pageOf: (result: Result) => Page<Node> | null | undefined,
+): Promise<Node[]> {
+  const nodes: Node[] = [];
+  let page: Page<Node> | null | undefined;
+  do {
+    page = pageOf(await run(operation, { ...variables, first: LARGEST_PAGE, after: page?.pageInfo.endCursor }));
+    nodes.push(...(page?.nodes ?? []));
+  } while (page?.pageInfo.hasNextPage);
+  return nodes;
+}
+
 /** A connection that is read from its start, and grows by a page at a time. */
 export function usePages<Result, Variables, Node>(
   operation: Operation<Result, Variables>,
@@ -123,8 +146,19 @@ export function usePages<Result, Variables, Node>(
     placeholderData: keepPrevious ? (previous) => previous : undefined,
   });
   const pages = query.data?.pages.map(pageOf);
+  // Back brings as many pages as there were, even once they have left the cache.
+  const visit = useVisit();
+  const name = `pages:${operation.name}:${JSON.stringify(variables)}`;
+  useEffect(() => {
+    if (!pages || query.isPlaceholderData || query.isFetching) return;
+    const lacksSome = pages.length < (recallInVisit<number>(visit.id, name) ?? 0);
+    if (!lacksSome) rememberInVisit(visit.id, name, pages.length);
+    else if (query.hasNextPage && !query.error) query.fetchNextPage();
+  }, [visit.id, name, pages?.length, query.isFetching]);
+  const nodes = pages?.flatMap((page) => page?.nodes ?? []);
+  const whole = { count: pages?.[0]?.totalCount, read: () => readAll(operation, variables, pageOf) };
   return {
-    data: pages?.flatMap((page) => page?.nodes ?? []),
+    data: nodes && query.hasNextPage ? Object.assign(nodes, { whole }) : nodes,
     firstResult: query.data?.pages[0],
     totalCount: pages?.[0]?.totalCount,
     error: query.error,

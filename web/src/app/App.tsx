@@ -3,8 +3,8 @@ import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { t } from "#macro";
 import { signInNeeded } from "../api/client";
 import { followStore } from "../api/live";
-import { dropped, useFileDrop } from "../import/files";
-import { openImport } from "../import/opening";
+import { useFileDrop } from "../import/files";
+import { openImport } from "../import/jobs";
 import { useKeys } from "../lib/hooks";
 import { lazy } from "../lib/lazy";
 import { type Route, routeOf } from "../lib/routes";
@@ -14,8 +14,8 @@ import { SessionPage } from "../session/SessionPage";
 import { SessionsPage } from "../sessions/SessionsPage";
 import { Empty, Failure } from "../ui/States";
 import { UsagePage } from "../usage/UsagePage";
+import { Activity } from "./Activity";
 import { Help } from "./Help";
-import { PendingBanner } from "./PendingBanner";
 import { Search } from "./Search";
 import { SignIn } from "./SignIn";
 import { searchIsOpen } from "./searchForm";
@@ -48,10 +48,9 @@ function Shell() {
     searchIsOpen.set(true);
   };
   useLayoutEffect(followStore, []);
-  const dragging = useFileDrop((files) => {
-    dropped.set(files);
-    openImport();
-  });
+  const dragging = useFileDrop((files) =>
+    import("../import/steps").then(({ readFiles }) => readFiles(files), openImport),
+  );
   useKeys({
     "Ctrl+k": openSearch,
     "?": () => setHelping(true),
@@ -65,17 +64,20 @@ function Shell() {
   });
 
   return (
-    <div class={dragging ? "shell dragging" : "shell"}>
+    <div class={dragging ? "shell dragging" : "shell"} data-invitation={t`Drop logs to import them`}>
       <TopBar page={route.page} onSearch={openSearch} onHelp={() => setHelping(true)} />
       <WatchBanner />
-      <PendingBanner />
+      <Activity />
       <main class="view">
         <Boundary key={route.page === "session" ? route.taskId : route.page}>{pageOf(route)}</Boundary>
       </main>
       {searching && <Search taskId={route.page === "session" ? route.taskId : undefined} />}
       {helping && <Help onClose={() => setHelping(false)} />}
       {url.searchParams.has("import") && (
-        <ImportDialog onClose={() => setParams({ import: null }, { replace: true })} />
+        <ImportDialog
+          jobId={url.searchParams.get("import")}
+          onClose={() => setParams({ import: null }, { replace: true })}
+        />
       )}
     </div>
   );

@@ -12,7 +12,7 @@ const KEYS: Record<string, [keys: string[], does: string][]> = {
     [["?"], t`This help`],
   ],
   [t`In a session`]: [
-    [["1", "…", "8"], t`Go to a tab`],
+    [["1", "…", "9"], t`Go to a tab`],
     [["n", "N"], t`Next and previous match`],
     [["←", "→"], t`Fold and unfold a row; move along a chart or the timeline`],
     [["Home", "End"], t`First and last record`],

@@ -24,6 +24,7 @@ type NamedSession = SearchOperation["search"]["sessions"][number];
 
 /** More would push the messages out of sight. */
 const SESSIONS_SHOWN = 5;
+const PAGE_SIZE = 30; // As in the Search operation.
 
 interface Result {
   href: string;
@@ -111,9 +112,14 @@ export function Search({ taskId }: { taskId: string | undefined }) {
   useLayoutEffect(() => {
     list.current?.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
   }, [active]);
+  // The server ends a page early after many near misses, as for "C++".
+  const isShort = Boolean(shown && hits.more && !hits.isStale && !hits.error) && (hits.data?.length ?? 0) < PAGE_SIZE;
+  useLayoutEffect(() => {
+    if (isShort && !hits.isFetching) hits.more?.();
+  }, [isShort, hits.isFetching, hits.data]);
   // Enter waits for the results of what was typed.
   useLayoutEffect(() => {
-    if (!enterPressed || !shown || hits.isStale || text !== form.text.trim()) return;
+    if (!enterPressed || !shown || hits.isStale || (isShort && !shown.length) || text !== form.text.trim()) return;
     setEnterPressed(false);
     if (shown[active]) open(shown[active]);
   });
@@ -169,7 +175,7 @@ export function Search({ taskId }: { taskId: string | undefined }) {
         {text && !shown && <Pending query={hits} />}
         {shown && ranking && !ranking.isComplete && (
           <p class="hits-note muted">
-            {t`Only ${ranking.candidateCount} recent candidates were ranked. Add a word or a filter, or choose Newest to reach them all.`}
+            {t`Older messages are not ranked by whether the words are side by side. Search for a phrase to find those.`}
           </p>
         )}
         {shown && sessions.length > SESSIONS_SHOWN && (
@@ -203,7 +209,7 @@ export function Search({ taskId }: { taskId: string | undefined }) {
             </a>
           ))}
         </div>
-        {shown && <More pages={hits} />}
+        {isShort ? <p class="state" role="status">{t`Still searching…`}</p> : shown && <More pages={hits} />}
       </div>
     </Dialog>
   );

@@ -4,11 +4,13 @@ import { post } from "../api/client";
 import { LanguageSwitch } from "../i18n/LanguageSwitch";
 import logo from "../icon.svg";
 import { useTitle } from "../lib/hooks";
+import { announceLoginChange } from "./login";
 
 async function signIn(token: string): Promise<void> {
   const response = await post("/login", { token });
   if (response.status === 401) throw new Error(t`This server does not know that token.`);
   if (!response.ok) throw new Error(t`Signing in failed with status ${response.status}.`);
+  announceLoginChange();
   if (new URLSearchParams(location.search).get("next") === "graphql") location.replace("/graphql");
   else location.reload();
 }

@@ -4,15 +4,12 @@ import { post } from "../api/client";
 import { Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Dialog } from "../ui/Dialog";
-
-// Tabs share one login. Loading a tab again also clears what it had fetched.
-const otherTabs = new BroadcastChannel("turnlens:signed-out");
-otherTabs.onmessage = () => location.reload();
+import { announceLoginChange } from "./login";
 
 async function signOut(): Promise<void> {
   const response = await post("/logout", {});
   if (!response.ok) throw new Error(t`Signing out failed with status ${response.status}.`);
-  otherTabs.postMessage(null);
+  announceLoginChange();
   location.assign("/");
 }
 

@@ -2,7 +2,7 @@ import { t } from "#macro";
 import { disconnected, importProgress } from "../api/live";
 import { LanguageSwitch } from "../i18n/LanguageSwitch";
 import logo from "../icon.svg";
-import { openImport } from "../import/opening";
+import { openImport } from "../import/jobs";
 import { count } from "../lib/format";
 import { recall } from "../lib/memory";
 import type { Route } from "../lib/routes";

@@ -1,9 +1,9 @@
 // How two bills differ: in total, by factor and by subject.
 
-import type { ComponentChildren } from "preact";
 import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import {
+  type Certainty,
   type ChangeFigures,
   CompareBills,
   CompareChanges,
@@ -13,24 +13,31 @@ import {
   type Selection,
 } from "../api/generated";
 import { compact, count, dollars } from "../lib/format";
-import { KindBadge } from "../profile/kinds";
+import { kindColumn, subjectColumn } from "../profile/SubjectTables";
 import { useRepositoryName } from "../sessions/filters";
-import { oneLine } from "../text/ansi";
 import { Note } from "../ui/Badge";
+import type { Unit } from "../ui/csv";
 import { Section } from "../ui/Layout";
 import { Loaded } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
-import { Cost, Count, Tokens, Unknown } from "../ui/Values";
+import { figures, TotalCost } from "../ui/totals";
+import { Cost, Count, type FigureView, Tokens, Unknown } from "../ui/Values";
 import { Paged } from "../usage/Paged";
-import { subjectName } from "../wording/subjects";
-import { BillChange, Change, ChangeBar } from "./Change";
+import { BillChange, billChangeColumn, Change, ChangeBar } from "./Change";
 import "./compare.css";
+
+interface Measured {
+  value: number | null;
+  certainty?: Certainty;
+}
 
 export interface TotalRow {
   label: string;
-  a: ComponentChildren;
-  b: ComponentChildren;
-  change: ComponentChildren;
+  Figure: FigureView;
+  write(change: number): string;
+  a: Measured;
+  b: Measured;
+  change: Measured;
 }
 
 interface Props {
@@ -67,37 +74,68 @@ export function Bills(props: Props) {
   );
 }
 
+/** For a table whose rows have different units. */
+const unitField = <Row,>(value: (row: Row) => string | undefined) => ({ label: t`Unit`, value });
+
 function Totals({ difference, names, moreTotals = [] }: PartProps) {
   const [a, b] = [difference.a.totals, difference.b.totals];
-  const both = (cell: (totals: FullTotals) => ComponentChildren) => ({ a: cell(a), b: cell(b) });
-  const counted = (label: string, key: "modelCallCount" | "toolCallCount" | "toolErrorCount") => ({
+  const both = (of: (totals: FullTotals) => Measured) => ({ a: of(a), b: of(b) });
+  const counted = (label: string, key: "modelCallCount" | "toolCallCount" | "toolFailureCount"): TotalRow => ({
     label,
-    ...both((totals) => <Count value={totals[key]} />),
-    change: <Change value={b[key] - a[key]} write={count} />,
+    Figure: Count,
+    write: count,
+    ...both((totals) => ({ value: totals[key] })),
+    change: { value: b[key] - a[key] },
   });
   const rows: TotalRow[] = [
     {
       label: t`Cost`,
-      ...both(({ cost, certainty, modelCallCount }) =>
-        modelCallCount ? <Cost value={cost} certainty={certainty.cost} /> : <Unknown text={t`no calls`} />,
-      ),
-      change: <Change value={difference.costChange} write={dollars} certainty={difference.costCertainty} />,
+      Figure: Cost,
+      write: dollars,
+      ...both(({ cost, certainty }) => ({ value: cost, certainty: certainty.cost })),
+      change: { value: difference.costChange, certainty: difference.costCertainty },
     },
     {
       label: t`Tokens`,
-      ...both(({ usage, certainty }) => <Tokens value={usage.total} certainty={certainty.tokens} />),
-      change: <Change value={difference.tokenChange} write={compact} certainty={difference.tokenCertainty} />,
+      Figure: Tokens,
+      write: compact,
+      ...both(({ usage, certainty }) => ({ value: usage.total, certainty: certainty.tokens })),
+      change: { value: difference.tokenChange, certainty: difference.tokenCertainty },
     },
     counted(t`Model calls`, "modelCallCount"),
     counted(t`Tool calls`, "toolCallCount"),
-    counted(t`Tool errors`, "toolErrorCount"),
+    counted(t`Failed tool calls`, "toolFailureCount"),
     ...moreTotals,
   ];
+  const measured = (label: string, key: "a" | "b" | "change") => ({
+    label,
+    numeric: true,
+    value: (row: TotalRow) => row[key].value,
+    certainty: (row: TotalRow) => row[key].certainty,
+  });
+  const side = (key: "a" | "b"): Column<TotalRow> => ({
+    ...measured(names[key], key),
+    cell({ Figure, [key]: { value, certainty } }) {
+      const { totals } = difference[key];
+      if (value !== null) return <Figure {...{ value, certainty }} />;
+      return Figure === Cost ? (
+        <TotalCost totals={totals} />
+      ) : (
+        <Unknown text={totals.modelCallCount ? undefined : t`no calls`} />
+      );
+    },
+  });
   const columns: Column<TotalRow>[] = [
-    { label: t`Total`, main: true, cell: (row) => row.label },
-    { label: names.a, numeric: true, cell: (row) => row.a },
-    { label: names.b, numeric: true, cell: (row) => row.b },
-    { label: t`Change`, numeric: true, cell: (row) => row.change },
+    {
+      label: t`Total`,
+      main: true,
+      value: (row) => row.label,
+      also: [unitField((row) => row.Figure.unit)],
+      cell: (row) => row.label,
+    },
+    side("a"),
+    side("b"),
+    { ...measured(t`Change`, "change"), cell: (row) => <Change {...row.change} write={row.write} /> },
   ];
   return (
     <Section title={t`Totals`}>
@@ -106,14 +144,20 @@ function Totals({ difference, names, moreTotals = [] }: PartProps) {
   );
 }
 
-const FACTORS: Record<Factor, { label: string; hint: string; write(value: number): string }> = {
+const FACTORS: Record<Factor, { label: string; hint: string; unit?: Unit; write(value: number): string }> = {
   SESSIONS: { label: t`Sessions`, hint: t`Sessions that called a model`, write: count },
   CALLS_PER_SESSION: { label: t`Calls a session`, hint: t`The average`, write: (calls) => calls.toFixed(1) },
-  PROMPT_SIZE: { label: t`Prompt size`, hint: t`The average number of prompt tokens in a call`, write: compact },
+  PROMPT_SIZE: {
+    label: t`Prompt size`,
+    hint: t`The average number of prompt tokens in a call`,
+    unit: "tokens",
+    write: compact,
+  },
   TOKEN_PRICE: {
     label: t`Price of 1M prompt tokens`,
     hint: t`It moves with the model, the share that was cached and the amount of output`,
-    write: (price) => dollars(price * 1_000_000),
+    unit: "USD",
+    write: dollars,
   },
   REBUILDS: { label: t`Cache rebuilds`, hint: t`Their effect is the change in their extra cost`, write: count },
 };
@@ -122,30 +166,32 @@ function Factors({ difference, names }: PartProps) {
   type Row = Difference["factors"][number];
   const rows = difference.factors;
   const effect = (row: Row) => (difference.ranksByTokens ? row.promptTokenChange : row.costChange);
-  const side = (key: "a" | "b"): Column<Row> => ({
-    label: names[key],
-    numeric: true,
-    cell: ({ factor, [key]: value }) =>
-      value === null ? (
+  const side = (key: "a" | "b"): Column<Row> => {
+    const value = ({ factor, [key]: given }: Row) => given && given * (factor === "TOKEN_PRICE" ? 1_000_000 : 1);
+    const cell = (row: Row) => {
+      const known = value(row);
+      return known === null ? (
         <Unknown terse text={t`Not known`} />
       ) : (
-        <span class="figure">{FACTORS[factor].write(value)}</span>
-      ),
-  });
+        <span class="figure">{FACTORS[row.factor].write(known)}</span>
+      );
+    };
+    return { label: names[key], numeric: true, value, cell };
+  };
   const columns: Column<Row>[] = [
     {
       label: t`Factor`,
       main: true,
+      value: ({ factor }) => FACTORS[factor].label,
+      also: [unitField(({ factor }) => FACTORS[factor].unit)],
       cell: ({ factor }) => <span title={FACTORS[factor].hint}>{FACTORS[factor].label}</span>,
     },
     side("a"),
     side("b"),
     barColumn(rows, effect, "110px"),
     {
-      label: t`Effect`,
+      ...billChangeColumn(t`Effect`, effect, difference),
       hint: t`The effects add up to the change. Each is averaged over every order of changing the factors.`,
-      numeric: true,
-      cell: (row) => <BillChange value={effect(row)} of={difference} />,
     },
   ];
   return (
@@ -160,7 +206,7 @@ function Factors({ difference, names }: PartProps) {
 function barColumn<Row>(rows: Row[], change: (row: Row) => number | null, width: string): Column<Row> {
   const among = rows.map(change);
   const cell = (row: Row) => <ChangeBar value={change(row)} among={among} />;
-  return { label: t`Compared`, unlabelled: true, from: "medium", width, cell };
+  return { label: t`Compared`, unlabelled: true, from: "medium", width, value: null, cell };
 }
 
 function Subjects({ a, b, names, difference, href }: PartProps) {
@@ -168,33 +214,23 @@ function Subjects({ a, b, names, difference, href }: PartProps) {
   const repositoryName = useRepositoryName();
   const byTokens = difference.ranksByTokens;
   const change = (row: Pick<Difference, "costChange" | "tokenChange">) => (byTokens ? row.tokenChange : row.costChange);
-  const side = (key: "a" | "b", suffix: "A" | "B"): Column<ChangeFigures> => ({
-    label: names[key],
-    numeric: true,
-    from: "medium",
-    cell: (row) =>
-      byTokens ? (
-        <Tokens value={row[`tokens${suffix}`]} certainty={difference[key].totals.certainty.promptTokens} terse />
-      ) : (
-        <Cost value={row[`cost${suffix}`]} certainty={row[`certainty${suffix}`]} terse />
-      ),
-  });
+  const side = (key: "a" | "b", suffix: "A" | "B") =>
+    figures(
+      names[key],
+      (row: ChangeFigures) => row[`${byTokens ? "tokens" : "cost"}${suffix}`],
+      byTokens ? Tokens : Cost,
+      {
+        from: "medium",
+        certainty: (row) => (byTokens ? difference[key].totals.certainty.promptTokens : row[`certainty${suffix}`]),
+      },
+    );
   const columnsFor = (rows: ChangeFigures[]): Column<ChangeFigures>[] => [
-    { label: t`Kind`, width: "104px", cell: ({ kind }) => <KindBadge kind={kind} /> },
-    {
-      label: t`Subject`,
-      main: true,
-      cell: ({ kind, name, repository }) => (
-        <span title={name}>
-          {oneLine(subjectName({ kind, name })) || t`(no name)`}{" "}
-          {repository && <span class="muted">{repositoryName(repository)}</span>}
-        </span>
-      ),
-    },
+    kindColumn,
+    subjectColumn(repositoryName),
     side("a", "A"),
     side("b", "B"),
     barColumn(rows, change, "16vw"),
-    { label: t`Change`, numeric: true, cell: (row) => <BillChange value={change(row)} of={difference} /> },
+    billChangeColumn(t`Change`, change, difference),
   ];
   const total = (
     <span class="line">

@@ -1,7 +1,7 @@
 import { t } from "#macro";
 import type { Certainty, Difference } from "../api/generated";
 import { compact, dollars } from "../lib/format";
-import { exactNumber } from "../ui/csv";
+import type { Column } from "../ui/Table";
 import { markOf, Unknown } from "../ui/Values";
 
 interface Props {
@@ -15,11 +15,7 @@ export function Change({ value, write, certainty = "EXACT" }: Props) {
   if (value === null) return <Unknown terse text={t`The change is not known`} />;
   const isNone = Math.abs(value) < 1e-9; // Sums of floats leave dust, which is no change.
   const figure = isNone ? write(0) : (value > 0 ? "+" : "−") + write(Math.abs(value));
-  return (
-    <span class={isNone ? "figure muted" : "figure"} {...exactNumber(isNone ? 0 : value, undefined, certainty)}>
-      {`${markOf(certainty)} ${figure}`.trim()}
-    </span>
-  );
+  return <span class={isNone ? "figure muted" : "figure"}>{`${markOf(certainty)} ${figure}`.trim()}</span>;
 }
 
 /** A change in dollars, or in tokens while the change in cost is unknown. */
@@ -29,6 +25,17 @@ export function BillChange({ value, of }: { value: number | null; of: Difference
   ) : (
     <Change value={value} write={dollars} certainty={of.costCertainty} />
   );
+}
+
+export function billChangeColumn<Row>(label: string, value: (row: Row) => number | null, of: Difference): Column<Row> {
+  return {
+    label,
+    value,
+    numeric: true,
+    unit: of.ranksByTokens ? "tokens" : "USD",
+    certainty: () => (of.ranksByTokens ? of.tokenCertainty : of.costCertainty),
+    cell: (row) => <BillChange value={value(row)} of={of} />,
+  };
 }
 
 /** A bar from the middle: to the right for a rise, to the left for a fall. */

@@ -7,23 +7,29 @@ import { placeHref } from "../lib/routes";
 import { setParams, useUrl } from "../lib/url";
 import { oneLine } from "../text/ansi";
 import { Button } from "../ui/Controls";
+import { Curves } from "../ui/Curves";
 import { Section } from "../ui/Layout";
+import { Scroll } from "../ui/Scroll";
 import { Empty, Loaded } from "../ui/States";
 import { Duration, Time } from "../ui/Values";
 import { Bills, type TotalRow } from "./Bills";
-import { Change } from "./Change";
-import { Curves } from "./Curves";
+import { Skills } from "./Skills";
 import { Steps } from "./Steps";
 import { Texts } from "./Texts";
 import { Uses } from "./Uses";
 
 const NAMES = { a: "A", b: "B" };
 
+function curveOf({ rootExecution: { contextSeries } }: SessionSide): [number[], number[]] {
+  return [contextSeries.callNumbers, contextSeries.promptTokens];
+}
+
 export function ComparePage() {
   const params = useUrl().searchParams;
   const [a, b] = [params.get("a") ?? "", params.get("b") ?? ""];
   const query = useOperation(CompareSessions, { a, b }, { enabled: Boolean(a && b) });
   useTitle(t`Compare`);
+  if (params.has("skill")) return <Skills />;
   if (!a || !b) {
     return (
       <Empty title={t`Tick two sessions to compare them`}>
@@ -34,10 +40,10 @@ export function ComparePage() {
     );
   }
   return (
-    <div class="scroll sheet">
+    <Scroll name="compare" class="scroll sheet">
       <h1 class="unseen">{t`Two sessions compared`}</h1>
       <Loaded query={query}>{({ compareSessions }) => <Comparison sessions={compareSessions} />}</Loaded>
-    </div>
+    </Scroll>
   );
 }
 
@@ -47,8 +53,8 @@ function Comparison({ sessions }: { sessions: CompareSessions["compareSessions"]
   return (
     <>
       <div class="compare-heads">
-        <Head side="a" session={a} />
-        <Head side="b" session={b} />
+        <Head side="a" session={a} other={b} />
+        <Head side="b" session={b} other={a} />
         <Button onClick={() => setParams({ a: ids.b, b: ids.a })}>{t`Swap`}</Button>
       </div>
       <Bills
@@ -58,7 +64,7 @@ function Comparison({ sessions }: { sessions: CompareSessions["compareSessions"]
         moreTotals={[activeTime(a, b)]}
       />
       <Section title={t`Prompt size of the main agent`}>
-        <Curves {...{ a, b }} />
+        <Curves label={t`Prompt tokens of each call, in A and in B`} names={["A", "B"]} a={curveOf(a)} b={curveOf(b)} />
       </Section>
       <Texts {...ids} />
       <div class="columns compare-uses">
@@ -71,7 +77,7 @@ function Comparison({ sessions }: { sessions: CompareSessions["compareSessions"]
   );
 }
 
-function Head({ side, session }: { side: "a" | "b"; session: SessionSide }) {
+function Head({ side, session, other }: { side: "a" | "b"; session: SessionSide; other: SessionSide }) {
   return (
     <div class={`compare-head side-${side}`}>
       <div class="line">
@@ -83,7 +89,7 @@ function Head({ side, session }: { side: "a" | "b"; session: SessionSide }) {
       <div class="line wrap muted">
         <Time value={session.startTime} />
         <span>{session.model && modelName(session.model)}</span>
-        <span>{shortId(session.taskId)}</span>
+        <span>{shortId(session.taskId, [other.taskId])}</span>
       </div>
     </div>
   );
@@ -91,15 +97,17 @@ function Head({ side, session }: { side: "a" | "b"; session: SessionSide }) {
 
 /** Not known if some calls have no times. */
 function activeMs({ timeBreakdown: time }: SessionSide): number | null {
-  return time && !time.untimedCallCount ? time.modelMs + time.toolMs + time.subagentMs : null;
+  return time && !time.untimedCallCount ? time.workingMs : null;
 }
 
 function activeTime(a: SessionSide, b: SessionSide): TotalRow {
   const [first, second] = [activeMs(a), activeMs(b)];
   return {
     label: t`Active time`,
-    a: <Duration value={first} />,
-    b: <Duration value={second} />,
-    change: <Change value={first === null || second === null ? null : second - first} write={duration} />,
+    Figure: Duration,
+    write: duration,
+    a: { value: first },
+    b: { value: second },
+    change: { value: first === null || second === null ? null : second - first },
   };
 }

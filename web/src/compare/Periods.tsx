@@ -2,9 +2,10 @@ import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { type ChangeFigures, ComparePreviousPeriod } from "../api/generated";
 import { dateTime } from "../lib/format";
+import { zoneInForce } from "../lib/zone";
 import { Facts } from "../ui/Layout";
 import { Empty, Loaded } from "../ui/States";
-import { hrefWith, type Selection, timeZone } from "../usage/selection";
+import { hrefWith, type Selection } from "../usage/selection";
 import { Bills } from "./Bills";
 
 const NAMES = { a: t`Before`, b: t`After` };
@@ -15,7 +16,11 @@ const href = ({ id, tokensB, costB }: ChangeFigures) => (tokensB || costB ? href
 /** The Usage page's period against the one before it. */
 export function Periods({ selection }: { selection: Selection }) {
   const { period } = selection;
-  const query = useOperation(ComparePreviousPeriod, { period, timeZone }, { enabled: Boolean(period.since) });
+  const query = useOperation(
+    ComparePreviousPeriod,
+    { period, timeZone: zoneInForce() },
+    { enabled: Boolean(period.since) },
+  );
   if (!period.since) return <Empty title={t`Choose a period, to compare it with the one before`} />;
   return (
     <Loaded query={query}>

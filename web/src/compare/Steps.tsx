@@ -1,13 +1,14 @@
 import { t } from "#macro";
 import { usePages } from "../api/client";
 import { type CompareSessions, CompareSteps, type StepFigures } from "../api/generated";
-import { count, listed } from "../lib/format";
+import { count, labelled, listed } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { setParams, useUrl } from "../lib/url";
 import { oneLine } from "../text/ansi";
 import { Badge } from "../ui/Badge";
 import { Toggle } from "../ui/Controls";
 import { Section, Tile } from "../ui/Layout";
+import { OutcomeBadge } from "../ui/labels";
 import { type Column, FramedTable } from "../ui/Table";
 import { Paged } from "../usage/Paged";
 
@@ -19,10 +20,19 @@ export function Steps({ sessions }: { sessions: CompareSessions["compareSessions
   const pages = usePages(CompareSteps, { ...ids, differing }, ({ compareSessions }) => compareSessions.steps, {
     keepPrevious: true,
   });
-  const columns: Column<StepFigures>[] = [
-    { label: "A", cell: (step) => <StepCell step={step} side="a" taskId={ids.a} /> },
-    { label: "B", cell: (step) => <StepCell step={step} side="b" taskId={ids.b} /> },
-  ];
+  const columns = (["a", "b"] as const).map((side): Column<StepFigures> => {
+    const label = side.toUpperCase();
+    return {
+      label,
+      value: (step) => (side === "a" ? step.numberA : step.numberB),
+      also: [
+        { label: labelled(label, t`Tool`), value: (step) => step[side] && step.toolName },
+        { label: labelled(label, t`Arguments`), value: (step) => step[side]?.argsPreview },
+        { label: labelled(label, t`Outcome`), value: (step) => step[side]?.outcome },
+      ],
+      cell: (step) => <StepCell step={step} side={side} taskId={ids[side]} />,
+    };
+  });
   const choice = (
     <Toggle value={differing} onChange={(differing) => setParams({ differing }, { replace: true })}>
       {t`Only the differences`}
@@ -57,7 +67,7 @@ function StepCell({ step, side, taskId }: { step: StepFigures; side: "a" | "b"; 
       <a class="line" href={recordHref({ taskId }, call.id)} style={{ paddingLeft: 16 * step.depth }}>
         <span class="figure muted">{side === "a" ? step.numberA : step.numberB}</span>
         <Badge>{step.toolName}</Badge>
-        {call.state === "ERROR" && <Badge tone="failure">{t`failed`}</Badge>}
+        <OutcomeBadge outcome={call.outcome} />
         <span class="clip" title={oneLine(call.argsPreview)}>
           {oneLine(listed(step.subjects))} <span class="muted">{oneLine(call.argsPreview)}</span>
         </span>

@@ -44,7 +44,7 @@ function Text({ kind, name, outcome, diff }: TextPair) {
   );
   if (!diff) return <div class="line compare-text">{head}</div>;
   return (
-    <Fold head={head} startsOpen={outcome === "CHANGED" && diff.length < LONGEST_OPEN_DIFF}>
+    <Fold name={`${kind}:${name}`} head={head} startsOpen={outcome === "CHANGED" && diff.length < LONGEST_OPEN_DIFF}>
       <Patch text={diff} />
     </Fold>
   );

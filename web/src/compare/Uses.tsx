@@ -1,11 +1,13 @@
 import { t } from "#macro";
 import { usePages } from "../api/client";
 import { CompareUses, type UseKind, type UsePair } from "../api/generated";
-import { oneLine } from "../text/ansi";
 import { Section } from "../ui/Layout";
+import { LongName } from "../ui/LongName";
 import { type Column, FramedTable } from "../ui/Table";
+import { figures } from "../ui/totals";
 import { Cost, Count } from "../ui/Values";
 import { Paged } from "../usage/Paged";
+import { subjectName } from "../wording/names";
 
 const LISTS: Record<UseKind, { title: string; empty: string; cost: string }> = {
   TOOL: { title: t`Tools`, empty: t`Neither session called a tool`, cost: t`The cost of carrying its results` },
@@ -17,13 +19,18 @@ const LISTS: Record<UseKind, { title: string; empty: string; cost: string }> = {
 export function Uses({ a, b, of }: { a: string; b: string; of: UseKind }) {
   const pages = usePages(CompareUses, { a, b, of }, ({ compareSessions }) => compareSessions.uses);
   const { title, empty, cost: hint } = LISTS[of];
-  const cost = (use: UsePair["a"]) => <Cost value={use.cost} certainty={use.certainty} terse />;
+  const cost = (label: string, side: "a" | "b") =>
+    figures(label, (row: UsePair) => row[side].cost, Cost, {
+      from: "medium",
+      hint,
+      certainty: (row) => row[side].certainty,
+    });
   const columns: Column<UsePair>[] = [
-    { label: t`Name`, main: true, cell: ({ name }) => <span title={name}>{oneLine(name)}</span> },
-    { label: t`Uses in A`, numeric: true, cell: (row) => <Count value={row.a.count} /> },
-    { label: t`Uses in B`, numeric: true, cell: (row) => <Count value={row.b.count} /> },
-    { label: t`Cost in A`, numeric: true, from: "medium", hint, cell: (row) => cost(row.a) },
-    { label: t`Cost in B`, numeric: true, from: "medium", hint, cell: (row) => cost(row.b) },
+    { label: t`Name`, main: true, value: subjectName, cell: (row) => <LongName name={subjectName(row)} /> },
+    figures(t`Uses in A`, (row) => row.a.count, Count),
+    figures(t`Uses in B`, (row) => row.b.count, Count),
+    cost(t`Cost in A`, "a"),
+    cost(t`Cost in B`, "b"),
   ];
   return (
     <Section title={title}>

@@ -1,42 +1,44 @@
-// Choosing two sessions in the list. The choice lasts while the list is filtered or paged.
+// Choosing two sessions in the list. The choice lasts while the list is filtered or paged, and Back restores it.
 
-import { useState } from "preact/hooks";
 import { t } from "#macro";
+import { useOperation } from "../api/client";
+import { TickedSessions } from "../api/generated";
+import { toggled } from "../lib/hooks";
 import { navigate, withParams } from "../lib/url";
+import { useVisitState } from "../lib/visit";
 import type { ListedSession } from "../sessions/columns";
 import { oneLine } from "../text/ansi";
 import { Button } from "../ui/Controls";
 import type { Column } from "../ui/Table";
 
 export function useTicking() {
-  const [ticked, setTicked] = useState<ListedSession[]>([]);
+  const [taskIds, setTaskIds] = useVisitState<string[]>("ticked", []);
+  // The store says which began first, and which has been deleted since.
+  const query = useOperation(TickedSessions, { taskIds }, { enabled: taskIds.length > 0 });
+  const stored = query.data?.sessions.nodes.map(({ taskId }) => taskId);
+  const ticked = taskIds.filter((taskId) => stored?.includes(taskId) ?? true);
   const column: Column<ListedSession> = {
     label: t`Compare`,
     unlabelled: true,
-    cell(session) {
-      const others = ticked.filter(({ taskId }) => taskId !== session.taskId);
-      const isTicked = others.length < ticked.length;
-      return (
-        <input
-          type="checkbox"
-          aria-label={t`Compare ${oneLine(session.label)}`}
-          title={t`Tick two sessions to compare them`}
-          checked={isTicked}
-          onChange={() => setTicked(isTicked ? others : [...others.slice(-1), session])}
-        />
-      );
-    },
+    value: null,
+    cell: ({ taskId, label }) => (
+      <input
+        type="checkbox"
+        aria-label={t`Compare ${oneLine(label)}`}
+        title={t`Tick two sessions to compare them`}
+        checked={ticked.includes(taskId)}
+        onChange={() => setTaskIds(toggled(ticked, taskId).slice(-2))}
+      />
+    ),
   };
-  return { column, action: <CompareButton ticked={ticked} /> };
+  return { column, action: <CompareButton count={ticked.length} inOrder={stored} /> };
 }
 
 /** The session that began first is A. */
-function CompareButton({ ticked }: { ticked: ListedSession[] }) {
-  const [a, b] = ticked.toSorted((one, other) => (one.startTime ?? "").localeCompare(other.startTime ?? ""));
-  if (!a) return null;
-  if (!b) return <span role="status">{t`Tick one more to compare.`}</span>;
+function CompareButton({ count, inOrder: [a, b] = [] }: { count: number; inOrder: string[] | undefined }) {
+  if (count < 2) return count ? <span role="status">{t`Tick one more to compare.`}</span> : null;
   return (
-    <Button kind="primary" onClick={() => navigate(withParams("/compare", { a: a.taskId, b: b.taskId }))}>
+    <Button kind="primary" disabled={!b} onClick={() => navigate(withParams("/compare", { a, b }))}>
       {t`Compare the two`}
     </Button>
   );

@@ -3,9 +3,20 @@ import { plural, Trans, t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { ContextChart, ContextCosts, ContextRebuilds, type Rebuild } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
+import { clauses } from "../lib/format";
 import { keysOf, setParams, useUrl, withParams } from "../lib/url";
-import { CarryingCost } from "../session/CarryingCost";
-import { AgentBadge, agentName, select, selectionHref, subtreeOf, usePage, useScope } from "../session/page";
+import { Explanation } from "../profile/Explanation";
+import { CarryingCost, useCarryingCertainty } from "../session/CarryingCost";
+import {
+  AgentBadge,
+  agentName,
+  select,
+  selectionHref,
+  subtreeOf,
+  useAgentName,
+  usePage,
+  useScope,
+} from "../session/page";
 import { Sheet } from "../session/Sheet";
 import { Badge } from "../ui/Badge";
 import { Section } from "../ui/Layout";
@@ -16,18 +27,23 @@ import { Empty, Loaded, More, Pending } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
 import { Cost, Tokens } from "../ui/Values";
-import { labelName } from "../wording/labels";
+import { sessionSelection } from "../usage/selection";
+import { labelName } from "../wording/names";
+import { Compactions } from "./Compactions";
 import { Items } from "./Items";
 import { PromptChart } from "./LazyChart";
 import { Subjects } from "./Subjects";
 import "./context.css";
 
 export function ContextTab() {
+  const { place, agent } = usePage();
   return (
     <WithInspector>
       <Sheet tab="context">
         <Chart />
         <Subjects />
+        {agent.number === 0 && <Explanation selection={sessionSelection(place.taskId)} />}
+        <Compactions />
         <div class="context-costs">
           <Items />
           <Costs />
@@ -111,8 +127,8 @@ function Costs() {
               <Cost value={cost} certainty={certainty} />
             </>
           ),
-          parts: parts.map(({ label, cost }) => ({
-            label: labelName(label, category),
+          parts: parts.map(({ cost, ...part }) => ({
+            label: labelName(part),
             value: cost,
             shown: <Cost value={cost} certainty={certainty} />,
           })),
@@ -168,10 +184,21 @@ function RebuildTable() {
     session: place.taskId,
   });
   const selected = useUrl().searchParams.get("record");
+  const [nameOf, certainty] = [useAgentName(), useCarryingCertainty()];
   const columns: Column<Rebuild>[] = [
     {
       label: t`Call, cause and place`,
       main: true,
+      value: null,
+      also: [
+        { label: t`Agent`, value: ({ execution }) => nameOf(execution.id) },
+        { label: t`Call`, value: ({ callNumber }) => callNumber },
+        {
+          label: t`Cause`,
+          value: ({ cacheRebuild }) =>
+            cacheRebuild && clauses([rebuildCause(cacheRebuild), rebuildPlace(cacheRebuild)]),
+        },
+      ],
       cell: ({ callNumber, execution, cacheRebuild }) => (
         <span class="line">
           {execution.id !== agent.id && <AgentBadge id={execution.id} />}
@@ -185,7 +212,7 @@ function RebuildTable() {
       ),
     },
     figures(t`Tokens`, ({ cacheRebuild }) => cacheRebuild?.tokens, Tokens),
-    figures(t`Extra cost`, ({ cacheRebuild }) => cacheRebuild?.extraCost, CarryingCost),
+    figures(t`Extra cost`, ({ cacheRebuild }) => cacheRebuild?.extraCost, Cost, { certainty }),
   ];
   if (!pages.data) return <Pending query={pages} />;
   return (

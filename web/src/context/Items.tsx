@@ -2,8 +2,8 @@ import { plural, t } from "#macro";
 import { usePages } from "../api/client";
 import { type ContextItemOrder, type ContextItemPage, ContextItems } from "../api/generated";
 import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
-import { CarryingCost } from "../session/CarryingCost";
-import { AgentBadge, selectionHref, useBrief, usePage, useScope } from "../session/page";
+import { useCarryingCertainty } from "../session/CarryingCost";
+import { AgentBadge, selectionHref, useAgentName, useBrief, usePage, useScope } from "../session/page";
 import { Badge } from "../ui/Badge";
 import { Segments, Select, Toggle } from "../ui/Controls";
 import { Section } from "../ui/Layout";
@@ -11,8 +11,9 @@ import { CATEGORIES, CategoryBadge } from "../ui/labels";
 import { Meter } from "../ui/Shares";
 import { Empty, More, Pending } from "../ui/States";
 import { type Column, FramedTable } from "../ui/Table";
-import { CARRYING_COST, figures } from "../ui/totals";
-import { Count, Size } from "../ui/Values";
+import { CARRYING_COST, figures, tokensFrom } from "../ui/totals";
+import { Cost, Count, Tokens } from "../ui/Values";
+import { labelName } from "../wording/names";
 
 type Item = ContextItemPage["nodes"][number];
 
@@ -34,7 +35,7 @@ const recordOf = ({ role, toolCall, turn, firstCall }: Item) =>
 
 export function Items() {
   const { place, agent } = usePage();
-  const brief = useBrief();
+  const [brief, nameOf, certainty] = [useBrief(), useAgentName(), useCarryingCertainty()];
   const params = useUrl().searchParams;
   const category = oneOf(params.get("category"), OF_MESSAGES) ?? null;
   const usualOrder = agent.subtreeTotals.ranksByTokens ? "tokens" : "cost";
@@ -50,6 +51,13 @@ export function Items() {
     {
       label: t`Item`,
       main: true,
+      value: (item) => (item.role === "TOOL_RESULT" && item.toolCall?.argsPreview) || item.preview,
+      also: [
+        { label: t`Category`, value: ({ category }) => CATEGORIES[category].label },
+        { label: t`Name`, value: labelName },
+        { label: t`Agent`, value: ({ execution }) => nameOf(execution.id) },
+        { label: t`repeat`, value: ({ duplicateOf }) => Boolean(duplicateOf) },
+      ],
       cell: (item) => (
         <span class="line context-item">
           <CategoryBadge {...item} />
@@ -76,21 +84,21 @@ export function Items() {
       label: t`From call`,
       from: "medium",
       numeric: true,
+      value: ({ firstCall }) => firstCall?.callNumber,
       cell: ({ firstCall }) => firstCall && `#${firstCall.callNumber}`,
     },
-    {
-      label: t`Tokens`,
-      from: "medium",
-      numeric: true,
-      cell: (item) => <Size value={item.tokenCount} measured={item.tokenCountIsMeasured} terse />,
-    },
+    figures(t`Tokens`, (item) => item.tokenCount, Tokens, {
+      from: tokensFrom(agent.subtreeTotals),
+      certainty: (item) => (item.tokenCountIsMeasured ? "EXACT" : "ESTIMATED"),
+    }),
     figures(t`Calls`, (item) => item.callCount, Count, { from: "medium", hint: t`How many calls carried it` }),
-    figures(t`Carrying cost`, (item) => item.carryingCost, CarryingCost, { hint: CARRYING_COST }),
+    figures(t`Carrying cost`, (item) => item.carryingCost, Cost, { hint: CARRYING_COST, certainty }),
     {
       label: t`Cost compared`,
       unlabelled: true,
       from: "wide",
       width: "110px",
+      value: null,
       cell: (item) => <Meter value={item.carryingCost} of={highestCost} tone={CATEGORIES[item.category].tone} />,
     },
   ];

@@ -1,18 +1,15 @@
 import { t } from "#macro";
 import type { Certainty, ContextSubject, ContextSubjectItem } from "../api/generated";
-import { KindBadge } from "../profile/kinds";
-import { AgentBadge, selectionHref, useBrief, usePage } from "../session/page";
+import { KINDS, KindBadge } from "../profile/kinds";
+import { AgentBadge, selectionHref, useAgentName, useBrief, usePage } from "../session/page";
 import { Badge } from "../ui/Badge";
+import { LongName } from "../ui/LongName";
 import { type Column, FramedTable } from "../ui/Table";
-import { figures, Rate } from "../ui/totals";
-import { Cost, Count, Tokens } from "../ui/Values";
-import { subjectName } from "../wording/subjects";
+import { figures, Rate, tokensFrom } from "../ui/totals";
+import { CostPart, Count, Tokens } from "../ui/Values";
+import { subjectName } from "../wording/names";
 
-const SHARE: Column<{ share: number | null }> = {
-  label: t`Share`,
-  numeric: true,
-  cell: ({ share }) => <Rate value={share} terse />,
-};
+const SHARE = figures(t`Share`, ({ share }: { share: number | null }) => share, Rate);
 
 interface SubjectProps {
   subjects: ContextSubject[];
@@ -20,25 +17,26 @@ interface SubjectProps {
 }
 
 export function SubjectTable({ subjects, href }: SubjectProps) {
+  const { agent } = usePage();
   const columns: Column<ContextSubject>[] = [
     {
       label: t`Subject`,
       main: true,
-      cell: ({ kind, name }) => (
+      value: subjectName,
+      also: [{ label: t`Kind`, value: ({ kind }) => KINDS[kind].label }],
+      cell: (subject) => (
         <span class="line">
-          <KindBadge kind={kind} />
-          <span class="clip" title={name}>
-            {subjectName({ kind, name })}
-          </span>
+          <KindBadge kind={subject.kind} />
+          <LongName name={subjectName(subject)} />
         </span>
       ),
     },
     figures(t`Uses`, ({ useCount }) => useCount, Count, { from: "medium" }),
     figures(t`Tokens`, ({ tokens }) => tokens, Tokens, {
-      from: "medium",
+      from: tokensFrom(agent.subtreeTotals),
       hint: t`Counted for each call that was sent them`,
     }),
-    { label: t`Cost`, numeric: true, cell: ({ cost, certainty }) => <Cost value={cost} certainty={certainty} terse /> },
+    figures(t`Cost`, ({ cost }) => cost, CostPart, { certainty: ({ certainty }) => certainty }),
     SHARE,
   ];
   return <FramedTable label={t`Subjects`} columns={columns} rows={subjects} href={href} />;
@@ -52,12 +50,19 @@ interface ItemProps {
 
 export function SubjectItemTable({ items, certainty, selectedId }: ItemProps) {
   const { agent } = usePage();
-  const brief = useBrief();
+  const [brief, nameOf] = [useBrief(), useAgentName()];
   const recordOf = ({ toolCall, turn }: ContextSubjectItem) => (toolCall ?? turn)?.id ?? "";
   const columns: Column<ContextSubjectItem>[] = [
     {
       label: t`Item`,
       main: true,
+      value: ({ toolCall, message }) => toolCall?.argsPreview ?? message?.preview,
+      also: [
+        { label: t`Agent`, value: ({ turn }) => turn && nameOf(turn.execution.id) },
+        { label: t`Call`, value: ({ turn }) => turn?.callNumber },
+        { label: t`Tool`, value: ({ toolCall }) => toolCall?.toolName },
+        { label: t`inferred`, value: ({ isInferred }) => isInferred },
+      ],
       cell: ({ turn, toolCall, message, isInferred }) => (
         <span class="line">
           {turn && turn.execution.id !== agent.id && <AgentBadge id={turn.execution.id} />}
@@ -72,9 +77,9 @@ export function SubjectItemTable({ items, certainty, selectedId }: ItemProps) {
         </span>
       ),
     },
-    figures(t`Tokens`, ({ size }) => size, Tokens, { from: "medium" }),
+    figures(t`Tokens`, ({ size }) => size, Tokens, { from: tokensFrom(agent.subtreeTotals) }),
     figures(t`Calls`, ({ callCount }) => callCount, Count, { from: "medium", hint: t`How many calls carried it` }),
-    { label: t`Cost`, numeric: true, cell: ({ cost }) => <Cost value={cost} certainty={certainty} terse /> },
+    figures(t`Cost`, ({ cost }) => cost, CostPart, { certainty: () => certainty }),
     SHARE,
   ];
   return (

@@ -3,15 +3,19 @@
 import { t } from "#macro";
 import { useOperation, usePages } from "../api/client";
 import { ContextSubjectItems, ContextSubjects, ContextTree, OneContextSubject } from "../api/generated";
+import { placeHref } from "../lib/routes";
 import { setParams, useUrl, withParams } from "../lib/url";
 import { Icicle, pathFromParam, pathToParam } from "../profile/Icicle";
 import { KindBadge } from "../profile/kinds";
+import { Sections } from "../profile/Sections";
 import { usePage } from "../session/page";
-import { Note } from "../ui/Badge";
+import { useRepositoryName } from "../sessions/filters";
 import { Section } from "../ui/Layout";
 import { Loaded, More, Pending } from "../ui/States";
 import { Cost } from "../ui/Values";
-import { subjectName } from "../wording/subjects";
+import { sessionSelection } from "../usage/selection";
+import { ReplayLinks } from "../whatif/links";
+import { subjectName } from "../wording/names";
 import { SubjectItemTable, SubjectTable } from "./SubjectTables";
 
 export function Subjects() {
@@ -19,6 +23,7 @@ export function Subjects() {
   const { taskId } = place;
   const params = useUrl().searchParams;
   const path = pathFromParam(params.get("zoom"));
+  const repositoryName = useRepositoryName();
   const subjectId = params.get("subject");
   const query = useOperation(ContextTree, { taskId, path }, { session: taskId, keepPrevious: true });
   const scope = agent.number > 0 && <span class="muted">{t`Of the whole session, not only this subagent`}</span>;
@@ -26,16 +31,14 @@ export function Subjects() {
     <Section title={t`Where the money went`} aside={scope}>
       <Loaded query={query}>
         {({ profile }) => (
-          <>
-            {profile.pendingSessionCount > 0 && <Note>{t`This session has not been analysed by subject yet.`}</Note>}
-            <Icicle
-              nodes={profile.tree}
-              path={path}
-              byTokens={profile.totals.ranksByTokens}
-              onZoom={(to) => setParams({ zoom: pathToParam(to), subject: null })}
-              onPick={(subject) => setParams({ subject })}
-            />
-          </>
+          <Icicle
+            nodes={profile.tree}
+            path={path}
+            repositoryName={repositoryName}
+            byTokens={profile.totals.ranksByTokens}
+            onZoom={(to) => setParams({ zoom: pathToParam(to), subject: null })}
+            onPick={(subject) => setParams({ subject })}
+          />
         )}
       </Loaded>
       {subjectId ? <Calls taskId={taskId} id={subjectId} /> : <Ranked taskId={taskId} path={path} />}
@@ -80,9 +83,11 @@ function Calls({ taskId, id }: { taskId: string; id: string }) {
             <KindBadge kind={subject.kind} />
             <strong class="clip">{subjectName(subject)}</strong>
             <Cost value={subject.cost} certainty={subject.certainty} />
+            <ReplayLinks subject={subject} href={(changes) => placeHref({ taskId }, "what-if", changes)} />
           </>
         )}
       </p>
+      {subject?.kind === "INSTRUCTIONS" && <Sections selection={sessionSelection(taskId)} id={id} />}
       {!pages.data && <Pending query={pages} />}
       {pages.data && subject && (
         <SubjectItemTable

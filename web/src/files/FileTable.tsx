@@ -1,30 +1,19 @@
 import { t } from "#macro";
 import type { FileRow } from "../api/generated";
 import { listed } from "../lib/format";
-import { CarryingCost } from "../session/CarryingCost";
-import { AgentBadge, agentName, usePage } from "../session/page";
-import { exactText } from "../ui/csv";
+import { useCarryingCertainty } from "../session/CarryingCost";
+import { AgentBadge, useAgentName, usePage } from "../session/page";
+import { LongName } from "../ui/LongName";
 import { type Column, FramedTable } from "../ui/Table";
-import { figures } from "../ui/totals";
-import { Count, Tokens } from "../ui/Values";
+import { figures, tokensFrom } from "../ui/totals";
+import { Cost, Count, Tokens } from "../ui/Values";
+import { subjectName } from "../wording/names";
 import "./files.css";
 
 const SHOWN_AGENTS = 3;
 
-/** Where there is no room, the folders are cut before the file's own name is. */
-function FileName({ name }: { name: string }) {
-  const start = name.lastIndexOf("/") + 1;
-  return (
-    <span class="file-name" title={name} {...exactText(name)}>
-      <span class="clip muted">{name.slice(0, start)}</span>
-      <span class="clip">{name.slice(start)}</span>
-    </span>
-  );
-}
-
 function Agents({ ids }: { ids: string[] }) {
-  const { agents } = usePage();
-  const others = ids.slice(SHOWN_AGENTS).map((id) => agentName(agents.get(id)));
+  const others = ids.slice(SHOWN_AGENTS).map(useAgentName());
   return (
     <span class="line wrap">
       {ids.slice(0, SHOWN_AGENTS).map((id) => (
@@ -36,12 +25,14 @@ function Agents({ ids }: { ids: string[] }) {
 }
 
 export function FileTable({ files, href }: { files: FileRow[]; href?(file: FileRow): string }) {
+  const [{ agent }, nameOf, certainty] = [usePage(), useAgentName(), useCarryingCertainty()];
   const columns: Column<FileRow>[] = [
-    { label: t`File`, main: true, cell: ({ name }) => <FileName name={name} /> },
+    { label: t`File`, main: true, value: subjectName, cell: (file) => <LongName name={subjectName(file)} /> },
     {
       label: t`Agents`,
       width: "230px",
       from: "medium",
+      value: ({ executions }) => executions.map(({ id }) => nameOf(id)).join(", "),
       cell: ({ executions }) => <Agents ids={executions.map(({ id }) => id)} />,
     },
     figures(t`Reads`, ({ readCount }) => readCount, Count),
@@ -51,10 +42,10 @@ export function FileTable({ files, href }: { files: FileRow[]; href?(file: FileR
     }),
     figures(t`Edits`, ({ editCount }) => editCount, Count),
     figures(t`Tokens`, ({ tokens }) => tokens, Tokens, {
-      from: "medium",
+      from: tokensFrom(agent.subtreeTotals),
       hint: t`Counted for each call that was sent them`,
     }),
-    figures(t`Cost`, ({ cost }) => cost, CarryingCost),
+    figures(t`Cost`, ({ cost }) => cost, Cost, { certainty }),
   ];
   return <FramedTable label={t`Files`} columns={columns} rows={files} href={href} />;
 }

@@ -4,6 +4,7 @@ import { createClient } from "graphql-sse";
 import { createElement } from "react";
 import { createRoot } from "react-dom/client";
 import examples from "../../../graphql/operations/examples.graphql?raw";
+import "../app/login";
 import "graphiql/graphiql.css";
 import "./graphiql.css";
 

@@ -11,13 +11,28 @@ import { Loaded } from "../ui/States";
 import { useAnySourceName, useSourceName } from "../ui/sources";
 import { type Chosen, chosenIn } from "./files";
 
-export const DEFAULT_OPTIONS = { user: "", metadataOnly: false, keepSecrets: false, force: false };
-type Options = typeof DEFAULT_OPTIONS;
+export const DEFAULT_OPTIONS = {
+  user: "",
+  metadataOnly: false,
+  removeText: false,
+  addText: false,
+  keepSecrets: false,
+  force: false,
+};
+export type Options = typeof DEFAULT_OPTIONS;
 
 const SWITCHES = {
   metadataOnly: [t`Metadata only`, t`keep usage, timing, sizes and costs, and no text`],
+  removeText: [t`Remove text`, t`erase the text that is stored for these sessions. It may be the only copy`],
+  addText: [t`Add text`, t`store the text of sessions that are metadata only`],
   keepSecrets: [t`Keep secrets`, t`do not mask keys and tokens`],
-  force: [t`Replace`, t`even a stored session with turns that the log lacks`],
+  force: [t`Replace`, t`overwrite a stored session, even if that drops turns which the log lacks`],
+};
+
+const RULED_OUT: Partial<Record<keyof Options, Partial<Options>>> = {
+  metadataOnly: { addText: false },
+  removeText: { addText: false },
+  addText: { metadataOnly: false, removeText: false },
 };
 
 export function Choose({ onFiles, onPlace }: { onFiles(files: Chosen[]): void; onPlace(id: string): void }) {
@@ -75,7 +90,7 @@ export function OptionFields({ options, onChange }: { options: Options; onChange
           <input
             type="checkbox"
             checked={options[name]}
-            onChange={() => onChange({ ...options, [name]: !options[name] })}
+            onChange={() => onChange({ ...options, ...RULED_OUT[name], [name]: !options[name] })}
           />
           <span>
             <Trans>

@@ -1,29 +1,66 @@
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { plural, t } from "#macro";
-import type { Listing } from "../api/generated";
-import { count, folderName, modelName } from "../lib/format";
+import { bytes, count, folderNames, modelName } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { Badge, Note } from "../ui/Badge";
 import { Button, FindField } from "../ui/Controls";
 import { Empty } from "../ui/States";
+import { useSourceName } from "../ui/sources";
 import { type Column, Table } from "../ui/Table";
-import { Time, Unknown } from "../ui/Values";
-import { type Problem, problemText } from "../wording/problems";
+import { times } from "../ui/totals";
+import { Unknown } from "../ui/Values";
+import { problemText } from "../wording/problems";
+import { OptionFields } from "./Choose";
+import type { Choice } from "./jobs";
 
 const PAGE_SIZE = 200;
 
+type Session = Choice["sessions"][number];
+
 interface Props {
-  sessions: Listing[];
-  warnings: Problem[];
-  options: ComponentChildren;
+  choice: Choice;
+  onChange(change: Partial<Choice>): void;
   onBack(): void;
-  onImport(ids: string[]): void;
+  onImport(): void;
 }
 
-export function Picker({ sessions, warnings, options, onBack, onImport }: Props) {
-  const only = sessions.length === 1 ? sessions[0] : undefined;
-  const [picked, setPicked] = useState<ReadonlySet<string>>(new Set(only && !only.wasDeleted ? [only.id] : []));
+/** How a session stands to the store. */
+function Standing({ isStored, hasMore, wasDeleted, metadataOnly, refusal }: Session) {
+  return (
+    <>
+      {refusal && <Badge tone="failure">{t`cannot be imported`}</Badge>}
+      {isStored && !refusal && <Badge outline>{hasMore ? t`has more` : t`stored`}</Badge>}
+      {metadataOnly && (
+        <Badge outline title={t`It stays without its text unless you tick “Add text”.`}>{t`metadata only`}</Badge>
+      )}
+      {wasDeleted && <Badge outline>{t`deleted`}</Badge>}
+    </>
+  );
+}
+
+/** An upload is previewed from excerpts, whose turns cannot be counted. */
+function sizeColumn(origin: Choice["origin"]): Column<Session> {
+  const column = { numeric: true, from: "medium", value: null } as const;
+  if ("placeId" in origin) {
+    return {
+      ...column,
+      label: t`Turns`,
+      hint: t`A quick count, which can leave out subagents`,
+      cell: ({ turnCount }) => (turnCount === null ? <Unknown terse /> : `~${count(turnCount)}`),
+    };
+  }
+  const sizes = new Map(origin.logs.map(({ path, content }) => [path, content.size]));
+  return {
+    ...column,
+    label: t`Size`,
+    hint: t`The size of its files`,
+    cell: ({ files = [] }) => bytes(files.reduce((sum, path) => sum + (sizes.get(path) ?? 0), 0)),
+  };
+}
+
+export function Picker({ choice: { origin, sessions, warnings, picked, options }, onChange, onBack, onImport }: Props) {
+  const sourceName = useSourceName();
+  const projectName = useMemo(() => folderNames(sessions.flatMap(({ project }) => project ?? [])), [sessions]);
   const [text, setText] = useState("");
   const [limit, setLimit] = useState(PAGE_SIZE);
   const matching = sessions.filter(({ id, title, firstQuery, project, model }) =>
@@ -32,34 +69,42 @@ export function Picker({ sessions, warnings, options, onBack, onImport }: Props)
   const pick = (ids: string[], on: boolean) => {
     const next = new Set(picked);
     for (const id of ids) next[on ? "add" : "delete"](id);
-    setPicked(next);
+    onChange({ picked: next });
   };
-  // A deleted session comes back only if its own box is ticked.
-  const offered = matching.filter(({ wasDeleted }) => !wasDeleted);
+  // A session that was deleted, or would be refused, is tried only if its own box is ticked.
+  const offered = matching.filter(({ wasDeleted, refusal }) => !wasDeleted && !refusal);
   const allPicked = offered.length > 0 && offered.every(({ id }) => picked.has(id));
 
-  const columns: Column<Listing>[] = [
+  const refusals = sessions.flatMap(({ id, refusal }) => (refusal && picked.has(id) ? refusal : []));
+  const detail = (label: string, text: (session: Session) => string | null): Column<Session> => ({
+    label,
+    from: "medium",
+    value: null,
+    cell: (session) => text(session) ?? <Unknown terse />,
+  });
+  const columns: Column<Session>[] = [
     {
       label: t`Session`,
       main: true,
-      cell: ({ id, firstQuery, title, isStored, hasMore, wasDeleted }) => (
-        <label class="line" title={[id, oneLine(firstQuery)].join("\n")}>
-          <input type="checkbox" checked={picked.has(id)} onChange={() => pick([id], !picked.has(id))} />
-          <span class="clip">{oneLine(title || firstQuery) || <span class="muted">{t`No prompt`}</span>}</span>
-          {isStored && <Badge outline>{hasMore ? t`has more` : t`stored`}</Badge>}
-          {wasDeleted && <Badge outline>{t`deleted`}</Badge>}
-        </label>
-      ),
+      value: null,
+      cell(session) {
+        const { id, firstQuery, title, refusal } = session;
+        return (
+          <label class="line" title={[id, refusal ? problemText(refusal) : oneLine(firstQuery)].join("\n")}>
+            <input type="checkbox" checked={picked.has(id)} onChange={() => pick([id], !picked.has(id))} />
+            <span class="clip">
+              {oneLine(title || firstQuery) || <span class="muted">{"placeId" in origin ? t`No prompt` : id}</span>}
+            </span>
+            <Standing {...session} />
+          </label>
+        );
+      },
     },
-    { label: t`Project`, from: "medium", cell: ({ project }) => (project ? folderName(project) : <Unknown terse />) },
-    { label: t`Model`, from: "medium", cell: ({ model }) => (model ? modelName(model) : <Unknown terse />) },
-    {
-      label: t`Turns`,
-      hint: t`A quick count, which can leave out subagents`,
-      numeric: true,
-      cell: ({ turnCount }) => (turnCount === null ? <Unknown terse /> : `~${count(turnCount)}`),
-    },
-    { label: t`Time`, numeric: true, cell: ({ createdAt }) => <Time value={createdAt} terse /> },
+    detail(t`Project`, ({ project }) => project && projectName(project)),
+    detail(t`Source`, ({ source }) => sourceName(source)),
+    detail(t`Model`, ({ model }) => model && modelName(model)),
+    sizeColumn(origin),
+    times(t`Time`, ({ createdAt }) => createdAt),
   ];
 
   return (
@@ -103,10 +148,17 @@ export function Picker({ sessions, warnings, options, onBack, onImport }: Props)
         )}
         {matching.length > limit && <Button onClick={() => setLimit(limit + PAGE_SIZE)}>{t`Show more`}</Button>}
       </div>
-      <div class="picker-options">{options}</div>
+      <div class="stack picker-options">
+        {refusals.map((refusal, index) => (
+          <Note key={index} tone="failure">
+            {problemText(refusal)}
+          </Note>
+        ))}
+        <OptionFields options={options} onChange={(changed) => onChange({ options: changed })} />
+      </div>
       <footer>
         <Button onClick={onBack}>{t`Back`}</Button>
-        <Button kind="primary" disabled={!picked.size} onClick={() => onImport([...picked])}>
+        <Button kind="primary" disabled={!picked.size} onClick={onImport}>
           {t`Import ${plural(picked.size, { one: "# session", other: "# sessions" })}`}
         </Button>
       </footer>

@@ -1,18 +1,20 @@
 import { plural, t } from "#macro";
 import type { ImportOutcome, Receipt } from "../api/generated";
-import { bytes, count } from "../lib/format";
+import { count } from "../lib/format";
 import { placeHref } from "../lib/routes";
+import { useVisitState } from "../lib/visit";
 import { words } from "../lib/words";
 import { oneLine } from "../text/ansi";
 import { Badge, Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Fold } from "../ui/Layout";
+import { Scroll } from "../ui/Scroll";
 import { type Column, FramedTable } from "../ui/Table";
-import { TotalCost, TotalTokens } from "../ui/totals";
+import { figures, totalColumns } from "../ui/totals";
 import { Count } from "../ui/Values";
 import { PRICE_ADVICE } from "../wording/prices";
 import { problemText } from "../wording/problems";
-import { reasonText } from "../wording/reasons";
+import { outcomeOf } from "./status";
 
 const SHOWN_SESSIONS = 10;
 
@@ -32,42 +34,58 @@ function rowsOf({ sessions, results }: Receipt): Row[] {
     .sort((a, b) => Number(a.outcome === "UNCHANGED") - Number(b.outcome === "UNCHANGED"));
 }
 
+const outcomeName = ({ outcome }: Row) => outcome && OUTCOMES[outcome];
+
 const COLUMNS: Column<Row>[] = [
-  { label: t`Session`, main: true, cell: ({ label }) => <span class="link">{oneLine(label)}</span> },
+  {
+    label: t`Session`,
+    main: true,
+    value: ({ label }) => label,
+    also: [{ label: t`Id`, value: ({ taskId }) => taskId }],
+    cell: ({ label, hasPrompt }) => (
+      <span class="line">
+        <span class="clip link">{oneLine(label)}</span>
+        {!hasPrompt && <Badge outline>{t`No prompt`}</Badge>}
+      </span>
+    ),
+  },
   {
     label: t`Outcome`,
-    cell: ({ outcome }) =>
-      outcome && <Badge tone={outcome === "UNCHANGED" ? "system" : "context"}>{OUTCOMES[outcome]}</Badge>,
+    value: outcomeName,
+    cell: (row) =>
+      row.outcome && <Badge tone={row.outcome === "UNCHANGED" ? "system" : "context"}>{outcomeName(row)}</Badge>,
   },
-  { label: t`Turns`, from: "medium", numeric: true, cell: ({ totals }) => <Count value={totals.turnCount} /> },
-  { label: t`Tokens`, from: "medium", numeric: true, cell: ({ totals }) => <TotalTokens totals={totals} terse /> },
-  { label: t`Cost`, numeric: true, cell: ({ totals }) => <TotalCost totals={totals} terse /> },
+  figures(t`Turns`, ({ totals }) => totals.turnCount, Count, { from: "medium" }),
+  ...totalColumns<Row>(),
 ];
 
-export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onMore(): void; onDone(): void }) {
+interface Props {
+  id: string;
+  receipt: Receipt;
+  onMore(): void;
+  onDone(): void;
+}
+
+export function ReceiptView({ id, receipt, onMore, onDone }: Props) {
   const { files, errors, warnings } = receipt;
+  const [showsAll, setShowsAll] = useVisitState(`${id}:all`, false);
   const sessions = rowsOf(receipt);
   const hasUnpriced = sessions.some((session) => session.priceAdvice);
-  const deletedCount = receipt.results.filter(({ outcome }) => outcome === "IGNORED").length;
-  const outcome = [
-    t`${plural(receipt.importedCount, { one: "# session", other: "# sessions" })} imported`,
-    receipt.unchangedCount && t`${count(receipt.unchangedCount)} unchanged`,
-    deletedCount && t`${count(deletedCount)} left out, since deleted earlier`,
-    receipt.failedCount && t`${count(receipt.failedCount)} failed`,
-    receipt.skippedLineCount &&
-      t`${plural(receipt.skippedLineCount, { one: "# unreadable line", other: "# unreadable lines" })} skipped`,
-    receipt.maskedSecretCount &&
-      t`${plural(receipt.maskedSecretCount, { one: "# secret", other: "# secrets" })} masked`,
-    receipt.evictedBytes && t`${bytes(receipt.evictedBytes)} of older text removed`,
-  ]
-    .filter(Boolean)
-    .join(t({ message: ", ", context: "between clauses" }));
+  const unpromptedCount = sessions.filter(({ hasPrompt }) => !hasPrompt).length;
   return (
     <>
-      <div class="dialog-body stack">
+      <Scroll name={`${id}:receipt`} class="dialog-body stack">
         <p role="status">
-          <strong>{t`${outcome}.`}</strong>
+          <strong>{outcomeOf(receipt)}</strong>
         </p>
+        {unpromptedCount > 0 && (
+          <p>
+            {plural(unpromptedCount, {
+              one: "# has no prompt, so the list shows it only under “With no prompt”.",
+              other: "# have no prompt, so the list shows them only under “With no prompt”.",
+            })}
+          </p>
+        )}
         {errors.map((problem, index) => (
           <Note key={index} tone="failure">
             {problemText(problem)}
@@ -77,12 +95,14 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
           <FramedTable
             label={t`Imported`}
             columns={COLUMNS}
-            rows={sessions.slice(0, SHOWN_SESSIONS)}
+            rows={showsAll ? sessions : sessions.slice(0, SHOWN_SESSIONS)}
             href={placeHref}
           />
         )}
-        {sessions.length > SHOWN_SESSIONS && (
-          <p class="muted">{t`And ${count(sessions.length - SHOWN_SESSIONS)} more.`}</p>
+        {!showsAll && sessions.length > SHOWN_SESSIONS && (
+          <p>
+            <Button onClick={() => setShowsAll(true)}>{t`Show ${count(sessions.length - SHOWN_SESSIONS)} more`}</Button>
+          </p>
         )}
         {hasUnpriced && (
           <Note tone="tool">
@@ -95,6 +115,7 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
         <div>
           {warnings.length > 0 && (
             <Fold
+              name={`${id}:warnings`}
               head={plural(warnings.length, { one: "# warning", other: "# warnings" })}
               startsOpen={warnings.length <= 3}
             >
@@ -105,16 +126,16 @@ export function ReceiptView({ receipt, onMore, onDone }: { receipt: Receipt; onM
               ))}
             </Fold>
           )}
-          <Fold head={plural(files.length, { one: "# file", other: "# files" })}>
-            {files.map(({ name, outcome, reason }, index) => (
+          <Fold name={`${id}:files`} head={plural(files.length, { one: "# file", other: "# files" })}>
+            {files.map(({ name, outcome, problem }, index) => (
               <p key={index}>
                 <Badge tone={outcome === "FAILED" ? "failure" : "system"}>{words(outcome)}</Badge> <code>{name}</code>{" "}
-                <span class="muted">{reason && reasonText(reason)}</span>
+                <span class="muted">{problem && problemText(problem)}</span>
               </p>
             ))}
           </Fold>
         </div>
-      </div>
+      </Scroll>
       <footer>
         <Button onClick={onMore}>{t`Import more`}</Button>
         <Button kind="primary" onClick={onDone}>

@@ -1,24 +1,23 @@
 import { useEffect, useState } from "preact/hooks";
 import { useLatest } from "../lib/hooks";
-import { createStore } from "../lib/store";
 
 /** A file under its path within what was chosen, by which the server finds its companions. */
 export interface Chosen {
-  file: File;
   path: string;
+  /** The path of the zip that it came in. Its own path begins with that. */
+  zip?: string;
+  /** A browser refuses to read a file that has changed since it was opened. Only a dropped one can be opened anew. */
+  open(): Promise<Blob>;
 }
 
-/** What was last dropped on the page, until the import dialog takes it. */
-export const dropped = createStore<Promise<Chosen[]> | null>(null);
+const chosenFile = (file: File): Chosen => ({ path: file.webkitRelativePath || file.name, open: async () => file });
 
-export function chosenIn(input: HTMLInputElement): Chosen[] {
-  return [...(input.files ?? [])].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
-}
+export const chosenIn = (input: HTMLInputElement) => [...(input.files ?? [])].map(chosenFile);
 
 async function filesUnder(entry: FileSystemEntry): Promise<Chosen[]> {
   if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    return [{ file, path: entry.fullPath.slice(1) }];
+    const open = () => new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [{ path: entry.fullPath.slice(1), open }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: Chosen[] = [];
@@ -32,7 +31,7 @@ async function filesUnder(entry: FileSystemEntry): Promise<Chosen[]> {
 async function filesIn({ items }: DataTransfer): Promise<Chosen[]> {
   const found = [...items].map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry?.isDirectory ? filesUnder(entry) : file ? [{ file, path: file.name }] : [];
+    return entry?.isDirectory ? filesUnder(entry) : file ? [chosenFile(file)] : [];
   });
   return (await Promise.all(found)).flat();
 }

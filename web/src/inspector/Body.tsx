@@ -44,8 +44,7 @@ function PartView({
   const [open, setOpen] = useVisitState<boolean | null>(`reasoning:${partKey}`, null);
   const Prose = raw ? PlainText : Markdown;
   if (kind === "TEXT") return text ? <Prose text={text} /> : null;
-  if (kind === "IMAGE")
-    return imageUrl ? <Images urls={[imageUrl]} /> : <p class="muted">{t`An image that the log does not hold.`}</p>;
+  if (kind === "IMAGE") return <Images parts={[{ kind, imageUrl }]} />;
   if (kind === "ENCRYPTED") return null; // The note on the message says so.
   if (kind !== "REASONING") {
     return (

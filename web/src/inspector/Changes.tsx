@@ -91,21 +91,28 @@ function Comparison(pair: Pair) {
       {Object.entries(patches).map(
         ([head, patch]) =>
           patch && (
-            <Fold key={head} head={head}>
+            <Fold key={head} name={`${pair.id}:${head}`} head={head}>
               <Patch text={patch} />
             </Fold>
           ),
       )}
       {dropped.totalCount > 0 && (
-        <Fold head={plural(dropped.totalCount, { one: "# message dropped", other: "# messages dropped" })}>
+        <Fold
+          name={`${pair.id}:dropped`}
+          head={plural(dropped.totalCount, { one: "# message dropped", other: "# messages dropped" })}
+        >
           <Changed {...pair} dropped />
         </Fold>
       )}
       {altered.length > 0 && (
-        <Fold head={plural(altered.length, { one: "# message altered", other: "# messages altered" })}>
+        <Fold
+          name={`${pair.id}:altered`}
+          head={plural(altered.length, { one: "# message altered", other: "# messages altered" })}
+        >
           {altered.map(({ before, after }) => (
             <Fold
               key={after.id}
+              name={`${pair.id}:${after.id}`}
               head={
                 <>
                   <CategoryBadge {...after} />

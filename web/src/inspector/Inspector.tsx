@@ -2,11 +2,11 @@ import { useRef } from "preact/hooks";
 import { Trans, t } from "#macro";
 import { useOperation } from "../api/client";
 import { type CertaintyFields, Inspected } from "../api/generated";
-import { clock, exactTime } from "../lib/format";
+import { exactTime } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { useScrollPlace } from "../lib/scroll";
 import { useUrl } from "../lib/url";
-import { AgentBadge, select, usePage } from "../session/page";
+import { AgentBadge, select, useClock, usePage } from "../session/page";
 import { bestMatch, useMarks } from "../text/marks";
 import { type Entry, isToolCall } from "../trajectory/entry";
 import { KINDS } from "../trajectory/kinds";
@@ -75,13 +75,14 @@ function summaryOf(record: Record | undefined): Summary | undefined {
         tokens: (call.bridge ? call.bridge.totals?.usage.total : call.resultMessage?.tokenCount) ?? null,
         cost: call.bridge?.totals?.cost ?? null,
         ...certaintiesOf(call.bridge?.totals?.certainty),
-        failed: call.state === "ERROR",
+        failed: call.outcome === "FAILED",
       }
     : undefined;
 }
 
 export function Inspector({ id, entry }: { id: string; entry: Entry | undefined }) {
   const { place, agents } = usePage();
+  const clock = useClock();
   const url = useUrl();
   const body = useRef<HTMLDivElement>(null);
   const query = useOperation(Inspected, { id }, { session: place.taskId });

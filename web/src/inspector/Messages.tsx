@@ -4,13 +4,13 @@ import { clauses, count } from "../lib/format";
 import { useVisitState } from "../lib/visit";
 import { selectionHref } from "../session/page";
 import { withoutAnsi } from "../text/ansi";
-import { Badge } from "../ui/Badge";
 import { CopyButton } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
 import { CategoryBadge, ContentNote } from "../ui/labels";
 import { More, type Pages, Pending } from "../ui/States";
 import { Size } from "../ui/Values";
 import { Body, type Part } from "./Body";
+import { RedundancyBadge } from "./redundancy";
 
 const OPENING_LENGTH = 200; // As in the MessageOpening fragment.
 
@@ -28,11 +28,7 @@ function MessageView({ message, number }: { message: Listed; number?: number }) 
       <p class="line">
         {number && <span class="figure muted">{number}</span>}
         <CategoryBadge {...message} />
-        {message.duplicateOf && (
-          <Badge outline tone="failure" title={t`The same content was already in this context.`}>
-            {t`repeat`}
-          </Badge>
-        )}
+        {message.redundancy && <RedundancyBadge reason={message.redundancy.reason} />}
         <span class="grow" />
         {!open && !isCut && opening && <CopyButton text={opening} />}
         {origin && (

@@ -3,12 +3,12 @@ import { useEffect, useLayoutEffect } from "preact/hooks";
 import { plural, Trans, t } from "#macro";
 import { usePages } from "../api/client";
 import { type ContextProvenance, InputMessages, type PriceSource, type TurnDetail } from "../api/generated";
-import { clauses, clock, compact, count, exactDollars, exactTime, percent } from "../lib/format";
+import { clauses, compact, count, exactDollars, exactTime, percent } from "../lib/format";
 import { createStore, useStore } from "../lib/store";
 import { useUrl } from "../lib/url";
 import { recallInVisit, rememberInVisit, useVisit } from "../lib/visit";
 import { words } from "../lib/words";
-import { selectionHref, usePage } from "../session/page";
+import { selectionHref, useClock, usePage } from "../session/page";
 import { withoutAnsi } from "../text/ansi";
 import { findsText } from "../text/marks";
 import { markdownPreview } from "../text/preview";
@@ -20,13 +20,14 @@ import { rebuildCause, rebuildPlace } from "../ui/rebuilds";
 import { Shares } from "../ui/Shares";
 import { TokenShares } from "../ui/totals";
 import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
-import { labelName } from "../wording/labels";
+import { labelName } from "../wording/names";
 import { problemText } from "../wording/problems";
 import { Arrivals } from "./Arrivals";
 import { Body, carriedFacts } from "./Body";
 import { Changes } from "./Changes";
 import { Messages } from "./Messages";
 import { Offered, Options } from "./Request";
+import { RedundantTokens } from "./redundancy";
 import { ToolLinks } from "./ToolLinks";
 import { HistoryNotes, SkillEvents } from "./TurnView";
 
@@ -49,6 +50,7 @@ const PROVENANCE: Record<ContextProvenance, { label: string; tone: Tone; meaning
 };
 
 const PRICES: Record<PriceSource, string> = {
+  ASSUMED: t`list price, for an assumed region or tier`,
   ESTIMATE: t`estimated from the agent's own total`,
   LIST: t`list price`,
   LOG: t`the agent's own figure`,
@@ -116,6 +118,7 @@ export function ModelCallView({ call }: Props) {
         <Input call={call} />
         <Output call={call} />
       </div>
+      <RedundantTokens call={call} />
       <Section title={t`Tokens`}>
         {usage ? <TokenShares usage={usage} certainty={call.certainty} /> : <Unknown />}
         {usage?.outputIsLowerBound && (
@@ -136,7 +139,7 @@ export function ModelCallView({ call }: Props) {
               ...CATEGORIES[share.category],
               ...tokens(share.tokens),
               parts: share.parts.map((part) => ({
-                label: labelName(part.label, share.category),
+                label: labelName(part),
                 ...tokens(part.tokens),
               })),
             }))}
@@ -230,6 +233,7 @@ function Input({ call }: Props) {
         {(schemas || contextProvenance === "CAPTURED") && (
           <div>
             <Fold
+              name={`${id}:tools`}
               head={
                 <>
                   {t`Tools offered`}{" "}
@@ -243,9 +247,9 @@ function Input({ call }: Props) {
                 </>
               }
             >
-              <Offered id={id} />
+              <Offered id={id} areLogged={Boolean(schemas)} />
             </Fold>
-            <Fold head={t`Options`}>
+            <Fold name={`${id}:options`} head={t`Options`}>
               <Options id={id} />
             </Fold>
           </div>
@@ -310,6 +314,7 @@ function Output({ call: { usage, certainty, message, contentSummary, toolCalls }
 }
 
 function Attempts({ call: { attempts } }: Props) {
+  const clock = useClock();
   if (attempts.every(({ status }) => status === "SUCCEEDED")) return null;
   return (
     <Section title={t`Attempts`}>

@@ -26,7 +26,11 @@ function Offer({ name, callCount, tokenCount }: { name: string; callCount: numbe
   );
 }
 
-export function Offered({ id }: { id: string }) {
+export function Offered({ id, areLogged }: { id: string; areLogged: boolean }) {
+  const { metadataOnly, hasEvictedContent } = usePage().session;
+  let whyNotListed = t`Their definitions are not in the log.`;
+  if (metadataOnly || hasEvictedContent) whyNotListed = t`Their definitions are not kept.`;
+  else if (areLogged) whyNotListed = t`Their definitions were sent as a message, which is listed below.`;
   return (
     <Loaded query={useOperation(OfferedTools, { id }, { session: usePage().place.taskId })}>
       {({ turn }) =>
@@ -44,13 +48,13 @@ export function Offered({ id }: { id: string }) {
             {turn.toolSchemas
               .toSorted((a, b) => b.tokenCount - a.tokenCount)
               .map((tool) => (
-                <Fold key={tool.name} head={<Offer {...tool} />}>
+                <Fold key={tool.name} name={`${id}:offer:${tool.name}`} head={<Offer {...tool} />}>
                   <Value value={tool.definition} />
                 </Fold>
               ))}
           </div>
         ) : (
-          <p class="muted">{t`Their definitions are not kept.`}</p>
+          <p class="muted">{whyNotListed}</p>
         )
       }
     </Loaded>

@@ -1,5 +1,6 @@
 import { Trans, t } from "#macro";
 import type { Bridge, ToolCallDetail } from "../api/generated";
+import { Edits } from "../files/Edits";
 import { exactTime } from "../lib/format";
 import { useVisitState } from "../lib/visit";
 import { words } from "../lib/words";
@@ -12,6 +13,7 @@ import { Note } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
 import { Facts, Fold, Section } from "../ui/Layout";
 import { ContentNote } from "../ui/labels";
+import { timingFacts } from "../ui/runTimes";
 import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
 import { Arrivals } from "./Arrivals";
 import { Body, carriedFacts } from "./Body";
@@ -34,11 +36,13 @@ function Subagent({ bridge }: { bridge: Bridge }) {
       ) : (
         <>
           <BridgeFigures bridge={bridge} />
-          <Note tone="failure">{t`Trace missing: the log has this dispatch, but not the subagent's own turns.`}</Note>
+          {bridge.traceIsMissing && (
+            <Note tone="failure">{t`Trace missing: the log has this dispatch, but not the subagent's own turns.`}</Note>
+          )}
         </>
       )}
       {bridge.background && (
-        <Fold head={t`Its answer, which came later`}>
+        <Fold name={`${bridge.id}:answer`} head={t`Its answer, which came later`}>
           <BridgeText bridge={bridge} side="response" />
         </Fold>
       )}
@@ -47,8 +51,9 @@ function Subagent({ bridge }: { bridge: Bridge }) {
 }
 
 export function ToolCallView({ call }: { call: ToolCallDetail }) {
-  const { args, resultMessage, state, errorKind, bridge, schema, turn, parent, nested } = call;
-  const failed = state === "ERROR";
+  const { args, resultMessage, outcome, errorKind, bridge, schema, turn, parent, nested } = call;
+  const failed = outcome === "FAILED";
+  const loggedEdits = call.edits?.filter(({ before, line }) => line !== null && before !== null) ?? [];
   const result = resultMessage && (
     <Body title={failed ? t`Error` : t`Result`} message={resultMessage} startsRaw={!bridge} />
   );
@@ -62,10 +67,16 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
       )}
       {bridge && <Subagent bridge={bridge} />}
       {failed && result}
+      {loggedEdits.length > 0 && (
+        <Section title={t`What it changed`}>
+          <Edits callId={call.id} edits={loggedEdits} wereMade />
+        </Section>
+      )}
       <Section title={t`Arguments`} aside={args !== null && <TextControls text={json} raw={raw} onRaw={setRaw} />}>
         <div class="stack" data-searched>
           <ContentNote state={turn.message.contentState} />
-          {args !== null && (raw ? <PlainText text={json} /> : <Value value={args} editsAsDiffs={!failed} />)}
+          {args !== null &&
+            (raw ? <PlainText text={json} /> : <Value value={args} editsAsDiffs={!failed && !loggedEdits.length} />)}
         </div>
       </Section>
       {nested.length > 0 && (
@@ -79,8 +90,8 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
       <Section title={t`Details`}>
         <Facts
           of={{
-            [t`Outcome`]: state === "OK" ? t`succeeded` : failed ? t`failed` : t`unfinished`,
-            [t`Kind of error`]: errorKind && words(errorKind),
+            [t`Outcome`]: words(outcome),
+            [t`Kind of error`]: failed && errorKind && words(errorKind),
             [t`Exit code`]: call.exitCode,
             [t`MCP server`]: call.mcpServer,
             [t`Asked for by`]: (
@@ -95,6 +106,7 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
             ),
             [t`Start`]: call.startedAt ? exactTime(call.startedAt) : <Unknown />,
             [t`Duration`]: <Duration value={call.durationMs} />,
+            ...timingFacts(call),
             ...(resultMessage && !parent && carriedFacts(resultMessage)),
             [t`Share of the script's result`]: parent && call.resultTokens !== null && (
               <Trans>
@@ -108,6 +120,7 @@ export function ToolCallView({ call }: { call: ToolCallDetail }) {
       <Arrivals title={t`Arrived with its result`} arrivals={resultMessage?.arrivals ?? []} />
       {schema && (
         <Fold
+          name={`${call.id}:schema`}
           head={
             <>
               <strong>{t`Schema`}</strong>

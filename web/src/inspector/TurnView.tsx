@@ -1,16 +1,19 @@
 import { Trans, t } from "#macro";
-import type { TurnDetail } from "../api/generated";
+import { useOperation } from "../api/client";
+import { ExchangeTime, type TurnDetail } from "../api/generated";
 import { exactTime } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { words } from "../lib/words";
 import { agentName, usePage } from "../session/page";
 import { SkillOutcome, unloadReason } from "../session/SkillOutcome";
+import { activeShares } from "../session/time";
 import { oneLine } from "../text/ansi";
 import { Badge, Note } from "../ui/Badge";
 import { Facts, Section } from "../ui/Layout";
 import { isGone, TRIGGERS } from "../ui/labels";
-import { Tokens, Unknown } from "../ui/Values";
-import { labelName } from "../wording/labels";
+import { Shares } from "../ui/Shares";
+import { Duration, Tokens, Unknown } from "../ui/Values";
+import { labelName } from "../wording/names";
 import { Arrivals } from "./Arrivals";
 import { Body, carriedFacts } from "./Body";
 
@@ -55,6 +58,17 @@ export function SkillEvents({ events }: { events: TurnDetail["skillEvents"] }) {
   );
 }
 
+function Exchange({ id }: { id: string }) {
+  const time = useOperation(ExchangeTime, { id }, { session: usePage().place.taskId }).data?.turn?.exchangeTime;
+  const split = time && activeShares(time);
+  if (!split?.whole) return null;
+  return (
+    <Section title={t`Time of its exchange`} aside={<Duration value={split.whole} />}>
+      <Shares {...split} />
+    </Section>
+  );
+}
+
 /** A prompt, injected context, a compaction, or anything else that is no model call. */
 export function TurnView({ turn }: { turn: TurnDetail }) {
   const { agents } = usePage();
@@ -70,13 +84,14 @@ export function TurnView({ turn }: { turn: TurnDetail }) {
       <HistoryNotes turn={turn} />
       {isGone(turn.message.contentState) && turn.contentSummary && <p class="prose">{oneLine(turn.contentSummary)}</p>}
       <Body title={t`Text`} message={turn.message} startsRaw={turn.kind === "PROMPT"} />
+      {turn.kind === "PROMPT" && <Exchange id={turn.id} />}
       <SkillEvents events={turn.skillEvents} />
       <Arrivals title={t`Arrived with it`} arrivals={turn.message.arrivals} />
       <Section title={t`Where it came from`}>
         <Facts
           of={{
             [t({ message: "From", context: "who wrote it" })]: author,
-            [t`Kind`]: turn.message.label && labelName(turn.message.label, turn.message.category),
+            [t`Kind`]: turn.message.label && labelName(turn.message),
             [t`Typed`]: turn.typedText && oneLine(turn.typedText),
             [t({ message: "Logged", context: "when it was logged" })]: turn.createdAt ? (
               exactTime(turn.createdAt)

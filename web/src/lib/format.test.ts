@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bytes, compact, dollars, duration, folderName, modelName, percent, shortId } from "./format";
+import { bytes, compact, dollars, duration, folderName, folderNames, modelName, percent, shortId } from "./format";
 
 test.each([
   [0, "$0.00"],
@@ -37,5 +37,12 @@ test("large numbers are shortened", () => {
 test("names are shortened", () => {
   expect(["/srv/shop/", "C:\\work\\shop", "/"].map(folderName)).toEqual(["shop", "shop", "/"]);
   expect(modelName("claude-haiku-4-5-20251001")).toBe("haiku-4-5");
-  expect(["5a928931-5e73-4da1", "ses_0123456789ab"].map(shortId)).toEqual(["5a928931", "ses_01234567"]);
+  expect(["5a928931-5e73-4da1", "ses_0123456789ab"].map((id) => shortId(id))).toEqual(["5a928931", "ses_01234567"]);
+});
+
+test("short names tell things apart", () => {
+  const ids = ["5a928931-5e73-4da1", "5a928931-6e73-4da1", "01a2b12d-3f4e-7da1"];
+  expect(ids.map((id) => shortId(id, ids))).toEqual(["5a928931-5", "5a928931-6", "01a2b12d-3f4e"]);
+  const paths = ["/a/cli", "C:\\b\\cli", "/a/trees/1", "/a/shop"];
+  expect(paths.map(folderNames(paths))).toEqual(["a/cli", "b/cli", "trees/1", "shop"]);
 });

@@ -64,6 +64,9 @@ export function duration(ms: number): string {
   return t`${Math.floor(hours / 24)}d ${two(hours % 24)}h`;
 }
 
+/** For an axis, whose ticks are round numbers of minutes. */
+export const briefDuration = (ms: number) => (ms && ms < 59_950 ? duration(ms) : t`${compact(ms / 60_000)}m`);
+
 export function percent(value: number): string {
   if (value > 0 && value < 0.1) return "<0.1%";
   if (value > 99.9 && value < 100) return ">99.9%";
@@ -101,6 +104,19 @@ export function day(at: Instant, since: Instant = Date.now()): string {
   return formats[date.getFullYear() === new Date(since).getFullYear() ? "day" : "date"].format(date);
 }
 
+interface Span {
+  startTime: string | null;
+  endTime: string | null;
+}
+
+export const spansDays = ({ startTime, endTime }: Span) =>
+  Boolean(startTime && endTime && day(startTime) !== day(endTime));
+
+/** The way to give a time within a span: with its date if the time of day alone could mean several. */
+export function clockFor(span: Span): (at: Instant) => string {
+  return spansDays(span) ? (at) => `${day(at, at)} ${clock(at)}` : clock;
+}
+
 /** The day is left out when it is that of `since`. */
 export function dateTime(at: Instant, since?: Instant | null): string {
   const sameDay = since && new Date(since).toDateString() === new Date(at).toDateString();
@@ -117,4 +133,25 @@ export const labelled = (label: string, value: string) => label + PUNCTUATION.co
 
 export const modelName = (model: string) => model.replace(/^claude-/, "").replace(/-20\d{6}$/, "");
 export const folderName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;
-export const shortId = (id: string) => (id.length > 12 ? id.slice(0, id[8] === "-" ? 8 : 12) : id);
+
+/** The start of an id, long enough that none of the others has it. */
+export function shortId(id: string, others: readonly string[] = []): string {
+  // A UUID of version 7 begins with a time, so its first 8 digits are those of any other from the same minute.
+  let length = id[8] === "-" ? (id[14] === "7" ? 13 : 8) : 12;
+  while (length < id.length && others.some((other) => other !== id && other.startsWith(id.slice(0, length))))
+    length += 1;
+  return id.slice(0, length);
+}
+
+const endingsOf = (path: string) =>
+  path
+    .split(/[\\/]/)
+    .filter(Boolean)
+    .map((_, index, parts) => parts.slice(-1 - index).join("/"));
+
+/** Names each of some folders by its shortest ending that no other has, and that is not just a number. */
+export function folderNames(paths: readonly string[]): (path: string) => string {
+  const uses = new Map<string, number>();
+  for (const ending of [...new Set(paths)].flatMap(endingsOf)) uses.set(ending, (uses.get(ending) ?? 0) + 1);
+  return (path) => endingsOf(path).find((ending) => /\D/.test(ending) && (uses.get(ending) ?? 1) === 1) ?? path;
+}

@@ -9,6 +9,7 @@ export const TABS = [
   "interactions",
   "skills",
   "files",
+  "what-if",
 ] as const;
 export type Tab = (typeof TABS)[number];
 

@@ -1,6 +1,6 @@
 // Keeps the place in a scrolling panel whose content arrives in parts. Virtual lists have their own way.
 import type { RefObject } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useLatest } from "./hooks";
 import { recallInVisit, rememberInVisit, useVisit } from "./visit";
 
@@ -101,4 +101,15 @@ export function useScrollPlace(panel: RefObject<HTMLElement>, name: string, opti
       stopWatching();
     };
   }, [panel, name, visit, options.targetKey]);
+}
+
+/** Brings an element into view when a link has chosen what it shows. Back keeps its own place. */
+export function useShownOnArrival(name: string, chosen: string | null): RefObject<HTMLDivElement> {
+  const element = useRef<HTMLDivElement>(null);
+  const { id } = useVisit();
+  useEffect(() => {
+    if (chosen && !recallInVisit(id, `seen:${name}`)) element.current?.scrollIntoView({ block: "nearest" });
+  }, [chosen]);
+  useEffect(() => rememberInVisit(id, `seen:${name}`, true), [id, name]);
+  return element;
 }

@@ -2,7 +2,7 @@
 import { createStore, useStore } from "./store";
 import { currentVisit, newVisit, visitInHistory } from "./visit";
 
-export type Params = Record<string, string | number | boolean | null | undefined>;
+export type Params = Record<string, string | string[] | number | boolean | null | undefined>;
 
 // Browsers drop changes of address that come too fast, as they do while a key is held. The page does not wait for them.
 const REPLACE_EVERY_MS = 120;
@@ -58,7 +58,10 @@ export function navigate(href: string, { replace = false, resume = false, state 
 export function withParams(href: string, params: Params): string {
   const url = new URL(href, location.href);
   for (const [name, value] of Object.entries(params)) {
-    if (value === null || value === false || value === "") url.searchParams.delete(name);
+    if (Array.isArray(value)) {
+      url.searchParams.delete(name);
+      for (const each of value) url.searchParams.append(name, each);
+    } else if (value === null || value === false || value === "") url.searchParams.delete(name);
     else if (value !== undefined) url.searchParams.set(name, value === true ? "1" : String(value));
   }
   return url.pathname + url.search;

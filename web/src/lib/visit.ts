@@ -13,8 +13,11 @@ export interface Visit {
   repeats: number;
 }
 
+/** `crypto.randomUUID` needs HTTPS or loopback. */
+export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
 export function newVisit(resumes = false): Visit {
-  return { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), resumes, repeats: 0 };
+  return { id: randomId(), resumes, repeats: 0 };
 }
 
 export function visitInHistory(): Visit {

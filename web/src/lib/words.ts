@@ -11,6 +11,7 @@ const WORDS: Record<string, string> = {
   CANCELLED: t`cancelled`,
   DISPATCHED: t`dispatched`,
   SUCCEEDED: t`succeeded`,
+  REFUSED: t`refused`,
   CONVERSATION: t`conversation`,
   COMPACTION: t`compaction`,
   HOUSEKEEPING: t`housekeeping`,
@@ -61,6 +62,8 @@ const WORDS: Record<string, string> = {
   DAY: t`day`,
   WEEK: t`week`,
   MONTH: t`month`,
+  initial: t`first attempt`,
+  retry: t`retry`,
   PROMPT: t`prompt`,
   SYSTEM_PROMPT: t`system prompt`,
 };

@@ -1,14 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { t } from "#macro";
+import { labelled } from "../lib/format";
 import { clamp, useWidth } from "../lib/hooks";
 import { type Fill, toned } from "../ui/Badge";
 import { Tooltip } from "../ui/Layout";
 import { axisOf } from "./columnAxis";
 import "./ColumnChart.css";
 
-const ROOM_FOR_A_TOTAL_PX = 44;
-const ROOM_FOR_A_NAME_PX = 110;
+const CHARACTER_PX = 7; // Of a total: the width of a digit.
 
 export interface ChartColumn {
   /** Its place along the axis. A number that no column has is a gap. */
@@ -31,6 +31,8 @@ interface Props {
   tickRate?: number;
   /** Slots that the axis reaches even if they are empty. */
   reach?: number[];
+  /** The room that a name under the axis needs. */
+  namePx?: number;
   onPick?(index: number): void;
 }
 
@@ -43,7 +45,7 @@ function ticksUpTo(highest: number): number[] {
 }
 
 /** Stacked columns along an axis. Arrow keys move between them. */
-export function ColumnChart({ label, columns, formatTick, tickRate = 1, reach = [], onPick }: Props) {
+export function ColumnChart({ label, columns, formatTick, tickRate = 1, reach = [], namePx = 110, onPick }: Props) {
   const plot = useRef<HTMLDivElement>(null);
   const width = useWidth(plot);
   const [focused, setFocused] = useState(0);
@@ -55,12 +57,13 @@ export function ColumnChart({ label, columns, formatTick, tickRate = 1, reach = 
   const highest = Math.max(...columns.map(({ total }) => total));
   const ticks = ticksUpTo(highest * tickRate).map((tick) => tick / tickRate);
   const heightOf = (value: number) => `${(100 * Math.max(value, 0)) / (ticks.at(-1) || 1)}%`;
+  const totalsFit = columns.every(({ shown }) => CHARACTER_PX * shown.length <= slotPx);
   const tipped = tip && columns[tip.index];
 
   const names: { name: string; x: number }[] = [];
   for (const { slot, name } of columns) {
-    const x = clamp((placeOf(slot) + 0.5) * slotPx, 0, width - ROOM_FOR_A_NAME_PX / 3);
-    if (x - (names.at(-1)?.x ?? -Infinity) >= ROOM_FOR_A_NAME_PX) names.push({ name, x });
+    const x = clamp((placeOf(slot) + 0.5) * slotPx, 0, width - namePx / 3);
+    if (x - (names.at(-1)?.x ?? -Infinity) >= namePx) names.push({ name, x });
   }
 
   const move = (event: KeyboardEvent, index: number) => {
@@ -84,7 +87,7 @@ export function ColumnChart({ label, columns, formatTick, tickRate = 1, reach = 
             type="button"
             class={onPick ? "opens" : undefined}
             style={{ left: along(placeOf(slot)), width: along(1) }}
-            aria-label={`${name}: ${shown}`}
+            aria-label={labelled(name, shown)}
             tabIndex={index === Math.min(focused, columns.length - 1) ? 0 : -1}
             onClick={() => onPick?.(index)}
             onKeyDown={(event) => move(event, index)}
@@ -96,7 +99,7 @@ export function ColumnChart({ label, columns, formatTick, tickRate = 1, reach = 
             }}
             onBlur={() => setTip(undefined)}
           >
-            {slotPx >= ROOM_FOR_A_TOTAL_PX && <span class="figure">{shown}</span>}
+            {totalsFit && <span class="figure">{shown}</span>}
             <span class="column-stack" style={{ height: heightOf(total) }}>
               {parts.map(
                 ({ tone, value }, layer) =>

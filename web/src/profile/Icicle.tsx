@@ -1,13 +1,14 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plural, t } from "#macro";
-import type { IcicleNode } from "../api/generated";
-import { count, folderName, percent } from "../lib/format";
+import type { IcicleNode, Measure } from "../api/generated";
+import { count, percent } from "../lib/format";
 import { useWidth } from "../lib/hooks";
 import { keysOf, oneOf } from "../lib/url";
 import { Swatch, toned } from "../ui/Badge";
 import { Facts, Tooltip } from "../ui/Layout";
-import { Cost, Tokens } from "../ui/Values";
-import { subjectName } from "../wording/subjects";
+import { LongName } from "../ui/LongName";
+import { Cost, Duration, Tokens } from "../ui/Values";
+import { subjectName } from "../wording/names";
 import { type Cell, layOut, listedParts } from "./IcicleLayout";
 import { KINDS } from "./kinds";
 import "./Icicle.css";
@@ -23,6 +24,9 @@ interface Props {
   onZoom(path: string[]): void;
   /** `totals.ranksByTokens`: some call has no price, so widths and figures are tokens. */
   byTokens: boolean;
+  /** What the tree was asked to go by. */
+  measure?: Measure;
+  repositoryName(path: string): string;
   /** Called for a single subject, in place of zooming to it. */
   onPick?(subjectId: string): void;
 }
@@ -30,32 +34,49 @@ interface Props {
 const toneOf = ({ kind }: IcicleNode) => (kind ? KINDS[kind].tone : "system");
 const shareOf = ({ share }: IcicleNode) => (share === null ? "" : percent(100 * share));
 
-function stepLabel(step: string, index: number, path: readonly string[]): string {
-  const kind = index === 0 && oneOf(step, keysOf(KINDS));
-  return kind ? KINDS[kind].label : subjectName({ kind: path[0], name: step }) || t`(no name)`;
-}
+type RepositoryName = (path: string) => string;
 
-function labelOf({ isRest, subjectCount, name, path }: IcicleNode): string {
-  if (isRest) return t`${count(subjectCount)} smaller`;
-  const repository = path[1];
-  // A repository is known by its last folder. The tooltip has the whole path.
-  if (repository?.endsWith("/") && repository !== "/" && name.startsWith(repository)) {
-    return `${folderName(repository)}/${name.slice(repository.length)}`;
+/** A step of a path, or several that are joined. `index` is the place of the last of them. */
+function stepLabel(
+  step: Pick<IcicleNode, "name" | "ownName">,
+  index: number,
+  path: readonly string[],
+  repositoryName: RepositoryName,
+) {
+  const kind = index === 0 && oneOf(step.name, keysOf(KINDS));
+  if (kind) return KINDS[kind].label;
+  const repository = path[1] ?? "";
+  // A repository goes by its short name. The tooltip has the whole path.
+  if (/.\/$/.test(repository) && step.name.startsWith(repository)) {
+    return `${repositoryName(repository.slice(0, -1))}/${step.name.slice(repository.length)}`;
   }
-  return stepLabel(name, path.length - 1, path);
+  return subjectName(step) || t`(no name)`;
 }
 
-function Amount({ node, byTokens }: { node: IcicleNode; byTokens: boolean }) {
-  return byTokens ? <Tokens value={node.tokens} /> : <Cost value={node.cost} certainty={node.certainty} />;
+function Amount({ node, by, isWhole }: { node: IcicleNode; by: Measure; isWhole?: boolean }) {
+  if (by === "TIME") return <Duration value={node.timeMs} />;
+  return by === "TOKENS" ? (
+    <Tokens value={node.tokens} />
+  ) : (
+    <Cost value={node.cost} certainty={node.certainty} isPart={!isWhole} />
+  );
 }
 
 /** A bill as rows of bars. Each bar is divided in the row below it, and a click zooms in. */
-export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
+export function Icicle({ nodes, path, onZoom, byTokens, measure = "COST", repositoryName, onPick }: Props) {
+  const by = byTokens ? "TOKENS" : measure;
   const frame = useRef<HTMLDivElement>(null);
   const hadFocus = useRef(false);
   const cells = useMemo(() => layOut(nodes), [nodes]);
   const [top] = nodes;
   const parts = listedParts(cells);
+  const labelOf = (node: IcicleNode) =>
+    node.isRest
+      ? t`${count(node.subjectCount)} smaller`
+      : stepLabel(node, node.path.length - 1, node.path, repositoryName);
+  const trail = path.map((name, index) =>
+    stepLabel(top?.name === name ? top : { name, ownName: null }, index, path, repositoryName),
+  );
 
   const zoom = (to: readonly string[]) => {
     hadFocus.current = Boolean(frame.current?.contains(document.activeElement));
@@ -73,7 +94,7 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
     <div ref={frame} class="icicle stack">
       <div class="line wrap">
         <nav class="icicle-trail" aria-label={t`Zoom`}>
-          {[t`Everything`, ...path.map(stepLabel)].map((label, length) => (
+          {[t`Everything`, ...trail].map((label, length) => (
             <button
               key={length}
               type="button"
@@ -88,18 +109,19 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
         {top && (
           <span class="line" role="status">
             <strong>
-              <Amount node={top} byTokens={byTokens} />
+              <Amount node={top} by={by} isWhole />
             </strong>
             {top.path.length > 0 && <span class="figure muted">{shareOf(top)}</span>}
             <span class="muted">{plural(top.subjectCount, { one: "# subject", other: "# subjects" })}</span>
           </span>
         )}
       </div>
-      {!top && <p class="muted">{t`Nothing was paid for here.`}</p>}
+      {!top && <p class="muted">{by === "TIME" ? t`Nothing took time here.` : t`Nothing was paid for here.`}</p>}
       <Bars
         key={JSON.stringify(top?.path)}
         cells={cells.filter(({ node, width }) => node.level > 0 && width > 0)}
-        byTokens={byTokens}
+        by={by}
+        labelOf={labelOf}
         onOpen={open}
         onOut={() => zoom(path.slice(0, -1))}
       />
@@ -110,13 +132,13 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
               <Swatch tone={toneOf(node)} />
               <span class="clip">{labelOf(node)}</span>
               <span class="muted">
-                <Amount node={node} byTokens={byTokens} />
+                <Amount node={node} by={by} />
               </span>
             </button>
           </li>
         ))}
       </ul>
-      {top && byTokens && <p class="muted">{t`Some calls have no known price, so the chart shows tokens.`}</p>}
+      {top && by !== measure && <p class="muted">{t`Some calls have no known price, so the chart shows tokens.`}</p>}
       {nodes.some(({ share }) => (share ?? 0) < 0) && (
         <p class="muted">{t`A negative amount has no bar. It counts in the total.`}</p>
       )}
@@ -126,12 +148,13 @@ export function Icicle({ nodes, path, onZoom, byTokens, onPick }: Props) {
 
 interface BarsProps {
   cells: Cell[];
-  byTokens: boolean;
+  by: Measure;
+  labelOf(node: IcicleNode): string;
   onOpen(node: IcicleNode): void;
   onOut(): void;
 }
 
-function Bars({ cells, byTokens, onOpen, onOut }: BarsProps) {
+function Bars({ cells, by, labelOf, onOpen, onOut }: BarsProps) {
   const element = useRef<HTMLDivElement>(null);
   const chartWidth = useWidth(element);
   const [focused, setFocused] = useState(0);
@@ -199,9 +222,9 @@ function Bars({ cells, byTokens, onOpen, onOut }: BarsProps) {
               onBlur={() => setTip(undefined)}
             >
               <span class={width * chartWidth < NARROWEST_LABELLED_PX ? "unseen" : "icicle-label"}>
-                <span class="clip">{labelOf(node)}</span>{" "}
+                <LongName name={labelOf(node)} titled={false} />{" "}
                 <span class="clip">
-                  <Amount node={node} byTokens={byTokens} /> <span class="figure">{shareOf(node)}</span>
+                  <Amount node={node} by={by} /> <span class="figure">{shareOf(node)}</span>
                 </span>
               </span>
             </button>
@@ -216,8 +239,9 @@ function Bars({ cells, byTokens, onOpen, onOut }: BarsProps) {
           <Facts
             of={{
               [t`Kind`]: tip.node.kind && KINDS[tip.node.kind].label,
-              [t`Cost`]: <Cost value={tip.node.cost} certainty={tip.node.certainty} />,
-              [t`Tokens`]: <Tokens value={tip.node.tokens} />,
+              [t`Time`]: by === "TIME" && <Duration value={tip.node.timeMs} />,
+              [t`Cost`]: by !== "TIME" && <Cost value={tip.node.cost} certainty={tip.node.certainty} />,
+              [t`Tokens`]: by !== "TIME" && <Tokens value={tip.node.tokens} />,
               [t`Share of everything`]: shareOf(tip.node) || null,
               [t`Subjects`]: tip.node.subjectCount > 1 && count(tip.node.subjectCount),
             }}

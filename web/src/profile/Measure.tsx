@@ -1,14 +1,16 @@
-// A profile is measured in dollars, or in tokens while any call is unpriced.
+// A profile is measured in dollars, tokens or time. While any call is unpriced, tokens stand in for dollars.
 import { t } from "#macro";
-import type { BriefTotals, Certainty } from "../api/generated";
+import type { BriefTotals, Certainty, Measure as Chosen } from "../api/generated";
 import { currency } from "../lib/currency";
-import { briefDollars, compact, dollars } from "../lib/format";
+import { briefDollars, briefDuration, compact, dollars, duration } from "../lib/format";
 import type { Column } from "../ui/Table";
-import { Rate } from "../ui/totals";
-import { Cost, markOf, Tokens } from "../ui/Values";
+import { figures, Rate, runTimeColumn } from "../ui/totals";
+import { CostPart, partMarkOf, TokensPart } from "../ui/Values";
 
 export interface Measure {
+  chosen: Chosen;
   byTokens: boolean;
+  byTime: boolean;
   costCertainty: Certainty;
   tokenCertainty: Certainty;
 }
@@ -16,60 +18,74 @@ export interface Measure {
 export interface Amount {
   cost: number | null;
   tokens: number | null;
+  timeMs?: number;
+  /** The part of `timeMs` that may be waiting. */
+  runningOrWaitingMs?: number;
   certainty?: Certainty;
 }
 
 /** Only output suffers from a placeholder count, so what lies in prompts can be more certain than the bill. */
-export function measureOf({ ranksByTokens, certainty }: BriefTotals, part: "bill" | "prompts" = "bill"): Measure {
+export function measureOf(
+  { ranksByTokens, certainty }: BriefTotals,
+  part: "bill" | "prompts" = "bill",
+  chosen: Chosen = "COST",
+): Measure {
   return {
-    byTokens: ranksByTokens,
+    chosen,
+    byTokens: chosen === "COST" ? ranksByTokens : chosen === "TOKENS",
+    byTime: chosen === "TIME",
     costCertainty: part === "bill" ? certainty.cost : certainty.promptCost,
     tokenCertainty: part === "bill" ? certainty.tokens : certainty.promptTokens,
   };
 }
 
-export const sizeOf = ({ cost, tokens }: Amount, { byTokens }: Measure) => (byTokens ? tokens : cost) ?? 0;
+export const sizeOf = ({ cost, tokens, timeMs }: Amount, { byTokens, byTime }: Measure) =>
+  (byTime ? timeMs : byTokens ? tokens : cost) ?? 0;
+
+export const trendTitle = ({ byTokens, byTime }: Measure) =>
+  byTime ? t`Time taken` : byTokens ? t`Tokens over time` : t`Cost over time`;
 
 /** How a chart marks its axis. */
-export const ticksOf = ({ byTokens }: Measure) =>
-  byTokens ? { formatTick: compact } : { formatTick: briefDollars, tickRate: currency.rate };
+export function ticksOf({ byTokens, byTime }: Measure) {
+  if (byTime) return { formatTick: briefDuration, tickRate: 1 / 60_000 };
+  return byTokens ? { formatTick: compact } : { formatTick: briefDollars, tickRate: currency.rate };
+}
 
 export function amountText(amount: Amount, measure: Measure): string {
   const size = sizeOf(amount, measure);
+  if (measure.byTime) return duration(size);
   return measure.byTokens
-    ? markOf(measure.tokenCertainty) + compact(size)
-    : markOf(measure.costCertainty) + dollars(size);
+    ? partMarkOf(measure.tokenCertainty) + compact(size)
+    : partMarkOf(measure.costCertainty) + dollars(size);
 }
 
-/** Tokens and cost. A narrow screen keeps the one that the rows are ranked by. */
+/** Time, or else tokens and cost. A narrow screen keeps the one that the rows are ranked by. */
 export function amountColumns<Row>(
   measure: Measure,
   amountOf: (row: Row) => Amount,
   costLabel = t`Cost`,
 ): Column<Row>[] {
+  if (measure.byTime) {
+    return [
+      runTimeColumn(
+        t`Time`,
+        (row: Row) => amountOf(row).timeMs,
+        (row) => Boolean(amountOf(row).runningOrWaitingMs),
+      ),
+    ];
+  }
   return [
-    {
-      label: t`Tokens`,
-      numeric: true,
+    figures(t`Tokens`, (row: Row) => amountOf(row).tokens, TokensPart, {
       from: measure.byTokens ? undefined : "medium",
-      cell: (row) => <Tokens value={amountOf(row).tokens} certainty={measure.tokenCertainty} terse />,
-    },
-    {
-      label: costLabel,
-      numeric: true,
-      cell(row) {
-        const { cost, certainty = measure.costCertainty } = amountOf(row);
-        return <Cost value={cost} certainty={certainty} terse />;
-      },
-    },
+      certainty: () => measure.tokenCertainty,
+    }),
+    figures(costLabel, (row: Row) => amountOf(row).cost, CostPart, {
+      certainty: (row) => amountOf(row).certainty ?? measure.costCertainty,
+    }),
   ];
 }
 
-export function shareColumn<Row>({ byTokens }: Measure, shareOf: (row: Row) => number | null): Column<Row> {
-  return {
-    label: t`Share`,
-    hint: byTokens ? t`By tokens, because some calls have no known price` : t`By cost`,
-    numeric: true,
-    cell: (row) => <Rate value={shareOf(row)} terse />,
-  };
+export function shareColumn<Row>({ chosen, byTokens }: Measure, shareOf: (row: Row) => number | null): Column<Row> {
+  const hint = byTokens ? t`By tokens, because some calls have no known price` : t`By cost`;
+  return figures(t`Share`, shareOf, Rate, { hint: chosen === "COST" ? hint : undefined });
 }

@@ -1,13 +1,13 @@
 import { t } from "#macro";
 import type { RebuildCall, RebuildFigures } from "../api/generated";
 import { count } from "../lib/format";
-import { oneLine } from "../text/ansi";
 import { REBUILD_CAUSES } from "../ui/labels";
 import { Meter } from "../ui/Shares";
 import { type Column, FramedTable } from "../ui/Table";
-import { figures } from "../ui/totals";
-import { Count, Time } from "../ui/Values";
+import { figures, times } from "../ui/totals";
+import { Count } from "../ui/Values";
 import { amountColumns, type Measure, shareColumn, sizeOf } from "./Measure";
+import { sessionColumn } from "./ShareTables";
 
 interface Rebuilt {
   tokens: number;
@@ -31,12 +31,18 @@ function shareOf(part: Rebuilt | null, whole: Rebuilt, measure: Measure): number
 
 export function RebuildCauses({ rows, whole, measure, href }: Props<RebuildFigures>) {
   const columns: Column<RebuildFigures>[] = [
-    { label: t`Cause`, main: true, cell: ({ cause }) => REBUILD_CAUSES[cause] },
+    {
+      label: t`Cause`,
+      main: true,
+      value: ({ cause }) => REBUILD_CAUSES[cause],
+      cell: ({ cause }) => REBUILD_CAUSES[cause],
+    },
     {
       label: t`Compared`,
       unlabelled: true,
       from: "medium",
       width: "26vw",
+      value: null,
       cell: (row) => <Meter value={shareOf(row, whole, measure)} of={1} tone="cache-write" />,
     },
     figures(t`Calls`, (row) => row.count, Count, { from: "medium" }),
@@ -48,11 +54,16 @@ export function RebuildCauses({ rows, whole, measure, href }: Props<RebuildFigur
 
 export function RebuildCalls({ rows, whole, measure, href }: Props<RebuildCall>) {
   const columns: Column<RebuildCall>[] = [
-    { label: t`Session`, main: true, cell: ({ session }) => oneLine(session.label) },
-    { label: t`Call`, numeric: true, cell: ({ callNumber }) => callNumber !== null && `#${count(callNumber)}` },
-    { label: t`Time`, numeric: true, from: "medium", cell: ({ createdAt }) => <Time value={createdAt} terse /> },
+    sessionColumn,
+    {
+      label: t`Call`,
+      numeric: true,
+      value: (call) => call.callNumber,
+      cell: ({ callNumber }) => callNumber !== null && `#${count(callNumber)}`,
+    },
+    times(t`Time`, (call) => call.createdAt, { from: "medium" }),
     ...amountColumns(measure, (call: RebuildCall) => amountOf(call.cacheRebuild), t`Extra cost`),
     shareColumn(measure, (call) => shareOf(call.cacheRebuild, whole, measure)),
   ];
-  return <FramedTable label={t`Calls`} {...{ rows, columns, href }} />;
+  return <FramedTable label={t({ message: "Calls", context: "a list of them" })} {...{ rows, columns, href }} />;
 }

@@ -5,8 +5,8 @@ import { count } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { Badge } from "../ui/Badge";
 import { type Column, FramedTable } from "../ui/Table";
-import { figures } from "../ui/totals";
-import { Count, Time, Tokens } from "../ui/Values";
+import { figures, times } from "../ui/totals";
+import { Count, Tokens } from "../ui/Values";
 import { type Amount, amountColumns, type Measure, shareColumn } from "./Measure";
 
 export interface SessionShare extends Amount {
@@ -23,10 +23,18 @@ interface SessionsProps {
   href?(share: SessionShare): string;
 }
 
+export const sessionColumn: Column<{ session: Pick<NamedSession, "taskId" | "label"> }> = {
+  label: t`Session`,
+  main: true,
+  value: ({ session }) => session.label,
+  also: [{ label: t`Id`, value: ({ session }) => session.taskId }],
+  cell: ({ session }) => oneLine(session.label),
+};
+
 export function SessionShares({ shares, measure, countLabel, costLabel, href }: SessionsProps) {
   const columns: Column<SessionShare>[] = [
-    { label: t`Session`, main: true, cell: ({ session }) => oneLine(session.label) },
-    { label: t`Start`, numeric: true, from: "medium", cell: ({ session }) => <Time value={session.startTime} terse /> },
+    sessionColumn,
+    times(t`Start`, ({ session }) => session.startTime, { from: "medium" }),
     figures(countLabel, (row) => row.count, Count, { from: "medium" }),
     ...amountColumns(measure, (row: SessionShare) => row, costLabel),
     shareColumn(measure, (row) => row.share),
@@ -56,16 +64,33 @@ interface CallsProps {
   href?(call: SubjectCall): string | undefined;
 }
 
+const CARRIED: Column<SubjectCall>[] = [
+  figures(t`Size`, (call) => call.size, Tokens, { from: "medium" }),
+  figures(t`Carried by`, (call) => call.callCount, Count, {
+    from: "medium",
+    hint: t`The model calls that paid for it`,
+  }),
+];
+
 export function CallShares({ calls, measure, href }: CallsProps) {
   const columns: Column<SubjectCall>[] = [
-    { label: t`Call`, main: true, cell: (call) => <CallName call={call} /> },
-    figures(t`Size`, (call) => call.size, Tokens, { from: "medium" }),
-    figures(t`Carried by`, (call) => call.callCount, Count, {
-      from: "medium",
-      hint: t`The model calls that paid for it`,
-    }),
-    ...amountColumns(measure, (call: SubjectCall) => call),
+    {
+      label: t`Call`,
+      main: true,
+      value: ({ turn }) => turn?.callNumber,
+      also: [
+        { label: t`Tool`, value: ({ toolCall }) => toolCall?.toolName },
+        { label: t`Text`, value: ({ toolCall, message }) => toolCall?.argsPreview ?? message?.preview },
+        { label: t`inferred`, value: ({ isInferred }) => isInferred },
+      ],
+      cell: (call) => <CallName call={call} />,
+    },
+    ...(measure.byTime ? [] : CARRIED),
+    ...amountColumns(measure, (call: SubjectCall) => ({
+      ...call,
+      runningOrWaitingMs: call.toolCall?.runningOrWaitingMs,
+    })),
     shareColumn(measure, (call) => call.share),
   ];
-  return <FramedTable label={t`Calls`} rows={calls} {...{ columns, href }} />;
+  return <FramedTable label={t({ message: "Calls", context: "a list of them" })} rows={calls} {...{ columns, href }} />;
 }

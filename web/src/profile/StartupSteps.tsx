@@ -3,7 +3,6 @@ import type { StartupFigures, SubjectKind } from "../api/generated";
 import { compact, UNKNOWN } from "../lib/format";
 import { keysOf } from "../lib/url";
 import { Swatch } from "../ui/Badge";
-import { exactNumber, exactText } from "../ui/csv";
 import { Facts } from "../ui/Layout";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
@@ -14,6 +13,7 @@ import { KINDS } from "./kinds";
 
 const tokensOf = (step: StartupFigures, kind: SubjectKind) =>
   step.parts.find((part) => part.kind === kind)?.tokens ?? 0;
+const certainty = () => "ESTIMATED" as const;
 const signed = (value: number) => (value > 0 ? "+" : "") + compact(value);
 
 /** The size of start-up in one repository, step by step. */
@@ -43,22 +43,24 @@ export function StartupSteps({ steps, href }: { steps: StartupFigures[]; href?(s
     ),
   }));
   const columns: Column<StartupFigures>[] = [
-    { label: t`Day`, width: "90px", cell: ({ day }) => <span {...exactText(day)}>{stepName(day, "DAY")}</span> },
-    { label: t`Agent version`, main: true, cell: (step) => step.agentVersion ?? <Unknown terse /> },
+    { label: t`Day`, width: "90px", value: ({ day }) => day, cell: ({ day }) => stepName(day, "DAY") },
+    {
+      label: t`Agent version`,
+      main: true,
+      value: (step) => step.agentVersion,
+      cell: (step) => step.agentVersion ?? <Unknown terse />,
+    },
     figures(t`Sessions`, (step) => step.sessionCount, Count, { from: "medium" }),
     ...kinds.map(
       (kind): Column<StartupFigures> => ({
-        label: KINDS[kind].label,
-        numeric: true,
-        from: "medium",
+        ...figures(KINDS[kind].label, (step) => tokensOf(step, kind) || null, Tokens, { from: "medium", certainty }),
         cell: (step) => part(step, kind),
       }),
     ),
-    { label: t`All tokens`, numeric: true, cell: (step) => <Tokens value={step.tokens} certainty="ESTIMATED" /> },
+    figures(t`All tokens`, (step) => step.tokens, Tokens, { certainty }),
     {
-      label: t`Change`,
-      numeric: true,
-      cell: ({ change }) => change !== null && <span {...exactNumber(change)}>{signed(change)}</span>,
+      ...figures(t`Change`, (step) => step.change, Tokens, { certainty }),
+      cell: ({ change }) => change !== null && signed(change),
     },
   ];
   return (

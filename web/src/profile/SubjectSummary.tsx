@@ -1,9 +1,9 @@
 import { t } from "#macro";
 import type { Interval, SubjectFigures, TrendFigures } from "../api/generated";
-import { count } from "../lib/format";
+import { count, duration } from "../lib/format";
 import { Facts, Tile } from "../ui/Layout";
 import { Rate } from "../ui/totals";
-import { Cost, Count, Tokens } from "../ui/Values";
+import { Cost, Count, Duration, Tokens } from "../ui/Values";
 import { ColumnChart } from "./ColumnChart";
 import { stepName, stepNumber } from "./calendar";
 import { KINDS, KindBadge } from "./kinds";
@@ -12,6 +12,38 @@ import { amountText, type Measure, sizeOf, ticksOf } from "./Measure";
 interface Props {
   subject: SubjectFigures;
   measure: Measure;
+}
+
+function BillTiles({ subject, measure }: Props) {
+  return (
+    <>
+      <Tile label={t`Cost`}>
+        <Cost value={subject.cost} certainty={subject.certainty} />
+      </Tile>
+      <Tile label={measure.byTokens ? t`Share of tokens` : t`Share of cost`}>
+        <Rate value={subject.share} />
+      </Tile>
+      <Tile label={t`Tokens`} note={t`over all calls`}>
+        <Tokens value={subject.tokens} certainty={measure.tokenCertainty} />
+      </Tile>
+    </>
+  );
+}
+
+function TimeTiles({ subject: { timeMs, runningOrWaitingMs, waitingMs, share } }: Pick<Props, "subject">) {
+  return (
+    <>
+      <Tile label={t`Time`} note={runningOrWaitingMs > 0 && t`${duration(runningOrWaitingMs)} of it may be waiting`}>
+        <Duration value={timeMs} />
+      </Tile>
+      <Tile label={t`Share`}>
+        <Rate value={share} />
+      </Tile>
+      <Tile label={t`Waiting for the person`}>
+        <Duration value={waitingMs} />
+      </Tile>
+    </>
+  );
 }
 
 export function SubjectSummary({ subject, measure }: Props) {
@@ -23,15 +55,7 @@ export function SubjectSummary({ subject, measure }: Props) {
   return (
     <>
       <dl class="tiles">
-        <Tile label={t`Cost`}>
-          <Cost value={subject.cost} certainty={certainty} />
-        </Tile>
-        <Tile label={measure.byTokens ? t`Share of tokens` : t`Share of cost`}>
-          <Rate value={subject.share} />
-        </Tile>
-        <Tile label={t`Tokens`} note={t`over all calls`}>
-          <Tokens value={subject.tokens} certainty={measure.tokenCertainty} />
-        </Tile>
+        {measure.byTime ? <TimeTiles subject={subject} /> : <BillTiles {...{ subject, measure }} />}
         {Object.entries({ [t`Sessions`]: subject.sessionCount, ...counts }).map(([label, value]) => (
           <Tile key={label} label={label}>
             <Count value={value} />
@@ -44,7 +68,7 @@ export function SubjectSummary({ subject, measure }: Props) {
           [t`Repository`]: subject.repository,
           [t`Tokens added to contexts`]: subject.addedTokens > 0 && <Tokens value={subject.addedTokens} />,
           [t`Cost of text that the log lacks`]: inferredCost ? (
-            <Cost value={inferredCost} certainty={certainty} />
+            <Cost value={inferredCost} certainty={certainty} isPart />
           ) : null,
           [t`Sessions with no use`]: unusedSessionCount > 0 && count(unusedSessionCount),
           [t`Cost in those sessions`]: unusedSessionCount > 0 && (

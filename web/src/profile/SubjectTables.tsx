@@ -1,12 +1,14 @@
 import { t } from "#macro";
 import type { SubjectFigures } from "../api/generated";
 import { count } from "../lib/format";
-import { oneLine } from "../text/ansi";
+import { Swatch } from "../ui/Badge";
+import { LongName } from "../ui/LongName";
+import { RUNNING_OR_WAITING, WAITING } from "../ui/runTimes";
 import { Meter } from "../ui/Shares";
 import { type Column, FramedTable } from "../ui/Table";
 import { figures } from "../ui/totals";
-import { Count } from "../ui/Values";
-import { subjectName } from "../wording/subjects";
+import { Count, Duration } from "../ui/Values";
+import { subjectName } from "../wording/names";
 import { KINDS, KindBadge } from "./kinds";
 import { amountColumns, type Measure, shareColumn } from "./Measure";
 
@@ -18,14 +20,29 @@ interface Props {
   href?(subject: SubjectFigures): string;
 }
 
-function subjectColumn(repositoryName: Props["repositoryName"]): Column<SubjectFigures> {
+export const kindColumn: Column<Pick<SubjectFigures, "kind">> = {
+  label: t`Kind`,
+  width: "104px",
+  from: "medium",
+  value: ({ kind }) => KINDS[kind].label,
+  cell: ({ kind }) => <KindBadge kind={kind} />,
+};
+
+export function subjectColumn(
+  repositoryName: Props["repositoryName"],
+): Column<Pick<SubjectFigures, "kind" | "name" | "ownName" | "repository">> {
   return {
     label: t`Subject`,
     main: true,
-    cell: ({ kind, name, repository }) => (
-      <span title={subjectName({ kind, name })}>
-        {oneLine(subjectName({ kind, name })) || t`(no name)`}{" "}
-        {repository && <span class="muted">{repositoryName(repository)}</span>}
+    value: subjectName,
+    also: [{ label: t`Repository`, value: ({ repository }) => repository }],
+    cell: (subject) => (
+      <span class="line subject">
+        <span class="below-medium" title={KINDS[subject.kind].label}>
+          <Swatch tone={KINDS[subject.kind].tone} />
+        </span>
+        <LongName name={subjectName(subject) || t`(no name)`} />
+        {subject.repository && <span class="clip muted">{repositoryName(subject.repository)}</span>}
       </span>
     ),
   };
@@ -33,6 +50,14 @@ function subjectColumn(repositoryName: Props["repositoryName"]): Column<SubjectF
 
 const countColumn = (label: string, value: (subject: SubjectFigures) => number, hint?: string) =>
   figures(label, value, Count, { from: "medium", hint });
+
+const WAITS: Column<SubjectFigures>[] = [
+  figures(t`Waiting`, (subject) => subject.waitingMs, Duration, { from: "medium", hint: WAITING }),
+  figures(t`Running or waiting`, (subject) => subject.runningOrWaitingMs, Duration, {
+    from: "medium",
+    hint: RUNNING_OR_WAITING,
+  }),
+];
 
 /** Subjects, largest share first. */
 export function SubjectTable({ label, subjects, measure, repositoryName, href }: Props) {
@@ -45,17 +70,19 @@ export function SubjectTable({ label, subjects, measure, repositoryName, href }:
       ]
     : [countColumn(t`Uses`, (subject) => subject.useCount)];
   const columns: Column<SubjectFigures>[] = [
-    { label: t`Kind`, width: "104px", cell: ({ kind }) => <KindBadge kind={kind} /> },
+    kindColumn,
     subjectColumn(repositoryName),
     {
       label: t`Compared`,
       unlabelled: true,
       from: "medium",
       width: "16vw",
+      value: null,
       cell: ({ share, kind }) => <Meter value={share} of={largest} tone={KINDS[kind].tone} />,
     },
     countColumn(t`Sessions`, (subject) => subject.sessionCount),
     ...uses,
+    ...(measure.byTime ? WAITS : []),
     ...amountColumns(measure, (subject: SubjectFigures) => subject),
     shareColumn(measure, (subject) => subject.share),
   ];
@@ -69,6 +96,8 @@ export function UnusedTable({ label, subjects, measure, repositoryName, href }: 
     {
       label: t`Sessions with no use`,
       numeric: true,
+      value: (subject) => subject.unusedSessionCount,
+      also: [{ label: t`Sessions`, value: (subject) => subject.sessionCount }],
       cell: (subject) => t`${count(subject.unusedSessionCount)} of ${count(subject.sessionCount)}`,
     },
     ...amountColumns(measure, (subject: SubjectFigures) => ({

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { t } from "#macro";
 import type { ReportGroup } from "../api/generated";
-import { count, UNKNOWN } from "../lib/format";
+import { count, folderName, UNKNOWN } from "../lib/format";
 import { Icicle } from "../profile/Icicle";
 import { measureOf } from "../profile/Measure";
 import { RebuildCauses } from "../profile/RebuildTables";
@@ -12,8 +12,8 @@ import { SubjectTable, UnusedTable } from "../profile/SubjectTables";
 import { Button } from "../ui/Controls";
 import { Section } from "../ui/Layout";
 import { type Column, FramedTable, sortRows } from "../ui/Table";
-import { figures, nameColumn, skillColumns, TotalCost, TotalTokens, toolColumns, toolOrder } from "../ui/totals";
-import { Cost, Count, Tokens } from "../ui/Values";
+import { figures, nameColumn, skillColumns, toolColumns, toolOrder, totalColumns } from "../ui/totals";
+import { Count } from "../ui/Values";
 import type { ReportData } from "./data";
 import { zoomed } from "./zoom";
 
@@ -45,13 +45,13 @@ function Ranking<Row>({ title, note, rows, children }: RankingProps<Row>) {
 export function Bill({ report }: { report: ReportData }) {
   const { totals, rebuilds } = report.profile;
   const [measure, ofPrompts] = [measureOf(totals), measureOf(totals, "prompts")];
-  const repositoryName = (path: string) => report.repositoryNames[path] ?? path;
+  const repositoryName = (path: string) => report.repositoryNames[path] ?? folderName(path);
   const subjectCount = report.trees[0]?.[0]?.subjectCount ?? 0;
   const tools = [nameColumn<ReportData["tools"][number]>(t`Tool`), ...toolColumns(totals)];
-  const ofSessions = report.selection.model !== null && t`These figures cover every session that called the model.`;
+  const ofSessions = report.selection.models !== null && t`These figures cover every session that called the model.`;
   return (
     <>
-      {subjectCount > 0 && <Chart trees={report.trees} byTokens={measure.byTokens} />}
+      {subjectCount > 0 && <Chart trees={report.trees} byTokens={measure.byTokens} repositoryName={repositoryName} />}
       <Ranking
         title={t`Largest subjects`}
         rows={report.subjects}
@@ -94,12 +94,18 @@ export function Bill({ report }: { report: ReportData }) {
   );
 }
 
-function Chart({ trees, byTokens }: { trees: ReportData["trees"]; byTokens: boolean }) {
+interface ChartProps {
+  trees: ReportData["trees"];
+  byTokens: boolean;
+  repositoryName(path: string): string;
+}
+
+function Chart({ trees, byTokens, repositoryName }: ChartProps) {
   const [path, setPath] = useState<string[]>([]);
   const nodes = useMemo(() => zoomed(trees, path), [trees, path]);
   return (
     <Section title={byTokens ? t`Where the tokens went` : t`Where the money went`}>
-      <Icicle nodes={nodes} path={nodes[0]?.path ?? []} onZoom={setPath} byTokens={byTokens} />
+      <Icicle nodes={nodes} path={nodes[0]?.path ?? []} onZoom={setPath} {...{ byTokens, repositoryName }} />
       {nodes.length === 1 && !nodes[0]?.subjectId && <p class="muted">{t`This report does not divide this part.`}</p>}
     </Section>
   );
@@ -115,17 +121,10 @@ interface GroupsProps {
 
 function Groups({ title, name, groups, nameOf, byTokens }: GroupsProps) {
   const columns: Column<ReportGroup>[] = [
-    { label: name, main: true, cell: ({ key }) => (key === null ? UNKNOWN : nameOf(key)) },
+    { label: name, main: true, value: ({ key }) => key, cell: ({ key }) => (key === null ? UNKNOWN : nameOf(key)) },
     figures(t`Sessions`, (group) => group.sessionCount, Count, { sort: "sessions", from: "medium" }),
     figures(t`Model calls`, ({ totals }) => totals.modelCallCount, Count, { sort: "model-calls", from: "medium" }),
-    figures(t`Tokens`, ({ totals }) => totals.usage.total, Tokens, {
-      sort: "tokens",
-      cell: ({ totals }) => <TotalTokens totals={totals} terse />,
-    }),
-    figures(t`Cost`, ({ totals }) => totals.cost, Cost, {
-      sort: "cost",
-      cell: ({ totals }) => <TotalCost totals={totals} terse />,
-    }),
+    ...totalColumns<ReportGroup>(),
   ];
   const called = groups.filter(({ totals }) => totals.modelCallCount > 0);
   return (

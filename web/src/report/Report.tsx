@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { t } from "#macro";
 import { PromptChart } from "../context/PromptChart";
 import { LanguageSwitch } from "../i18n/LanguageSwitch";
-import { exactTime, listed } from "../lib/format";
+import { clockFor, count, exactTime, listed } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { measureOf } from "../profile/Measure";
 import { TimelineChart } from "../profile/TimelineChart";
@@ -22,7 +22,7 @@ import type { ReportData, Session } from "./data";
 import { Transcript } from "./Transcript";
 import "./report.css";
 
-const WITHOUT_TEXT = t`This report holds no log text: no prompts, answers, titles, arguments, results, file names, commands or hosts. These names remain: models, tools, MCP servers, skills and their versions, subagent types, project folders, branches, ids, the filters that were given, and the log files that a warning names.`;
+const WITHOUT_TEXT = t`This report holds no log text: no prompts, answers, titles, arguments, results, file names, commands or hosts. These names remain: models, tools, MCP servers, skills and their versions, subagent types, project folders, branches, pull requests, ids, the filters that were given, and the log files that a warning names.`;
 
 export function Report({ report }: { report: ReportData }) {
   const { session, turns = [] } = report;
@@ -82,7 +82,14 @@ export function Report({ report }: { report: ReportData }) {
         )}
       </div>
       <Bill report={report} />
-      {session && <Transcript agents={session.executions} withText={report.withText} {...{ turns, picked }} />}
+      {session && (
+        <Transcript
+          agents={session.executions}
+          withText={report.withText}
+          clock={clockFor(session)}
+          {...{ turns, picked }}
+        />
+      )}
     </main>
   );
 }
@@ -97,28 +104,37 @@ function sessionFacts({ taskId, project, gitBranch, models, startTime }: Session
   };
 }
 
-function selectionFacts({ selection: { filter, period, model } }: ReportData) {
+function selectionFacts({ selection: { filter, period, models } }: ReportData) {
   const facts = {
     [t`From`]: period.since && exactTime(period.since),
     [t({ message: "Before", context: "the end of a period" })]: period.until && exactTime(period.until),
-    [t`Project`]: filter.project ?? filter.repository,
-    [t`Branch`]: filter.branch,
-    [t`User`]: filter.user,
-    [t`Source`]: filter.source,
-    [t`Model`]: model,
+    [t`Project`]: listed([...(filter.projects ?? []), ...(filter.repositories ?? [])]),
+    [t`Branch`]: listed(filter.branches ?? []),
+    [t`Pull request`]: listed(filter.pullRequests ?? []),
+    [t`User`]: listed(filter.users ?? []),
+    [t`Source`]: listed(filter.sources ?? []),
+    [t`Model`]: listed(models ?? []),
   };
   return Object.values(facts).some(Boolean) ? facts : { [t`Sessions`]: t`Every stored session` };
 }
 
-function notesOf({ withText, session, profile }: ReportData): string[] {
+function notesOf({ withText, session, profile, leftOut }: ReportData): string[] {
   return [
     !withText && WITHOUT_TEXT,
-    profile.pendingSessionCount > 0 &&
-      t`Some older sessions were not analysed by subject yet. Their cost is unexplained.`,
+    ...(leftOut ? leftOutNotes(leftOut) : []),
     ...(session?.warnings.map(problemText) ?? []),
     session && agentCostNote(session.agentCost, profile.totals.cost),
     Boolean(session?.inheritedTurnCount) && t`The totals leave out the turns inherited from another session.`,
     session?.metadataOnly && t`This session was imported as metadata only, so no text was kept.`,
     session?.hasEvictedContent && t`Some of this session's text was pruned from the store.`,
   ].filter((note) => typeof note === "string");
+}
+
+function leftOutNotes({ textLength, cutCount, turnCount }: NonNullable<ReportData["leftOut"]>) {
+  return [
+    cutCount > 0 &&
+      t`This session is too large for one report, so texts were cut to ${count(textLength ?? 0)} characters in ${count(cutCount)} of its turns and tool calls. The figures cover the whole session.`,
+    turnCount > 0 &&
+      t`This session is too large for one report, so the transcript lacks its last turns: ${count(turnCount)} in all. The figures cover the whole session.`,
+  ];
 }

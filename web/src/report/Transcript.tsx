@@ -2,19 +2,18 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { t } from "#macro";
-import type { ReportTurn } from "../api/generated";
 import { Value } from "../inspector/Value";
-import { clock, count, modelName } from "../lib/format";
+import { count, modelName } from "../lib/format";
 import { oneLine } from "../text/ansi";
 import { Markdown, PlainText } from "../text/Text";
 import { KINDS } from "../trajectory/kinds";
 import { Badge, Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Fold, Section } from "../ui/Layout";
-import { ContentNote } from "../ui/labels";
+import { ContentNote, OutcomeBadge } from "../ui/labels";
 import { TotalCost } from "../ui/totals";
 import { Cost, Duration } from "../ui/Values";
-import type { Session } from "./data";
+import type { Session, ToolCall, Turn } from "./data";
 import "../inspector/inspector.css";
 import "../trajectory/chat.css";
 
@@ -27,23 +26,24 @@ type Picked = { turnId: string } | undefined;
 
 interface Props {
   agents: Agent[];
-  turns: ReportTurn[];
+  turns: Turn[];
   withText: boolean;
   picked: Picked;
+  clock(at: string): string;
 }
 
-export function Transcript({ agents, turns, withText, picked }: Props) {
+export function Transcript({ agents, turns, withText, picked, clock }: Props) {
   const note = withText && <span class="muted">{t`Images are not included.`}</span>;
   return (
     <Section title={t`Transcript`} aside={note}>
       {agents.map((agent) => (
-        <AgentTurns key={agent.id} all={turns} {...{ agent, picked }} />
+        <AgentTurns key={agent.id} all={turns} {...{ agent, picked, clock }} />
       ))}
     </Section>
   );
 }
 
-function AgentTurns({ agent, all, picked }: { agent: Agent; all: ReportTurn[]; picked: Picked }) {
+function AgentTurns({ agent, all, picked, clock }: Pick<Props, "picked" | "clock"> & { agent: Agent; all: Turn[] }) {
   const turns = useMemo(() => all.filter(({ execution }) => execution.id === agent.id), [all, agent]);
   const [open, setOpen] = useState(agent.depth === 0);
   const [limit, setLimit] = useState(FIRST_TURNS);
@@ -65,7 +65,7 @@ function AgentTurns({ agent, all, picked }: { agent: Agent; all: ReportTurn[]; p
   return (
     <Fold head={head} open={open} onToggle={setOpen}>
       {turns.slice(0, limit).map((turn) => (
-        <Turn key={turn.id} turn={turn} />
+        <TurnView key={turn.id} {...{ turn, clock }} />
       ))}
       {turns.length > limit && (
         <p>
@@ -76,9 +76,9 @@ function AgentTurns({ agent, all, picked }: { agent: Agent; all: ReportTurn[]; p
   );
 }
 
-function Turn({ turn }: { turn: ReportTurn }) {
+function TurnView({ turn, clock }: Pick<Props, "clock"> & { turn: Turn }) {
   const { kind, content } = turn;
-  const isSaid = kind === "PROMPT" || kind === "MODEL_CALL";
+  const isSaid = kind === "PROMPT" || kind === "MODEL_CALL" || kind === "ANSWER";
   return (
     <article id={turn.id} class="stack said" data-kind={kind}>
       <p class="figures">
@@ -89,9 +89,10 @@ function Turn({ turn }: { turn: ReportTurn }) {
         {kind === "MODEL_CALL" && <Cost value={turn.cost} certainty={turn.certainty?.cost} />}
         {turn.inherited && <Badge outline>{t`inherited`}</Badge>}
         {turn.undone && <Badge outline>{t`undone`}</Badge>}
+        {turn.isCut && <Badge outline>{t`text cut`}</Badge>}
       </p>
       {content?.reasoning && (
-        <Fold head={<span class="muted">{t`Reasoning`}</span>}>
+        <Fold name={`${turn.id}:reasoning`} head={<span class="muted">{t`Reasoning`}</span>}>
           <div class="reasoning">
             <Markdown text={content.reasoning} />
           </div>
@@ -101,32 +102,32 @@ function Turn({ turn }: { turn: ReportTurn }) {
         (isSaid ? (
           <Markdown text={content.text} />
         ) : (
-          <Fold head={<span class="clip muted">{oneLine(content.text.slice(0, 200))}</span>}>
+          <Fold name={turn.id} head={<span class="clip muted">{oneLine(content.text.slice(0, 200))}</span>}>
             <PlainText text={content.text} />
           </Fold>
         ))}
       {turn.error && <Note tone="failure">{turn.error}</Note>}
       {content && <ContentNote state={content.state} />}
       {turn.toolCalls.map((call) => (
-        <ToolCall key={call.id} call={call} withText={content !== undefined} />
+        <ToolCallView key={call.id} call={call} withText={content !== undefined} />
       ))}
     </article>
   );
 }
 
-function ToolCall({ call, withText }: { call: ReportTurn["toolCalls"][number]; withText: boolean }) {
+function ToolCallView({ call, withText }: { call: ToolCall; withText: boolean }) {
   const head = (
     <>
       <Badge tone="tool">{call.toolName}</Badge>
-      {call.state === "ERROR" && <Badge tone="failure">{t`failed`}</Badge>}
-      {call.state === "UNFINISHED" && <Badge outline>{t`unfinished`}</Badge>}
+      <OutcomeBadge outcome={call.outcome} />
+      {call.isCut && <Badge outline>{t`text cut`}</Badge>}
       <span class="clip muted">{oneLine(call.argsPreview)}</span>
       {call.durationMs !== null && <Duration value={call.durationMs} />}
     </>
   );
   if (!withText) return <p class="line">{head}</p>;
   return (
-    <Fold head={head}>
+    <Fold name={call.id} head={head}>
       {call.args != null && <Value value={call.args} />}
       {call.result && <PlainText text={call.result} />}
       {call.resultMessage && <ContentNote state={call.resultMessage.contentState} />}

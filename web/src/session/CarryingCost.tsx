@@ -1,7 +1,13 @@
 import { Cost } from "../ui/Values";
 import { usePage } from "./page";
 
-/** What the calls of this page's agents paid to carry something. */
-export function CarryingCost({ value, terse }: { value?: number | null; terse?: boolean }) {
-  return <Cost value={value} certainty={usePage().agent.subtreeTotals.certainty.promptCost} terse={terse} />;
+/** Of what the calls of this page's agents paid to carry something. It suits a column's `certainty`. */
+export function useCarryingCertainty() {
+  const { promptCost } = usePage().agent.subtreeTotals.certainty;
+  return () => promptCost;
+}
+
+export function CarryingCost({ value }: { value?: number | null }) {
+  const certainty = useCarryingCertainty();
+  return <Cost value={value} certainty={certainty()} />;
 }

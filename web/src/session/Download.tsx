@@ -2,17 +2,10 @@ import { useState } from "preact/hooks";
 import { t } from "#macro";
 import { run } from "../api/client";
 import { DownloadAtif } from "../api/generated";
+import { saveFile } from "../lib/save";
 import { Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Dialog } from "../ui/Dialog";
-
-function save(name: string, json: string) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000); // The browser may still be asking where to save it.
-}
 
 /** Saves the whole session as an ATIF file. */
 export function Download({ taskId }: { taskId: string }) {
@@ -22,7 +15,8 @@ export function Download({ taskId }: { taskId: string }) {
     setBusy(true);
     try {
       const { session } = await run(DownloadAtif, { taskId });
-      if (session) save(`${taskId.replace(/[^\w-]/g, "_").slice(0, 100)}.atif.json`, session.atif);
+      if (session)
+        saveFile(`${taskId.replace(/[^\w-]/g, "_").slice(0, 100)}.atif.json`, session.atif, "application/json");
       else setFailure(t`This session is no longer in the store.`);
     } catch (error) {
       setFailure(error instanceof Error ? error.message : String(error));

@@ -1,14 +1,13 @@
 import { t } from "#macro";
 import type { Bridge } from "../api/generated";
-import { clock, exactTime } from "../lib/format";
+import { exactTime } from "../lib/format";
 import { recordHref } from "../lib/routes";
 import { setParams, useUrl } from "../lib/url";
 import { oneLine } from "../text/ansi";
 import { toned } from "../ui/Badge";
-import { TraceMissing } from "../ui/labels";
 import { Empty, Pending } from "../ui/States";
-import { BridgeFigures, BridgePreview, BridgeText, useBridges } from "./bridges";
-import { AgentBadge, agentHref, usePage } from "./page";
+import { BridgeFigures, BridgePreview, BridgeText, NoSubagent, useBridges } from "./bridges";
+import { AgentBadge, agentHref, useClock, usePage } from "./page";
 import { Sheet } from "./Sheet";
 
 export function InteractionsTab() {
@@ -33,6 +32,7 @@ export function InteractionsTab() {
 }
 
 function When({ at }: { at: string | null }) {
+  const clock = useClock();
   return (
     at && (
       <span class="figure muted" title={exactTime(at)}>
@@ -76,7 +76,7 @@ function Interaction({ bridge, open }: { bridge: Bridge; open: boolean }) {
         </span>
         <span class="card stack">
           <span class="line">
-            {child ? <AgentBadge id={child.id} /> : <TraceMissing />}
+            {child ? <AgentBadge id={child.id} /> : <NoSubagent bridge={bridge} />}
             <span class="grow" />
             <When at={bridge.respondedAt} />
           </span>

@@ -3,12 +3,13 @@ import { plural, t } from "#macro";
 import { useOperation } from "../api/client";
 import { Overview, type RankedCall, type RankedToolCall } from "../api/generated";
 import { PromptChart } from "../context/LazyChart";
-import { count, exactTime, listed } from "../lib/format";
+import { count, duration, exactTime, listed } from "../lib/format";
 import { placeHref, recordHref } from "../lib/routes";
 import { navigate } from "../lib/url";
 import { markdownPreview } from "../text/preview";
 import { Badge, Note } from "../ui/Badge";
 import { Facts, Section, Tile } from "../ui/Layout";
+import { RunTime, WAITING } from "../ui/runTimes";
 import { Shares } from "../ui/Shares";
 import { Empty, Pending } from "../ui/States";
 import { useSourceName } from "../ui/sources";
@@ -34,6 +35,7 @@ export function OverviewTab() {
   if (!figures || !lists) return <Pending query={query} />;
   const { subtreeTotals: totals, timeBreakdown, contextSeries } = figures;
   const agents = subtreeOf(agent);
+  const untraced = totals.missingTraceCount;
   const gaps = agent.number ? [] : gapsOf(session);
   const tabLink = (tab: "context" | "timeline" | "subagents", text: string) => (
     <a class="link" href={placeHref(place, tab)}>
@@ -49,8 +51,14 @@ export function OverviewTab() {
           </Note>
         ))}
         <TotalTiles totals={totals}>
-          <Tile label={t`Subagents`} note={agents.length > 1 && t`in these totals`}>
-            <Count value={agents.length - 1} certainty={figures.subagentCountCertainty} />
+          <Tile
+            label={t`Subagents`}
+            note={untraced ? t`${count(untraced)} with no trace` : agents.length > 1 && t`in these totals`}
+          >
+            <Count
+              value={agents.length - 1 + untraced}
+              certainty={untraced ? "AT_LEAST" : figures.subagentCountCertainty}
+            />
           </Tile>
           <Tile label={t`Duration`}>
             <Duration value={agent.durationMs} />
@@ -171,13 +179,14 @@ function Rankings({ slowest, mostExpensive, largest, slowestTools, failedTools }
       )}
       <Ranking
         title={t`Slowest tool calls`}
-        items={slowestTools.nodes.filter(({ durationMs }) => durationMs !== null)}
+        items={slowestTools.nodes.filter(({ runMs, timing }) => runMs !== null || timing === "UNCLEAR")}
         none={t`No tool call's duration is logged.`}
-        line={({ toolName, argsPreview, durationMs }) => (
+        line={({ toolName, argsPreview, runMs, runningOrWaitingMs, waitingMs }) => (
           <>
             <Badge tone="tool">{toolName}</Badge>
             <span class="clip grow">{brief(argsPreview)}</span>
-            <Duration value={durationMs} />
+            {waitingMs > 0 && <span class="figure muted" title={WAITING}>{t`waited ${duration(waitingMs)}`}</span>}
+            <RunTime value={runMs ?? runningOrWaitingMs} isBound={runMs === null} />
           </>
         )}
       />

@@ -6,20 +6,23 @@ import { ContextTab } from "../context/ContextTab";
 import { FilesTab } from "../files/FilesTab";
 
 import { useKeys } from "../lib/hooks";
+import { lazy } from "../lib/lazy";
 import { recall, remember } from "../lib/memory";
 import { type Place, placeHref, TABS, type Tab } from "../lib/routes";
 import { navigate, useUrl, withParams } from "../lib/url";
-import { TimelineTab } from "../timeline/TimelineTab";
 import { filterOf } from "../trajectory/filters";
 import { TurnsTab } from "../trajectory/TurnsTab";
 import { Empty, Pending } from "../ui/States";
 import { Header } from "./Header";
-import { InteractionsTab } from "./InteractionsTab";
 import { OverviewTab } from "./OverviewTab";
 import { agentsOf, type Page, PageContext, subtreeOf, usePage } from "./page";
-import { SkillsTab } from "./SkillsTab";
 import { SubagentsTab } from "./SubagentsTab";
+import { WhatIfTab } from "./WhatIfTab";
 import "./session.css";
+
+const TimelineTab = lazy(() => import("../timeline/TimelineTab").then((module) => module.TimelineTab));
+const InteractionsTab = lazy(() => import("./InteractionsTab").then((module) => module.InteractionsTab));
+const SkillsTab = lazy(() => import("./SkillsTab").then((module) => module.SkillsTab));
 
 const VIEWS = {
   overview: OverviewTab,
@@ -30,6 +33,7 @@ const VIEWS = {
   interactions: InteractionsTab,
   skills: SkillsTab,
   files: FilesTab,
+  "what-if": WhatIfTab,
 };
 
 const TAB_NAMES: Record<Tab, string> = {
@@ -41,6 +45,7 @@ const TAB_NAMES: Record<Tab, string> = {
   interactions: t`Interactions`,
   skills: t`Skills`,
   files: t`Files`,
+  "what-if": t`What if`,
 };
 
 export function SessionPage({ taskId, agentId, tab }: Place & { tab?: Tab }) {
@@ -103,7 +108,7 @@ function Tabs({ tab }: { tab: Tab | undefined }) {
   }, [tab]);
 
   const counts: Partial<Record<Tab, number>> = {
-    subagents: subtreeOf(agent).length - 1,
+    subagents: subtreeOf(agent).length - 1 + agent.subtreeTotals.missingTraceCount,
     skills: agent.subtreeTotals.skillUseCount,
   };
   const View = tab && VIEWS[tab];

@@ -2,19 +2,20 @@ import { t } from "#macro";
 import { useOperation } from "../api/client";
 import { Skills } from "../api/generated";
 import { WithInspector } from "../inspector/WithInspector";
-import { clock, count, listed } from "../lib/format";
+import { count, listed } from "../lib/format";
 import { setParams, useUrl } from "../lib/url";
 import { words } from "../lib/words";
 import { oneLine } from "../text/ansi";
 import { Badge } from "../ui/Badge";
 import { Select } from "../ui/Controls";
+import { LongName } from "../ui/LongName";
 import { TRIGGERS } from "../ui/labels";
 import { Empty, Pending } from "../ui/States";
 import { type Column, Table } from "../ui/Table";
-import { CARRYING_COST, figures } from "../ui/totals";
-import { Duration, Tokens, Unknown } from "../ui/Values";
-import { CarryingCost } from "./CarryingCost";
-import { AgentBadge, selectionHref, subtreeOf, usePage } from "./page";
+import { CARRYING_COST, figures, times } from "../ui/totals";
+import { Cost, Duration, Tokens, Unknown } from "../ui/Values";
+import { useCarryingCertainty } from "./CarryingCost";
+import { AgentBadge, selectionHref, subtreeOf, useAgentName, useClock, usePage } from "./page";
 import { Sheet } from "./Sheet";
 import { SkillOutcome, unloadReason } from "./SkillOutcome";
 
@@ -28,37 +29,65 @@ function placeOf({ turn, toolCall }: Event): string {
   return callNumber ? t`Call #${callNumber}` : t`Turn ${turn.turnIndex}`;
 }
 
-const COLUMNS: Column<Event>[] = [
-  {
-    label: t`Skill`,
-    main: true,
-    cell: (event) => (
-      <>
-        <strong>{event.skillName}</strong> {event.inherited && <Badge outline>{t`inherited`}</Badge>}{" "}
-        <span class="muted">
-          {event.eventType === "UNLOAD" ? unloadReason(event.trigger) : oneLine(event.arguments)}
+function useColumns(): Column<Event>[] {
+  const [clock, nameOf, certainty] = [useClock(), useAgentName(), useCarryingCertainty()];
+  const detail = (event: Event) =>
+    event.eventType === "UNLOAD" ? unloadReason(event.trigger) : oneLine(event.arguments);
+  const cause = ({ trigger }: Event) => trigger && TRIGGERS[trigger];
+  return [
+    {
+      label: t`Skill`,
+      main: true,
+      value: (event) => event.skillName,
+      also: [
+        { label: t`Details`, value: detail },
+        { label: t`inherited`, value: (event) => event.inherited },
+      ],
+      cell: (event) => (
+        <span class="line subject">
+          <LongName name={event.skillName} />
+          {event.inherited && <Badge outline>{t`inherited`}</Badge>}
+          <span class="clip muted">{detail(event)}</span>
         </span>
-      </>
-    ),
-  },
-  {
-    label: t`Event`,
-    cell: ({ eventType }) => (
-      <Badge tone="skill" outline={eventType !== "LOAD"}>
-        {words(eventType)}
-      </Badge>
-    ),
-  },
-  { label: t`Outcome`, cell: SkillOutcome },
-  { label: t`Caused by`, ...wide, cell: ({ trigger }) => (trigger ? TRIGGERS[trigger] : <Unknown terse />) },
-  { label: t`Time`, numeric: true, cell: ({ occurredAt }) => (occurredAt ? clock(occurredAt) : <Unknown terse />) },
-  { label: t`Agent`, cell: ({ execution }) => <AgentBadge id={execution.id} /> },
-  { label: t`Version`, ...wide, cell: ({ version }) => version ?? <Unknown terse /> },
-  { label: t`At`, ...wide, numeric: true, cell: placeOf },
-  figures(t`Duration`, (event) => event.durationMs, Duration, wide),
-  figures(t`Body tokens`, (event) => event.tokenCount, Tokens, wide),
-  figures(t`Carrying cost`, (event) => event.carryingCost, CarryingCost, { ...wide, hint: CARRYING_COST }),
-];
+      ),
+    },
+    {
+      label: t`Event`,
+      value: ({ eventType }) => words(eventType),
+      cell: ({ eventType }) => (
+        <Badge tone="skill" outline={eventType !== "LOAD"}>
+          {words(eventType)}
+        </Badge>
+      ),
+    },
+    {
+      label: t`Outcome`,
+      value: ({ success, eventType }) =>
+        success === null || eventType === "UNLOAD" ? null : success ? t`worked` : t`failed`,
+      cell: SkillOutcome,
+    },
+    { label: t`Caused by`, ...wide, value: cause, cell: (event) => cause(event) ?? <Unknown terse /> },
+    {
+      ...times(t`Time`, (event) => event.occurredAt),
+      cell: ({ occurredAt }) => (occurredAt ? clock(occurredAt) : <Unknown terse />),
+    },
+    {
+      label: t`Agent`,
+      value: ({ execution }) => nameOf(execution.id),
+      cell: ({ execution }) => <AgentBadge id={execution.id} />,
+    },
+    {
+      label: t`Version`,
+      ...wide,
+      value: ({ version }) => version,
+      cell: ({ version }) => version ?? <Unknown terse />,
+    },
+    { label: t`At`, ...wide, numeric: true, value: placeOf, cell: placeOf },
+    figures(t`Duration`, (event) => event.durationMs, Duration, wide),
+    figures(t`Body tokens`, (event) => event.tokenCount, Tokens, wide),
+    figures(t`Carrying cost`, (event) => event.carryingCost, Cost, { ...wide, hint: CARRYING_COST, certainty }),
+  ];
+}
 
 const recordOf = ({ eventType, toolCall, turn }: Event) => (eventType === "INVOKE" && toolCall?.id) || turn.id;
 
@@ -76,6 +105,7 @@ export function SkillsTab() {
   const { place, agent } = usePage();
   const params = useUrl().searchParams;
   const query = useOperation(Skills, { taskId: place.taskId }, { session: place.taskId });
+  const columns = useColumns();
   if (!query.data) return <Pending query={query} />;
   const here = new Set(subtreeOf(agent).map(({ id }) => id));
   const events = (query.data.session?.skillEvents ?? [])
@@ -106,7 +136,7 @@ export function SkillsTab() {
         <Sheet tab="skills" class="">
           <Table
             label={t`Skill events`}
-            columns={COLUMNS}
+            columns={columns}
             rows={events.filter(({ skillName }) => !chosen || skillName === chosen)}
             href={(event) => selectionHref(recordOf(event))}
             selected={(event) => recordOf(event) === params.get("record")}

@@ -4,16 +4,17 @@ import { modelName } from "../lib/format";
 import { toggled } from "../lib/hooks";
 import { useRemembered } from "../lib/memory";
 import { recordHref } from "../lib/routes";
+import { words } from "../lib/words";
 import { oneLine } from "../text/ansi";
 import { Fold, Section } from "../ui/Layout";
-import { StatusBadge, TraceMissing } from "../ui/labels";
+import { StatusBadge } from "../ui/labels";
 import { Meter } from "../ui/Shares";
 import { Empty, Pending } from "../ui/States";
 import { type Column, FramedTable, sortRows, useOrder } from "../ui/Table";
-import { Failures, figures, TotalCost, TotalTokens } from "../ui/totals";
-import { Cost, Count, Duration, Tokens, Unknown } from "../ui/Values";
+import { Failures, figures, totalColumns } from "../ui/totals";
+import { Count, Duration, Unknown } from "../ui/Values";
 import { AgentFigures, AgentTitle } from "./agents";
-import { BridgePreview, BridgeText, type Side, useBridges } from "./bridges";
+import { BridgePreview, BridgeText, NoSubagent, type Side, useBridges } from "./bridges";
 import { type Agent, agentHref, subtreeOf, usePage } from "./page";
 import { Sheet } from "./Sheet";
 import { TurnSummary } from "./TurnSummary";
@@ -48,7 +49,8 @@ export function SubagentsTab() {
 
 const untraced = ({ bridges }: Tree, parent: Agent) =>
   bridges.filter(
-    ({ dispatchExecution, responseExecution }) => dispatchExecution.id === parent.id && !responseExecution,
+    ({ dispatchExecution, responseExecution, inherited }) =>
+      dispatchExecution.id === parent.id && !responseExecution && !inherited,
   );
 
 function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] }) {
@@ -59,7 +61,8 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
   const heaviest = Math.max(...agents.map((agent) => weightOf(agent) ?? 0));
   const taskOf = ({ id, name }: Agent) => {
     const bridge = bridges.find(({ responseExecution }) => responseExecution?.id === id);
-    return oneLine(bridge?.description === name ? bridge?.dispatchPreview : bridge?.description);
+    const brief = bridge?.dispatchState === "ENCRYPTED" ? words("ENCRYPTED") : bridge?.dispatchPreview;
+    return oneLine(bridge?.description === name ? brief : bridge?.description);
   };
   const wide = { from: "medium" } as const;
   const columns: Column<Agent>[] = [
@@ -68,6 +71,12 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
       main: true,
       sort: "number",
       value: (agent) => agent.number,
+      also: [
+        { label: t`Subagent type`, value: (agent) => agent.subagentType },
+        { label: t`Name`, value: (agent) => agent.name },
+        { label: t`Asked`, value: taskOf },
+        { label: t`Outcome`, value: (agent) => words(agent.status) },
+      ],
       cell: (agent) => (
         <span class="line">
           <AgentTitle agent={agent} />
@@ -85,22 +94,15 @@ function Comparison({ agents, bridges }: { agents: Agent[]; bridges: Bridge[] })
     figures(t`Turns`, ({ totals }) => totals.turnCount, Count, { ...wide, sort: "turns" }),
     figures(t`Model calls`, ({ totals }) => totals.modelCallCount, Count, { ...wide, sort: "model-calls" }),
     figures(t`Tool calls`, ({ totals }) => totals.toolCallCount, Count, { ...wide, sort: "tool-calls" }),
-    figures(t`Failed`, ({ totals }) => totals.toolErrorCount, Failures, { ...wide, sort: "failed" }),
+    figures(t`Failed`, ({ totals }) => totals.toolFailureCount, Failures, { ...wide, sort: "failed" }),
     figures(t`Duration`, (agent) => agent.durationMs, Duration, { sort: "duration" }),
-    figures(t`Tokens`, ({ totals }) => totals.usage.total, Tokens, {
-      ...wide,
-      sort: "tokens",
-      cell: ({ totals }) => <TotalTokens totals={totals} terse />,
-    }),
-    figures(t`Cost`, ({ totals }) => totals.cost, Cost, {
-      sort: "cost",
-      cell: ({ totals }) => <TotalCost totals={totals} terse />,
-    }),
+    ...totalColumns<Agent>(),
     {
       label: byTokens ? t`Tokens compared` : t`Cost compared`,
       unlabelled: true,
       from: "wide",
       width: "140px",
+      value: null,
       cell: (agent) => <Meter value={weightOf(agent)} of={heaviest} tone="dispatch" />,
     },
   ];
@@ -126,7 +128,7 @@ function Branch({ parent, level, tree }: { parent: Agent; level: number; tree: T
       {untraced(tree, parent).map((bridge) => (
         <article key={bridge.id} class="card stack">
           <span class="line wrap">
-            <TraceMissing />
+            <NoSubagent bridge={bridge} />
             <strong class="clip">{oneLine(bridge.description ?? bridge.subagentType)}</strong>
             {bridge.latencyMs !== null && <Duration value={bridge.latencyMs} />}
           </span>

@@ -32,16 +32,18 @@ function TurnLine({ turn }: { turn: Turn }) {
 }
 
 const COLUMNS: Column<Turn>[] = [
-  { label: t`Turn`, main: true, cell: (turn) => <TurnLine turn={turn} /> },
+  { label: t`Turn`, main: true, value: null, cell: (turn) => <TurnLine turn={turn} /> },
   {
     label: t`Duration`,
     from: "medium",
     numeric: true,
+    value: null,
     cell: ({ callNumber, latencyMs }) => callNumber && <Duration value={latencyMs} terse />,
   },
   {
     label: t`Cost`,
     numeric: true,
+    value: null,
     cell: ({ callNumber, cost, certainty }) => callNumber && <Cost value={cost} certainty={certainty?.cost} terse />,
   },
 ];

@@ -55,7 +55,7 @@ export function AgentFigures({ agent: { totals, subtreeTotals, durationMs, model
       {model && <span title={model}>{modelName(model)}</span>}
       <span>{plural(totals.modelCallCount, { one: "# call", other: "# calls" })}</span>
       <span>{plural(totals.toolCallCount, { one: "# tool call", other: "# tool calls" })}</span>
-      {totals.toolErrorCount > 0 && <span class="failed">{t`${count(totals.toolErrorCount)} failed`}</span>}
+      {totals.toolFailureCount > 0 && <span class="failed">{t`${count(totals.toolFailureCount)} failed`}</span>}
       <span>{plural(totals.skillUseCount, { one: "# skill use", other: "# skill uses" })}</span>
     </span>
   );

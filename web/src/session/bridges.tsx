@@ -4,7 +4,7 @@ import { type Bridge, Bridges, BridgeTexts } from "../api/generated";
 import { markdownPreview } from "../text/preview";
 import { Markdown } from "../text/Text";
 import { Badge } from "../ui/Badge";
-import { StatusBadge } from "../ui/labels";
+import { StatusBadge, TraceMissing } from "../ui/labels";
 import { Loaded } from "../ui/States";
 import { TotalCost, TotalTokens } from "../ui/totals";
 import { Duration } from "../ui/Values";
@@ -25,10 +25,13 @@ export function useBridges() {
   return { data, error: query.error, refetch: query.refetch };
 }
 
+/** Such a brief has only its envelope in plain text, which would look like an empty one. */
+const isEncrypted = (bridge: Bridge, side: Side) => side === "dispatch" && bridge.dispatchState === "ENCRYPTED";
+
 function NoText({ bridge, side }: { bridge: Bridge; side: Side }) {
   const { metadataOnly, hasEvictedContent } = usePage().session;
   if (side === "response" && bridge.status === "RUNNING") return <span class="muted">{t`No answer yet.`}</span>;
-  if (side === "dispatch" && bridge.dispatchState === "ENCRYPTED") {
+  if (isEncrypted(bridge, side)) {
     return <span class="muted">{t`Encrypted: only the provider can read this brief.`}</span>;
   }
   const why = metadataOnly ? t`Not captured.` : hasEvictedContent ? t`Removed from the store.` : t`Not logged.`;
@@ -36,7 +39,8 @@ function NoText({ bridge, side }: { bridge: Bridge; side: Side }) {
 }
 
 export function BridgePreview({ bridge, side }: { bridge: Bridge; side: Side }) {
-  return markdownPreview(useBrief()(bridge[`${side}Preview`])) || <NoText bridge={bridge} side={side} />;
+  const preview = markdownPreview(useBrief()(bridge[`${side}Preview`]));
+  return preview && !isEncrypted(bridge, side) ? preview : <NoText bridge={bridge} side={side} />;
 }
 
 export function BridgeText({ bridge, side }: { bridge: Bridge; side: Side }) {
@@ -45,10 +49,16 @@ export function BridgeText({ bridge, side }: { bridge: Bridge; side: Side }) {
     <Loaded query={useOperation(BridgeTexts, { agentId: bridge.dispatchExecution.id }, { session })}>
       {({ execution }) => {
         const text = execution?.outgoingBridges.find(({ id }) => id === bridge.id)?.[`${side}Content`];
-        return text ? <Markdown text={text} /> : <NoText bridge={bridge} side={side} />;
+        return text && !isEncrypted(bridge, side) ? <Markdown text={text} /> : <NoText bridge={bridge} side={side} />;
       }}
     </Loaded>
   );
+}
+
+/** Why a dispatch has no subagent to show. */
+export function NoSubagent({ bridge: { inherited, traceIsMissing, status } }: { bridge: Bridge }) {
+  if (traceIsMissing) return <TraceMissing />;
+  return inherited ? <Badge outline>{t`inherited`}</Badge> : <StatusBadge status={status} />;
 }
 
 export function BridgeFigures({ bridge: { status, background, latencyMs, totals } }: { bridge: Bridge }) {

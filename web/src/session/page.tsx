@@ -4,6 +4,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { t } from "#macro";
 import type { SessionHead } from "../api/generated";
+import { clockFor, labelled } from "../lib/format";
 import { type Place, placeHref, type Tab } from "../lib/routes";
 import { currentUrl, setParams, withParams } from "../lib/url";
 import { oneLine } from "../text/ansi";
@@ -71,9 +72,18 @@ export function agentHref({ taskId }: Place, agent: Agent, tab?: Tab): string {
   return placeHref({ taskId, agentId: agent.number ? agent.id : undefined }, tab);
 }
 
+/** Names the agent with an id, as a download does. */
+export function useAgentName(): (id: string) => string {
+  const { agents } = usePage();
+  return (id) => agentName(agents.get(id));
+}
+
+/** Gives the time of day, and in a session that spans several days the date too. */
+export const useClock = () => clockFor(usePage().session);
+
 export function AgentBadge({ id }: { id: string }) {
   const agent = usePage().agents.get(id);
-  const title = [agentName(agent), agentDetail(agent)].filter(Boolean).join(": ");
+  const title = agentDetail(agent) ? labelled(agentName(agent), agentDetail(agent)) : agentName(agent);
   return (
     <Badge outline tone={agent?.number ? "dispatch" : "system"} title={title}>
       {agentName(agent)}

@@ -1,13 +1,11 @@
-import { useMutation } from "@tanstack/preact-query";
 import { plural, Trans, t } from "#macro";
-import { queries, run, useOperation } from "../api/client";
-import { DeleteSession, SessionHeirs } from "../api/generated";
-import { refreshAll } from "../api/live";
+import { useOperation } from "../api/client";
+import { SessionHeirs } from "../api/generated";
 import { dollars } from "../lib/format";
 import { oneLine } from "../text/ansi";
-import { Note } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Dialog } from "../ui/Dialog";
+import { deleteSession } from "./deleting";
 
 /** What a fork takes over from the deleted session. */
 function Inheritance({ name, callCount, cost }: { name: string; callCount: number; cost: number | null }) {
@@ -26,14 +24,10 @@ function Inheritance({ name, callCount, cost }: { name: string; callCount: numbe
 
 export function DeleteDialog({ session, onClose }: { session: { taskId: string; label: string }; onClose(): void }) {
   const heirs = useOperation(SessionHeirs, { taskId: session.taskId }).data?.session?.heirs ?? [];
-  const { mutate, error, isPending } = useMutation({
-    async mutationFn() {
-      await run(DeleteSession, { taskId: session.taskId });
-      queries.removeQueries({ queryKey: [session.taskId] });
-      await refreshAll();
-    },
-    onSuccess: onClose,
-  });
+  const confirm = () => {
+    deleteSession(session);
+    onClose();
+  };
   return (
     <Dialog title={t`Delete this session?`} onClose={onClose}>
       <div class="dialog-body stack">
@@ -46,13 +40,12 @@ export function DeleteDialog({ session, onClose }: { session: { taskId: string; 
             <Inheritance name={oneLine(fork.label)} callCount={callCount} cost={cost} />
           </p>
         ))}
-        {error && <Note tone="failure">{error.message}</Note>}
       </div>
       <footer>
-        <Button autofocus disabled={isPending} onClick={onClose}>
+        <Button autofocus onClick={onClose}>
           {t`Cancel`}
         </Button>
-        <Button kind="danger" disabled={isPending} onClick={() => mutate()}>
+        <Button kind="danger" onClick={confirm}>
           {t`Delete`}
         </Button>
       </footer>

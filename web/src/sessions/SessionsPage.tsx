@@ -1,19 +1,20 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { plural, Trans, t } from "#macro";
-import { useOperation } from "../api/client";
-import { type SessionFilter, SessionList, type SessionOrder } from "../api/generated";
+import { readAll, useOperation } from "../api/client";
+import { type SessionFilter, SessionList, type SessionListVariables, type SessionOrder } from "../api/generated";
 import { useViewer } from "../app/viewer";
 import { useTicking } from "../compare/ticking";
-import { openImport } from "../import/opening";
-import { count } from "../lib/format";
+import { openImport } from "../import/jobs";
+import { count, folderNames } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { remember } from "../lib/memory";
 import { placeHref } from "../lib/routes";
 import { keysOf, navigate, oneOf, setParams, useUrl, withParams } from "../lib/url";
 import { Button, Filters, FindField, Toggle } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
+import { Scroll } from "../ui/Scroll";
 import { Empty, Pending } from "../ui/States";
-import { useAnySourceName } from "../ui/sources";
+import { useAnySourceName, useSourceName } from "../ui/sources";
 import { Table, useOrder } from "../ui/Table";
 import { type ListedSession, sessionColumns } from "./columns";
 import { DeleteDialog } from "./DeleteDialog";
@@ -38,7 +39,7 @@ const ORDERS = {
 const FLAGS = { subagents: t`Subagents`, skills: t`Skills`, errors: t`Errors` };
 
 /** Filters that only a link from the Usage page sets. */
-const LINKED = { type: t`Subagent type`, tool: t`Tool`, server: t`MCP server`, skill: t`Skill` };
+const LINKED = { type: t`Subagent type`, tool: t`Tool`, server: t`MCP server` };
 
 function filterOf(params: URLSearchParams): SessionFilter {
   const filter: SessionFilter = {
@@ -49,12 +50,11 @@ function filterOf(params: URLSearchParams): SessionFilter {
     subagentType: params.get("type"),
     toolName: params.get("tool"),
     mcpServer: params.get("server"),
-    skillName: params.get("skill"),
-    hasSubagents: params.has("subagents"),
-    hasSkills: params.has("skills"),
-    hasErrors: params.has("errors"),
+    hasSubagents: params.has("subagents") || null,
+    hasSkills: params.has("skills") || null,
+    hasErrors: params.has("errors") || null,
   };
-  return Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
+  return Object.fromEntries(Object.entries(filter).filter(([, value]) => value || value === false));
 }
 
 export function SessionsPage() {
@@ -63,18 +63,24 @@ export function SessionsPage() {
   const order = useOrder("start");
   const filter = filterOf(params);
   const filterCount = Object.keys(filter).length;
+  const unfiltered = withParams("/", { sort: params.get("sort"), ascending: order.ascending });
   const [after, before] = [params.get("after"), params.get("before")];
+  const list: SessionListVariables = {
+    filter: params.has("unprompted") ? filter : { ...filter, hasPrompt: true },
+    orderBy: ORDERS[oneOf(order.by, keysOf(ORDERS)) ?? "start"],
+    direction: order.ascending ? "ASC" : "DESC",
+  };
   const query = useOperation(
     SessionList,
     {
-      filter: params.has("unprompted") ? filter : { ...filter, hasPrompt: true },
-      orderBy: ORDERS[oneOf(order.by, keysOf(ORDERS)) ?? "start"],
-      direction: order.ascending ? "ASC" : "DESC",
+      ...list,
       ...(before ? { last: PAGE_SIZE, before: before === END ? null : before } : { first: PAGE_SIZE, after }),
     },
     { keepPrevious: true, showsRunning: ({ sessions }) => sessions.nodes.some(({ status }) => status === "RUNNING") },
   );
   const facets = useFacets();
+  const projectName = useMemo(() => folderNames(facets?.sessionFacets.projects ?? []), [facets]);
+  const sourceName = useSourceName();
   const viewer = useViewer();
   const [doomed, setDoomed] = useState<ListedSession>();
   const ticking = useTicking();
@@ -89,8 +95,14 @@ export function SessionsPage() {
   }, [isEmptied, after]);
   if (facets && !facets.sessionFacets.sources.length) return <EmptyStore />;
   const unprompted = facets?.withoutPrompt.totalCount ?? 0;
+  const whole = { count: page?.totalCount, read: () => readAll(SessionList, list, ({ sessions }) => sessions) };
   const columns = sessionColumns({
     hasUsers: Boolean(facets?.sessionFacets.users.length),
+    isOfOneModel: params.has("model"),
+    taskIds: page?.nodes.map(({ taskId }) => taskId) ?? [],
+    sortedBy: order.by,
+    projectName,
+    sourceName,
     mayDelete: ({ uploadedBy }) => Boolean(viewer && (viewer.isAdmin || viewer.name === uploadedBy)),
     onDelete: setDoomed,
   });
@@ -131,31 +143,31 @@ export function SessionsPage() {
             </Toggle>
           )}
           {filterCount > 0 && (
-            <Button kind="quiet" onClick={() => navigate("/")}>
+            <Button kind="quiet" onClick={() => navigate(unfiltered)}>
               {t`Clear`}
             </Button>
           )}
         </Filters>
       </div>
-      <div class="scroll" key={after ?? before}>
+      <Scroll name={`sessions:${after ?? before}`} class="scroll">
         {!page || query.error || isEmptied || (query.isPlaceholderData && !page.nodes.length) ? (
           <Pending query={query} />
         ) : page.nodes.length ? (
           <Table
             label={t`Sessions`}
             columns={[ticking.column, ...columns]}
-            rows={page.nodes}
+            rows={Object.assign([...page.nodes], { whole })}
             order={order}
             href={placeHref}
           />
         ) : (
           <Empty title={filterCount ? t`No session matches these filters` : t`No session to show here`}>
-            <a class="link" href={filterCount ? "/" : "/?unprompted=1"}>
+            <a class="link" href={withParams(unfiltered, { unprompted: !filterCount })}>
               {t`Show all sessions`}
             </a>
           </Empty>
         )}
-      </div>
+      </Scroll>
       {page && (
         <nav class="pager line" aria-label={t`Pages of sessions`}>
           <span class="grow muted figure">{plural(page.totalCount, { one: "# session", other: "# sessions" })}</span>

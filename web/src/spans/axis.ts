@@ -4,12 +4,15 @@ import { clamp } from "../lib/hooks";
 interface Timed {
   start: number | null;
   duration: number | null;
+  followsWait?: boolean;
 }
 
 interface Gap {
   from: number;
   to: number;
   ms: number;
+  /** The agent was waiting for the person. */
+  isWait?: boolean;
 }
 
 export interface Axis {
@@ -42,7 +45,7 @@ export function timeAxis(records: readonly Timed[], collapse: boolean): Axis {
   let reached = origin;
   let idle = 0;
   for (const { index, start, end } of spans) {
-    if (start - reached > IDLE_MS) {
+    if (start - reached > (records[index]?.followsWait ? 0 : IDLE_MS)) {
       idleBefore.set(index, start - reached);
       idle += start - reached;
     }
@@ -60,7 +63,7 @@ export function timeAxis(records: readonly Timed[], collapse: boolean): Axis {
     if (ms) {
       const width = collapse ? Math.min(ms, collapsedWidth) : ms;
       shift += ms - width;
-      gaps.push({ from: start - shift - width, to: start - shift, ms });
+      gaps.push({ from: start - shift - width, to: start - shift, ms, isWait: records[index]?.followsWait });
     }
     starts[index] = start - shift;
     ends[index] = end - shift;

@@ -78,11 +78,11 @@ export function draw(canvas: HTMLCanvasElement, width: number, scene: Scene): vo
     pen.globalAlpha = 1;
   };
 
-  const gapName = scene.gapName ?? t`idle`;
-  for (const { from, to, ms } of scene.axis.gaps) {
+  for (const { from, to, ms, isWait } of scene.axis.gaps) {
+    const gapName = isWait ? t`waiting` : (scene.gapName ?? t`idle`);
     const [left, right] = [Math.max(at(from), 0), Math.min(at(to), width)];
     if (left >= right) continue;
-    fill("system", 0.11, left, 0, right - left, height);
+    fill(isWait ? "user" : "system", 0.11, left, 0, right - left, height);
     const label = [`${gapName} ${duration(ms)}`, duration(ms).split(" ")[0] ?? ""].find(
       (text) => pen.measureText(text).width + 4 < right - left,
     );

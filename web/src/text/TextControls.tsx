@@ -1,9 +1,9 @@
 import { t } from "#macro";
-import { CopyButton, Segments } from "../ui/Controls";
+import { type Copied, CopyButton, Segments } from "../ui/Controls";
 
 interface Props {
   /** What Copy copies. Without it, there is no such button. */
-  text: string | undefined;
+  text: Copied | undefined;
   raw: boolean;
   onRaw(raw: boolean): void;
 }

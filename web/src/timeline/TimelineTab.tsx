@@ -18,7 +18,7 @@ import { Button, IconButton, Toggle } from "../ui/Controls";
 import { Empty, Loaded } from "../ui/States";
 import { TotalCost } from "../ui/totals";
 import { Duration } from "../ui/Values";
-import { groupsOf, kindOf } from "./groups";
+import { groupsOf, kindOf, whileRunning } from "./groups";
 import { Longest } from "./Longest";
 import { Ruler } from "./Ruler";
 import "./timeline.css";
@@ -41,7 +41,7 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
   const showInherited = params.has("inherited") || all.every((entry) => entry.inherited);
   // An entry with no start is not drawn, and the others keep their indexes.
   const entries = useMemo(
-    () => all.map((entry) => (entry.inherited && !showInherited ? { ...entry, start: null } : entry)),
+    () => all.map((entry) => (entry.inherited && !showInherited ? { ...entry, start: null } : whileRunning(entry))),
     [all, showInherited],
   );
   const axis = useMemo(() => timeAxis(entries, collapse), [entries, collapse]);
@@ -137,7 +137,7 @@ function Timeline({ outline: { entries: all, byId } }: { outline: Outline }) {
                       laneHeight,
                       selected: selected?.index,
                       labelGaps: each === agent,
-                      gapName: spent?.unknownMs ? t`gap` : t`idle`,
+                      gapName: spent?.parts.some(({ activity }) => activity === "UNKNOWN") ? t`gap` : t`idle`,
                     }}
                     wheelScrolls
                     onView={setZoom}

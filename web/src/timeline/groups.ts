@@ -33,12 +33,20 @@ export function kindOf(entry: Entry): Kind | undefined {
   return entry.kind === "PROMPT" ? "prompt" : entry.kind === "TOOL" ? "tool" : undefined;
 }
 
+/** A tool call's span leaves out its wait for the person, which becomes a gap before it. */
+export function whileRunning(entry: Entry): Entry & { followsWait?: boolean } {
+  const { timing, start, duration, runMs, waitingMs } = entry;
+  if (!timing || start === null || duration === null) return entry;
+  return { ...entry, start: start + duration - (runMs ?? 0), duration: runMs ?? 0, followsWait: waitingMs > 0 };
+}
+
 function labelsOf(entry: Entry, agents: Map<string, Agent>): string[] {
   let name = entry.callNumber ? `#${entry.callNumber}` : entryName(entry);
   if (entry.subagentId) name = agentName(agents.get(entry.subagentId));
   if (entry.failed) name = t`${name} failed`;
   if (entry.inherited) name = t`${name} inherited`;
-  return entry.duration === null ? [name] : [`${name}  ${duration(entry.duration)}`, name];
+  const mark = entry.timing === "UNCLEAR" ? "≤" : "";
+  return entry.duration === null ? [name] : [`${name}  ${mark}${duration(entry.duration)}`, name];
 }
 
 function groupOf(entries: Entry[], axis: Axis, agents: Map<string, Agent>): Group {

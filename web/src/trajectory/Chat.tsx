@@ -29,7 +29,7 @@ interface Item {
 }
 
 function isSaid({ kind, hasText, failed }: Entry): boolean {
-  return kind === "MODEL_CALL" ? hasText || failed : ["PROMPT", "COMPACTION", "INTERRUPTION"].includes(kind);
+  return kind === "MODEL_CALL" ? hasText || failed : ["PROMPT", "ANSWER", "COMPACTION", "INTERRUPTION"].includes(kind);
 }
 
 function itemsOf(entries: Entry[]): Item[] {
@@ -82,6 +82,10 @@ export function Chat({ outline, answered, selected, find, found }: Props) {
     },
   });
   useMarks(scroller, find);
+  // So that the arrows and Page Down scroll it at once.
+  useLayoutEffect(() => {
+    if (!document.activeElement?.matches("input, select")) scroller.current?.focus({ preventScroll: true });
+  }, []);
 
   // A record that is selected from elsewhere comes out of its run.
   const current = selected && placeOf(rows, selected);
@@ -102,7 +106,7 @@ export function Chat({ outline, answered, selected, find, found }: Props) {
   return (
     <div class="view">
       {failure?.error && <Failure error={failure.error} retry={failure.refetch} />}
-      <section ref={scroller} class="scroll chat" aria-label={t`Conversation`} {...place.listeners}>
+      <section ref={scroller} class="scroll chat" aria-label={t`Conversation`} tabIndex={-1} {...place.listeners}>
         <div style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
           {items.map(({ index }) => {
             const { entry, steps } = rows[index] as Item;

@@ -1,6 +1,7 @@
 import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { t } from "#macro";
 import { LedgerRecords } from "../api/generated";
+import { spansDays } from "../lib/format";
 import { useKeys } from "../lib/hooks";
 import type { Store } from "../lib/store";
 import { useVirtualList } from "../lib/virtual";
@@ -35,7 +36,7 @@ interface Props {
 }
 
 export function Ledger({ outline, answered, folds, onFolds, selected, find, found, isDimmed, jumpTo, showing }: Props) {
-  const { agent } = usePage();
+  const { agent, session } = usePage();
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useMemo(() => rowsOf(outline.entries, agent.id, folds), [outline, agent.id, folds]);
   const ids = useMemo(() => rows.map(({ entry }) => entry.id), [rows]);
@@ -96,8 +97,13 @@ export function Ledger({ outline, answered, folds, onFolds, selected, find, foun
   });
 
   return (
-    <div class={outline.executions.length > 1 ? "view ledger with-agents" : "view ledger"}>
-      <div class="record ledger-head" aria-hidden="true">
+    <div
+      class={`view ledger ${outline.executions.length > 1 ? "with-agents" : ""} ${spansDays(session) ? "with-days" : ""}`}
+    >
+      <div
+        class={agent.subtreeTotals.cost === null ? "record ledger-head unpriced" : "record ledger-head"}
+        aria-hidden="true"
+      >
         <span class="record-role">{t`Role`}</span>
         <span class="record-agent">{t`Agent`}</span>
         <span class="record-preview" />

@@ -2,16 +2,17 @@ import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { plural, t } from "#macro";
 import type { Certainty, LedgerRecord } from "../api/generated";
-import { clock, count, exactTime } from "../lib/format";
+import { count, exactTime } from "../lib/format";
 import { words } from "../lib/words";
-import { AgentBadge, select, useBrief, usePage } from "../session/page";
+import { AgentBadge, select, useBrief, useClock, usePage } from "../session/page";
 import { oneLine } from "../text/ansi";
 import { markdownPreview } from "../text/preview";
 import { Badge, toned } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
-import { isGone, StatusBadge, TraceMissing } from "../ui/labels";
+import { isGone, OutcomeBadge, StatusBadge, TraceMissing } from "../ui/labels";
 import { rebuildCause } from "../ui/rebuilds";
 import { Cost, Duration, Size, Tokens } from "../ui/Values";
+import { labelName } from "../wording/names";
 import { type Entry, isToolCall } from "./entry";
 import type { Row } from "./folds";
 import { KINDS } from "./kinds";
@@ -39,16 +40,17 @@ function turnPreview(
   { typedText, contentSummary, error, message, toolCallCount }: Turn,
   { kind }: Entry,
 ): ComponentChildren {
-  const isMarkdown = kind === "MODEL_CALL" || kind === "COMPACTION";
+  const isMarkdown = kind === "MODEL_CALL" || kind === "ANSWER" || kind === "COMPACTION";
   const text = oneLine(error ?? typedText ?? (isMarkdown ? markdownPreview(contentSummary) : contentSummary));
+  const isEncrypted = message.contentState === "ENCRYPTED" && !toolCallCount;
+  if (isEncrypted && (!text || kind === "PROMPT")) return aside(t`encrypted`); // A brief's text is only its envelope.
   if (text) return text;
-  if (message.contentState === "ENCRYPTED" && !toolCallCount) return aside(t`encrypted`);
   if (isGone(message.contentState) && !message.preview) return aside(words(message.contentState));
   if (message.imageCount) return aside(plural(message.imageCount, { one: "# image", other: "# images" }));
   return aside(
     toolCallCount
       ? plural(toolCallCount, { one: "# tool call", other: "# tool calls" })
-      : (message.label ?? t`no text`),
+      : labelName(message) || t`no text`,
   );
 }
 
@@ -104,9 +106,10 @@ function Marks({ entry, record }: Pick<Props, "record"> & { entry: Entry }) {
       )}
       {turn?.contextProvenance === "PARTIAL" && <Badge outline>{t`history incomplete`}</Badge>}
       {turn?.undone && <Badge outline>{t`undone`}</Badge>}
-      {bridge && !bridge.responseExecution && <TraceMissing />}
+      {bridge?.traceIsMissing && <TraceMissing />}
       {bridge && bridge.status !== "COMPLETED" && !entry.failed && <StatusBadge status={bridge.status} />}
-      {toolCall?.state === "UNFINISHED" && !bridge && <Badge outline>{t`no result logged`}</Badge>}
+      {toolCall?.outcome === "UNFINISHED" && !bridge && <Badge outline>{t`no result logged`}</Badge>}
+      {toolCall?.outcome === "REFUSED" && !bridge && <OutcomeBadge outcome="REFUSED" />}
       {entry.inherited && (
         <Badge outline title={t`A copy from another session, which paid for it.`}>
           {t`inherited`}
@@ -124,6 +127,7 @@ export function LedgerRow(props: Props) {
 
 function Line({ row, place, rowCount, record, exchanges, opensExchange, selected, found, dimmed, onToggle }: Props) {
   const { agent } = usePage();
+  const clock = useClock();
   const { entry, heads, folded, hiddenCount, hiddenFailures } = row;
   const { label, tone } = KINDS[entry.kind];
   const isCall = entry.kind === "MODEL_CALL";
@@ -139,6 +143,7 @@ function Line({ row, place, rowCount, record, exchanges, opensExchange, selected
     opens: opensExchange,
     nested: entry.agentId !== agent.id,
     tool: isToolCall(entry),
+    unpriced: isCall && cost == null,
   };
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the ledger handles the keys for all its rows

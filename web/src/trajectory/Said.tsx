@@ -1,9 +1,10 @@
 // One thing that was said in a conversation: a prompt, an answer, a compaction or an interruption.
 import { t } from "#macro";
-import { useOperation } from "../api/client";
+import { run, useOperation } from "../api/client";
 import { type ChatRecords, WholeText } from "../api/generated";
-import { clock, count } from "../lib/format";
-import { selectionHref, usePage } from "../session/page";
+import { count } from "../lib/format";
+import { words } from "../lib/words";
+import { selectionHref, useClock, usePage } from "../session/page";
 import { oneLine, withoutAnsi } from "../text/ansi";
 import { Images } from "../text/Images";
 import { holdsMatch } from "../text/marks";
@@ -55,13 +56,15 @@ function useTexts(id: string, turn: Turn | null | undefined, wantsWhole: boolean
 
 export function Said({ entry, turn, find, choices, onChoose }: Props) {
   const { title, label, tone } = KINDS[entry.kind];
-  const isAnswer = entry.kind === "MODEL_CALL";
+  const clock = useClock();
+  const isAnswer = entry.kind === "MODEL_CALL" || entry.kind === "ANSWER";
   const isEvent = !isAnswer && entry.kind !== "PROMPT";
   const wantsWhole = !isEvent && Boolean(choices.whole || find);
   const { text, reasoning, textIsCut, reasoningIsCut, query } = useTexts(entry.id, turn, wantsWhole);
   const typed = turn?.typedText && turn.typedText.length < TYPED_LENGTH ? turn.typedText : undefined;
   const shown = typed ?? (text || turn?.contentSummary || "");
   const Prose = isAnswer && !choices.raw ? Markdown : PlainText;
+  const wholeText = async () => (await run(WholeText, { id: entry.id })).turn?.content.text ?? text;
   const readAll = (buttonText: string) => (
     <p class="line wrap muted">
       {t`Only the first ${count(SHOWN_LENGTH)} characters are shown.`}
@@ -79,6 +82,7 @@ export function Said({ entry, turn, find, choices, onChoose }: Props) {
           {entry.cost !== null && <Cost value={entry.cost} certainty={entry.costCertainty} />}
           {entry.inherited && <Badge outline>{t`inherited`}</Badge>}
           {turn?.undone && <Badge outline>{t`undone`}</Badge>}
+          {isEvent && turn && turn.content.state !== "AVAILABLE" && <Badge outline>{words(turn.content.state)}</Badge>}
           {isEvent && (
             <span class="clip grow">
               {entry.kind === "COMPACTION" ? markdownPreview(turn?.contentSummary) : oneLine(turn?.contentSummary)}
@@ -87,7 +91,7 @@ export function Said({ entry, turn, find, choices, onChoose }: Props) {
         </a>
         {isAnswer && text && (
           <TextControls
-            text={textIsCut ? undefined : text}
+            text={textIsCut ? wholeText : text}
             raw={Boolean(choices.raw)}
             onRaw={(raw) => onChoose({ raw })}
           />
@@ -111,7 +115,7 @@ export function Said({ entry, turn, find, choices, onChoose }: Props) {
           {shown && shown.trim() !== turn.error?.trim() && <Prose text={shown} />}
           {textIsCut && !typed && readAll(t`Read all ${count(turn.content.textLength)} characters`)}
           {query.error && <Failure error={query.error} retry={query.refetch} />}
-          <Images urls={turn.content.parts.flatMap(({ imageUrl }) => imageUrl ?? [])} />
+          <Images parts={turn.content.parts} />
           {turn.error && <Note tone="failure">{withoutAnsi(turn.error)}</Note>}
           <ContentNote state={turn.content.state} />
         </div>

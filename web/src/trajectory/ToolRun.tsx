@@ -10,6 +10,7 @@ import { Images } from "../text/Images";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Controls";
 import { Fold } from "../ui/Layout";
+import { OutcomeBadge } from "../ui/labels";
 import { Failure } from "../ui/States";
 import { Duration } from "../ui/Values";
 import { type Entry, isToolCall } from "./entry";
@@ -59,7 +60,7 @@ function Summary({ steps, found }: StepsProps) {
 
 function ResultImages({ messageId }: { messageId: string }) {
   const { data } = useOperation(MessageParts, { id: messageId }, { session: SETTLED });
-  return <Images urls={data?.inputMessage?.parts.flatMap(({ imageUrl }) => imageUrl ?? []) ?? []} />;
+  return <Images parts={data?.inputMessage?.parts ?? []} />;
 }
 
 function Steps({ steps, selected, found }: StepsProps) {
@@ -87,6 +88,7 @@ function Steps({ steps, selected, found }: StepsProps) {
               <span class="line grow">
                 <Preview entry={entry} record={record} />
               </span>
+              {record?.toolCall?.outcome === "REFUSED" && <OutcomeBadge outcome="REFUSED" />}
               {entry.duration !== null && <Duration value={entry.duration} />}
             </a>
             {result && result.imageCount > 0 && <ResultImages messageId={result.id} />}

@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { plural, t } from "#macro";
 import { WithInspector } from "../inspector/WithInspector";
 import { count } from "../lib/format";
@@ -23,6 +23,15 @@ import "./trajectory.css";
 const Chat = lazy(() => import("./Chat").then((module) => module.Chat));
 const NO_ENTRIES: Entry[] = [];
 
+/** Chat shows one agent. When it is asked for another agent's record, it turns to that agent. */
+function useAgentOfRecord(absentId: string | null): void {
+  const { agent } = usePage();
+  const owner = useOutline({}, { enabled: absentId !== null }).data?.byId.get(absentId ?? "")?.agentId;
+  useLayoutEffect(() => {
+    if (owner) setParams({ agent: owner !== agent.id && owner }, { replace: true });
+  }, [owner]);
+}
+
 export function TurnsTab() {
   const { agent, memoryKey } = usePage();
   const params = useUrl().searchParams;
@@ -39,6 +48,8 @@ export function TurnsTab() {
   const [answered] = useState({ filterKey: "", chat, isStale: false });
   answered.isStale = query.isPlaceholderData;
   if (!answered.isStale) Object.assign(answered, { filterKey: JSON.stringify(filter), chat });
+
+  useAgentOfRecord(chat && outline && !answered.isStale && !selected ? params.get("record") : null);
 
   const [folds, setFolds] = useRemembered(memoryKey, "folds", UNFOLDED);
   const foldable = Object.keys(filter).every((name) => name === "executionId");

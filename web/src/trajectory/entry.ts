@@ -1,5 +1,5 @@
 // One record of a trajectory, without its text.
-import type { Certainty, RecordKind } from "../api/generated";
+import type { Certainty, RecordKind, Timing } from "../api/generated";
 
 export interface Entry {
   index: number;
@@ -15,6 +15,10 @@ export interface Entry {
   start: number | null;
   duration: number | null;
   firstToken: number | null;
+  timing: Timing | null;
+  /** Of a tool call. It is an upper bound where the timing is unclear. */
+  runMs: number | null;
+  waitingMs: number;
   tokens: number | null;
   cost: number | null;
   tokenCertainty: Certainty | null;

@@ -7,7 +7,7 @@ import { Select, Toggle } from "../ui/Controls";
 const ROLES = {
   user: [t`User`, ["PROMPT"]],
   context: [t`Injected context`, ["CONTEXT", "NOTIFICATION"]],
-  model: [t`Model`, ["MODEL_CALL"]],
+  model: [t`Model`, ["MODEL_CALL", "ANSWER"]],
   tool: [t`Tool`, ["TOOL", "SKILL", "DISPATCH"]],
   dispatch: [t`Dispatch`, ["DISPATCH"]],
   system: [t`System`, ["COMPACTION", "LOCAL_COMMAND", "INTERRUPTION", "NOTICE", "TOOL_RUN"]],
@@ -32,10 +32,18 @@ const change = (name: string) => (value: string | boolean | null) => setParams({
 
 export function AgentFilter({ agentIds }: { agentIds: string[] }) {
   const { agents } = usePage();
-  const chosen = useUrl().searchParams.get("agent");
+  const params = useUrl().searchParams;
   if (agentIds.length < 2) return null;
   const options = agentIds.map((id) => [id, agentName(agents.get(id))] as const);
-  return <Select label={t`Agent`} options={options} value={chosen} onChange={change("agent")} />;
+  const record = params.get("mode") === "chat" ? null : undefined; // Chat would turn back to the selected record.
+  return (
+    <Select
+      label={t`Agent`}
+      options={options}
+      value={params.get("agent")}
+      onChange={(agent) => setParams({ agent, record, range: null })}
+    />
+  );
 }
 
 export function RecordFilters({ toolNames }: { toolNames: string[] }) {

@@ -6,6 +6,7 @@ import type { Tone } from "../ui/Badge";
 export const KINDS: Record<RecordKind, { label: string; title: string; tone: Tone }> = {
   PROMPT: { label: t`User`, title: t`Prompt`, tone: "user" },
   MODEL_CALL: { label: t`Model`, title: t`Model call`, tone: "assistant" },
+  ANSWER: { label: t`Answer`, title: t`Answer with no call of its own`, tone: "assistant" },
   CONTEXT: { label: t`Context`, title: t`Injected context`, tone: "context" },
   NOTIFICATION: { label: t`Notify`, title: t`Notification`, tone: "context" },
   COMPACTION: { label: t({ message: "Compact", context: "a compaction" }), title: t`Compaction`, tone: "system" },

@@ -1,7 +1,7 @@
 // Every record of a trajectory in outline. Their text is fetched as they come into view.
 import { useMemo } from "preact/hooks";
 import { useOperation } from "../api/client";
-import { type Certainty, type RecordKind, Trajectory, type TrajectoryFilter } from "../api/generated";
+import { type Certainty, type RecordKind, type Timing, Trajectory, type TrajectoryFilter } from "../api/generated";
 import { modelName } from "../lib/format";
 import { usePage } from "../session/page";
 import type { Span } from "../spans/draw";
@@ -45,6 +45,9 @@ function outlineOf(answer: Answer): Outline {
       start: series.startTimes[index] ?? null,
       duration: series.durationsMs[index] ?? null,
       firstToken: series.timesToFirstTokenMs[index] ?? null,
+      timing: series.timings[index] as Timing | null,
+      runMs: series.runTimesMs[index] ?? null,
+      waitingMs: series.waitsMs[index] ?? 0,
       tokens: series.tokens[index] ?? null,
       cost: series.costs[index] ?? null,
       tokenCertainty: series.tokenCertainties[index] as Certainty | null,

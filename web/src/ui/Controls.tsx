@@ -19,11 +19,19 @@ export function IconButton({ icon, label, ...props }: ButtonProps & { icon: Icon
   );
 }
 
-export function CopyButton({ text, label = t`Copy` }: { text: string; label?: string }) {
+/** A text, or the way to fetch it. */
+export type Copied = string | (() => Promise<string>);
+
+export function CopyButton({ text, label = t`Copy` }: { text: Copied; label?: string }) {
   const [copied, setCopied] = useState(false);
   if (!navigator.clipboard) return null; // Browsers offer it on loopback and HTTPS only.
   const copy = async () => {
-    await navigator.clipboard.writeText(text);
+    if (typeof text === "string") await navigator.clipboard.writeText(text);
+    else {
+      // Safari allows writing only during the click, so the clipboard is given a promise.
+      const fetched = text().then((whole) => new Blob([whole], { type: "text/plain" }));
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": fetched })]);
+    }
     setCopied(true);
     setTimeout(() => setCopied(false), 1200);
   };

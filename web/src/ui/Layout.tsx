@@ -1,5 +1,6 @@
 import { type ComponentChildren, Fragment } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useVisitState } from "../lib/visit";
 import { Icon } from "./Icon";
 
 interface Children {
@@ -18,23 +19,37 @@ export function Section({ title, aside, children }: Children & { title: string; 
   );
 }
 
-interface FoldProps extends Children {
+interface FoldLook extends Children {
   head: ComponentChildren;
   /** Shown under the head while it is closed. */
   preview?: ComponentChildren;
+}
+
+interface Owned {
+  open: boolean;
+  onToggle(open: boolean): void;
+}
+
+interface Named {
+  /** Tells it from the page's other folds, so that Back and Forward find it as it was left. */
+  name: string;
   startsOpen?: boolean;
-  /** With `onToggle`, for a fold whose owner keeps its state. */
-  open?: boolean;
-  onToggle?(open: boolean): void;
 }
 
 /** Its children are not mounted until it opens, so what they fetch waits until then. */
-export function Fold({ head, preview, startsOpen = false, open: given, onToggle, children }: FoldProps) {
-  const [own, setOwn] = useState(startsOpen);
-  const open = given ?? own;
+export function Fold(props: FoldLook & (Owned | Named)) {
+  return "onToggle" in props ? <OwnedFold {...props} /> : <NamedFold key={props.name} {...props} />;
+}
+
+function NamedFold({ name, startsOpen = false, ...look }: FoldLook & Named) {
+  const [open, onToggle] = useVisitState(`fold:${name}`, startsOpen);
+  return <OwnedFold {...look} {...{ open, onToggle }} />;
+}
+
+function OwnedFold({ head, preview, open, onToggle, children }: FoldLook & Owned) {
   return (
     <div class="fold">
-      <button type="button" class="fold-head" aria-expanded={open} onClick={() => (onToggle ?? setOwn)(!open)}>
+      <button type="button" class="fold-head" aria-expanded={open} onClick={() => onToggle(!open)}>
         <Icon name="chevron" />
         {head}
       </button>

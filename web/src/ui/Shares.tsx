@@ -1,9 +1,10 @@
 import { type ComponentChildren, Fragment } from "preact";
-import { useState } from "preact/hooks";
 import { t } from "#macro";
 import { count, percent } from "../lib/format";
 import { toggled } from "../lib/hooks";
+import { useVisitState } from "../lib/visit";
 import { type Fill, Swatch, toned } from "./Badge";
+import { LongName } from "./LongName";
 
 const SHOWN_PARTS = 4;
 
@@ -21,13 +22,13 @@ export interface Share extends Part {
 
 /** The parts of a whole: one bar, then a line for each part. */
 export function Shares({ shares, whole }: { shares: Share[]; whole: number | null | undefined }) {
-  const [opened, setOpened] = useState<string[]>([]);
+  const [opened, setOpened] = useVisitState<string[]>(`shares:${shares.map(({ label }) => label)}`, []);
   const drawn = shares.map((share) => ({ ...share, value: share.value ?? 0 })).filter(({ value }) => value > 0);
   const largest = Math.max(...drawn.map(({ value }) => value));
   const line = ({ label, value, shown }: Part, tone?: Fill) => (
     <Fragment key={label}>
       {tone ? <Swatch tone={tone} /> : <span />}
-      <span class={tone ? "clip" : "clip muted"}>{label}</span>
+      <span class={tone ? "clip" : "clip muted"}>{tone ? label : <LongName name={label} />}</span>
       <span class={tone ? undefined : "muted"}>{shown}</span>
       <span class="figure muted">{whole && value !== null ? percent((100 * value) / whole) : ""}</span>
     </Fragment>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { t } from "#macro";
+import { Refusal } from "../lib/errors";
 import { count } from "../lib/format";
 
 function Loading() {
@@ -50,7 +51,7 @@ export function Loaded<Data>({
   query: Answer<Data>;
   children: (data: Data) => ComponentChildren;
 }) {
-  return query.data === undefined ? <Pending query={query} /> : children(query.data);
+  return query.data === undefined || query.error instanceof Refusal ? <Pending query={query} /> : children(query.data);
 }
 
 export interface Pages<Node> extends Answer<Node[]> {

@@ -1,25 +1,29 @@
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { plural, t } from "#macro";
+import type { Rows } from "../api/client";
+import { saveFile } from "../lib/save";
 import { navigate, setParams, useUrl } from "../lib/url";
-import { saveCsv, tableAsCsv } from "./csv";
+import { asCsv, type Field } from "./csv";
 
-export interface Column<Row> {
-  label: string;
+/** `cell` is what the page shows. `value`, `unit` and `certainty` are what a download holds. */
+export interface Column<Row> extends Omit<Field<Row>, "value"> {
   cell(row: Row): ComponentChildren;
+  /** `sortRows` compares it too. Null for a column of bars or buttons. */
+  value: Field<Row>["value"] | null;
+  /** For a download: whatever else the cell shows. */
+  also?: Field<Row>[];
   /** The column that takes the spare width and holds the row's link. */
   main?: boolean;
   numeric?: boolean;
   /** The narrowest screen that has room for it. */
-  from?: "medium" | "wide";
+  from?: "medium" | "wide" | "widest";
   width?: string;
   hint?: string;
   /** Read out, but not shown. */
   unlabelled?: boolean;
-  /** Its name in the address, if rows can be sorted by it. */
+  /** Its name in the address, if rows can be sorted by it. It is never translated. */
   sort?: string;
-  /** What `sortRows` compares. */
-  value?(row: Row): number | string | null | undefined;
 }
 
 export interface Order {
@@ -30,10 +34,12 @@ export interface Order {
 interface Props<Row> {
   label: string;
   columns: Column<Row>[];
-  rows: readonly Row[];
+  rows: Rows<Row>;
   href?(row: Row): string | undefined;
   selected?(row: Row): boolean;
   order?: Order;
+  /** A row that sums others is left out of a download. */
+  isTotal?(row: Row): boolean;
   /** Whether a link under it offers its rows as CSV. True unless given. */
   downloadable?: boolean;
 }
@@ -48,7 +54,7 @@ export function sortRows<Row>(rows: readonly Row[], columns: Column<Row>[], orde
   const value = columns.find((column) => column.sort === order.by)?.value;
   if (!value) return rows;
   return rows.toSorted((first, second) => {
-    const [a, b] = [value(first), value(second)];
+    const [a, b] = [value(first), value(second)].map((each) => (typeof each === "string" ? each.toLowerCase() : each));
     if (a == null || b == null) return Number(a == null) - Number(b == null);
     return (a < b ? -1 : Number(a > b)) * (order.ascending ? 1 : -1);
   });
@@ -76,16 +82,43 @@ function Heading<Row>({ column, order }: { column: Column<Row>; order?: Order })
   );
 }
 
-export function Table<Row>({ label, columns, rows, href, selected, order, downloadable = true }: Props<Row>) {
-  const table = useRef<HTMLTableElement>(null);
-  const rowCount = rows.length;
-  const download = () => {
-    const labels = columns.map((column) => (column.unlabelled ? null : column.label));
-    if (table.current) saveCsv(label, tableAsCsv(table.current, labels));
+/** It saves the rows of the later pages too. */
+function Download<Row>({ label, columns, rows }: Pick<Props<Row>, "label" | "columns" | "rows">) {
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<string>();
+  const download = async () => {
+    const fields = columns.flatMap(({ value, also = [], ...field }) => (value ? [{ ...field, value }, ...also] : also));
+    setBusy(true);
+    setFailure(undefined);
+    try {
+      saveFile(`${label}.csv`, asCsv(fields, (await rows.whole?.read()) ?? rows), "text/csv;charset=utf-8");
+    } catch (error) {
+      setFailure((error as Error).message);
+    }
+    setBusy(false);
   };
+  const rowCount = rows.whole?.count ?? rows.length;
+  const text = rows.whole
+    ? plural(rowCount, { one: "Download the row as CSV", other: "Download all # rows as CSV" })
+    : plural(rowCount, { one: "Download the row shown as CSV", other: "Download the # rows shown as CSV" });
+  return (
+    <p class="table-download">
+      {failure && (
+        <span class="failed" role="alert">
+          {failure}{" "}
+        </span>
+      )}
+      <button type="button" class="link" disabled={busy} onClick={download}>
+        {busy ? t`Loading…` : text}
+      </button>
+    </p>
+  );
+}
+
+export function Table<Row>({ label, columns, rows, href, selected, order, isTotal, downloadable = true }: Props<Row>) {
   return (
     <>
-      <table ref={table} class="table" aria-label={label}>
+      <table class="table" aria-label={label}>
         <thead>
           <tr>
             {columns.map((column) => (
@@ -119,11 +152,7 @@ export function Table<Row>({ label, columns, rows, href, selected, order, downlo
         </tbody>
       </table>
       {downloadable && rows.length > 0 && (
-        <p class="table-download">
-          <button type="button" class="link" title={t`Rows that are not shown are not in the file.`} onClick={download}>
-            {plural(rowCount, { one: "Download the row shown as CSV", other: "Download the # rows shown as CSV" })}
-          </button>
-        </p>
+        <Download {...{ label, columns }} rows={isTotal ? rows.filter((row) => !isTotal(row)) : rows} />
       )}
     </>
   );

@@ -7,10 +7,12 @@ import type {
   ContentState,
   RunStatus,
   SkillTrigger,
+  ToolOutcome,
+  Wording,
 } from "../api/generated";
 import { labelled } from "../lib/format";
 import { words } from "../lib/words";
-import { labelName } from "../wording/labels";
+import { labelName } from "../wording/names";
 import { Badge, type Fill, Note, type Tone } from "./Badge";
 
 /** In the order that they stack in a chart, from the bottom. */
@@ -36,7 +38,7 @@ export const REBUILD_CAUSES: Record<CacheRebuildCause, string> = {
   TOOLS_CHANGED: t`the tools changed`,
   HISTORY_EDITED: t`the history was edited`,
   INSTRUCTIONS_CHANGED: t`the instructions changed`,
-  SETTINGS_CHANGED: t`the speed or effort changed`,
+  SETTINGS_CHANGED: t`the speed, effort or thinking changed`,
   REASONING_DROPPED: t`earlier reasoning was dropped`,
   TOO_MUCH_ADDED: t`too much was added at once`,
   UNKNOWN: t`unknown`,
@@ -55,9 +57,16 @@ const MESSAGE_LABELS: Partial<Record<Category, string>> = {
   SKILL: t`Skill`,
 };
 
-export function CategoryBadge({ category, label }: { category: Category; label?: string | null }) {
+export function CategoryBadge({
+  category,
+  ...named
+}: {
+  category: Category;
+  label: string | null;
+  ownName: Wording | null;
+}) {
   const name = MESSAGE_LABELS[category] ?? CATEGORIES[category].label;
-  const text = label ? labelled(name, labelName(label, category)) : name;
+  const text = named.label ? labelled(name, labelName(named)) : name;
   return (
     <Badge tone={CATEGORIES[category].tone} title={text}>
       {text}
@@ -78,6 +87,12 @@ const STATUSES: Record<RunStatus | BridgeStatus, Tone> = {
 
 export function StatusBadge({ status }: { status: RunStatus | BridgeStatus }) {
   return <Badge tone={STATUSES[status]}>{status === "RUNNING" ? `● ${words(status)}` : words(status)}</Badge>;
+}
+
+/** It shows nothing for a call that succeeded. */
+export function OutcomeBadge({ outcome }: { outcome: ToolOutcome }) {
+  if (outcome === "SUCCEEDED") return null;
+  return outcome === "FAILED" ? <Badge tone="failure">{t`failed`}</Badge> : <Badge outline>{words(outcome)}</Badge>;
 }
 
 export function TraceMissing() {

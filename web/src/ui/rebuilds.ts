@@ -1,7 +1,7 @@
 import { t } from "#macro";
 import type { CacheRebuildPlace, RebuildFacts } from "../api/generated";
 import { words } from "../lib/words";
-import { labelName } from "../wording/labels";
+import { labelName } from "../wording/names";
 import { REBUILD_CAUSES } from "./labels";
 
 const PLACES: Record<CacheRebuildPlace, string> = {
@@ -18,12 +18,10 @@ export function rebuildCause({ cause, isInferred }: Pick<RebuildFacts, "cause" |
   return isInferred ? t`${reason} (inferred)` : t`${reason} (the provider's reason)`;
 }
 
-/** Where the part that was paid for again begins. Null for a session that is not analysed yet. */
+/** Where the part that was paid for again begins. */
 export function rebuildPlace({ place, message }: RebuildFacts): string | null {
   if (!message) return place && PLACES[place];
   const call = message.firstCall?.callNumber;
-  const name = [message.label && labelName(message.label, message.category), words(message.category)]
-    .filter(Boolean)
-    .join(" ");
+  const name = [labelName(message), words(message.category)].filter(Boolean).join(" ");
   return call ? t`from the ${name} message first sent in #${call}` : t`from the ${name} message`;
 }

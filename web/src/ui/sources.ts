@@ -13,6 +13,6 @@ export function useSourceName(): (source: string) => string {
 
 /** Every agent's name, as in "A, B or C". */
 export function useAnySourceName(): string {
-  const names = useSources()?.map(({ displayName }) => displayName) ?? ["agent"];
+  const names = useSources()?.map(({ displayName }) => displayName) ?? [];
   return new Intl.ListFormat(activeLanguage() === "zh" ? "zh-CN" : "en-GB", { type: "disjunction" }).format(names);
 }

@@ -3,13 +3,14 @@ import { useOperation } from "../api/client";
 import { type Stacking, UsageTimeline } from "../api/generated";
 import { modelName } from "../lib/format";
 import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
+import { zoneInForce } from "../lib/zone";
 import { measureOf } from "../profile/Measure";
 import { TimelineChart } from "../profile/TimelineChart";
-import { useRepositoryName } from "../sessions/filters";
+import { dayOfEnd, useRepositoryName } from "../sessions/filters";
 import { Segments } from "../ui/Controls";
 import { Section } from "../ui/Layout";
 import { Loaded } from "../ui/States";
-import { daysOf, timeZone, type ViewProps } from "./selection";
+import { daysOf, type ViewProps } from "./selection";
 
 const LONGEST_WHOLE_AXIS_MS = 92 * 86_400_000;
 const STACKINGS: Record<Stacking, string> = { KIND: t`By kind`, MODEL: t`By model`, REPOSITORY: t`By repository` };
@@ -17,10 +18,10 @@ const STACKINGS: Record<Stacking, string> = { KIND: t`By kind`, MODEL: t`By mode
 export function OverTime({ selection, totals }: ViewProps) {
   const params = useUrl().searchParams;
   const by = oneOf(params.get("stack"), keysOf(STACKINGS)) ?? "KIND";
-  const query = useOperation(UsageTimeline, { ...selection, by, timeZone });
+  const query = useOperation(UsageTimeline, { ...selection, by, timeZone: zoneInForce() });
   const repositoryName = useRepositoryName();
   // The axis shows the quiet days at the ends of a period too, unless they would squeeze the others.
-  const ends = [params.get("from"), params.get("to") ?? new Date().toLocaleDateString("sv")].map(String);
+  const ends = [dayOfEnd(params, "from"), dayOfEnd(params, "to") ?? new Date().toLocaleDateString("sv")].map(String);
   const [first = NaN, last = NaN] = ends.map(Date.parse);
   const reach = last - first <= LONGEST_WHOLE_AXIS_MS ? ends : [];
   return (

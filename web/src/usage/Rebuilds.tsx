@@ -8,6 +8,7 @@ import { RebuildCalls, RebuildCauses } from "../profile/RebuildTables";
 import { Dialog } from "../ui/Dialog";
 import { Tile } from "../ui/Layout";
 import { REBUILD_CAUSES } from "../ui/labels";
+import { Scroll } from "../ui/Scroll";
 import { Empty, Loaded } from "../ui/States";
 import { Cost, Count, Tokens } from "../ui/Values";
 import { Paged } from "./Paged";
@@ -56,12 +57,12 @@ function CauseDialog({ whole, selection, measure }: { whole: RebuildFigures; sel
   const pages = usePages(UsageRebuildCalls, { ...selection, cause }, ({ profile }) => profile.rebuilds[0]?.turns);
   return (
     <Dialog title={t`Cache rebuilds: ${REBUILD_CAUSES[cause]}`} width={860} onClose={() => setParams(CLOSED)}>
-      <div class="dialog-body stack">
+      <Scroll name="dialog" class="dialog-body stack">
         <RebuildTiles {...{ whole, measure }} />
         <Paged pages={pages} empty={t`No calls`}>
           {(rows) => <RebuildCalls href={({ session, id }) => recordHref(session, id)} {...{ rows, whole, measure }} />}
         </Paged>
-      </div>
+      </Scroll>
     </Dialog>
   );
 }

@@ -2,12 +2,13 @@
 
 import type { ComponentChildren } from "preact";
 import { t } from "#macro";
-import { placeHref } from "../lib/routes";
+import { placeHref, type Tab } from "../lib/routes";
 import { currentUrl, type Params, setParams, withParams } from "../lib/url";
 import type { Amount, Measure } from "../profile/Measure";
 import { type SessionShare, SessionShares } from "../profile/ShareTables";
 import { Dialog } from "../ui/Dialog";
 import { Tile } from "../ui/Layout";
+import { Scroll } from "../ui/Scroll";
 import type { Pages } from "../ui/States";
 import { Cost, Count, Tokens } from "../ui/Values";
 import { Paged } from "./Paged";
@@ -21,19 +22,32 @@ interface Props {
   pages: Pages<SessionShare>;
   /** The filters that find its sessions in the list, if there are any. */
   listed?: Params;
+  /** Where a session opens. By default, as it was left. */
+  tab?: Tab;
+  /** Shown under the sessions. */
+  more?: ComponentChildren;
   children?: ComponentChildren;
 }
 
 /** The list of sessions, under the filters that are in force here. */
 function sessionsHref(params: Params): string {
-  const ownParams = { ...CLOSED, by: null, sort: null, ascending: null, zoom: null, stack: null };
+  const ownParams = {
+    ...CLOSED,
+    by: null,
+    sort: null,
+    ascending: null,
+    zoom: null,
+    stack: null,
+    measure: null,
+    find: null,
+  };
   return withParams(`/${currentUrl().search}`, { ...ownParams, unprompted: true, ...params });
 }
 
-export function RowDialog({ title, total, labels, measure, pages, listed, children }: Props) {
+export function RowDialog({ title, total, labels, measure, pages, listed, tab, more, children }: Props) {
   return (
     <Dialog title={title} width={860} onClose={() => setParams(CLOSED)}>
-      <div class="dialog-body stack">
+      <Scroll name="dialog" class="dialog-body stack">
         <dl class="tiles">
           <Tile label={labels.cost}>
             <Cost value={total.cost} certainty={measure.costCertainty} />
@@ -54,11 +68,12 @@ export function RowDialog({ title, total, labels, measure, pages, listed, childr
               {...{ shares, measure }}
               costLabel={labels.cost}
               countLabel={labels.count}
-              href={({ session }) => placeHref(session)}
+              href={({ session }) => placeHref(session, tab)}
             />
           )}
         </Paged>
-      </div>
+        {more}
+      </Scroll>
       {listed && (
         <footer>
           {children}

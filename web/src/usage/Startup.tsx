@@ -3,16 +3,17 @@ import { useOperation } from "../api/client";
 import { UsageStartups } from "../api/generated";
 import { UNKNOWN } from "../lib/format";
 import { placeHref } from "../lib/routes";
+import { zoneInForce } from "../lib/zone";
 import { StartupSteps } from "../profile/StartupSteps";
 import { useRepositoryName } from "../sessions/filters";
 import { Facts, Fold } from "../ui/Layout";
 import { Empty, Loaded } from "../ui/States";
 import { useSourceName } from "../ui/sources";
 import { Cost } from "../ui/Values";
-import { timeZone, type ViewProps } from "./selection";
+import type { ViewProps } from "./selection";
 
 export function Startup({ selection, totals }: ViewProps) {
-  const query = useOperation(UsageStartups, { ...selection, timeZone }, { keepPrevious: true });
+  const query = useOperation(UsageStartups, { ...selection, timeZone: zoneInForce() }, { keepPrevious: true });
   const repositoryName = useRepositoryName();
   const sourceName = useSourceName();
   return (
@@ -32,6 +33,7 @@ export function Startup({ selection, totals }: ViewProps) {
             {startups.map(({ repository, source, sessionCount, steps }, index) => (
               <Fold
                 key={`${source} ${repository}`}
+                name={`${source} ${repository}`}
                 startsOpen={index === 0}
                 head={
                   <>

@@ -4,26 +4,35 @@ import { useOperation, usePages } from "../api/client";
 import { type SubjectCall, UsageSubject, UsageSubjectCalls, UsageSubjectSessions } from "../api/generated";
 import { placeHref, recordHref } from "../lib/routes";
 import { keysOf, oneOf, setParams, useUrl } from "../lib/url";
+import { zoneInForce } from "../lib/zone";
 import { INTERVALS } from "../profile/calendar";
-import { type Measure, measureOf } from "../profile/Measure";
+import { type Measure, measureOf, trendTitle } from "../profile/Measure";
+import { Sections } from "../profile/Sections";
 import { CallShares, type SessionShare, SessionShares } from "../profile/ShareTables";
 import { SubjectSummary, SubjectTrend } from "../profile/SubjectSummary";
 import { oneLine } from "../text/ansi";
 import { Segments } from "../ui/Controls";
 import { Dialog } from "../ui/Dialog";
 import { Section } from "../ui/Layout";
+import { RunTime } from "../ui/runTimes";
+import { Scroll } from "../ui/Scroll";
 import { Empty, Pending } from "../ui/States";
 import { Cost } from "../ui/Values";
-import { subjectName } from "../wording/subjects";
+import { ReplayLinks } from "../whatif/links";
+import { subjectName } from "../wording/names";
 import { Paged } from "./Paged";
-import { CLOSED, hrefWith, type Selection, timeZone, type ViewProps } from "./selection";
+import { CLOSED, hrefWith, type Selection, useMeasure, type ViewProps } from "./selection";
 
 /** One subject: its figures and trend, then its sessions, and the calls in one of them. */
 export function SubjectDialog({ id, selection, totals }: ViewProps & { id: string }) {
   const every = oneOf(useUrl().searchParams.get("every"), keysOf(INTERVALS)) ?? "DAY";
-  const query = useOperation(UsageSubject, { ...selection, id, every, timeZone }, { keepPrevious: true });
+  const query = useOperation(
+    UsageSubject,
+    { ...selection, id, measure: useMeasure(), every, timeZone: zoneInForce() },
+    { keepPrevious: true },
+  );
   const subject = query.data?.profile.subject;
-  const measure = measureOf(totals, subject?.kind === "OUTPUT" ? "bill" : "prompts");
+  const measure = measureOf(totals, subject?.kind === "OUTPUT" ? "bill" : "prompts", useMeasure());
   const choice = (
     <Segments
       label={t`Step`}
@@ -38,13 +47,15 @@ export function SubjectDialog({ id, selection, totals }: ViewProps & { id: strin
       width={960}
       onClose={() => setParams(CLOSED)}
     >
-      <div class="dialog-body stack">
+      <Scroll name="dialog" class="dialog-body stack">
         {!query.data && <Pending query={query} />}
         {subject === null && <Empty title={t`Nothing was paid for this subject in this selection`} />}
         {subject && (
           <>
             <SubjectSummary {...{ subject, measure }} />
-            <Section title={measure.byTokens ? t`Tokens over time` : t`Cost over time`} aside={choice}>
+            <ReplayLinks subject={subject} href={(changes) => hrefWith({ ...CLOSED, by: "what-if", ...changes })} />
+            {subject.kind === "INSTRUCTIONS" && <Sections {...{ selection, id }} />}
+            <Section title={trendTitle(measure)} aside={choice}>
               <div class="usage-trend">
                 {!query.isPlaceholderData && <SubjectTrend trend={subject.trend} {...{ subject, measure, every }} />}
               </div>
@@ -52,7 +63,7 @@ export function SubjectDialog({ id, selection, totals }: ViewProps & { id: strin
             <Sources unusedCost={subject.unusedCost} {...{ id, selection, measure }} />
           </>
         )}
-      </div>
+      </Scroll>
     </Dialog>
   );
 }
@@ -68,7 +79,7 @@ function Sources({ id, selection, measure, unusedCost }: Props & { unusedCost: n
   const [taskId, unused] = [params.get("session"), params.has("unused")];
   const pages = usePages(
     UsageSubjectSessions,
-    { ...selection, id, unused },
+    { ...selection, id, unused, measure: measure.chosen },
     ({ profile }) => profile.subject?.sessions,
   );
   const only = pages.totalCount === 1 ? pages.data?.[0]?.session.taskId : undefined;
@@ -97,7 +108,7 @@ function Sources({ id, selection, measure, unusedCost }: Props & { unusedCost: n
 
 function Calls(props: Props & { taskId: string; share?: SessionShare; takesFocus: boolean }) {
   const { id, selection, measure, taskId, share, takesFocus } = props;
-  const variables = { ...selection, id, filter: { ...selection.filter, taskIds: [taskId] } };
+  const variables = { ...selection, id, measure: measure.chosen, filter: { ...selection.filter, taskIds: [taskId] } };
   const pages = usePages(UsageSubjectCalls, variables, ({ profile }) => profile.subject?.sessions.nodes[0]?.items);
   const element = useRef<HTMLDivElement>(null);
   const isLoaded = pages.data !== undefined;
@@ -117,12 +128,16 @@ function Calls(props: Props & { taskId: string; share?: SessionShare; takesFocus
       <a class="link clip usage-session" href={placeHref({ taskId })}>
         {oneLine(share.session.label)}
       </a>
-      <Cost value={share.cost} certainty={share.certainty} />
+      {measure.byTime ? (
+        <RunTime value={share.timeMs} isBound={Boolean(share.runningOrWaitingMs)} />
+      ) : (
+        <Cost value={share.cost} certainty={share.certainty} />
+      )}
     </>
   );
   return (
     <div ref={element}>
-      <Section title={t`Calls`} aside={aside}>
+      <Section title={t({ message: "Calls", context: "a list of them" })} aside={aside}>
         <Paged pages={pages} empty={t`The store does not say which calls these were`}>
           {(calls) => <CallShares {...{ calls, measure, href }} />}
         </Paged>

@@ -15,7 +15,7 @@ _CHUNK_LENGTH = 250  # Two chunks fit a page of SQLite.
 
 
 def _hash(name: str) -> int:
-    return xxh3_64_intdigest(name.encode(errors="replace"))
+    return xxh3_64_intdigest(name.encode())
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,10 @@ class LogContents:
         """The files in which this has a record that `other` lacks."""
         return {file for file, ids in self.files.items() if not _is_within(ids, other.files.get(file, []))}
 
+    def covers(self, other: LogContents) -> bool:
+        """Whether this is known to have every record of `other`."""
+        return bool(self and other) and not other.files_with_more_than(self)
+
     def union(self, other: LogContents) -> LogContents:
         """It is unknown if either is, since it would otherwise claim to list everything."""
         if not (self and other):
@@ -73,27 +77,40 @@ class Comparison:
     """
 
     def __init__(self, new: LogContents, stored: LogContents) -> None:
-        self._file_in_new = {record: file for file, ids in new.files.items() for record in ids}
-        self._file_in_stored = {record: file for file, ids in stored.files.items() for record in ids}
+        self._new_files, self._stored_files = _files_by_record(new), _files_by_record(stored)
         self._incomplete = stored.files_with_more_than(new)
         self._mended = {file for file, ids in new.files.items() if self._fills_a_hole(ids)}
         self.is_known = bool(new and stored)
 
     def new_is_complete(self, turn_key: str) -> bool:
-        """Whether the new reading has all that was stored of this turn's file."""
-        file = self._file_in_new.get(_record_of(turn_key))
-        return self.is_known and file is not None and file not in self._incomplete
+        """Whether the new reading has all that was stored of this turn's files."""
+        record = _record_of(turn_key)
+        return self.is_known and record in self._new_files and self._incomplete.isdisjoint(self._files_of(record))
 
     def new_disproves(self, stored_key: str) -> bool:
-        file = self._file_in_new.get(_record_of(stored_key))
-        return file is not None and (file not in self._incomplete or file in self._mended)
+        record = _record_of(stored_key)
+        return record in self._new_files and self._files_of(record) & self._incomplete <= self._mended
 
     def stored_disproves(self, new_key: str) -> bool:
-        return self._file_in_stored.get(_record_of(new_key)) in self._incomplete
+        record = _record_of(new_key)
+        in_both = self._stored_files.get(record, set()) & self._new_files.get(record, set())
+        return bool(in_both) and in_both <= self._incomplete
+
+    def _files_of(self, record: int) -> set[int]:
+        """A subagent's file can repeat its parent's records."""
+        return self._new_files[record] | self._stored_files.get(record, set())
 
     def _fills_a_hole(self, ids: list[int]) -> bool:
-        known = [record in self._file_in_stored for record in ids]
+        known = [record in self._stored_files for record in ids]
         return False in known and True in known[known.index(False) :]
+
+
+def _files_by_record(contents: LogContents) -> dict[int, set[int]]:
+    files: dict[int, set[int]] = {}
+    for file, ids in contents.files.items():
+        for record in ids:
+            files.setdefault(record, set()).add(file)
+    return files
 
 
 def _record_of(turn_key: str) -> int:

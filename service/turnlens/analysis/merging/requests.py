@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from turnlens import runs
 from turnlens.transcript import Execution, Message, Provenance, Request, Runs

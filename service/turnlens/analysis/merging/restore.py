@@ -3,86 +3,80 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from turnlens.analysis.graph import (
     BridgeRecord,
     ExecutionRecord,
-    Json,
     MessageRecord,
     SessionGraph,
     SkillEventRecord,
     ToolCallRecord,
     TurnRecord,
 )
+from turnlens.analysis.merging.contents import LogContents
+from turnlens.analysis.merging.readings import Reading
 from turnlens.analysis.messages import KeptFields, LostText, is_blank
 from turnlens.analysis.pricing.agent_cost import decode_agent_cost
 from turnlens.analysis.profile.subject_table import stored_subject
-from turnlens.subjects import Access, Action, Subject
+from turnlens.analysis.records import AS_LOGGED
+from turnlens.exported_keys import exported_key
+from turnlens.subjects import Action, Subject
 from turnlens.transcript import (
-    Attempt,
-    AttemptStatus,
-    BridgeStatus,
-    CallPurpose,
+    CallFacts,
     Category,
     ContentState,
     Dispatch,
+    DispatchFacts,
     Execution,
+    ExecutionFacts,
+    KnownPrice,
     Message,
     MessageRole,
     ModelCall,
     Part,
     Problem,
-    Provenance,
     Request,
     SkillEvent,
+    SkillEventFacts,
     SkillEventType,
-    SkillTrigger,
-    Source,
     ToolCall,
-    ToolCallState,
-    ToolErrorKind,
+    ToolCallFacts,
     Transcript,
     Turn,
-    TurnKind,
-    Usage,
+    TurnFacts,
+    facts_of,
 )
-from turnlens.wording import decode_notes
 
 Item = TypeVar("Item")
 
-_SIZES = ("byte_count", "image_count", "token_count", "reasoning_tokens")
+_SIZES = ("byte_count", "image_count", "token_count", "reasoning_tokens", "measured")
 
 
-@dataclass(frozen=True, slots=True)
-class Restored:
-    transcript: Transcript
-    kept: KeptFields
-
-
-def restore(graph: SessionGraph, bodies: Sequence[list[Part]], *, keep_previews: bool = True) -> Restored:
-    """Analysing the result gives `graph` again. Where a body is gone, what was worked out from it is in `kept`."""
+def restore(
+    graph: SessionGraph,
+    bodies: Sequence[list[Part]],
+    contents: LogContents | None = None,
+    *,
+    keep_previews: bool = True,
+) -> Reading:
+    """Analysing the result gives `graph` again. What came from a body that is gone is in `kept`."""
     restorer = _Restorer(graph, bodies, keep_previews)
     session = graph.session
     transcript = Transcript(
-        source=Source(session.source),
-        task_id=session.task_id,
+        **{name: getattr(session, name) for name in AS_LOGGED},
         root=restorer.executions[0],
-        title=session.title,
         project=session.project,
-        git_branch=session.git_branch,
-        agent_name=session.agent_name,
-        agent_version=session.agent_version,
-        forked_from=session.forked_from,
-        created_at=session.created_at,
-        rewritten_at=session.rewritten_at,
-        offered_skills=session.offered_skills,
         agent_cost=decode_agent_cost(session.agent_cost),
-        skipped_lines=session.skipped_lines,
         warnings=[Problem.from_stored(warning) for warning in session.warnings],
     )
-    return Restored(transcript, restorer.kept)
+    return Reading(transcript, contents or LogContents(), restorer.kept)
+
+
+def known_price(turn: TurnRecord) -> KnownPrice | None:
+    if turn.cost is None or not turn.rates or not turn.price_source:
+        return None
+    return KnownPrice(turn.cost, turn.rates, turn.price_source, turn.long_context)
 
 
 class _Restorer:
@@ -95,6 +89,10 @@ class _Restorer:
         self.messages = [self._message(record, parts) for record, parts in zip(graph.messages, bodies, strict=True)]
         for message, message_record in zip(self.messages, graph.messages, strict=True):
             message.stands_for = _at(self.messages, message_record.stands_for_no)
+            if (original := _at(self.messages, message_record.duplicate_of_no)) and not (
+                original.parts and message.parts
+            ):
+                message.repeats = original
         self.tool_calls = [self._tool_call(record) for record in graph.tool_calls]
         for call, call_record in zip(self.tool_calls, graph.tool_calls, strict=True):
             if call_record.parent_no is not None:
@@ -130,8 +128,7 @@ class _Restorer:
         return stored_subject(self.graph, subject_no)
 
     def _message(self, record: MessageRecord, parts: list[Part]) -> Message:
-        message = Message(MessageRole(record.role), Category(record.category), parts, record.label)
-        message.state = ContentState(record.state)
+        message = Message(record.role, record.category, parts, record.label, state=record.state)
         if parts and message.state is ContentState.TRUNCATED:
             self._keep(message, record, "byte_count")
         if not parts:
@@ -141,69 +138,30 @@ class _Restorer:
         return message
 
     def _tool_call(self, record: ToolCallRecord) -> ToolCall:
-        call = ToolCall(
-            call_id=record.tool_call_id,
-            name=record.tool_name,
-            state=ToolCallState(record.state),
-            result=_at(self.messages, record.result_no),
-            started_at=record.started_at,
-            ended_at=record.ended_at,
-            exit_code=record.exit_code,
-            mcp_server=record.mcp_server,
-            error_kind=ToolErrorKind(record.error_kind) if record.error_kind else None,
-            arguments=self._text(record.arguments_no),
-        )
+        result, arguments = _at(self.messages, record.result_no), self._text(record.arguments_no)
+        call = ToolCall(*facts_of(record, ToolCallFacts), result=result, arguments=arguments)
+        call.patch = self._text(record.patch_no)
         answer_no = self.graph.turns[record.turn_no].message_no
         arguments_no = answer_no if record.arguments_no is None else record.arguments_no
         self._keep_preview(call, record, "args_preview", arguments_no)
+        self._keep_preview(call, record, "failure", record.result_no)
+        if not self.messages[arguments_no].parts:
+            self._keep(call, record, "request_key", "lines")
         if record.subject_nos and (record.action_is_logged or not self.messages[arguments_no].parts):
-            access = Access(record.access) if record.access else None
-            call.action = Action(tuple(map(self._subject, record.subject_nos)), access)
+            call.action = Action(tuple(map(self._subject, record.subject_nos)), record.access)
             self._keep(call, record, "action_is_logged")
         return call
 
     def _turn(self, record: TurnRecord) -> Turn:
-        turn = Turn(
-            key=record.record_id,
-            kind=TurnKind(record.kind),
-            message=self.messages[record.message_no],
-            created_at=record.created_at,
-            completed_at=record.completed_at,
-            call=self._call(record, CallPurpose(record.purpose)) if record.purpose else None,
-            tool_calls=[self.tool_calls[no] for no in record.tool_call_nos()],
-            copied=record.copied,
-            undone=record.undone,
-            typed=record.typed_text,
-        )
+        turn = Turn(*facts_of(record, TurnFacts), message=self.messages[record.message_no])
+        turn.tool_calls = [self.tool_calls[no] for no in record.tool_call_nos()]
+        if record.call.purpose:
+            turn.call = ModelCall(*facts_of(record.call, CallFacts))
+            turn.call.request = self._request(record)
+            if exported_key(self.graph.session.source, record.key):
+                turn.call.price = known_price(record)
         self._keep_preview(turn, record, "content_summary", record.message_no)
         return turn
-
-    def _call(self, record: TurnRecord, purpose: CallPurpose) -> ModelCall:
-        return ModelCall(
-            model=record.model,
-            provider=record.provider,
-            purpose=purpose,
-            response_id=record.response_id,
-            usage=_usage(record),
-            request=self._request(record),
-            error=record.error,
-            finish_reason=record.finish_reason,
-            temperature=record.temperature,
-            max_tokens=record.max_tokens,
-            time_to_first_token_ms=record.time_to_first_token_ms,
-            attempts=[_attempt(attempt) for attempt in record.attempts or ()],
-            logged_cost=record.logged_cost,
-            fallback_cost=record.fallback_cost,
-            context_window=record.logged_context_window,
-            speed=record.speed,
-            region=record.region,
-            effort=record.effort,
-            cache_miss_reason=record.cache_miss_reason,
-            is_batch=record.is_batch,
-            output_in_remainder=record.output_in_remainder,
-            web_searches=record.web_search_count,
-            corrected_output=record.corrected_output_tokens,
-        )
 
     def _request(self, record: TurnRecord) -> Request | None:
         if record.runs is None or record.context_provenance is None:
@@ -211,16 +169,16 @@ class _Restorer:
         first_no = self.graph.executions[record.execution_no].first_message_no
         return Request(
             messages=tuple((start - first_no, end - first_no) for start, end in record.runs),
-            provenance=Provenance(record.context_provenance),
+            provenance=record.context_provenance,
             system=_at(self.messages, record.system_no),
             tools=_at(self.messages, record.tools_no),
             options=self._text(record.options_no),
-            notes=decode_notes(record.context_note),
-            capture_state=ContentState(record.capture_state) if record.capture_state else None,
+            notes=record.context_notes,
+            capture_state=record.capture_state,
         )
 
     def _add_execution(self, record: ExecutionRecord, turn_nos: list[int]) -> None:
-        execution = Execution(record.key, record.agent_id, record.name, record.subagent_type)
+        execution = Execution(*facts_of(record, ExecutionFacts))
         execution.turns = [self.turns[no] for no in turn_nos]
         # The messages that calls were sent come first among an execution's.
         end_no = max((end for no in turn_nos for _, end in self.graph.turns[no].runs or ()), default=0)
@@ -243,21 +201,10 @@ class _Restorer:
         return by_turn
 
     def _add_skill_event(self, record: SkillEventRecord) -> None:
-        if record.event_type == SkillEventType.UNLOAD and record.token_count is not None:
+        if record.type is SkillEventType.UNLOAD and record.token_count is not None:
             return  # The analysis added it, and will again.
-        event = SkillEvent(
-            name=record.skill_name,
-            type=SkillEventType(record.event_type),
-            trigger=SkillTrigger(record.trigger) if record.trigger else None,
-            success=record.success,
-            arguments=record.arguments,
-            version=record.version,
-            at=record.occurred_at,
-            duration_ms=record.duration_ms,
-            tool_call=_at(self.tool_calls, record.tool_call_no),
-            body=_at(self.messages, record.body_no),
-            body_share=record.body_share,
-        )
+        tool_call, body = _at(self.tool_calls, record.tool_call_no), _at(self.messages, record.body_no)
+        event = SkillEvent(*facts_of(record, SkillEventFacts), tool_call=tool_call, body=body)
         self.turns[record.turn_no].skill_events.append(event)
         names = self.skill_names.get(record.turn_no)
         if names and record.is_use and not event.body and not event.tool_call:
@@ -266,16 +213,11 @@ class _Restorer:
     def _add_dispatch(self, record: BridgeRecord) -> None:
         child = _at(self.executions, record.response_execution_no)
         dispatch = Dispatch(
-            status=BridgeStatus(record.status),
+            *facts_of(record, DispatchFacts),
             turn=_at(self.turns, record.dispatch_turn_no),
             tool_call=_at(self.tool_calls, record.tool_call_no),
-            subagent_type=record.subagent_type,
-            description=record.description,
             prompt=self._text(record.dispatch_no),
             response=self._text(record.response_no),
-            dispatched_at=record.dispatched_at,
-            responded_at=record.responded_at,
-            background=record.background,
             child=child,
             first_turn=_at(self.turns, record.first_turn_no),
             last_turn=_at(self.turns, record.last_turn_no),
@@ -292,21 +234,3 @@ class _Restorer:
 
 def _at(items: Sequence[Item], no: int | None) -> Item | None:
     return None if no is None else items[no]
-
-
-def _attempt(stored: Json) -> Attempt:
-    return replace(Attempt(**stored), status=AttemptStatus(stored["status"]))
-
-
-def _usage(record: TurnRecord) -> Usage | None:
-    if record.prompt_tokens is None:
-        return None
-    return Usage(
-        input=record.input_tokens,
-        output=record.output_tokens,
-        reasoning=record.reasoning_tokens,
-        cache_read=record.cache_read_tokens,
-        cache_write=record.cache_write_tokens,
-        cache_write_1h=record.cache_write_1h_tokens,
-        output_is_lower_bound=record.output_is_lower_bound,
-    )

@@ -6,10 +6,16 @@ from collections import defaultdict
 
 from turnlens.analysis.merging.contents import Comparison
 from turnlens.analysis.merging.requests import RequestMover, says_more
-from turnlens.analysis.merging.restore import Restored
-from turnlens.analysis.merging.turns import by_call_id, fill_blanks, merge_turn, restore_usage, settle_nested_calls
-from turnlens.analysis.text import storable
-from turnlens.marked_keys import without_mark
+from turnlens.analysis.merging.turns import (
+    by_call_id,
+    fill_blanks,
+    merge_turn,
+    restore_usage,
+    settle_hooks,
+    settle_nested_calls,
+)
+from turnlens.analysis.merging.warnings import merged_warnings, subagent_ids, without_found_traces
+from turnlens.subagents import link_child
 from turnlens.transcript import (
     BridgeStatus,
     CallPurpose,
@@ -29,9 +35,9 @@ def is_rewrite(new_rewritten_at: int | None, stored_rewritten_at: int | None) ->
     return new_rewritten_at is not None and new_rewritten_at >= (stored_rewritten_at or 0)
 
 
-def merge(new: Transcript, stored: Restored, comparison: Comparison) -> None:
+def merge(new: Transcript, stored: Transcript, comparison: Comparison) -> None:
     """Put what `new` lacks back where it stood. It takes over parts of `stored`, which is of no use afterwards."""
-    _Merge(new, stored.transcript, comparison).run()
+    _Merge(new, stored, comparison).run()
 
 
 class _Merge:
@@ -46,35 +52,20 @@ class _Merge:
 
     def run(self) -> None:
         stored_executions = list(self.stored.root.walk())
-        self._take_new_marks(stored_executions)
-        self._drop_remainders(stored_executions)
+        new_ids, stored_ids = set(subagent_ids(self.new)), set(subagent_ids(self.stored))
+        self.new.warnings = merged_warnings(
+            without_found_traces(self.new.warnings, stored_ids - new_ids),
+            without_found_traces(self.stored.warnings, new_ids - stored_ids),
+        )
         self._drop_disproved_turns(stored_executions)
         self._pair_executions(stored_executions)
-        present = {storable(turn.key) for execution in self.new.root.walk() for turn in execution.turns}
+        present = {turn.key for execution in self.new.root.walk() for turn in execution.turns}
         for stored, new in self.executions.items():
             self._merge_turns(stored, new, present)
         for stored, new in self.executions.items():
             self._merge_dispatches(stored, new)
+        _link_late_subagents(self.new.root)
         self._merge_description()
-
-    def _take_new_marks(self, stored_executions: list[Execution]) -> None:
-        """Release 0.1.0 stored a gateway's calls with no mark. The store adds it only in a save that succeeds."""
-        new_keys = (storable(turn.key) for execution in self.new.root.walk() for turn in execution.turns)
-        by_id = {without_mark(key): key for key in new_keys}
-        for execution in stored_executions:
-            for turn in execution.turns:
-                turn.key = by_id.get(turn.key, turn.key)
-
-    def _drop_remainders(self, stored_executions: list[Execution]) -> None:
-        """The agent's own log lists what a remainder of its printed output stood for, so both would count it twice."""
-        if any(warning.code == "OUTPUT_STREAM" for warning in self.new.warnings):
-            return
-        for execution in stored_executions:
-            execution.turns = [
-                turn for turn in execution.turns if not (turn.call and turn.call.purpose is CallPurpose.REMAINDER)
-            ]
-            for call in filter(None, (turn.call for turn in execution.turns)):
-                call.output_in_remainder = False
 
     def _drop_disproved_turns(self, stored_executions: list[Execution]) -> None:
         stored_keys = {turn.key for execution in stored_executions for turn in execution.turns}
@@ -82,12 +73,12 @@ class _Merge:
             execution.turns = [
                 turn
                 for turn in execution.turns
-                if storable(turn.key) in stored_keys or not self.comparison.stored_disproves(turn.key)
+                if turn.key in stored_keys or not self.comparison.stored_disproves(turn.key)
             ]
 
     def _pair_executions(self, stored_executions: list[Execution]) -> None:
-        by_key = {storable(execution.key): execution for execution in self.new.root.walk()}
-        by_turn = {storable(turn.key): execution for execution in by_key.values() for turn in execution.turns}
+        by_key = {execution.key: execution for execution in self.new.root.walk()}
+        by_turn = {turn.key: execution for execution in by_key.values() for turn in execution.turns}
         parents = {child: parent for parent in stored_executions for child in parent.children}
         self.executions[self.stored.root] = self.new.root
         for stored in stored_executions[1:]:
@@ -95,16 +86,17 @@ class _Merge:
             moved_to = (by_turn[turn.key] for turn in stored.turns if turn.key in by_turn)
             new = by_key.get(stored.key) or next(moved_to, None)
             if new is None:
-                new = Execution(stored.key)
+                new = Execution(stored.key, is_partial=stored.is_partial)
                 siblings = self.executions[parents[stored]].children
                 siblings.insert(parents[stored].children.index(stored), new)
             if new is not self.new.root:
                 fill_blanks(new, stored)
+                new.is_partial &= stored.is_partial
             self.executions[stored] = new
 
     def _merge_turns(self, stored: Execution, new: Execution, present: set[str]) -> None:
         settle_nested_calls(new.turns, stored.turns)
-        twins = {storable(turn.key): turn for turn in new.turns}
+        twins = {turn.key: turn for turn in new.turns}
         pairs: list[tuple[Turn, Turn]] = []  # Each stored turn that stays, after its form in the merged session.
         lost_after: defaultdict[Turn | None, list[Turn]] = defaultdict(list)
         previous = new.turns[-1] if _comes_after(stored, new) else None
@@ -129,6 +121,7 @@ class _Merge:
             self._merge_request(merged, turn, mover)
             self._merge_skill_events(merged, turn)
         new.turns = lost_after[None] + [each for turn in new.turns for each in (turn, *lost_after[turn])]
+        settle_hooks(new.turns)
 
     def _note_twins(self, merged: Turn, stored: Turn) -> None:
         self.turns[stored] = merged
@@ -157,7 +150,7 @@ class _Merge:
     def _merge_skill_events(self, merged: Turn, stored: Turn) -> None:
         if merged is stored or self.comparison.new_is_complete(stored.key):
             return
-        logged = {(storable(event.name), event.type): event for event in merged.skill_events}
+        logged = {(event.name, event.type): event for event in merged.skill_events}
         for event in stored.skill_events:
             event.tool_call = event.tool_call and self.tool_calls.get(event.tool_call)
             event.body = event.body and self.messages.get(event.body, event.body)
@@ -201,12 +194,22 @@ class _Merge:
         totals = filter(None, (new.agent_cost, stored.agent_cost))
         new.agent_cost = max(totals, key=lambda total: total.as_of or 0, default=None)
         new.rewritten_at = max(filter(None, (new.rewritten_at, stored.rewritten_at)), default=None)
+        new.pull_requests = list({each.url: each for each in (*new.pull_requests, *stored.pull_requests)}.values())
+        new.root.key = new.root.key or stored.root.key
 
-        dispatches = [dispatch for execution in new.root.walk() for dispatch in execution.dispatches]
-        mended = {"MISSING_MAIN_LOG"} - {warning.code for warning in stored.warnings}
-        if all(each.child for each in dispatches if each.background or each.status is BridgeStatus.COMPLETED):
-            mended.add("MISSING_TRACE")
-        new.warnings = [warning for warning in new.warnings if warning.code not in mended]
+
+def _link_late_subagents(root: Execution) -> None:
+    """Put each subagent that was read apart from its parent below the dispatches that name it."""
+    parents = {child: parent for parent in root.walk() for child in parent.children}
+    linked = {dispatch.child for execution in root.walk() for dispatch in execution.dispatches}
+    unlinked = {child.agent_id: child for child in parents if child.agent_id and child not in linked}
+    for execution in list(root.walk()):
+        for agent_id in dict.fromkeys(each.agent_id for each in execution.dispatches if each.agent_id in unlinked):
+            child = unlinked.pop(agent_id)
+            if execution not in child.walk():
+                parents[child].children.remove(child)
+                execution.children.append(child)
+                link_child(child, [each for each in execution.dispatches if each.agent_id == agent_id])
 
 
 def _comes_after(stored: Execution, new: Execution) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import astuple, fields
 from difflib import SequenceMatcher
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
-from turnlens.analysis.text import storable
-from turnlens.transcript import Attempt, AttemptStatus, ModelCall, Part, PartKind, ToolCall, Turn
+from msgspec.structs import astuple
+
+from turnlens.transcript import Attempt, AttemptStatus, Entity, ModelCall, Part, PartKind, ToolCall, Turn
 
 
 class _Block(NamedTuple):
@@ -20,11 +21,11 @@ class _Block(NamedTuple):
     tool_call: ToolCall | None
 
 
-def fill_blanks(target: Any, source: Any, *, but: Sequence[str] = ()) -> None:
-    """Set each field of a dataclass that is None from another of its class."""
-    for field in fields(target):
-        if field.name not in but and getattr(target, field.name) is None:
-            setattr(target, field.name, getattr(source, field.name))
+def fill_blanks(target: Entity, source: Entity, *, but: Sequence[str] = ()) -> None:
+    """Set each field that is None from another piece of the same class."""
+    for name in target.__struct_fields__:
+        if name not in but and getattr(target, name) is None:
+            setattr(target, name, getattr(source, name))
 
 
 def by_call_id(calls: Iterable[ToolCall]) -> dict[tuple[str, int], ToolCall]:
@@ -32,7 +33,7 @@ def by_call_id(calls: Iterable[ToolCall]) -> dict[tuple[str, int], ToolCall]:
     seen: Counter[str] = Counter()
     found = {}
     for call in calls:
-        call_id = storable(call.call_id)
+        call_id = call.call_id
         seen[call_id] += 1
         found[call_id, seen[call_id]] = call
     return found
@@ -47,6 +48,11 @@ def merge_turn(new: Turn, stored: Turn, *, new_is_behind: bool) -> None:
         new.completed_at = max(filter(None, (new.completed_at, stored.completed_at)), default=None)
     new.tool_calls = [block.tool_call for block in blocks if block.tool_call]
 
+    new.plan_readings = list(dict.fromkeys([*(stored.plan_readings or ()), *(new.plan_readings or ())])) or None
+    logged_hooks = {(hook.ended_at, hook.duration_ms) for hook in new.hooks or ()}  # A name may not have been kept.
+    lost_hooks = [hook for hook in stored.hooks or () if (hook.ended_at, hook.duration_ms) not in logged_hooks]
+    new.hooks = sorted([*(new.hooks or ()), *lost_hooks], key=attrgetter("ended_at")) or None
+
     stored_calls = by_call_id(stored.tool_calls)
     for call_id, call in by_call_id(new.tool_calls).items():
         if earlier := stored_calls.get(call_id):
@@ -54,7 +60,7 @@ def merge_turn(new: Turn, stored: Turn, *, new_is_behind: bool) -> None:
 
     if new_is_behind:
         new.undone |= stored.undone
-        if not new.call:  # What a record is can depend on the records after it.
+        if not (new.call or stored.call):  # What a record is can depend on the records after it.
             new.kind, new.message.role = stored.kind, stored.message.role
             new.message.category, new.message.label = stored.message.category, stored.message.label
     if new.call and stored.call:
@@ -70,10 +76,10 @@ def settle_nested_calls(new: Iterable[Turn], stored: Iterable[Turn]) -> None:
     A reading that lacks a script gives its calls to another, so the reading that has the script is right.
     """
     new_calls, stored_calls = ([call for turn in turns for call in turn.tool_calls] for turns in (new, stored))
-    new_ids = {storable(call.call_id) for call in new_calls}
+    new_ids = {call.call_id for call in new_calls}
     of_lost_scripts = _nested_ids(call for call in stored_calls if call.call_id not in new_ids)
     for call in new_calls:
-        call.nested = [each for each in call.nested if storable(each.call_id) not in of_lost_scripts]
+        call.nested = [each for each in call.nested if each.call_id not in of_lost_scripts]
 
     placed = _nested_ids(new_calls)
     twins = by_call_id(new_calls)
@@ -82,17 +88,30 @@ def settle_nested_calls(new: Iterable[Turn], stored: Iterable[Turn]) -> None:
         call.nested = [each for each in call.nested if each.call_id in under_twin or each.call_id not in placed]
 
 
+def settle_hooks(turns: Iterable[Turn]) -> None:
+    """Leave each hook with one turn. A reading that lacks the call before a hook gives it to another."""
+    seen: set[tuple[int, int | None]] = set()
+    for turn in turns:
+        if turn.hooks:
+            turn.hooks = [hook for hook in turn.hooks if (hook.ended_at, hook.duration_ms) not in seen] or None
+            seen.update((hook.ended_at, hook.duration_ms) for hook in turn.hooks or ())
+
+
 def _nested_ids(calls: Iterable[ToolCall]) -> set[str]:
-    return {storable(each.call_id) for call in calls for each in call.nested}
+    return {each.call_id for call in calls for each in call.nested}
 
 
 def _merge_tool_call(new: ToolCall, stored: ToolCall) -> None:
     """In place, since dispatches and skill events refer to it."""
     nested = list((by_call_id(stored.nested) | by_call_id(new.nested)).values())
     if stored.result and not new.result:
-        for field in fields(new):
-            setattr(new, field.name, getattr(stored, field.name))
+        for name in new.__struct_fields__:
+            setattr(new, name, getattr(stored, name))
     new.nested = nested
+    if new.patch is None:
+        new.patch = stored.patch
+    if new.running_at is None and stored.running_at is not None:  # The line that told of it is gone.
+        new.running_at, new.longest_run_ms = stored.running_at, stored.longest_run_ms
 
 
 def _blocks(turn: Turn) -> list[_Block]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+import msgspec
 
 from turnlens.analysis.graph import Json
-from turnlens.analysis.text import storable
-from turnlens.transcript import AgentCost, ModelCost, Transcript, Usage
+from turnlens.transcript import AgentCost, Transcript
 
 
 def encode_agent_cost(transcript: Transcript) -> Json | None:
@@ -16,15 +15,12 @@ def encode_agent_cost(transcript: Transcript) -> Json | None:
         return None
     turns = [turn for execution in transcript.root.walk() for turn in execution.turns]
     call_times = [turn.completed_at for turn in turns if turn.call and turn.call.usage and turn.completed_at]
-    return asdict(total) | {
-        "models": [asdict(part) | {"model": storable(part.model)} for part in total.models],
+    return {
+        **msgspec.to_builtins(total),
         "later_call_count": sum(time > (total.as_of or 0) for time in call_times),
         "is_fork": any(turn.copied for turn in transcript.root.turns),
     }
 
 
 def decode_agent_cost(stored: Json | None) -> AgentCost | None:
-    if stored is None:
-        return None
-    models = [ModelCost(**part | {"usage": Usage(**part["usage"])}) for part in stored["models"]]
-    return AgentCost(stored["cost"], models, stored["is_guess"], stored["as_of"])
+    return None if stored is None else msgspec.convert(stored, AgentCost)

@@ -7,12 +7,18 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
-from turnlens.analysis.graph import PriceSource
-from turnlens.analysis.pricing.names import is_local, is_regional_bedrock, plain_name
+from turnlens.analysis.certainty import PriceSource
+from turnlens.analysis.pricing.names import (
+    is_local,
+    is_regional_bedrock,
+    leaves_region_open,
+    plain_name,
+    with_dotted_version,
+)
 from turnlens.analysis.pricing.price_file import PriceRule, PriceRules, parse_price_file, rule_for
-from turnlens.analysis.pricing.price_list import ListedModel, PriceList, Prices, installed_list
+from turnlens.analysis.pricing.price_list import FAST, ListedModel, PriceList, Prices, installed_list
 
-CORRECTED_ON = "2026-12-26"
+CORRECTED_ON = "2026-12-31"
 
 _BEDROCK_REGIONAL_FACTOR = 1.1
 _ADJUSTABLE = ("cache_read", "cache_write", "cache_write_1h", "web_search")
@@ -27,6 +33,9 @@ class ModelPricing:
     listed: ListedModel | None = None
     listed_in: PriceList | None = None
     list_window: int | None = None
+    region_is_assumed: bool = False
+    named_speed: str | None = None  # The tier that the model's name asks for.
+    overrules_fast_prices: bool = False  # The user has set `fast_multiplier`.
 
     @property
     def source(self) -> PriceSource | None:
@@ -34,10 +43,16 @@ class ModelPricing:
             return PriceSource.PRICE_FILE
         return PriceSource.LIST if self.listed or self.corrected else None
 
-    def prices(self, at: int | None, prompt_tokens: int = 0, fast: bool = False) -> Prices | None:
-        if own := _prices_of(self.rule):
-            return own
-        listed = self.listed.prices(at, prompt_tokens, fast) if self.listed else self.corrected
+    def prices(self, at: int | None, prompt_tokens: int = 0, speed: str | None = None) -> Prices | None:
+        speed = self.named_speed or speed
+        prices = _prices_of(self.rule) or self._list_prices(at, prompt_tokens, speed)
+        if prices and speed == FAST and not prices.of_speed and self.rule.fast_multiplier is not None:
+            return replace(scaled(prices, self.rule.fast_multiplier), of_speed=True)
+        return prices
+
+    def _list_prices(self, at: int | None, prompt_tokens: int, speed: str | None) -> Prices | None:
+        listed_speed = None if speed == FAST and self.overrules_fast_prices else speed
+        listed = self.listed.prices(at, prompt_tokens, listed_speed) if self.listed else self.corrected
         adjusted = {name: value for name in _ADJUSTABLE if (value := getattr(self.rule, name)) is not None}
         return replace(listed, **adjusted) if listed and adjusted else listed
 
@@ -63,23 +78,46 @@ class PriceBook:
         corrected = [_prices_of(rule) for _, rule in _corrections()]
         return [prices for prices in (*corrected, *listed) if prices]
 
+    @cached_property
+    def unknown_same_as(self) -> list[tuple[str, str]]:
+        """The user's patterns whose `same_as` no seller lists, each with that name."""
+        aliases = [(pattern, rule.same_as) for pattern, rule in self._user_rules if rule.same_as is not None]
+        return [(pattern, name) for pattern, name in aliases if not self._is_listed(name)]
+
+    def _is_listed(self, model: str) -> bool:
+        sellers = ((each, seller.id) for each in self._lists for seller in each.snapshot.providers)
+        is_corrected = rule_for(plain_name(model), _corrections()).input is not None
+        return is_corrected or any(price_list.find(model, seller) for price_list, seller in sellers)
+
     def _look_up(self, model: str | None, provider: str | None) -> ModelPricing:
         if model is None:
             return ModelPricing(PriceRule())
         own = rule_for(model, self._user_rules)
         if own.same_as:
             model, provider = own.same_as, None if is_local(model, provider) else provider
+        known = self._pricing(model, provider, own)
+        if known.source is None and (dotted := with_dotted_version(model)) != model:
+            known = self._pricing(dotted, provider, own)
+        if known.source is None and (usual := model.removesuffix(f"-{FAST}")) != model:
+            # Only where there is such a tier. Otherwise the ending names another model, as in `grok-4-fast`.
+            fast = replace(self._pricing(usual, provider, own), named_speed=FAST)
+            if (prices := fast.prices(None)) and prices.of_speed:
+                known = fast
+        return replace(known, overrules_fast_prices=own.fast_multiplier is not None)
+
+    def _pricing(self, model: str, provider: str | None, own: PriceRule) -> ModelPricing:
         correction = PriceRule() if is_local(model, provider) else rule_for(plain_name(model), _corrections())
         # The corrections mend list prices, so they leave a user's own prices alone.
         rule = own if own.input is not None else rule_for(model, (("*", own), ("*", _multipliers_of(correction))))
         window = int(correction.context_window or 0) or None
+        region_is_assumed = leaves_region_open(model, provider)
         for price_list in self._lists:
             if (listed := price_list.find(model, provider)) and listed.prices(None):
-                return ModelPricing(rule, None, listed, price_list, listed.context_window or window)
+                return ModelPricing(rule, None, listed, price_list, listed.context_window or window, region_is_assumed)
             window = window or (listed.context_window if listed else None)
         factor = _BEDROCK_REGIONAL_FACTOR if is_regional_bedrock(model, provider) else 1
         corrected = _prices_of(correction)
-        return ModelPricing(rule, corrected and scaled(corrected, factor), list_window=window)
+        return ModelPricing(rule, corrected and scaled(corrected, factor), None, None, window, region_is_assumed)
 
 
 def scaled(prices: Prices, factor: float) -> Prices:

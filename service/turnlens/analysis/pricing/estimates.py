@@ -35,9 +35,9 @@ def estimate_prices(graph: SessionGraph, model: str, book: PriceBook) -> Prices 
 
 def _long_write_share(graph: SessionGraph, model: str) -> float:
     """The part of the model's logged cache writes that was kept for an hour. Older totals do not say."""
-    calls = [turn for turn in graph.turns if turn.model == model]
-    written = sum(turn.cache_write_tokens for turn in calls)
-    return sum(turn.cache_write_1h_tokens for turn in calls) / written if written else 0
+    calls = [turn for turn in graph.turns if turn.call.model == model]
+    written = sum(turn.usage.cache_write for turn in calls)
+    return sum(turn.usage.cache_write_1h for turn in calls) / written if written else 0
 
 
 def _token_cost(part: ModelCost, prices: Prices, long_write_share: float) -> float:

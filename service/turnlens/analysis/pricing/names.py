@@ -15,6 +15,9 @@ _HARMLESS_ENDING = re.compile(
     r"|-(latest|preview|exp|customtools|thinking|minimal|low|medium|high|xhigh))*"
 )
 _CLAUDE_NAME = re.compile(r"(?:.*/)?(?:(?:[a-z-]+\.)?anthropic\.)?(claude-[a-z]+-\d(?:[-.]\d(?!\d))?)(.*)")
+_CLOUDS = ("amazon-bedrock", "google-vertex", "google-vertex-anthropic")
+_NAMED_ENDPOINT = re.compile(r"[a-z-]+\.anthropic\.")
+_UNDOTTED_VERSION = re.compile(r"^(\D*-[1-9])(\d)(?=-|$)")
 _FINE_TUNED = re.compile(r"^ft:|\.ft-")
 _COMPACT_DATE = re.compile(r"-(20\d\d)(\d\d)(\d\d)\b")
 
@@ -29,6 +32,11 @@ def plain_name(model: str) -> str:
     return match[1].replace(".", "-") if match and _HARMLESS_ENDING.fullmatch(match[2]) else bare_name(model)
 
 
+def with_dotted_version(model: str) -> str:
+    """Some sellers allow no dot in a name: `claude-opus-41` is `claude-opus-4.1`."""
+    return _UNDOTTED_VERSION.sub(r"\1.\2", model)
+
+
 def is_local(model: str, provider: str | None) -> bool:
     """Whether it ran on the person's own hardware, where no list price applies."""
     return (provider or "").lower() in _LOCAL_PROVIDERS or model.lower().rpartition("/")[0] in _LOCAL_PROVIDERS
@@ -37,6 +45,12 @@ def is_local(model: str, provider: str | None) -> bool:
 def is_regional_bedrock(model: str, provider: str | None) -> bool:
     """A log seldom says which endpoint served a call, so any that is not named global is taken as regional."""
     return (provider == "amazon-bedrock" or "anthropic." in model) and "global." not in model
+
+
+def leaves_region_open(model: str, provider: str | None) -> bool:
+    """Whether it is Claude at a cloud that charges more for a regional endpoint, under an id that names none."""
+    is_at_cloud = provider in _CLOUDS or "anthropic." in model
+    return is_at_cloud and "claude" in model and not _NAMED_ENDPOINT.search(model)
 
 
 def matches_whole_name(clause: Any, name: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,10 @@ if TYPE_CHECKING:  # genai-prices is slow to load, and most commands need no pri
     from genai_prices.data_snapshot import DataSnapshot
     from genai_prices.types import ModelInfo
 
+FAST = "fast"
+
+_TOKEN_RATES = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
+_FAST_VARIANTS = ({"speed": FAST}, {"service_tier": FAST}, {"service_tier": "priority"})
 _QUARTER_MS = 15 * 60_000
 # Models that genai-prices finds only when it is told who sells them.
 _SELLERS = {"anthropic.": "aws", "glm-": "zai"}
@@ -33,7 +37,7 @@ class Prices:
     web_search: float
     tiered: bool = False  # They already depend on the size of the prompt.
     long_context: bool = False  # They are those of a tier above the first.
-    fast: bool = False  # They are already those of fast mode.
+    of_speed: bool = False  # They are already those of the speed or service tier that was asked for.
 
 
 class ListedModel:
@@ -41,28 +45,42 @@ class ListedModel:
 
     def __init__(self, info: ModelInfo) -> None:
         self._info = info
-        self._tiers_by_time: dict[tuple[int, bool], list[tuple[int, Prices]]] = {}
+        self._tiers_by_time: dict[tuple[int, str | None], list[tuple[int, Prices]]] = {}
         self.context_window = info.context_window
 
-    def prices(self, at: int | None, prompt_tokens: int = 0, fast: bool = False) -> Prices | None:
+    def prices(self, at: int | None, prompt_tokens: int = 0, speed: str | None = None) -> Prices | None:
         # No price changes within a quarter of an hour.
-        key = ((time.time_ns() // 10**6 if at is None else at) // _QUARTER_MS, fast)
+        key = ((time.time_ns() // 10**6 if at is None else at) // _QUARTER_MS, speed)
         if key not in self._tiers_by_time:
             self._tiers_by_time[key] = self._tiers(*key)
         return next((prices for above, prices in self._tiers_by_time[key] if prompt_tokens > above), None)
 
-    def _tiers(self, quarter: int, fast: bool) -> list[tuple[int, Prices]]:
+    def _tiers(self, quarter: int, speed: str | None) -> list[tuple[int, Prices]]:
         """The prices for a prompt above each size, largest first."""
         moment = datetime.fromtimestamp(quarter * _QUARTER_MS / 1000, UTC)
-        standard = vars(self._info.get_prices(moment))
-        listed = vars(self._info.get_prices(moment, {"speed": "fast"})) if fast else standard
+        context, listed_since = self._variant_for(speed)
+        # A tier is older than its entry in the list. Until then, it had the same ratio to the standard price.
+        listed_at = max(moment, listed_since)
+        listed = vars(self._info.get_prices(listed_at, context))
         if listed.get("input_mtok") is None and listed.get("output_mtok") is None:
             return []
+        standards = [vars(self._info.get_prices(each)) for each in (listed_at, moment)]
         sizes = {-1, *(tier.start for value in listed.values() for tier in getattr(value, "tiers", ()))}
-        return [
-            (size, replace(_prices(listed, size + 1), fast=listed != standard, long_context=size > 0))
-            for size in sorted(sizes, reverse=True)
-        ]
+        tiers = []
+        for size in sorted(sizes, reverse=True):
+            prices = _prices(listed, size + 1)
+            if listed_at != moment:
+                prices = _moved_along(prices, *(_prices(each, size + 1) for each in standards))
+            tiers.append((size, replace(prices, of_speed=context is not None, long_context=size > 0)))
+        return tiers
+
+    def _variant_for(self, speed: str | None) -> tuple[dict[str, str] | None, datetime]:
+        """What the list calls a speed for this model, and the first day for which it has its prices."""
+        for context in _FAST_VARIANTS if speed == FAST else ({"service_tier": speed or ""},):
+            if variants := [each for each in self._info.price_variants or () if each.when == context]:
+                day = min(getattr(each.constraint, "start_date", date.min) for each in variants)
+                return context, datetime(day.year, day.month, day.day, tzinfo=UTC)
+        return None, datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +158,13 @@ def _prices(listed: dict[str, Any], prompt_tokens: int) -> Prices:
         web_search=price("web_searches_kcount", 0),
         tiered=hasattr(listed.get("input_mtok"), "tiers"),
     )
+
+
+def _moved_along(prices: Prices, before: Prices, after: Prices) -> Prices:
+    """With each rate changed in the proportion of `after` to `before`."""
+    rates = (name for name in _TOKEN_RATES if getattr(before, name))
+    moved = {name: getattr(prices, name) * getattr(after, name) / getattr(before, name) for name in rates}
+    return replace(prices, **moved)
 
 
 def _candidates(model: str, provider: str | None) -> Iterator[tuple[str, str | None]]:

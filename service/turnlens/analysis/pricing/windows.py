@@ -20,10 +20,10 @@ _MILLION_IN_API_SINCE_MS = datetime(2026, 3, 13, tzinfo=UTC).timestamp() * 1000
 
 def assign_windows(graph: SessionGraph, book: PriceBook) -> None:
     """A prompt over the usual window proves that the whole execution ran with a larger one."""
-    calls = [turn for turn in graph.turns if turn.model or turn.logged_context_window]
+    calls = [turn for turn in graph.turns if turn.call.model or turn.call.context_window]
     largest: dict[tuple[int, str | None], int] = {}
     for turn in calls:
-        key = (turn.execution_no, turn.model)
+        key = (turn.execution_no, turn.call.model)
         if (turn.prompt_tokens or 0) >= largest.setdefault(key, 0):
             largest[key] = max(largest[key], turn.single_prompt_tokens)
     opted_in, is_claude_code = _models_with_long_window(graph), graph.session.source == Source.CLAUDE_JSONL
@@ -37,11 +37,13 @@ def assign_windows(graph: SessionGraph, book: PriceBook) -> None:
         return window if window is None or prompt <= window else next(larger, None)
 
     for turn in calls:
-        set_by_user = book.look_up(turn.model, turn.provider).rule.context_window
-        turn.context_window = int(set_by_user or 0) or turn.logged_context_window
-        if turn.context_window is None and turn.model:
+        set_by_user = book.look_up(turn.call.model, turn.call.provider).rule.context_window
+        turn.context_window = int(set_by_user or 0) or turn.call.context_window
+        if turn.context_window is None and turn.call.model:
             is_early = turn.created_at is not None and turn.created_at < _MILLION_IN_API_SINCE_MS
-            turn.context_window = window_of(turn.execution_no, turn.model, turn.provider, is_early or is_claude_code)
+            turn.context_window = window_of(
+                turn.execution_no, turn.call.model, turn.call.provider, is_early or is_claude_code
+            )
 
 
 def _models_with_long_window(graph: SessionGraph) -> set[str]:
@@ -50,7 +52,7 @@ def _models_with_long_window(graph: SessionGraph) -> set[str]:
     totalled = [part.model for part in total.models] if total else []
     marked = {plain_name(name) for name in totalled if name.endswith(LONG_WINDOW_MARK)}
     marked -= {plain_name(name) for name in totalled if not name.endswith(LONG_WINDOW_MARK)}
-    models = {turn.model for turn in graph.turns if turn.model}
+    models = {turn.call.model for turn in graph.turns if turn.call.model}
     return {model for model in models if model.endswith(LONG_WINDOW_MARK) or plain_name(model) in marked}
 
 

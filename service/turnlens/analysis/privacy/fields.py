@@ -1,23 +1,29 @@
-"""Tell which fields of a dataclass may hold text."""
+"""Tell which fields of a struct or a dataclass may hold text."""
 
 from __future__ import annotations
 
-import re
-import sys
-from dataclasses import Field, fields
+from dataclasses import is_dataclass
 from enum import EnumType
-from typing import Any
+from functools import cache
+from types import NoneType
+from typing import Any, get_args, get_type_hints
 
-# An annotation made of these names and enums alone holds no text. Any other name may, so no new type is missed.
-_TEXTLESS = frozenset({"None", "bool", "int", "float", "list", "tuple", "Choice", "Ranges", "Rates", "Runs"})
-
-
-def text_fields(cls: type[Any]) -> list[Field[Any]]:
-    """The fields that may hold text, themselves or in what they contain."""
-    enums = {name for name, value in vars(sys.modules[cls.__module__]).items() if isinstance(value, EnumType)}
-    return [field for field in fields(cls) if set(type_names(field)) - _TEXTLESS - enums]
+from msgspec import Struct
 
 
-def type_names(field: Field[Any]) -> list[str]:
-    """The names in a field's annotation, in order: `list[Json] | None` has three."""
-    return re.findall(r"\w+", str(field.type))
+@cache
+def has_fields(kind: type) -> bool:
+    return is_dataclass(kind) or issubclass(kind, Struct)
+
+
+@cache
+def text_fields(kind: type) -> dict[str, Any]:
+    """The names and types of the fields that may hold text, themselves or in what they contain."""
+    return {name: hint for name, hint in get_type_hints(kind).items() if _may_hold_text(hint)}
+
+
+def _may_hold_text(hint: Any) -> bool:
+    """Any type that is not known to be free of text may, so that no new one is missed."""
+    if members := get_args(hint):
+        return any(map(_may_hold_text, members))
+    return not (hint in (NoneType, Ellipsis, bool, int, float) or isinstance(hint, EnumType))

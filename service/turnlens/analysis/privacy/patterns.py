@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import re2
 
-from turnlens.analysis.privacy import private_keys
-from turnlens.analysis.privacy.placeholders import is_blanked, is_placeholder, reads_as_words
+from turnlens.analysis.privacy import passwords, private_keys
+from turnlens.analysis.privacy.placeholders import MASK, is_blanked, is_placeholder, reads_as_words
 
 _PREFIXED_TOKENS = (
     r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}",  # Anthropic, OpenAI, OpenRouter
@@ -51,6 +51,10 @@ _SCHEME = r"(?i:bearer|basic|token|bot|key|api-?key|oauth|negotiate|ssws)(?:[ \t
 _CHARACTER = r"(?:[\w~+/-]|\\+/)"
 _QUOTED_CHARACTER = r"[!#-&(-\[\]-_a-~]"  # Printable ASCII, except spaces, quotes and backslashes.
 _SLASHES = r":\\*/\\*/"
+_URL_USER = rf"""{_SLASHES}[^\s/:"'\\?#\[]*:"""
+# It never holds `:/`, so that it cannot run on through any number of other URLs.
+_URL_CHARACTER = r"""(?:[^\s:@"'`\\]|\\+/|:+[^\s:@"'`\\/])"""
+_PLAIN_PASSWORD = r"[\w+!#%^&=-]"
 
 
 def _bare_value(shortest: int) -> str:
@@ -63,14 +67,20 @@ class _Candidate(NamedTuple):
     before: bytes  # The few bytes that lead up to the value.
     value: bytes
     after: bytes
+    may_be_json: bool  # It has no quotes, and follows a string other than its own key.
 
 
 _LOWER_CASE_NAME = re.compile(rb"[a-z._-]+")
 _NUMBER = re.compile(rb"-?\d++(?:\.\d++)?(?:[eE][+-]?\d++)?")
 _CODE_OR_ADDRESS = re.compile(rb"^--|^[a-z]++://|^[\w.]++\(.*\)$")
-_PASSWORD_PLACEHOLDER = re.compile(rb"%(?:\(\w+\))?[sv]|\*+|#\{.*|(?i:(?:your[-_]?)?password)")
-_PORT_AND_QUERY = re.compile(rb"\d{2,5}[?#]")
-_WEB_HOST = re.compile(rb"(?:http|ws)s?://[\w.-]*:$")
+_PASSWORD_PLACEHOLDER = re.compile(
+    rb"%(?:\(\w+\))?[sv]|\*+|[#$][({].*|(?i:(?:your[-_]?)?password)"
+    rb"|(?:[<{\[][\w.:()\[\]-]*[>}\]]|\$[A-Z_\d]+|\$[A-Za-z_.:]+\d?)(?:[?#:].*)?"
+)
+_PORT_AND_QUERY = re.compile(rb"(?:\d{2,5}|(?i:port))\\*[/?#]")
+_WEB_HOST = re.compile(rb"(?:http|ws)s?:[\\/]+[\w.-]*:$")
+_SCHEME_WITH_VERSIONS = re.compile(rb"(?:ssh|git|docker|oci):[\\/]+[\w.@-]*:$")
+_HOST_OR_DRIVE = re.compile(rb"(?:/[A-Za-z]|\.\w+|localhost):$")
 
 
 def _is_sample_token(found: _Candidate) -> bool:
@@ -79,7 +89,7 @@ def _is_sample_token(found: _Candidate) -> bool:
 
 def _is_code(found: _Candidate) -> bool:
     """A call, a flag, an address, or a number that JSON would not survive the masking of."""
-    is_bare_number = _NUMBER.fullmatch(found.value) and found.before[-1:] in b":,[ \t"
+    is_bare_number = found.may_be_json and _NUMBER.fullmatch(found.value)
     return bool(is_bare_number or found.after.startswith(b"(") or _CODE_OR_ADDRESS.search(found.value))
 
 
@@ -100,6 +110,18 @@ def _is_not_a_password(found: _Candidate) -> bool:
     return bool(is_image_tag or is_port or is_blanked(found.value) or _PASSWORD_PLACEHOLDER.fullmatch(found.value))
 
 
+def _is_path(found: _Candidate) -> bool:
+    """As in `ssh://git@example.com:team/shop@v1`, where what seems to be the user is a host."""
+    may_hold_at_sign = b"?" in found.value or _SCHEME_WITH_VERSIONS.search(found.before)
+    is_after_host = _HOST_OR_DRIVE.search(found.before) or (may_hold_at_sign and _PORT_AND_QUERY.match(found.value))
+    return bool(is_after_host and reads_as_words(found.value.lstrip(b"0123456789"))) or _is_not_a_password(found)
+
+
+def _is_not_for_curl(found: _Candidate) -> bool:
+    """Other programs take a user and a group in the same form."""
+    return b"curl" not in found.before or _is_not_a_password(found)
+
+
 class _Rule(NamedTuple):
     pattern: str  # It has one group, which is the secret.
     is_harmless: Callable[[_Candidate], bool]
@@ -116,16 +138,20 @@ _RULES = (
     _Rule(rf"{_NAME}{_SEPARATOR}{_QUOTE}([\w~+/.-]{_QUOTED_CHARACTER}{{15,}}){_QUOTE}", _is_not_random),
     _Rule(rf"{_NAME}{_SEPARATOR}({_bare_value(16)})", _is_not_random),
     _Rule(rf"https?{_SLASHES}([A-Za-z0-9]{{32,}})(?::x-oauth-basic)?@\w", _is_not_random),
-    _Rule(rf"""{_SLASHES}[^\s/:"'\\?#]*:([^\s/@"'\\$<{{\[][^\s/"'\\]*)@[\w\[]""", _is_not_a_password),
+    _Rule(r""" (?:-u|--user) \\*["']?[A-Za-z][\w.@-]*:([^\s"'\\$<{\[]+)""", _is_not_for_curl),
+    # As in `bob:p@ss/word@host`, where the next rule would take `ss` for the host.
+    _Rule(rf"{_URL_USER}({_PLAIN_PASSWORD}*@{_PLAIN_PASSWORD}*(?:\\*/{_PLAIN_PASSWORD}+)+)@[a-z]", _is_not_a_password),
+    _Rule(rf"""{_URL_USER}([^\s/"'\\]+)@[\w\[]""", _is_not_a_password),
+    _Rule(rf"""{_URL_USER}((?:[^\s/:@"'\\$<{{\[]|\\*/[\w+]){_URL_CHARACTER}*)@[\w\[]""", _is_path),
 )
 
 
 def _compile() -> re2._Regexp:
-    """One search for everything, by RE2, which takes linear time. The last group is a private key's header."""
+    """One search for everything, by RE2, which takes linear time. Each rule has a group, and so has a private key."""
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1  # Matching plain bytes keeps the automaton small.
     options.max_mem = 64 * 2**20  # With too little room for the automaton, RE2 falls back on a far slower method.
-    patterns = [*(rule.pattern for rule in _RULES), f"({private_keys.HEADER})"]
+    patterns = [*(rule.pattern for rule in _RULES), f"({private_keys.SIGN})", passwords.SIGN]
     return re2.compile("|".join(patterns).encode(), options)
 
 
@@ -136,25 +162,41 @@ _CONTEXT_BYTES = 80
 class Secret(NamedTuple):
     value: bytes
     spans: list[private_keys.Span]  # Where it lies. Only a private key can lie in several pieces.
+    mask: bytes = MASK.encode()
 
 
 def find_secrets(data: bytes) -> Iterator[Secret]:
     """The credentials in UTF-8 text, in order and without overlap."""
     position = 0
     while match := _SEARCH.search(data, position):
-        start, end = match.span(match.lastindex)
-        if match.lastindex > len(_RULES):
-            key = private_keys.find_key(data, (start, end))
-            secret = Secret(*key) if key else None
-            position = end
-        else:
-            rule = _RULES[match.lastindex - 1]
-            found = _Candidate(data[max(start - _CONTEXT_BYTES, 0) : start], data[start:end], data[end : end + 8])
-            secret = None if rule.is_harmless(found) else Secret(found.value, [(_escape_start(data, start), end)])
-            position = start if rule.may_hold_another else end
+        secret, position = _judge(data, match, position)
         if secret:
             yield secret
             position = secret.spans[-1][1]
+
+
+def _judge(data: bytes, match: re2._Match, searched_from: int) -> tuple[Secret | None, int]:
+    """The secret that a match leads to, if any, and where to search on if there is none."""
+    first = match.start()
+    if password := passwords.find_value(data, first):
+        return _secret_at(data, *password), first
+    if not (group := match.lastindex):
+        return None, first + 1
+    start, end = match.span(group)
+    if group > len(_RULES):
+        key = private_keys.find_key(data, (start, end), searched_from)
+        return key and Secret(*key), end
+    rule = _RULES[group - 1]
+    lead = data[first:start]
+    may_be_json = b'"' in lead and lead[-1:] not in b"\"'" and not passwords.key_quote(data, start)
+    found = _Candidate(data[max(start - _CONTEXT_BYTES, 0) : start], data[start:end], data[end : end + 8], may_be_json)
+    return None if rule.is_harmless(found) else _secret_at(data, start, end), start if rule.may_hold_another else end
+
+
+def _secret_at(data: bytes, start: int, end: int) -> Secret:
+    """A number in JSON becomes a string, so that the JSON stays valid."""
+    quote = passwords.key_quote(data, start) if _NUMBER.fullmatch(data, start, end) else b""
+    return Secret(data[start:end], [(_escape_start(data, start), end)], quote + MASK.encode() + quote)
 
 
 def _escape_start(data: bytes, start: int) -> int:

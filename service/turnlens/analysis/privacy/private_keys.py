@@ -7,16 +7,24 @@ from itertools import groupby
 
 from turnlens.analysis.privacy.placeholders import MASK, reads_as_words
 
-HEADER = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+_LABEL = r" [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+_FIRST_BYTES = (
+    r"MII[A-Za-z0-9+/]{2}[AQgw]IBA(?:AK[BC]|DANBgkqhkiG9w0BAQEFAAS)",  # RSA, as PKCS #1 and PKCS #8
+    r"MHcCAQEEI|MIGHAgEAMBMGByqGSM49|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE",  # P-256 in both ways, Ed25519, OpenSSH
+    r"LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFU|FQyBQUklWQVRF|PUEVOU1NI)",  # A whole PEM file in base64
+)
+# What gives a key away: either of the lines around it, or how its own base64 begins.
+SIGN = "|".join((f"-----(?:BEGIN|END){_LABEL}", *_FIRST_BYTES))
 
 Span = tuple[int, int]
 
-_SHORTEST_LINE = 16
+_SHORTEST_LINE, _WHOLE_LINE = 16, 64
+_LONGEST_KEY = 16_384
 _LONGEST_GAP = 400  # Room for a long path before each line, or for an encrypted key's own headers.
 _PIECE = re.compile(
     "|".join(
         (
-            rf"(?P<footer>{HEADER.replace('BEGIN', 'END')})",
+            rf"(?P<footer>-----END{_LABEL})",
             rf"(?P<stop>-----(?:BEGIN|END) |{re.escape(MASK)})",
             r"(?P<base64>(?:[A-Za-z0-9+/=]|\\++(?:/|u002[Bb]|u003[Dd]))++)",  # Some JSON writers escape / + =.
             r'(?P<quote>")',
@@ -27,8 +35,13 @@ _PIECE = re.compile(
 _PUNCTUATION_OR_LITERAL = re.compile(rb"[\d+/=]*+(?:[eE]\+?\d*+)?|true|false|null")
 
 
-def find_key(data: bytes, header: Span) -> tuple[bytes, list[Span]] | None:
-    """The key's lines, which identify it, and the spans to mask. None if no key follows the header."""
+def find_key(data: bytes, sign: Span, earliest: int) -> tuple[bytes, list[Span]] | None:
+    """The key's lines, which identify it, and the spans to mask. None if there is no key at the sign."""
+    header = sign
+    if not data.startswith(b"-----BEGIN", sign[0]):
+        is_footer = data.startswith(b"-----END", sign[0])
+        start = _first_line(data, max(earliest, sign[0] - _LONGEST_KEY), sign[0]) if is_footer else sign[0]
+        header = start, start
     pieces: list[re.Match[bytes]] = []
     lines: list[bytes] = []
     end = header[1]
@@ -45,6 +58,17 @@ def find_key(data: bytes, header: Span) -> tuple[bytes, list[Span]] | None:
     if not lines:
         return None
     return b"".join(lines), _between_quotes(header, [piece for piece in pieces if piece.end() <= end])
+
+
+def _first_line(data: bytes, earliest: int, footer: int) -> int:
+    """Where the whole lines that lead up to a footer begin."""
+    start = footer
+    for piece in reversed(list(_PIECE.finditer(data, earliest, footer))):
+        if piece.lastgroup in ("stop", "footer") or start - piece.end() > _LONGEST_GAP:
+            break
+        if piece.lastgroup == "base64" and len(piece[0]) >= _WHOLE_LINE and _is_key_line(piece[0]):
+            start = piece.start()
+    return start
 
 
 def _is_key_line(run: bytes) -> bool:

@@ -11,7 +11,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Protocol
 
 from turnlens import runs, subjects
 from turnlens.analysis.graph import MILLION, SessionGraph, TurnRecord
@@ -32,7 +31,7 @@ class Tariff:
     def __init__(self, turn: TurnRecord) -> None:
         self.rates: list[float] = []  # Of each band of the prompt that has any tokens.
         self.edges: list[int] = []  # Where each band but the first begins.
-        sizes, position, largest = (turn.cache_read_tokens, turn.cache_write_tokens, turn.input_tokens), 0, (0, 0.0)
+        sizes, position, largest = (turn.usage.cache_read, turn.usage.cache_write, turn.usage.input), 0, (0, 0.0)
         for size, rate in zip(sizes, turn.rates or (0, 0, 0), strict=False):
             if size:
                 if self.rates:
@@ -110,15 +109,7 @@ def _other_rates(held: Runs, position: int, sums: list[int], tariff: Tariff) -> 
     return found
 
 
-class UnloggedSizes(Protocol):
-    """A turn's record, or its row."""
-
-    startup_tokens: int
-    history_tokens: int
-    dropped_reasoning_tokens: int
-
-
-def unlogged_parts(turn: UnloggedSizes, front: int) -> list[tuple[Subject, str, int]]:
+def unlogged_parts(turn: TurnRecord, front: int) -> list[tuple[Subject, str, int]]:
     """What stands before a call's messages: each part's subject, its label under UNLOGGED, and its tokens."""
     parts = []
     if turn.startup_tokens:
@@ -139,10 +130,10 @@ def _charges(turn: TurnRecord, front: int, tariff: Tariff) -> list[Charge]:
     for subject, label, tokens in unlogged_parts(turn, front):
         charges.append(Charge(subject, Category.UNLOGGED, label, tokens, tariff.cost(position, position + tokens)))
         position += tokens
-    output = turn.output_tokens + (turn.reasoning_tokens or 0)
+    output = turn.usage.output + (turn.usage.reasoning or 0)
     output_cost = output * turn.rates.output / MILLION if turn.rates else 0
     charges.append(Charge(subjects.OUTPUT, Category.OUTPUT, None, output, output_cost))
-    if turn.cost is not None and (turn.web_search_count or not turn.total_tokens):
+    if turn.cost is not None and (turn.call.web_searches or not turn.total_tokens):
         fees = turn.cost - output_cost - tariff.cost(0, turn.prompt_tokens or 0)
         charges.append(Charge(subjects.FEES, Category.FEES, None, 0, fees))
     return charges
@@ -179,7 +170,7 @@ def carried_by(graph: SessionGraph, bills: Iterable[CallBill]) -> Iterator[tuple
 
 def charge_messages(graph: SessionGraph, bills: list[CallBill]) -> None:
     """Set every carrying cost, and each execution's cost by category."""
-    costs: list[defaultdict[tuple[str, str | None], float]] = [defaultdict(float) for _ in graph.executions]
+    costs: list[defaultdict[tuple[Category, str | None], float]] = [defaultdict(float) for _ in graph.executions]
     for bill in bills:
         own = costs[graph.turns[bill.turn_no].execution_no]
         for charge in bill.charges:
@@ -195,7 +186,7 @@ def charge_messages(graph: SessionGraph, bills: list[CallBill]) -> None:
             if message.arrived_tokens:
                 own[Category.UNLOGGED, LATER_ARRIVALS] += price * message.arrived_tokens
     for execution, own in zip(graph.executions, costs, strict=True):
-        execution.costs = [[category, label, cost] for (category, label), cost in own.items() if cost]
+        execution.costs = [(category, label, cost) for (category, label), cost in own.items() if cost]
     _charge_origins(graph)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter, itemgetter
 
 from turnlens.analysis.graph import TurnRecord
-from turnlens.analysis.profile.pieces import Cutter, Piece
+from turnlens.analysis.profile.pieces import Piece, SubjectSplitter
 from turnlens.analysis.profile.steps import Step
 from turnlens.analysis.profile.tokens import USUAL_WEIGHTS, Features, add_features, estimate, fit_weights
 from turnlens.subjects import REASONING
@@ -17,7 +17,7 @@ from turnlens.subjects import REASONING
 _LEAST_RATIO, _MOST_RATIO = 0.3, 3.5
 _FRAMING_TOKENS = 60
 _SMALLEST_SAMPLE_TOKENS = 150
-_MOST_SAMPLES = 24
+_MOST_SAMPLES, _MOST_CHINESE_SAMPLES = 24, 12
 _tokens_of = attrgetter("tokens")
 
 Sample = tuple[Features, int]
@@ -33,14 +33,14 @@ class Estimates:
         self._measured: dict[tuple[str | None, str], tuple[int, float]] = {}  # The turn's number, and the tokens.
         self._answers: dict[int, TurnRecord] = {}  # By message number, those whose size is reported.
 
-    def learn(self, cutter: Cutter, steps: Iterable[Step], first_turn_no: int) -> set[str | None]:
+    def learn(self, splitter: SubjectSplitter, steps: Iterable[Step], first_turn_no: int) -> set[str | None]:
         """Fit the weights, with `steps` in place of those from that turn on. Returns the models with new weights."""
-        self._answers = {turn.message_no: turn for turn in cutter.graph.turns if _final_output(turn)}
+        self._answers = {turn.message_no: turn for turn in splitter.graph.turns if _final_output(turn)}
         for found in self._samples.values():
             del found[bisect_left(found, first_turn_no, key=itemgetter(0)) :]
         for step in steps:
-            for sample in self._samples_in(cutter, step):
-                self._samples[step.turn.model].append((step.turn_no, sample))
+            for sample in self._samples_in(splitter, step):
+                self._samples[step.turn.call.model].append((step.turn_no, sample))
         before = self._weights
         self._weights = {
             model: fit_weights(_most_telling([sample for _, sample in found])) for model, found in self._samples.items()
@@ -65,7 +65,7 @@ class Estimates:
     def remember(self, measured: Sequence[Piece], step: Step) -> None:
         for piece in measured:
             if piece.text:
-                self._measured.setdefault((step.turn.model, piece.text), (step.turn_no, piece.tokens))
+                self._measured.setdefault((step.turn.call.model, piece.text), (step.turn_no, piece.tokens))
 
     def forget_from(self, turn_no: int) -> None:
         """Forget what that turn and the later ones measured."""
@@ -85,11 +85,11 @@ class Estimates:
                 return  # Its text is gone, and it keeps the size that it had.
             (reasoning if piece.subject == REASONING else said).append(piece)
         for piece in pieces:
-            self._estimate(piece, turn.model)
+            self._estimate(piece, turn.call.model)
         output = _final_output(turn)
-        if turn.reasoning_tokens is not None:
+        if turn.usage.reasoning is not None:
             _share_out(output, said)
-            _share_out(turn.reasoning_tokens, reasoning)
+            _share_out(turn.usage.reasoning, reasoning)
         elif reasoning and any(piece.features is None for piece in reasoning):
             visible = round(min(size_of(said), output))  # Hidden reasoning is the output that cannot be seen.
             _share_out(visible, said)
@@ -97,18 +97,18 @@ class Estimates:
         else:
             _share_out(output, pieces)
 
-    def _samples_in(self, cutter: Cutter, step: Step) -> Iterator[Sample]:
+    def _samples_in(self, splitter: SubjectSplitter, step: Step) -> Iterator[Sample]:
         """From a step that only appends: its answer by itself, and the rest together."""
         if step.previous is None or step.dropped or not step.turn.prompt_tokens:
             return
         rest: list[Piece] = []
         tokens = step.turn.prompt_tokens - (step.previous.prompt_tokens or 0)
         for no in step.added:
-            pieces = cutter.pieces_of(no)
+            pieces = splitter.pieces_of(no)
             if turn := self._answers.get(no):
                 output = _final_output(turn)
-                if turn.reasoning_tokens and any(piece.subject == REASONING for piece in pieces):
-                    output += turn.reasoning_tokens
+                if turn.usage.reasoning and any(piece.subject == REASONING for piece in pieces):
+                    output += turn.usage.reasoning
                 tokens -= output
                 if sample := _sample(pieces, output):
                     yield sample
@@ -141,7 +141,7 @@ def _share_out(tokens: int, pieces: list[Piece]) -> None:
 
 def _final_output(turn: TurnRecord) -> int:
     """0 where the log has only a placeholder."""
-    return turn.corrected_output_tokens or (0 if turn.output_is_lower_bound else turn.output_tokens)
+    return turn.call.corrected_output or (0 if turn.usage.output_is_lower_bound else turn.usage.output)
 
 
 def _is_believable(tokens: float, estimated: float) -> bool:
@@ -159,7 +159,17 @@ def _sample(pieces: Sequence[Piece], tokens: int) -> Sample | None:
 
 
 def _most_telling(samples: list[Sample]) -> list[Sample]:
-    """The largest. A long session uses its samples up to a power of two, so its sizes seldom change as it grows."""
+    """The largest, and those with most Chinese.
+
+    A long session uses its samples up to a power of two, so its sizes seldom change as it grows.
+    """
     if len(samples) > 2 * _MOST_SAMPLES:
         samples = samples[: 2 ** (len(samples).bit_length() - 1)]
-    return sorted(samples, key=lambda sample: -sample[1])[:_MOST_SAMPLES]
+    largest = sorted(samples, key=lambda sample: -sample[1])
+    # The largest are mostly code. Chinese would have no say in its own weight, which varies more than any other.
+    chinese = sorted(filter(_wide_characters_in, largest[_MOST_SAMPLES:]), key=_wide_characters_in, reverse=True)
+    return largest[:_MOST_SAMPLES] + chinese[:_MOST_CHINESE_SAMPLES]
+
+
+def _wide_characters_in(sample: Sample) -> float:
+    return sample[0].wide_characters

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from turnlens.analysis.graph import Evidence, SessionGraph
+from turnlens.analysis.ledger.subject_times import subject_times
+from turnlens.analysis.ledger.subjects import evidence_of, pieces_with_evidence
+from turnlens.analysis.measures import add_known
 from turnlens.analysis.profile.carrying import CallBill, bills_of, carried_by
-from turnlens.analysis.profile.subject_costs import evidence_of, pieces_with_evidence
 from turnlens.analysis.profile.subject_table import subject_key
-from turnlens.analysis.totals import add_known
 
 
 @dataclass(slots=True)
@@ -24,6 +25,15 @@ class Item:
     call_count: int = 0
     tokens: int = 0
     cost: float | None = None
+    time_ms: int = 0
+
+
+def timed_items(graph: SessionGraph, key: int, turn_nos: Collection[int]) -> Iterator[Item]:
+    """The tool calls, hooks or model calls that make up a subject's time."""
+    for turn_no in sorted(turn_nos):
+        for subject, time_ms, _, _, tool_call_no in subject_times(graph, turn_no):
+            if key == (graph.subjects[subject].key if isinstance(subject, int) else subject_key(subject)):
+                yield Item(turn_no, tool_call_no, None, False, time_ms=time_ms)
 
 
 def items_of(graph: SessionGraph, key: int, turn_nos: Collection[int]) -> list[Item]:

@@ -10,10 +10,11 @@ from functools import cached_property
 from turnlens import subjects
 from turnlens.analysis.graph import MessageRecord, SessionGraph
 from turnlens.analysis.profile.nesting import nested_shares
+from turnlens.analysis.profile.requests import request_of
 from turnlens.analysis.profile.subject_table import UNTYPED_SUBAGENT
 from turnlens.analysis.profile.tokens import Features, features_of
 from turnlens.analysis.text import TELLING_ARGUMENTS, parse_arguments
-from turnlens.subjects import Action, Subject, SubjectKind, Vocabulary
+from turnlens.subjects import Action, Span, Subject, SubjectKind, Vocabulary
 from turnlens.transcript import Category, ContentState, Message, Part, PartKind, ToolCall
 
 _TOOL_TRAFFIC = (Category.ASSISTANT, Category.TOOL_RESULT)
@@ -39,7 +40,7 @@ class Piece:
     is_reported: bool = False  # Its `tokens` are its share of an answer's reported output.
 
 
-class Cutter:
+class SubjectSplitter:
     """Works out a message's pieces, or what a tool call acts on, when it is first asked."""
 
     def __init__(
@@ -78,7 +79,10 @@ class Cutter:
         answer = self.messages[self.graph.turns[record.turn_no].message_no]
         in_answer = [part.text for part in answer.parts if part.kind is PartKind.TOOL_USE]
         written = call.arguments or (in_answer[record.position] if record.position < len(in_answer) else "")
-        action = call.action or self.vocabulary.action(call.name, arguments_of(written, record.args_preview))
+        arguments = arguments_of(written, record.args_preview)
+        action = call.action or self.vocabulary.action(call.name, arguments)
+        if action and written:  # Otherwise the record has kept them.
+            record.request_key, record.lines = request_of(action, arguments)
         return action or Action((Subject(SubjectKind.TOOL, call.name),))
 
     def _cut(self, no: int) -> list[Piece]:
@@ -151,6 +155,8 @@ class Cutter:
         spans = self.vocabulary.spans(said, record.category, record.label)
         if not spans:
             return _shared(own, said, messages=is_first)
+        if record.turn_no is not None and (servers := self.graph.turns[record.turn_no].mcp_servers):
+            spans = _joined_to_servers(spans, servers)
         pieces, rest, position = [], [], 0
         for start, end, subject in spans:
             rest.append(said[position:start])
@@ -191,6 +197,18 @@ def _combined(shares: Sequence[tuple[Action, float]]) -> Action:
         for subject, weight in zip(action.subjects, own_weights, strict=True):
             weights[subject] += share * weight / sum(own_weights)
     return Action(tuple(weights), weights=tuple(weights.values()))
+
+
+def _joined_to_servers(spans: list[Span], names: list[str]) -> list[Span]:
+    """A heading inside a server's instructions is no server."""
+    servers = set(map(subjects.mcp_server, names))
+    joined: list[Span] = []
+    for span in spans:
+        if span.subject in servers:
+            joined.append(span)
+        elif joined:
+            joined[-1] = joined[-1]._replace(end=span.end)
+    return joined
 
 
 def _said(message: Message) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ _STATED_CAUSES = {
 }
 # Tools alone are up to four fifths of a start-up, so a read of this share of it took in the system prompt too.
 _TOOLS_AND_SYSTEM_SHARE = 0.85
+_NEAR_TOKENS = 8 * CACHE_BLOCK
 
 
 def is_inferred(cause: str | None, logged_reason: str | None) -> bool:
@@ -37,10 +38,14 @@ class CacheMiss:
     turn: TurnRecord
     broke_at: Break
     rules: CacheRules
+    is_first_fast_call: bool  # Only that one pays for fast mode. Later switches keep the cache.
+    thinking_changed: bool
 
     def cause(self) -> RebuildCause:
-        stated = _STATED_CAUSES.get(self.turn.cache_miss_reason or "")
-        if stated is RebuildCause.MODEL_SWITCH and self.turn.model == self.previous.model and self._settings_changed():
+        stated = _STATED_CAUSES.get(self.turn.call.cache_miss_reason or "")
+        before, after = self.previous.call, self.turn.call
+        is_same_model = stated is RebuildCause.MODEL_SWITCH and after.model == before.model
+        if is_same_model and (self._effort_changed() or (after.speed == "fast") != (before.speed == "fast")):
             return RebuildCause.SETTINGS_CHANGED  # The provider counts another speed as another model.
         if stated is RebuildCause.HISTORY_EDITED:
             return self._change_in_messages() or stated
@@ -51,7 +56,7 @@ class CacheMiss:
 
     def _inferred_cause(self) -> RebuildCause:
         previous, turn = self.previous, self.turn
-        if turn.model != previous.model:
+        if turn.call.model != previous.call.model:
             return RebuildCause.MODEL_SWITCH
         if self._paused_longer_than(self.rules.longest_lifetime_ms):
             return RebuildCause.IDLE
@@ -59,7 +64,7 @@ class CacheMiss:
             return RebuildCause.TOOLS_CHANGED
         if None not in (turn.system_no, previous.system_no) and turn.system_no != previous.system_no:
             return RebuildCause.SYSTEM_CHANGED
-        if self._settings_changed():
+        if self.is_first_fast_call or self._effort_changed():
             return RebuildCause.SETTINGS_CHANGED
         if cause := self._change_in_messages():
             return cause
@@ -73,8 +78,12 @@ class CacheMiss:
             dropped = [self.graph.messages[no] for no in runs.numbers(runs.without(before, after))]
             only_instructions = dropped and all(map(self._holds_instructions, dropped))
             return RebuildCause.INSTRUCTIONS_CHANGED if only_instructions else RebuildCause.HISTORY_EDITED
+        if self.thinking_changed:
+            return RebuildCause.SETTINGS_CHANGED
         if self._reasoning_was_dropped():
             return RebuildCause.REASONING_DROPPED
+        if self._lost_history_unlogged():
+            return RebuildCause.HISTORY_EDITED
         return RebuildCause.INSTRUCTIONS_CHANGED if self._broke_at_unlogged_instructions() else None
 
     @cached_property
@@ -98,10 +107,9 @@ class CacheMiss:
         sent, sent_before = self.turn.created_at, self.previous.created_at
         return bool(lifetime_ms and sent and sent_before and sent - sent_before > lifetime_ms)
 
-    def _settings_changed(self) -> bool:
-        previous, turn = self.previous, self.turn
-        effort_changed = None not in (turn.effort, previous.effort) and turn.effort != previous.effort
-        return effort_changed or (turn.speed == "fast") != (previous.speed == "fast")
+    def _effort_changed(self) -> bool:
+        before, after = self.previous.call.effort, self.turn.call.effort
+        return None not in (before, after) and before != after
 
     def _tools_changed(self) -> bool:
         if self.broke_at.place is RebuildPlace.MESSAGE:
@@ -122,7 +130,7 @@ class CacheMiss:
 
     def _reasoning_was_dropped(self) -> bool:
         """Whether some reasoning was cached, and the read ended before it."""
-        if not (self._follows_prompt and self.turn.cache_read_tokens and drops_reasoning(self.turn.model)):
+        if not (self._follows_prompt and self.turn.usage.cache_read and drops_reasoning(self.turn.call.model)):
             return False
         first_to_reason, later = None, self.previous
         while later.previous_call_no is not None:
@@ -131,25 +139,39 @@ class CacheMiss:
                 has_reasoned = self.graph.messages[call.message_no].reasoning_tokens > 0
                 if has_reasoned and runs.holds(self.previous.runs or (), call.message_no):
                     first_to_reason = call
-            elif later.rebuild_tokens or later.inherited:
+            elif later.rebuild_tokens or later.inherited or not call.usage.cache_write:
                 break  # Only a prompt that left the cache whole is known to have kept the reasoning before it.
             later = call
         if first_to_reason is None:
             return False
-        return self.turn.cache_read_tokens < (first_to_reason.prompt_tokens or 0) + CACHE_BLOCK
+        read, start = self.turn.usage.cache_read, first_to_reason.prompt_tokens or 0
+        # A cache without breakpoints is read up to near the change. A far earlier end had another cause.
+        is_near = start - read <= max((self.previous.prompt_tokens or 0) - start, _NEAR_TOKENS)
+        return read < start + CACHE_BLOCK and (is_near or self.rules.lookback is not None)
+
+    def _lost_history_unlogged(self) -> bool:
+        """Whether the prompt shrank by more than the unread part of start-up, and dropped reasoning cannot be why."""
+        previous, turn = self.previous, self.turn
+        if turn.runs is None or (self._follows_prompt and drops_reasoning(turn.call.model)):
+            return False
+        shrinkage = (previous.prompt_tokens or 0) - (turn.prompt_tokens or 0)
+        unread_startup = max(previous.startup_tokens - turn.usage.cache_read, 0)
+        return shrinkage > unread_startup + _NEAR_TOKENS
 
     def _broke_at_unlogged_instructions(self) -> bool:
         """Instructions that the log lacks are the end of start-up, and are read again only when a prompt is sent."""
         if not self._follows_prompt or self.broke_at.place is not RebuildPlace.STARTUP or self.rules.lookback is None:
             return False
-        return 0 < _TOOLS_AND_SYSTEM_SHARE * self.turn.startup_tokens <= self.turn.cache_read_tokens
+        return 0 < _TOOLS_AND_SYSTEM_SHARE * self.turn.startup_tokens <= self.turn.usage.cache_read
 
     def _added_too_much(self) -> bool:
         if self.rules.lookback is None or self.broke_at.place is RebuildPlace.TOOLS or self.previous.runs is None:
             return False
-        positions, after_result = 0, False
-        for message in self._added:  # Parallel tool calls take one position together, and so do their results.
-            is_result = message.category == Category.TOOL_RESULT
-            positions += not (is_result and after_result)
-            after_result = is_result
-        return positions > self.rules.lookback
+        return sum(map(self._block_count, self._added)) >= self.rules.lookback
+
+    def _block_count(self, message: MessageRecord) -> int:
+        """An answer has a block for its reasoning, one for its text and one for each tool call."""
+        if message.category != Category.ASSISTANT or message.turn_no is None:
+            return 1
+        said = [each for each in self._subjects_of(message) if each in (subjects.REASONING, subjects.ANSWERS)]
+        return len(said) + self.graph.turns[message.turn_no].tool_call_count

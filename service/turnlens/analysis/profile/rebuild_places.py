@@ -18,7 +18,7 @@ class Break(NamedTuple):
 
 def find_break(turn: TurnRecord, sums: list[int]) -> Break:
     """`sums` gives, for each message number, the tokens of all the messages before it, with their arrivals."""
-    read, held = turn.cache_read_tokens, runs.billed_runs(turn)
+    read, held = turn.usage.cache_read, runs.billed_runs(turn)
     if read == 0:
         return Break(RebuildPlace.TOOLS)
     front = (turn.prompt_tokens or 0) - runs.tokens_in(held, sums)

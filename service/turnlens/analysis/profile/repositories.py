@@ -5,6 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 
+from turnlens.analysis.projects import project_name
+
 _HOME = re.compile(r"(?:[A-Z]:)?/(?:Users|home)/[^/]+|/root")
 # The usual places of worktrees: `repo/.claude/worktrees/NAME`, `repo/.worktrees/NAME`, `repo.worktrees/NAME` and so on.
 _WORKTREE = re.compile(r"(?:/\.[\w-]+/|/\.?|[.-])worktrees/[^/]+(?=/|$)")
@@ -14,8 +16,12 @@ _AGENTS_WORKTREE = re.compile(r"(?P<folder>.*/\.codex/worktrees)/[^/]+/(?P<name>
 
 def plain_path(path: str) -> str:
     """With forward slashes, a capital drive letter, and no `.` or `..`."""
-    path = posixpath.normpath(path.replace("\\", "/"))
-    return path[0].upper() + path[1:] if path[1:2] == ":" else path
+    return posixpath.normpath((project_name(path) or "").replace("\\", "/"))
+
+
+def comparable(path: str) -> str:
+    """Windows ignores the case of names."""
+    return path.casefold() if path[1:2] == ":" or path.startswith("//") else path
 
 
 def repository_of(project: str | None) -> str | None:
@@ -47,7 +53,7 @@ class FileNames:
         if self._project and not is_whole_path(path):
             path = plain_path(f"{self._project}/{path}")
         for root in filter(None, (self._project, self._repository)):
-            if path.startswith(root):
+            if comparable(path).startswith(comparable(root)):
                 worktree = _WORKTREE.match(path, len(root))
                 rest = path[worktree.end() if worktree else len(root) :]
                 if rest.startswith("/"):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import accumulate
 
 from turnlens import runs
 from turnlens.analysis.graph import SessionGraph
 from turnlens.analysis.profile.nesting import nested_shares
 from turnlens.analysis.profile.sizes import whole_shares
 from turnlens.subjects import SubjectKind
-from turnlens.transcript import CallPurpose
+from turnlens.transcript import CallPurpose, Category
 
 
 def note_sizes(graph: SessionGraph) -> None:
@@ -21,6 +22,7 @@ def note_sizes(graph: SessionGraph) -> None:
             graph.tool_calls[no].result_tokens = None if whole is None else tokens
     _link_answers(graph)
     _size_startup(graph)
+    _size_startup_of_calls(graph)
 
 
 def _link_answers(graph: SessionGraph) -> None:
@@ -37,7 +39,7 @@ def _link_answers(graph: SessionGraph) -> None:
 
 def _size_startup(graph: SessionGraph) -> None:
     """It stays unknown for a log that opens in mid-conversation."""
-    calls = (turn for turn in graph.turns if turn.execution_no == 0 and turn.purpose == CallPurpose.CONVERSATION)
+    calls = (turn for turn in graph.turns if turn.execution_no == 0 and turn.call.purpose == CallPurpose.CONVERSATION)
     first = next((turn for turn in calls if turn.prompt_tokens), None)
     if first is None or (first.history_tokens and not first.startup_tokens):
         return
@@ -46,3 +48,18 @@ def _size_startup(graph: SessionGraph) -> None:
         for subject_no, tokens in (message.pieces if message.is_startup else None) or ():
             sizes[str(graph.subjects[subject_no].kind)] += tokens
     graph.session.startup_sizes = dict(sizes)
+
+
+def _size_startup_of_calls(graph: SessionGraph) -> None:
+    """It stays 0 where start-up cannot be told from history that the log lacks."""
+    sums = [0, *accumulate([message.token_count * message.is_startup for message in graph.messages])]
+    unlogged: dict[int, int] = {}  # Each agent's first. A later one can take in a summary that the log hides.
+    for turn in graph.turns:
+        turn.whole_startup_tokens = 0
+        if turn.prompt_tokens and (turn.startup_tokens or not turn.history_tokens):
+            if turn.call.purpose is CallPurpose.CONVERSATION and turn.execution_no not in unlogged:
+                # What the log lacks of a forked subagent's first prompt takes in errors in its parent's history.
+                is_fork = any(graph.messages[no].category == Category.ASSISTANT for no in runs.numbers(turn.runs or ()))
+                unlogged[turn.execution_no] = (is_fork and unlogged.get(0)) or turn.startup_tokens
+            own = min(turn.startup_tokens, unlogged.get(turn.execution_no) or turn.startup_tokens)
+            turn.whole_startup_tokens = min(own + runs.tokens_in(runs.billed_runs(turn), sums), turn.prompt_tokens)

@@ -11,7 +11,7 @@ from turnlens.analysis.build import common_length
 from turnlens.analysis.graph import MessageRecord, SessionGraph, SessionRecord, TurnRecord
 from turnlens.analysis.messages import is_blank
 from turnlens.analysis.profile.estimates import Estimates, size_of
-from turnlens.analysis.profile.pieces import Cutter, Piece
+from turnlens.analysis.profile.pieces import Piece, SubjectSplitter
 from turnlens.analysis.profile.steps import Step, steps_from
 from turnlens.analysis.profile.subject_table import SubjectTable
 from turnlens.subjects import Subject
@@ -60,24 +60,24 @@ class Sizes:
         self._subject_counts: list[int] = [0]  # Before each of them, and after the last.
         self._first_sent: dict[int, MessageRecord] = {}  # By number.
 
-    def measure(self, cutter: Cutter) -> int:
+    def measure(self, splitter: SubjectSplitter) -> int:
         """Returns how many of the first turns are as they were, with the sizes of all that they were sent."""
-        graph, found = cutter.graph, self._found
+        graph, found = splitter.graph, self._found
         first_no = self._first_changed_turn(graph)
         steps = steps_from(graph, first_no)
-        if refitted := found.estimates.learn(cutter, steps.values(), first_no):
-            affected_no = next((no for no, turn in enumerate(graph.turns) if turn.model in refitted), first_no)
+        if refitted := found.estimates.learn(splitter, steps.values(), first_no):
+            affected_no = next((no for no, turn in enumerate(graph.turns) if turn.call.model in refitted), first_no)
             if affected_no < first_no:
                 first_no, steps = affected_no, steps_from(graph, affected_no)
         self._forget_from(first_no)
 
-        sizer = _Sizer(cutter, found)
+        sizer = _Sizer(splitter, found)
         for turn_no, turn in enumerate(graph.turns[first_no:], first_no):
             if step := steps.get(turn_no):
                 self._note_first_calls(graph, step)
                 if turn.prompt_tokens:
                     sizer.measure(step)
-            self._number_subjects(cutter, turn)
+            self._number_subjects(splitter, turn)
         sizer.estimate_the_rest()
         self._turns, graph.subjects = graph.turns, list(found.subjects.records)
         _set_unlogged_parts(graph, found.prompts)
@@ -97,14 +97,14 @@ class Sizes:
                 message = self._first_sent[no] = graph.messages[no]
                 message.first_call_no = step.turn_no
 
-    def _number_subjects(self, cutter: Cutter, turn: TurnRecord) -> None:
+    def _number_subjects(self, splitter: SubjectSplitter, turn: TurnRecord) -> None:
         """Subjects are numbered in order of time, so that they keep their numbers as the session grows."""
         table = self._found.subjects
-        if not turn.purpose:  # No call may ever be sent it.
-            for piece in cutter.pieces_of(turn.message_no):
+        if not turn.call.purpose:  # No call may ever be sent it.
+            for piece in splitter.pieces_of(turn.message_no):
                 table.number(piece.subject)
         for no in turn.all_tool_call_nos():
-            action, record = cutter.action_of(no), cutter.graph.tool_calls[no]
+            action, record = splitter.action_of(no), splitter.graph.tool_calls[no]
             record.subject_nos, record.access = list(map(table.number, action.subjects)), action.access
         self._subject_counts.append(len(table.records))
 
@@ -140,8 +140,8 @@ def whole_shares(total: int, weights: Sequence[float]) -> list[int]:
 
 
 class _Sizer:
-    def __init__(self, cutter: Cutter, found: _Found) -> None:
-        self.graph, self.pieces_of = cutter.graph, cutter.pieces_of
+    def __init__(self, splitter: SubjectSplitter, found: _Found) -> None:
+        self.graph, self.messages, self.pieces_of = splitter.graph, splitter.messages, splitter.pieces_of
         self.table, self.estimates = found.subjects, found.estimates
         self.prompts, self.sized_by = found.prompts, found.sized_by
 
@@ -156,10 +156,11 @@ class _Sizer:
         estimated: list[Piece] = []
         for no in new_nos:
             new += self.pieces_of(no)
-            estimated += self.estimates.set_sizes(no, self.pieces_of(no), turn.model)
+            estimated += self.estimates.set_sizes(no, self.pieces_of(no), turn.call.model)
 
         growth = (turn.prompt_tokens or 0) - prompt.total
         can_measure = step.previous is not None or turn.context_provenance == Provenance.CAPTURED
+        can_measure = can_measure and not all(map(self._was_left_an_estimate, new_nos))
         measured = can_measure and not self._dropped_reasoning(step, prompt, new, growth)
         measured = measured and _stretch(new, estimated, growth, len(new_nos), is_net=bool(step.dropped))
         _round(new)
@@ -174,7 +175,7 @@ class _Sizer:
 
     def estimate_the_rest(self) -> None:
         """The messages that no call with a reported prompt was sent."""
-        models = {turn.execution_no: turn.model for turn in self.graph.turns if turn.prompt_tokens}
+        models = {turn.execution_no: turn.call.model for turn in self.graph.turns if turn.prompt_tokens}
         for no, message in enumerate(self.graph.messages):
             if no in self.sized_by:
                 continue
@@ -183,6 +184,10 @@ class _Sizer:
             else:
                 self.estimates.set_sizes(no, self.pieces_of(no), models.get(message.execution_no))
                 self._store(no, measured=False)
+
+    def _was_left_an_estimate(self, no: int) -> bool:
+        """Its text is gone. If the step did not fit it then, a second try with less to go on must not."""
+        return self.messages[no].known_pieces is not None and not self.graph.messages[no].measured
 
     def _carried_over(self, step: Step) -> _Prompt:
         if step.previous is None or step.turn.previous_call_no is None:
@@ -230,7 +235,7 @@ class _Sizer:
         """Say what the part of the prompt is that nothing accounts for yet."""
         turn = step.turn
         remainder = (turn.prompt_tokens or 0) - prompt.total
-        lacks_history = turn.context_provenance == Provenance.PARTIAL and turn.purpose != CallPurpose.HOUSEKEEPING
+        lacks_history = turn.context_provenance == Provenance.PARTIAL and turn.call.purpose != CallPurpose.HOUSEKEEPING
         if remainder == 0:
             return
         if step.previous is None:
@@ -238,7 +243,7 @@ class _Sizer:
                 prompt.history = max(remainder, 0)
             else:
                 prompt.startup = max(remainder, 0)
-        elif step.previous.model != turn.model:
+        elif step.previous.call.model != turn.call.model:
             pass  # Another model counts the same text differently.
         elif remainder > 0 and new_nos:
             owners = [subjects.EARLIER_HISTORY] if lacks_history else self._owners_of_arrival(new_nos)
@@ -321,7 +326,7 @@ def _set_unlogged_parts(graph: SessionGraph, prompts: dict[int, _Prompt]) -> Non
         turn = graph.turns[turn_no]
         turn.startup_tokens, turn.history_tokens = prompt.startup, prompt.history
         turn.dropped_reasoning_tokens = prompt.dropped_reasoning
-        if prompt.startup and turn.execution_no not in startups and turn.purpose == CallPurpose.CONVERSATION:
+        if prompt.startup and turn.execution_no not in startups and turn.call.purpose == CallPurpose.CONVERSATION:
             startups[turn.execution_no] = prompt.startup
     for turn in graph.turns:
         if turn.prompt_tokens is None:

@@ -41,7 +41,7 @@ def _step(turn_no: int, turn: TurnRecord, previous: TurnRecord | None) -> Step:
             return Step(turn_no, turn, previous, runs.numbers(growth), [])
         earlier = runs.billed_runs(previous)
         added = runs.numbers(runs.without(held, earlier))
-        is_own_conversation = turn.purpose == CallPurpose.HOUSEKEEPING and len(added) == runs.length(held)
+        is_own_conversation = turn.call.purpose == CallPurpose.HOUSEKEEPING and len(added) == runs.length(held)
         if not is_own_conversation:
             return Step(turn_no, turn, previous, added, runs.numbers(runs.without(earlier, held)))
     return Step(turn_no, turn, None, runs.numbers(held), [])

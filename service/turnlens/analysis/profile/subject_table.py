@@ -19,7 +19,7 @@ class SubjectTable:
 
     def __init__(self, session: SessionRecord) -> None:
         self.records: list[SubjectRecord] = []
-        self._repository = session.repository
+        self._repository = session.folder
         self._file_names = FileNames(session.project)
         self._numbers: dict[Subject, int] = {}  # By the name in the log, and by the name that is stored.
 

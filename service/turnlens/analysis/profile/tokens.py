@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cache
-from operator import mul, sub, truediv
+from operator import add, mul, sub, truediv
 from statistics import median
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ class Features(NamedTuple):
     quotes_and_escapes: float = 0  # Some tokenizers have tokens for JSON's syntax, and some do not.
     line_ends_and_tabs: float = 0
     double_spaces: float = 0
-    wide_characters: float = 0  # Three or four bytes each: Chinese, Japanese, emoji.
+    wide_characters: float = 0  # Three bytes each: Chinese, Japanese, Korean.
     other_characters: float = 0  # Two bytes each: accents, Greek, Cyrillic.
     messages: float = 0  # Role markers and ids go with each.
     images: float = 0
@@ -47,7 +47,7 @@ USUAL_WEIGHTS = Features(
     quotes_and_escapes=0.1,
     line_ends_and_tabs=0.7,
     double_spaces=0.2,
-    wide_characters=1.2,
+    wide_characters=0.85,
     other_characters=0.6,
     messages=8,
     images=1500,  # Providers scale an image down to about this many.
@@ -66,11 +66,13 @@ _OWN_SPREAD = Features(
     quotes_and_escapes=4,
     line_ends_and_tabs=0.4,
     double_spaces=3,
-    wide_characters=0.8,
+    wide_characters=0.25,
     other_characters=0.8,
     messages=1,
     images=0.5,
 )
+# A tokenizer that knows Chinese takes 0.5 to 1 token for a character. One that does not spells out its bytes.
+_LEAST_FOR_BYTES, _SPREAD_FOR_BYTES = 1.5, 1.5
 
 _SAMPLES, _SAMPLE_LENGTH = 8, 256  # A longer text is counted in this many stretches, spread evenly.
 _SHORT_LENGTH = 48
@@ -82,9 +84,13 @@ _LEAST_FACTOR = 0.1
 # A text is counted as one long number, with a byte for each character and a bit for each class that it is in.
 # Counting bits takes half the time of counting bytes.
 _LETTER, _CAPITAL, _DIGIT, _PUNCTUATION, _QUOTE, _LINE_END, _WIDE, _OTHER = (1 << bit for bit in range(8))
+# Arrows, ticks, box drawing and emoji begin with these. A log is full of them, and they say nothing about Chinese.
+_SYMBOL_BYTES = (0xE2, 0xF0)
 
 
 def _classes_of(first_byte: int) -> int:
+    if first_byte in _SYMBOL_BYTES:
+        return _PUNCTUATION
     if first_byte >= 0x80:
         return _WIDE if first_byte >= 0xE0 else _OTHER
     character = chr(first_byte)
@@ -121,7 +127,7 @@ def _features_of_short(length: int, messages: float) -> Features:
 
 def _count(text: str) -> tuple[int, int, int, int, int, int, int, int, int, int, int, int, int]:
     """In the order of `Features`."""
-    classes = text.encode(errors="replace").translate(_CLASSES, _CONTINUATION_BYTES)
+    classes = text.encode().translate(_CLASSES, _CONTINUATION_BYTES)
     bits = int.from_bytes(classes, "little")
     letters, capitals, digits, punctuation, quotes, line_ends, wide, other = map(bits.__and__, _IN_EVERY_BYTE)
     return (
@@ -172,9 +178,16 @@ def fit_weights(steps: Sequence[tuple[Features, int]]) -> Features:
     matrix, wanted = [], []
     for at, column in enumerate(columns):
         trusted = list(map(mul, column, trust))
-        matrix.append([prior + _dot(trusted, other) for prior, other in zip(_PRIOR[at], columns, strict=False)])
+        matrix.append([_dot(trusted, other) for other in columns[: at + 1]])
         wanted.append(_dot(trusted, shortfalls))
-    factors = (max(1 + change, _LEAST_FACTOR) for change in _solve(matrix, wanted))
+    # Left free, the weight of Chinese would take up every error of a step in which Chinese meets other text.
+    free = _weights(matrix, wanted, _PRIOR_FOR_BYTES)
+    return free if free.wide_characters >= _LEAST_FOR_BYTES else _weights(matrix, wanted, _PRIOR)
+
+
+def _weights(matrix: list[list[float]], wanted: list[float], prior: list[list[float]]) -> Features:
+    with_prior = [list(map(add, *rows)) for rows in zip(matrix, prior, strict=True)]
+    factors = (max(1 + change, _LEAST_FACTOR) for change in _solve(with_prior, wanted))
     return Features(*map(mul, USUAL_WEIGHTS, factors))
 
 
@@ -184,17 +197,22 @@ def _trust(tokens: int, expected: float) -> float:
     return 1 / (error**2 * (1 + surprise**4))
 
 
-def _prior() -> list[list[float]]:
-    """The lower half of the inverse of the changes' covariance. Each is a change common to all, plus its own."""
-    own, common = [spread**-2 for spread in _OWN_SPREAD], _COMMON_SPREAD**2
-    shared = common / (1 + common * sum(own))
+def _prior(own_spread: Features) -> list[list[float]]:
+    """The lower half of the inverse of the changes' covariance. Each is a change common to all, plus its own.
+
+    Chinese has no part in the common one: a tokenizer that counts a third more for English may count no more for it.
+    """
+    own, common = [spread**-2 for spread in own_spread], _COMMON_SPREAD**2
+    tied = Features(*own)._replace(wide_characters=0)
+    shared = common / (1 + common * sum(tied))
     return [
-        [(row == column) * own[row] - shared * own[row] * own[column] for column in range(row + 1)]
+        [(row == column) * own[row] - shared * tied[row] * tied[column] for column in range(row + 1)]
         for row in range(len(own))
     ]
 
 
-_PRIOR = _prior()
+_PRIOR = _prior(_OWN_SPREAD)
+_PRIOR_FOR_BYTES = _prior(_OWN_SPREAD._replace(wide_characters=_SPREAD_FOR_BYTES))
 
 
 def _solve(lower_half: list[list[float]], wanted: list[float]) -> list[float]:

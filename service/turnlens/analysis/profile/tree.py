@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ class Leaf(NamedTuple):
     key: int
     cost: float | None
     tokens: int
+    time_ms: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class Node:
     level: int
     cost: float | None
     tokens: int
+    time_ms: int
     subject_count: int
     subject_key: int | None  # Set if the node is one subject.
     is_rest: bool  # It sums the small children of the node at `path`.
@@ -54,14 +56,14 @@ def path_of(kind: str, name: str, repository: str | None) -> Path:
     return (top, name)
 
 
-def nodes_below(path: Path, leaves: Sequence[Leaf], *, by_tokens: bool) -> list[Node]:
+def nodes_below(path: Path, leaves: Sequence[Leaf], size_of: Callable[[Leaf], float]) -> list[Node]:
     """The node at `path`, which holds all of `leaves`, and `LEVELS` below it. Each is followed by its children."""
     if not leaves:
         return []
 
     def size(some: Sequence[Leaf]) -> float:
         """Signs are ignored, so that a large negative amount is not hidden among the small ones."""
-        return sum(abs(leaf.tokens if by_tokens else leaf.cost or 0) for leaf in some)
+        return sum(abs(size_of(leaf)) for leaf in some)
 
     smallest = size(leaves) * _SMALLEST_SHARE
 
@@ -102,5 +104,5 @@ def _name_of(steps: Path) -> str:
 def _node(path: Path, name: str, level: int, leaves: Sequence[Leaf], *, is_rest: bool = False) -> Node:
     costs = [leaf.cost for leaf in leaves if leaf.cost is not None]
     key = leaves[0].key if len(leaves) == 1 and leaves[0].path == path else None
-    tokens = sum(leaf.tokens for leaf in leaves)
-    return Node(path, name, level, sum(costs) if costs else None, tokens, len(leaves), key, is_rest)
+    tokens, time_ms = sum(leaf.tokens for leaf in leaves), sum(leaf.time_ms for leaf in leaves)
+    return Node(path, name, level, sum(costs) if costs else None, tokens, time_ms, len(leaves), key, is_rest)

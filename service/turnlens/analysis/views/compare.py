@@ -10,7 +10,7 @@ from math import factorial, prod
 from typing import NamedTuple
 
 from turnlens.analysis.certainty import Certainty
-from turnlens.analysis.totals import Totals
+from turnlens.analysis.measures import Totals
 
 
 class Factor(StrEnum):

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from datetime import datetime, time, tzinfo
 from typing import NamedTuple
-
-from turnlens.analysis.account import QUARTER_MS
 
 
 class Span(NamedTuple):
@@ -17,8 +14,7 @@ class Span(NamedTuple):
 
 
 def previous_period(since: int, until: int, zone: tzinfo) -> Span:
-    """As many calendar months, or else as long by the clock. It shares no quarter of an hour with the period."""
-    since, until = since // QUARTER_MS * QUARTER_MS, math.ceil(until / QUARTER_MS) * QUARTER_MS
+    """As many calendar months, or else as long by the clock."""
     start, end = (datetime.fromtimestamp(each / 1000, zone) for each in (since, until))
     if _begins_month(start) and _begins_month(end):
         year, month = divmod(2 * _month_number(start) - _month_number(end), 12)

@@ -85,4 +85,4 @@ def _likeness(graph: SessionGraph, tool_call_no: int) -> Likeness:
     call = graph.tool_calls[tool_call_no]
     subjects = (graph.subjects[no] for no in call.subject_nos or ())
     names = sorted({subject.name for subject in subjects if subject.kind != SubjectKind.TOOL})
-    return Likeness(call.tool_name, tuple(names), graph.executions[call.execution_no].depth)
+    return Likeness(call.name, tuple(names), graph.executions[call.execution_no].depth)

@@ -50,13 +50,13 @@ _KINDS: dict[str, TextKind] = {SubjectKind.SKILL: TextKind.SKILL, SubjectKind.IN
 def places_of_texts(graph: SessionGraph) -> dict[TextName, list[int]]:
     """The messages that hold each text: all the main agent's prompts, and the first copy of anything else."""
     own = [turn for turn in graph.turns if turn.execution_no == 0]
-    systems = [turn.system_no for turn in own if turn.purpose == CallPurpose.CONVERSATION]
+    systems = [turn.system_no for turn in own if turn.call.purpose == CallPurpose.CONVERSATION]
     places = {
         TextName(TextKind.PROMPT): [turn.message_no for turn in own if turn.kind == TurnKind.PROMPT],
         TextName(TextKind.SYSTEM_PROMPT): [no for no in systems if no is not None][:1],
     }
     for event in graph.skill_events:
-        found = places.setdefault(TextName(TextKind.SKILL, event.skill_name), [])
+        found = places.setdefault(TextName(TextKind.SKILL, event.name), [])
         if event.body_no is not None and not found:
             found.append(event.body_no)
     for no, message in enumerate(graph.messages):

@@ -7,34 +7,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate
-from typing import NamedTuple
 
 from turnlens import runs
+from turnlens.analysis.graph import MessageRecord
 from turnlens.transcript import Category, Runs
 
 Share = tuple[str, str | None]
 """A category, and within it a tool, a skill or a kind of injected context."""
 
 
-class MessageSize(NamedTuple):
-    category: str
-    label: str | None
-    token_count: int
-    reasoning_tokens: int
-    digest: int
-    stands_for_no: int | None
-    arrived_tokens: int = 0
-
-
 class Sizes:
     """The sizes of one execution's messages, with running sums so that a call takes time in its runs alone."""
 
-    def __init__(self, first_no: int, messages: Sequence[MessageSize]) -> None:
+    def __init__(self, first_no: int, messages: Sequence[MessageRecord]) -> None:
         self.first_no = first_no
         self.messages = messages
         self._sums: dict[str, list[int]] = {}
 
-    def __getitem__(self, no: int) -> MessageSize:
+    def __getitem__(self, no: int) -> MessageRecord:
         return self.messages[no - self.first_no]
 
     def by_category(self, held: Runs) -> dict[str, int]:

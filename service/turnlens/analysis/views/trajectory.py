@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from turnlens.analysis.certainty import Coverage
-from turnlens.analysis.totals import add_known
+from turnlens.analysis.measures import add_known
 
 
 class RecordKind(StrEnum):
@@ -22,6 +22,7 @@ class RecordKind(StrEnum):
     INTERRUPTION = auto()
     NOTICE = auto()
     TOOL_RUN = auto()
+    ANSWER = auto()
     TOOL = auto()
     SKILL = auto()
     DISPATCH = auto()
@@ -47,6 +48,9 @@ class Record:
     skill_name: str | None
     call_number: int | None = None
     first_token_ms: int | None = None
+    timing: str | None = None
+    run_ms: int | None = None
+    waiting_ms: int | None = None
     has_text: bool = False
     is_nested: bool = False
     subagent_no: int | None = None  # The execution that a dispatch started.

@@ -31,7 +31,7 @@ def _note(root: SessionRow) -> str | None:
     if math.isclose(total["cost"], root.cost or 0, rel_tol=0.01, abs_tol=0.0001):
         return None
     reasons = []
-    if total["is_guess"]:
+    if total.get("is_guess"):
         reasons.append("It guessed the price of a model that it did not know.")
     if _includes_parent(root):
         reasons.append("A fork's total starts from its parent's.")
@@ -53,7 +53,9 @@ def _dollars(amount: float) -> str:
 @strawberry.type(description="The last running total that the agent itself wrote. It is never added to ours.")
 class AgentCost:
     cost: float = field("US dollars. It can include calls that the log lacks.", lambda root: _stored(root)["cost"])
-    is_guess: bool = field("The agent did not know some model's price.", lambda root: _stored(root)["is_guess"])
+    is_guess: bool = field(
+        "The agent did not know some model's price.", lambda root: _stored(root).get("is_guess", False)
+    )
     later_call_count: int = field(
         "Calls logged after it was written, which it leaves out.", lambda root: _stored(root)["later_call_count"]
     )

@@ -5,41 +5,42 @@ from dataclasses import dataclass
 import strawberry
 
 from turnlens import runs
-from turnlens.analysis.identity import format_id
+from turnlens.analysis.graph import ExecutionRecord, MessageRecord, SubjectRecord, TurnRecord
 from turnlens.api.context import Info
-from turnlens.api.fields import field
+from turnlens.api.fields import edge, field
 from turnlens.api.scalars import BigInt
+from turnlens.api.types.action import subject_id
+from turnlens.api.types.own_names import OwnName, of_subject, own_name
 from turnlens.api.types.refs import MessageRef, TurnRef
-from turnlens.store.db.models import ExecutionRow, MessageRow, SubjectRow, TurnRow
 from turnlens.subjects import SubjectKind
 
 
 @dataclass(frozen=True, slots=True)
 class ArrivalRoot:
-    message: MessageRow
-    subject: SubjectRow
+    message: MessageRecord
+    subject: SubjectRecord
     token_count: int
 
 
-async def arrivals_with(root: MessageRow, info: Info) -> list[ArrivalRoot]:
+async def arrivals_with(root: MessageRecord, info: Info) -> list[ArrivalRoot]:
     return await _arrivals([root], info)
 
 
-async def arrivals_in_prompt(root: TurnRow, info: Info) -> list[ArrivalRoot]:
+async def arrivals_in_prompt(root: TurnRecord, info: Info) -> list[ArrivalRoot]:
     if root.runs is None or root.unlogged_tokens is None:
         return []
     loaders, held = info.context.loaders, runs.billed_runs(root)
     loaders.budget.take_values(runs.length(held) // 20)
-    sizes = await loaders.sizes(await loaders.row(ExecutionRow, root.id_of(root.execution_no)))
+    sizes = await loaders.sizes(await loaders.record(ExecutionRecord, root.id_of(root.execution_no)))
     ids = [root.id_of(no) for no in runs.numbers(held) if sizes[no].arrived_tokens]
     loaders.budget.take_rows(len(ids))
-    return await _arrivals(await loaders.rows(MessageRow, ids), info)
+    return await _arrivals(await loaders.records(MessageRecord, ids), info)
 
 
-async def _arrivals(messages: list[MessageRow], info: Info) -> list[ArrivalRoot]:
+async def _arrivals(messages: list[MessageRecord], info: Info) -> list[ArrivalRoot]:
     """Largest first."""
     found = [(message, subject_no, tokens) for message in messages for subject_no, tokens in message.arrivals or ()]
-    subjects = await info.context.loaders.rows(SubjectRow, [message.id_of(no) for message, no, _ in found])
+    subjects = await info.context.loaders.records(SubjectRecord, [message.id_of(no) for message, no, _ in found])
     roots = [ArrivalRoot(message, subject, size) for (message, _, size), subject in zip(found, subjects, strict=True)]
     return sorted(roots, key=lambda root: -root.token_count)
 
@@ -52,9 +53,8 @@ def _carrying_cost(root: ArrivalRoot) -> float | None:
     return message.carrying_cost * root.token_count / message.token_count
 
 
-async def _first_call(root: ArrivalRoot, info: Info) -> TurnRow | None:
-    no = root.message.first_call_no
-    return None if no is None else await info.context.loaders.row(TurnRow, root.message.id_of(no))
+async def _subject_id(root: ArrivalRoot, info: Info) -> str:
+    return await subject_id(root.subject, info)
 
 
 @strawberry.type(
@@ -63,11 +63,12 @@ async def _first_call(root: ArrivalRoot, info: Info) -> TurnRow | None:
 )
 class Arrival:
     token_count: BigInt = field("Its size in tokens.")
-    subject_id: strawberry.ID = field("For `Profile.subject`.", lambda root: format_id(root.subject.key))
+    subject_id: strawberry.ID = field("For `Profile.subject`.", _subject_id)
     subject_kind: SubjectKind = field("UNEXPLAINED if its step had several subjects.", lambda root: root.subject.kind)
     subject_name: str = field("The subject's name. It is log text.", lambda root: root.subject.name)
+    own_name: OwnName | None = own_name("subjectName", lambda root: of_subject(root.subject.kind, root.subject.name))
     message: MessageRef = field("The logged message that it came with. They stay in the context equally long.")
-    first_call: TurnRef | None = field("The first call that was sent it.", _first_call)
+    first_call: TurnRef | None = edge("The first call that was sent it.", TurnRecord, "message.first_call_no")
     call_count: int = field(
         "How many calls that this session paid for were sent it.", lambda root: root.message.call_count
     )

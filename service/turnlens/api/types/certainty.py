@@ -21,3 +21,4 @@ class Certainties:
     prompt_cost: Certainty = field("Of what prompts cost, such as carrying costs. Output counts do not affect it.")
     tokens: Certainty = field("Of `usage.total` and `usage.output`.")
     prompt_tokens: Certainty = field("Of `usage.prompt` and its three buckets.")
+    calls: Certainty = field("Of the number of model calls.")

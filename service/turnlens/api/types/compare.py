@@ -12,16 +12,18 @@ from turnlens.analysis.views import compare_periods
 from turnlens.analysis.views.compare import Difference, Factor, FactorChange, Side
 from turnlens.api.connections import After, Connection, First, Paged, page_of_list
 from turnlens.api.context import Info
-from turnlens.api.fields import argument, describe_enum, field, objects, optional
+from turnlens.api.fields import argument, describe_enum, field, objects
 from turnlens.api.profiles import ProfileRoot, certainty_of
 from turnlens.api.scalars import BigInt, DateTime
-from turnlens.api.types.inputs import Period, SessionFilter
+from turnlens.api.types.inputs import Period
+from turnlens.api.types.own_names import OwnName, of_subject, own_name
 from turnlens.api.types.profile import Profile, SubjectOrder
-from turnlens.api.types.selection import TimeZone, selection_of, zone_named
-from turnlens.store.read.compare import count_calling_sessions
+from turnlens.api.types.selection import SelectionInput, TimeZone, zone_named
 from turnlens.store.read.subjects import SubjectSum
+from turnlens.store.read.usage import count_sessions_with_calls
 from turnlens.subjects import SubjectKind
 from turnlens.transcript import TurnlensError
+from turnlens.wording import Note
 
 _COST_CHANGE = "US dollars, `b` less `a`. Null while a call on either side has no price."
 
@@ -35,13 +37,6 @@ describe_enum(
     "the share that was cached and the amount of output.",
     REBUILDS="Cache rebuilds. Their part of the difference is the change in their extra cost.",
 )
-
-
-@strawberry.input(name="Selection", description="The arguments of `profile`, as one value.")
-class SelectionInput:
-    filter: SessionFilter | None = optional("Which sessions. By default, all.")
-    period: Period | None = optional("Only what those sessions did in this period.")
-    model: str | None = optional("Only their calls to this model.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +64,20 @@ async def _name(root: _Change) -> str:
     return (await root.named_by.name_of(root.subject)).name
 
 
+async def _own_name(root: _Change) -> Note | None:
+    return of_subject(root.subject.kind, await _name(root))
+
+
 async def _repository(root: _Change) -> str | None:
     return (await root.named_by.name_of(root.subject)).repository
 
 
 @strawberry.type(description="What one subject cost on each side.")
 class SubjectChange:
-    id: strawberry.ID = field("The `id` of the `Subject`.", lambda root: format_id(root.subject.key))
+    id: strawberry.ID = field("The `id` of the `Subject`.", lambda root: format_id(root.subject.subject_key))
     kind: SubjectKind = field("What it is.", lambda root: root.subject.kind)
     name: str = field("As in `Subject.name`. It is log text.", _name)
+    own_name: OwnName | None = own_name("name", _own_name)
     repository: str | None = field("The folder that `name` is relative to. Null if it is not.", _repository)
     cost_a: float | None = field("US dollars. 0 where the subject does not occur on that side. Null if unpriced.")
     cost_b: float | None = field("The same for `b`.")
@@ -105,13 +105,13 @@ def _cost_in(side: Side, subject: SubjectSum | None) -> tuple[float | None, Cert
 
 
 async def _all_changes(root: _ComparisonRoot) -> list[_Change]:
-    of_a = {each.key: each for each in await root.a.subjects()}
-    of_b = {each.key: each for each in await root.b.subjects()}
+    of_a = {each.subject_key: each for each in await root.a.subjects()}
+    of_b = {each.subject_key: each for each in await root.b.subjects()}
     difference, changes = root.difference, []
     for key, subject in (of_a | of_b).items():
         a, b = of_a.get(key), of_b.get(key)
         (cost_a, certainty_a), (cost_b, certainty_b) = _cost_in(difference.a, a), _cost_in(difference.b, b)
-        tokens_a, tokens_b = (each.figures.tokens if each else 0 for each in (a, b))
+        tokens_a, tokens_b = (each.tokens if each else 0 for each in (a, b))
         changes.append(
             _Change(
                 named_by=root.b if b else root.a,
@@ -140,10 +140,12 @@ async def _changes(
 
     def rank(change: _Change) -> tuple[float, float, int]:
         cost, tokens = abs((change.cost_b or 0) - (change.cost_a or 0)), abs(change.tokens_b - change.tokens_a)
-        return (-tokens, -cost, change.subject.key) if by_tokens else (-cost, -tokens, change.subject.key)
+        return (
+            (-tokens, -cost, change.subject.subject_key) if by_tokens else (-cost, -tokens, change.subject.subject_key)
+        )
 
     changes = sorted(await _all_changes(root), key=rank)
-    return page_of_list(info, changes, f"changes {order_by.name}", first, after, lambda change: change)
+    return page_of_list(info, changes, f"changes {order_by.name}", first, after)
 
 
 async def _factors(root: _ComparisonRoot, info: Info) -> list[FactorChange]:
@@ -185,7 +187,7 @@ class Comparison:
 
 
 async def _side(profile: ProfileRoot) -> Side:
-    return Side(await profile.totals(), await profile.read(count_calling_sessions))
+    return Side(await profile.totals(), await profile.read(count_sessions_with_calls))
 
 
 async def compare(
@@ -193,7 +195,7 @@ async def compare(
     a: Annotated[SelectionInput, argument("What to compare with.")],
     b: Annotated[SelectionInput, argument("What to compare.")],
 ) -> _ComparisonRoot:
-    first, second = (ProfileRoot(info.context.loaders, selection_of(x.filter, x.period, x.model)) for x in (a, b))
+    first, second = (ProfileRoot(info.context.loaders, x.chosen()) for x in (a, b))
     return _ComparisonRoot(first, second, Difference(await _side(first), await _side(second)))
 
 

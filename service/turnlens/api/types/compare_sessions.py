@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import strawberry
 
 from turnlens.analysis.certainty import Certainty
-from turnlens.analysis.graph import SessionGraph
+from turnlens.analysis.graph import RECORDS, MessageRecord, SessionGraph, ToolCallRecord
 from turnlens.analysis.text import text_of
 from turnlens.analysis.views import compare_texts
 from turnlens.analysis.views.compare_steps import AlignedStep, Presence, align, steps_of
@@ -18,15 +18,15 @@ from turnlens.analysis.views.diffs import unified_diff
 from turnlens.api.connections import After, Connection, First, Paged, page_of_list
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field, objects
+from turnlens.api.types.own_names import OwnName, of_subject, own_name
 from turnlens.api.types.refs import SessionRef, ToolCallRef
 from turnlens.sources.registry import adapter_for
 from turnlens.store.db.ids import first_row_id
-from turnlens.store.db.models import MessageRow, SessionRow, ToolCallRow
+from turnlens.store.db.models import SessionRow
+from turnlens.store.db.sql import Db
 from turnlens.store.read.lookups import find_task_id
 from turnlens.store.tables.rows import load_graph
 from turnlens.transcript import ContentState, PartKind, Source
-
-_SESSION_COST_ROWS = 1000  # A comparison reads two whole sessions, so a request may ask for only a few.
 
 describe_enum(Presence, "Which session took a step.", BOTH="Both.", ONLY_A="The first.", ONLY_B="The second.")
 describe_enum(
@@ -77,7 +77,7 @@ class _StepRoot:
 def _tool_call(description: str, side: str) -> Any:
     def resolve(root: _StepRoot, info: Info) -> Any:
         step, session = getattr(root.step, side), getattr(root.sessions, side)
-        return step and info.context.loaders.row(ToolCallRow, first_row_id(session.id) + step.tool_call_no)
+        return step and info.context.loaders.record(ToolCallRecord, first_row_id(session.id) + step.tool_call_no)
 
     return field(description, resolve)
 
@@ -106,17 +106,23 @@ class SessionUse:
 @strawberry.type(description="A tool, skill, type of subagent or file in two sessions.")
 class ComparedUse:
     name: str = field("It is log text.")
+    own_name: OwnName | None = own_name("name", lambda root: of_subject(root.kind, root.name))
     a: SessionUse = field("In the first session.")
     b: SessionUse = field("In the second.")
 
 
-async def _diff(root: PairedText) -> str | None:
+async def _diff(root: PairedText, info: Info) -> str | None:
     if root.outcome is TextOutcome.SAME:
         return ""
     if root.outcome is TextOutcome.UNKNOWN or (root.a is None and root.b is None):
         return None
-    before, after = ([] if text is None else text.split("\n") for text in (root.a, root.b))
-    return await asyncio.to_thread(unified_diff, before, after)
+    return await info.context.loaders.loader("diffs", _work_out_diffs).load((root.a, root.b))
+
+
+async def _work_out_diffs(_: Db, pairs: list[tuple[str | None, str | None]]) -> list[str]:
+    """As a loader, so that a diff that is shown many times is made once."""
+    lines = ([[] if text is None else text.split("\n") for text in pair] for pair in pairs)
+    return [await asyncio.to_thread(unified_diff, before, after) for before, after in lines]
 
 
 @strawberry.type(description="One text in two sessions.")
@@ -151,13 +157,13 @@ def _uses(
     root: _Sessions, info: Info, of: Annotated[UseKind, argument("Of what.")], first: First = None, after: After = None
 ) -> Paged:
     uses = paired_uses(root.graph_a, root.graph_b, of)
-    return page_of_list(info, uses, f"uses {of.name}", first, after, lambda use: use)
+    return page_of_list(info, uses, f"uses {of.name}", first, after)
 
 
 async def _texts_of(session: SessionRow, graph: SessionGraph, info: Info) -> compare_texts.Texts:
     loaders = info.context.loaders
 
-    async def body(message: MessageRow) -> str | None:
+    async def body(message: MessageRecord) -> str | None:
         """A text that was cut short cannot be said to be the same as another."""
         if message.state != ContentState.AVAILABLE or (message.pack_no is None and message.blob is None):
             return None
@@ -165,7 +171,8 @@ async def _texts_of(session: SessionRow, graph: SessionGraph, info: Info) -> com
 
     places = compare_texts.places_of_texts(graph)
     numbers = sorted({no for message_nos in places.values() for no in message_nos})
-    messages = await loaders.rows(MessageRow, [first_row_id(session.id) + no for no in numbers])
+    loaders.budget.take_session_rows(len(numbers))
+    messages = await loaders.records(MessageRecord, [first_row_id(session.id) + no for no in numbers])
     bodies = dict(zip(numbers, await asyncio.gather(*map(body, messages)), strict=True))
     return compare_texts.texts_of(graph, places, bodies, adapter_for(Source(session.source)).vocabulary)
 
@@ -191,12 +198,16 @@ class SessionComparison:
     texts: list[ComparedText] = objects("The prompts, skills, instruction files and system prompt.", _texts)
 
 
-async def _load(name: str, info: Info) -> tuple[SessionRow, SessionGraph]:
+async def _charged_session(name: str, info: Info) -> SessionRow:
     loaders = info.context.loaders
-    loaders.budget.take_rows(_SESSION_COST_ROWS)
-    session = await loaders.find(SessionRow, "task_id", await loaders.read(lambda db: find_task_id(db, name)))
+    session = await loaders.session_named(await loaders.read(lambda db: find_task_id(db, name)))
     assert session  # The id was found in the same snapshot.
-    return session, await loaders.read(lambda db: load_graph(db, session))
+    await loaders.take_session(session.id, *RECORDS)
+    return session
+
+
+async def _load_graphs(db: Db, sessions: list[SessionRow]) -> list[SessionGraph]:
+    return [await load_graph(db, session) for session in sessions]
 
 
 async def compare_sessions(
@@ -204,5 +215,7 @@ async def compare_sessions(
     a: Annotated[str, argument("The first session's `taskId`, or a unique start of it.")],
     b: Annotated[str, argument("The second's.")],
 ) -> _Sessions:
-    (first, graph_a), (second, graph_b) = await _load(a, info), await _load(b, info)
-    return _Sessions(first, second, graph_a, graph_b)
+    first, second = await _charged_session(a, info), await _charged_session(b, info)
+    return _Sessions(
+        first, second, *await info.context.loaders.loader("graphs", _load_graphs).load_many([first, second])
+    )

@@ -1,20 +1,20 @@
 """An execution's prompts by category, as parallel lists that are cheap to send and to chart."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from dataclasses import field as dataclass_field
 
 import strawberry
 
 from turnlens import runs
-from turnlens.analysis.certainty import Certainty, call_coverage
+from turnlens.analysis.certainty import Certainty
+from turnlens.analysis.graph import ExecutionRecord, TurnRecord
 from turnlens.analysis.identity import format_id
+from turnlens.analysis.profile.compactions import is_step
+from turnlens.analysis.totals import coverage_of
 from turnlens.api.context import Info
 from turnlens.api.fields import field
 from turnlens.api.scalars import BigInt
-from turnlens.store.db.models import ExecutionRow
-from turnlens.store.read import series
-from turnlens.store.read.lookups import MAX_RANGES
-from turnlens.transcript import Category
+from turnlens.transcript import Category, TurnKind
 
 
 @dataclass(slots=True)
@@ -25,28 +25,36 @@ class _Layer:
 
 @dataclass(slots=True)
 class _Series:
-    calls: Sequence[series.ChartedCall]
-    layers: list[_Layer]
+    calls: list[TurnRecord] = dataclass_field(default_factory=list)
+    call_numbers: list[int] = dataclass_field(default_factory=list)
+    layers: list[_Layer] = dataclass_field(default_factory=list)
 
 
-async def context_series(root: ExecutionRow, info: Info) -> _Series:
+async def context_series(root: ExecutionRecord, info: Info) -> _Series:
     loaders = info.context.loaders
-    calls = await loaders.loader("calls", series.conversation_calls, MAX_RANGES).load(root)
-    info.context.take_objects(info, len(calls))
-    sizes = await loaders.sizes(root)
-    prompts = [sizes.by_category(runs.billed_runs(call)) | {Category.UNLOGGED: call.unlogged_tokens} for call in calls]
+    sizes = await loaders.sizes(root)  # First, since it charges for the execution's size.
+    turns = await loaders.of_session(TurnRecord, root.session_id)
+    series = _conversation(
+        [turn for turn in turns[root.first_turn_no : root.end_turn_no] if turn.execution_no == root.no]
+    )
+    info.context.take_objects(info, len(series.calls))
+    prompts = [
+        sizes.by_category(runs.billed_runs(call)) | {Category.UNLOGGED: call.unlogged_tokens or 0}
+        for call in series.calls
+    ]
     layers = [_Layer(category, [prompt.get(category, 0) for prompt in prompts]) for category in Category]
-    return _Series(calls, [layer for layer in layers if any(layer.tokens)])
+    series.layers = [layer for layer in layers if any(layer.tokens)]
+    return series
 
 
-def _cost_certainty(call: series.ChartedCall) -> Certainty:
-    return call_coverage(
-        has_usage=True,
-        failed=False,
-        has_cost=call.cost is not None,
-        price_source=call.price_source,
-        output_is_lower_bound=bool(call.output_is_lower_bound),
-    ).cost
+def _conversation(turns: list[TurnRecord]) -> _Series:
+    series, call_number = _Series(), 0
+    for turn in turns:
+        call_number += turn.kind is TurnKind.MODEL_CALL
+        if is_step(turn):
+            series.calls.append(turn)
+            series.call_numbers.append(call_number)
+    return series
 
 
 @strawberry.type(description="One category's tokens in each call.")
@@ -61,13 +69,15 @@ class ContextLayer:
 class ContextSeries:
     turn_ids: list[strawberry.ID] = field("`id`.", lambda root: [format_id(call.public_id) for call in root.calls])
     turn_indexes: list[int] = field("`turnIndex`.", lambda root: [call.turn_index for call in root.calls])
-    call_numbers: list[int] = field("`callNumber`.", lambda root: [call.number for call in root.calls])
+    call_numbers: list[int] = field("`callNumber`.")
     prompt_tokens: list[BigInt] = field("`usage.prompt`.", lambda root: [call.prompt_tokens for call in root.calls])
     context_windows: list[BigInt | None] = field(
         "`contextWindow`.", lambda root: [call.context_window for call in root.calls]
     )
     costs: list[float | None] = field("`cost`.", lambda root: [call.cost for call in root.calls])
-    cost_certainties: list[Certainty] = field("`certainty.cost`.", lambda root: list(map(_cost_certainty, root.calls)))
+    cost_certainties: list[Certainty] = field(
+        "`certainty.cost`.", lambda root: [coverage_of(call).cost for call in root.calls]
+    )
     cache_rebuild_tokens: list[BigInt | None] = field(
         "`cacheRebuild.tokens`.", lambda root: [call.rebuild_tokens for call in root.calls]
     )

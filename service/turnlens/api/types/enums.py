@@ -2,8 +2,9 @@
 
 from turnlens import transcript
 from turnlens.analysis import graph
+from turnlens.analysis.certainty import PriceSource
 from turnlens.api.fields import describe_enum
-from turnlens.ingest.receipt import Outcome
+from turnlens.ingest.importing.receipt import Outcome
 from turnlens.store.read.calendar import Interval
 from turnlens.store.read.usage import Grouping
 from turnlens.subjects import Access, SubjectKind
@@ -19,7 +20,7 @@ describe_enum(
     "RunStatus",
     RUNNING="In the middle of an exchange, and active in the last ten minutes.",
     COMPLETED="The model gave its answer. The person may yet go on.",
-    FAILED="The last model call failed.",
+    FAILED="The last model call failed, or the subagent's dispatch did.",
     INTERRUPTED="The person stopped it.",
     UNFINISHED="The log ends in the middle of an exchange, and has been quiet since.",
 )
@@ -42,6 +43,7 @@ describe_enum(
     INTERRUPTION="The person stopped the agent.",
     NOTICE="Anything else that the agent noted.",
     TOOL_RUN="The agent's own code called tools, with no model call.",
+    ANSWER="A model's words that are no call of their own, such as a review's result. Its message's role is ASSISTANT.",
 )
 describe_enum(
     transcript.CallPurpose,
@@ -115,9 +117,17 @@ describe_enum(
 )
 describe_enum(
     transcript.ToolCallState,
-    "How a tool call ended.",
+    "What the model was told of a tool call. `ToolOutcome` says what happened.",
     OK="It returned a result.",
     ERROR="The model was told that it failed.",
+    UNFINISHED="The log has no result for it.",
+)
+describe_enum(
+    graph.ToolOutcome,
+    "How a tool call ended, by one rule for every source. A script takes on the failure or refusal of a tool it ran.",
+    SUCCEEDED="It did its work.",
+    FAILED="The model was told of an error, its command's exit code is not 0, or its subagent failed.",
+    REFUSED="The person said no, or stopped it. That is no failure.",
     UNFINISHED="The log has no result for it.",
 )
 describe_enum(
@@ -155,11 +165,12 @@ describe_enum(
     TIMEOUT="It ran out of time.",
 )
 describe_enum(
-    graph.PriceSource,
+    PriceSource,
     "Where a call's price came from.",
     PRICE_FILE="The user's price file.",
     LOG="The agent's own figure.",
     LIST="The provider's list price on the day of the call.",
+    ASSUMED="A list price, with a region or a service tier that the log or the list leaves open.",
     ESTIMATE="No list has the model, so its rates were estimated from the agent's own total for the session.",
 )
 describe_enum(
@@ -173,7 +184,7 @@ describe_enum(
     HISTORY_EDITED="Earlier messages were dropped or altered.",
     UNKNOWN="The log shows no reason.",
     INSTRUCTIONS_CHANGED="The instructions that open the conversation, such as CLAUDE.md, changed.",
-    SETTINGS_CHANGED="The speed or the effort changed.",
+    SETTINGS_CHANGED="The speed or the effort changed, or thinking was turned on or off.",
     REASONING_DROPPED="The model drops earlier reasoning at each prompt, so what followed it moved.",
     TOO_MUCH_ADDED="One step added more blocks than the provider looks back over for a cached prefix.",
 )
@@ -198,8 +209,11 @@ describe_enum(
     SUBAGENT_TYPE="The type of the subagent. The null key is the main agents.",
     WEEK="The week of each turn, as its Monday in YYYY-MM-DD.",
     MONTH="The month of each turn, as its first day in YYYY-MM-DD.",
-    REPOSITORY="The session's `repository`, so worktrees count together.",
-    BRANCH="The session's `gitBranch`. Branches of one name count together, in any repository.",
+    HOUR="The hour of each turn, as its start with the zone's offset: 2026-03-01T14:00+01:00.",
+    REPOSITORY="The session's `repository`, so checkouts and worktrees count together.",
+    BRANCH="The branch of each turn. Branches of one name count together, in any repository.",
+    PULL_REQUEST="The URL of the pull request that was linked from a turn's branch, in any session of its repository.",
+    PROMPT_SIZE="The size of each call's prompt, in bands such as `50k-100k`. A band includes its upper end.",
 )
 describe_enum(
     Outcome,
@@ -228,10 +242,18 @@ describe_enum(
     OUTPUT="Generating the answers.",
     FEES="Web searches that the provider ran.",
     UNEXPLAINED="What is left. It can be negative.",
+    HOOK="A hook, by its event and command. It takes time, and is on no bill.",
+)
+describe_enum(
+    graph.Timing,
+    "How a tool call's running is told from its waiting for a person.",
+    LOGGED="The log says when it began to run.",
+    INFERRED="It was too brief for a person to answer, or nobody could be asked, or it cannot have run for longer.",
+    UNCLEAR="Some of it was running or waiting.",
 )
 describe_enum(
     Access,
-    "What a tool call does with its subject.",
+    "What a tool call does with its subjects.",
     READ="It reads a file.",
     WRITE="It writes a whole file.",
     EDIT="It changes a part of a file.",

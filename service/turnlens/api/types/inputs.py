@@ -32,6 +32,7 @@ class TurnOrder(Enum):
 class ToolCallOrder(Enum):
     INDEX = ""
     DURATION = "duration_ms"
+    TIME = "time_ms"
     CARRYING_COST = "carrying_cost"
     RESULT_TOKENS = "result_tokens"
 
@@ -70,6 +71,7 @@ describe_enum(
     "What tool calls can be sorted by.",
     INDEX="The order of their turns.",
     DURATION="`durationMs`.",
+    TIME="`runMs` and `runningOrWaitingMs` together.",
     CARRYING_COST="`carryingCost`.",
     RESULT_TOKENS="`resultTokens`.",
 )
@@ -97,8 +99,8 @@ class SessionFilter:
     user: str | None = optional("It was imported under this name.")
     model: str | None = optional("It paid for a call to this model.")
     project: str | None = optional("It worked in this folder.")
-    repository: str | None = optional("It has this `repository`, so it worked there or in one of its worktrees.")
-    branch: str | None = optional("It has this `gitBranch`.")
+    repository: str | None = optional("Its repository has this path, name, folder or remote.")
+    branch: str | None = optional("It worked on this branch. Totals then count only that work.")
     source: Source | None = optional("This agent wrote it.")
     subagent_type: str | None = optional("It ran a subagent of this type.")
     tool_name: str | None = optional("It called this tool.")
@@ -110,9 +112,21 @@ class SessionFilter:
     has_skills: bool | None = optional("Whether it used a skill.")
     has_errors: bool | None = optional("Whether a model call or a tool call failed.")
     has_prompt: bool | None = optional("Whether its main agent was asked anything.")
+    has_user: bool | None = optional("Whether it was imported under a name.")
+    users: list[str] | None = optional("As `user`, for any of these. Here and below, an empty list matches none.")
+    models: list[str] | None = optional("As `model`, for any of these.")
+    projects: list[str] | None = optional("As `project`, for any of these. With `repositories`, either list will do.")
+    repositories: list[str] | None = optional("As `repository`, for any of these.")
+    branches: list[str] | None = optional("As `branch`, for any of these.")
+    sources: list[Source] | None = optional("As `source`, for any of these.")
+    pull_requests: list[str] | None = optional(
+        "It worked on one of these, each given as a URL, `owner/name#12` or `12`. Totals then count only that work."
+    )
+    skills: list[str] | None = optional("It used one of these skills, each given as `name` or `name@version`.")
+    without_skills: list[str] | None = optional("It used none of these.")
 
 
-@strawberry.input(description="Narrows totals to what happened in a span of time, rounded out to quarters of an hour.")
+@strawberry.input(description="Narrows totals to what happened in a span of time.")
 class Period:
     since: DateTime | None = optional("The start, which is included.")
     until: DateTime | None = optional("The end, which is not.")
@@ -150,6 +164,10 @@ def turn_filter(given: TurnFilter | None) -> filters.TurnFilter:
 
 def _conditions(given: object | None) -> dict[str, Any]:
     conditions = dict(vars(given)) if given else {}
-    if any(isinstance(value, list) and len(value) > MAX_FILTER_ITEMS for value in conditions.values()):
-        raise LimitExceeded(f"The limit for a list in a filter is {MAX_FILTER_ITEMS} items.")
+    check_lists(*conditions.values())
     return conditions
+
+
+def check_lists(*values: object) -> None:
+    if any(isinstance(value, list) and len(value) > MAX_FILTER_ITEMS for value in values):
+        raise LimitExceeded(f"The limit for a list in a filter is {MAX_FILTER_ITEMS} items.")

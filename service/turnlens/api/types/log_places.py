@@ -12,15 +12,11 @@ from turnlens.analysis.text import storable
 from turnlens.api.context import Info
 from turnlens.api.fields import field, objects
 from turnlens.api.scalars import DateTime
-from turnlens.ingest.survey import Survey
+from turnlens.api.types.problem import Problem
+from turnlens.ingest.finding.survey import Survey
 from turnlens.sources import adapter
 from turnlens.sources.registry import usual_places
-from turnlens.store.db.models import DeletionRow
 from turnlens.transcript import Source
-
-
-async def _was_deleted(root: adapter.SessionListing, info: Info) -> bool:
-    return await info.context.loaders.find(DeletionRow, "task_id", storable(root.task_id)) is not None
 
 
 @strawberry.type(description="A session found in some logs, described for a picker.")
@@ -28,7 +24,7 @@ class SessionListing:
     task_id: str = field("Its `taskId`. Pass it in `sessionIds`.", name="id")
     source: Source = field("The agent that wrote it.")
     created_at: DateTime | None = field("Null if the log does not say.")
-    first_query: str | None = field("The start of its first prompt. Null if it has none.")
+    first_query: str | None = field("The start of its first prompt, with credentials masked. Null if it has none.")
     title: str | None = field("Null if it has none.")
     project: str | None = field("The folder that the agent worked in. Null if the log does not say.")
     turn_count: int | None = field("A quick count, which can leave out subagents. Null if the log cannot be read.")
@@ -37,7 +33,10 @@ class SessionListing:
     has_more: bool | None = field(
         "Whether these logs have records that the store lacks. Null if it is not stored, or they cannot be read."
     )
-    was_deleted: bool = field("It was deleted from the store. Choosing it brings it back.", _was_deleted)
+    was_deleted: bool = field("It was deleted from the store. Choosing it brings it back.")
+    metadata_only: bool = field("It is stored without its text, and stays so unless `addText` is given.")
+    refusal: Problem | None = field("Why importing it would fail, where that shows already. Null otherwise.")
+    files: list[str] = field("The files that importing it needs, under the names that they were given.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +60,10 @@ async def log_places(info: Info) -> list[Place]:
 
 
 async def _place_sessions(root: Place, info: Info) -> Sequence[adapter.SessionListing]:
-    from turnlens.ingest.listing import list_sessions  # It loads the analysis, which reports do not need.
+    from turnlens.ingest.importing.listing import list_sessions  # It loads the analysis, which reports do not need.
 
     survey = await asyncio.to_thread(root.survey)
-    return await list_sessions(info.context.service.store, survey.sessions)
+    return await list_sessions(info.context.service.store, survey, info.context.author)
 
 
 @strawberry.type(description="A place where an agent has left logs on the server's computer.")

@@ -19,8 +19,8 @@ class Problem:
     parameters: JSON = field(_PARAMETERS)
 
 
-@strawberry.type(description="One reason why a call's input is less exact than it could be.")
+@strawberry.type(description="A sentence, such as one reason why a call's input is less exact than it could be.")
 class ContextNote:
-    message: str = field("The reason, in English.")
+    message: str = field("It in English.")
     template: str = field("A stable key for the sentence, for translating it.")
     parameters: JSON = field(_PARAMETERS)

@@ -6,24 +6,36 @@ from typing import Annotated
 
 import strawberry
 
-from turnlens.analysis import totals
+from turnlens.analysis import measures
 from turnlens.analysis.certainty import Certainty
 from turnlens.analysis.identity import parse_id
-from turnlens.analysis.totals import add_known
+from turnlens.analysis.measures import add_known
 from turnlens.api.connections import After, Connection, First, Paged, page_of_list
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field, objects
-from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
+from turnlens.api.profiles import Measure, ProfileRoot, Whole, certainty_of
 from turnlens.api.scalars import BigInt
+from turnlens.api.types.explanation import BillFact, explanation
 from turnlens.api.types.profile_tree import ProfileNode, TreePath, leaves_under, tree
 from turnlens.api.types.rebuild import RebuildsByCause, rebuilds_of_profile
-from turnlens.api.types.row_sessions import RowSessions, sessions_of_group, sessions_of_use
-from turnlens.api.types.selection import During, OfModel, Sessions, selection_of
+from turnlens.api.types.redundancy import RedundancyCost, of_profile
+from turnlens.api.types.refs import TurnRef
+from turnlens.api.types.row_sessions import (
+    RowSessions,
+    calls_of_size,
+    sessions_of_group,
+    sessions_of_redundancy,
+    sessions_of_use,
+)
+from turnlens.api.types.selection import During, OfModel, OfModels, Sessions, selection_of
+from turnlens.api.types.skill_runs import SkillRuns, skill_runs
 from turnlens.api.types.startup import StartupHistory, startup_histories
+from turnlens.api.types.stats import Actions, actions
 from turnlens.api.types.subject import SHARE, Subject, SubjectRoot
+from turnlens.api.types.time import TimeBreakdown
 from turnlens.api.types.timeline import Timeline, timeline
 from turnlens.api.types.totals import Totals
-from turnlens.store.read import subjects
+from turnlens.store.read import usage
 from turnlens.store.read.subjects import SubjectSum
 from turnlens.subjects import SubjectKind
 
@@ -39,7 +51,14 @@ describe_enum(
     "What subjects can be sorted by, largest first.",
     COST="`cost`, and then `tokens`.",
     TOKENS="`tokens`.",
-    SHARE="`share`: by cost, or by tokens while any call is unpriced.",
+    SHARE="`share`, which goes by the profile's measure.",
+)
+describe_enum(
+    Measure,
+    "What a profile's shares and orders go by.",
+    COST="Cost, or tokens while any call is unpriced.",
+    TOKENS="Tokens.",
+    TIME="`Subject.timeMs`. Only subjects that took time are listed, and hooks are among them.",
 )
 
 
@@ -48,6 +67,7 @@ class _KindSum:
     kind: str
     cost: float | None = None
     tokens: int = 0
+    time_ms: int = 0
     subject_count: int = 0
     share: float | None = None
     certainty: Certainty = Certainty.UNKNOWN
@@ -60,6 +80,7 @@ class KindCost:
     certainty: Certainty = field("Of `cost`.")
     share: float | None = field(f"Of the profile. {SHARE}")
     tokens: BigInt = field("Tokens, counted once for each call that was sent them.")
+    time_ms: BigInt = field("The sum of its subjects' `timeMs`.")
     subject_count: int = field("How many subjects there are.")
 
 
@@ -75,11 +96,22 @@ class UnusedTotal:
     tokens: BigInt = field("The sum of their `unusedTokens`.")
 
 
-def profile(info: Info, filter: Sessions = None, period: During = None, model: OfModel = None) -> ProfileRoot:
-    return ProfileRoot(info.context.loaders, selection_of(filter, period, model))
+def profile(
+    info: Info,
+    filter: Sessions = None,
+    period: During = None,
+    model: OfModel = None,
+    models: OfModels = None,
+    measure: Annotated[Measure, argument("What shares and orders go by.")] = Measure.COST,
+) -> ProfileRoot:
+    return ProfileRoot(info.context.loaders, selection_of(filter, period, model, models), measure)
 
 
-async def _totals(root: ProfileRoot) -> totals.Totals:
+async def _time(root: ProfileRoot) -> measures.TimeSpent:
+    return await root.read(usage.time_spent)
+
+
+async def _totals(root: ProfileRoot) -> measures.Totals:
     return await root.totals()
 
 
@@ -88,13 +120,14 @@ async def _kinds(root: ProfileRoot, info: Info) -> list[_KindSum]:
     for subject in await root.subjects():
         kind = kinds.setdefault(subject.kind, _KindSum(subject.kind))
         kind.cost = add_known(kind.cost, subject.cost)
-        kind.tokens += subject.figures.tokens
+        kind.tokens += subject.tokens
+        kind.time_ms += subject.time_ms
         kind.subject_count += 1
-    sums = await root.totals()
-    whole = Whole.of(sums)
+    sums, whole = await root.totals(), await root.whole(await root.subjects())
     for kind in kinds.values():
-        kind.share, kind.certainty = whole.share(kind.cost, kind.tokens), certainty_of(kind.kind, kind.cost, sums)
-    return sorted(kinds.values(), key=lambda kind: (*whole.rank(kind.cost, kind.tokens), kind.kind))
+        kind.share = whole.share(kind.cost, kind.tokens, kind.time_ms)
+        kind.certainty = certainty_of(kind.kind, kind.cost, sums)
+    return sorted(kinds.values(), key=lambda kind: (*whole.rank(kind.cost, kind.tokens, kind.time_ms), kind.kind))
 
 
 async def _subjects(
@@ -109,19 +142,18 @@ async def _subjects(
     order_by: Annotated[SubjectOrder, argument("What to sort by.")] = SubjectOrder.COST,
     path: TreePath = None,
 ) -> Paged:
-    sums = await root.totals()
-    whole = Whole.of(sums)
-    by_tokens = order_by is SubjectOrder.TOKENS or (order_by is SubjectOrder.SHARE and whole.by_tokens)
+    sums, found = await root.totals(), await root.subjects()
+    whole = await root.whole(found)
+    ranking = whole if order_by is SubjectOrder.SHARE else Whole(None, 0, order_by is SubjectOrder.TOKENS)
 
     def rank(subject: SubjectSum) -> tuple[float, float, int]:
         cost = subject.unused_cost if unused else subject.cost or 0
-        tokens = subject.unused_tokens if unused else subject.figures.tokens
-        return (-tokens, -cost, subject.key) if by_tokens else (-cost, -tokens, subject.key)
+        tokens = subject.unused_tokens if unused else subject.tokens
+        return *ranking.rank(cost, tokens, subject.time_ms), subject.subject_key
 
-    found = await root.subjects()
     if path:
-        keys = {leaf.key for leaf in await leaves_under(root, [each.amount for each in found], path)}
-        found = [each for each in found if each.key in keys]
+        keys = {leaf.key for leaf in await leaves_under(root, found, path)}
+        found = [each for each in found if each.subject_key in keys]
     chosen = [each for each in found if kind in (None, each.kind) and (each.unused_session_count or not unused)]
     order = f"subjects {order_by.name}"
     return page_of_list(
@@ -130,18 +162,18 @@ async def _subjects(
 
 
 async def _subject(root: ProfileRoot, id: Annotated[strawberry.ID, argument("Its `id`.")]) -> SubjectRoot | None:
-    key, sums = parse_id(id), await root.totals()
-    found = next((each for each in await root.subjects() if each.key == key), None)
-    return SubjectRoot(root, sums, found, Whole.of(sums)) if found else None
+    key, sums, subjects = parse_id(id), await root.totals(), await root.subjects()
+    found = next((each for each in subjects if each.subject_key == key), None)
+    return SubjectRoot(root, sums, found, await root.whole(subjects)) if found else None
 
 
 async def _startup_cost(root: ProfileRoot) -> float | None:
-    priced = [each.startup_cost for each in await root.subjects() if each.is_priced and each.row_id is not None]
+    priced = [each.startup_cost for each in await root.subjects() if each.cost is not None]
     return sum(priced) if priced else None
 
 
 async def _inferred_cost(root: ProfileRoot) -> float | None:
-    priced = [each.inferred_cost for each in await root.subjects() if each.is_priced and each.row_id is not None]
+    priced = [each.inferred_cost for each in await root.subjects() if each.cost is not None]
     return sum(priced) if priced else None
 
 
@@ -149,17 +181,17 @@ async def _unused(
     root: ProfileRoot, kind: Annotated[SubjectKind | None, argument("Only subjects of this kind.")] = None
 ) -> _UnusedSum:
     unused = [each for each in await root.subjects() if kind in (None, each.kind) and each.unused_session_count]
-    priced = [each.unused_cost for each in unused if each.is_priced]
+    priced = [each.unused_cost for each in unused if each.cost is not None]
     return _UnusedSum(sum(priced) if priced else None, sum(each.unused_tokens for each in unused))
-
-
-async def _pending(root: ProfileRoot) -> int:
-    return await root.read(subjects.count_not_analysed)
 
 
 @strawberry.type(description="A bill, with every dollar given to one subject and dated by the call that paid it.")
 class Profile:
     totals: Totals = field("The same as `stats` with the same arguments.", _totals)
+    explanation: list[BillFact] = field("The few facts that explain most of it.", explanation)
+    time: TimeBreakdown = field("Where the main agents' time went. It counts with the call that it follows.", _time)
+    actions: Actions = field("Runs and failures of each command, hook and other tool.", actions)
+    skill_runs: list[SkillRuns] = objects("The runs of each skill, most expensive first.", skill_runs)
     kinds: list[KindCost] = objects("Largest share first. They add up to `totals.cost`.", _kinds)
     subjects: Connection[Subject] = field("Most expensive first. All of them add up to `totals.cost`.", _subjects)
     tree: list[ProfileNode] = objects(
@@ -170,6 +202,8 @@ class Profile:
     subject: Subject | None = field("Null if it does not occur in this selection.", _subject)
     timeline: Timeline = field("The bill over time, by kind, model or repository.", timeline)
     sessions_of_group: RowSessions = field("The sessions behind one row of `breakdown`.", sessions_of_group)
+    sessions_of_redundancy: RowSessions = field("The sessions behind one row of `redundancy`.", sessions_of_redundancy)
+    calls_of_size: Connection[TurnRef] = field("The calls of one prompt size, most expensive first.", calls_of_size)
     sessions_of_use: RowSessions = field(
         "The sessions behind the figures of one tool, MCP server or skill. Like those, it covers every model.",
         sessions_of_use,
@@ -185,12 +219,11 @@ class Profile:
     )
     inferred_cost: float | None = field("The sum of the subjects' `inferredCost`. Null if unpriced.", _inferred_cost)
     unused: UnusedTotal = field("The total of `subjects(unused: true)`.", _unused)
+    redundancy: list[RedundancyCost] = field(
+        "What it cost to carry text that was out of date or already there. It overlaps the subjects.",
+        of_profile,
+    )
     rebuilds: list[RebuildsByCause] = objects(
         "Most expensive first. They add up to `totals.cacheRebuilds`, and overlap the subjects' costs.",
         rebuilds_of_profile,
-    )
-    pending_session_count: int = field(
-        "Sessions from an earlier release that have no subjects yet. Until they are analysed again, their cost is one "
-        "UNEXPLAINED subject.",
-        _pending,
     )

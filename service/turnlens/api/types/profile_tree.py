@@ -8,16 +8,17 @@ import strawberry
 
 from turnlens.analysis.certainty import Certainty
 from turnlens.analysis.identity import format_id
+from turnlens.analysis.measures import Totals
 from turnlens.analysis.profile.tree import Leaf, Node, nodes_below, path_of
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.api.profiles import ProfileRoot, Whole, certainty_of
 from turnlens.api.scalars import BigInt
+from turnlens.api.types.own_names import OwnName, of_subject, own_name
 from turnlens.api.types.subject import SHARE
-from turnlens.store.read import subjects, usage
-from turnlens.store.read.subjects import SubjectAmount
-from turnlens.store.read.usage import Bill
-from turnlens.subjects import NOT_ANALYSED, SubjectKind
+from turnlens.store.read import subjects
+from turnlens.store.read.subjects import SubjectAmount, SubjectSum
+from turnlens.subjects import SubjectKind
 
 TreePath = Annotated[list[str] | None, argument("Only what lies under the node of `tree` that has this `path`.")]
 
@@ -27,30 +28,29 @@ _TREE_COSTS_ROWS = 100  # It reads the name of every subject, so a request may d
 @dataclass(frozen=True, slots=True)
 class NodeRoot:
     node: Node
-    bill: Bill
+    bill: Totals
+    whole: Whole
 
 
-async def leaves_under(root: ProfileRoot, amounts: Sequence[SubjectAmount], path: Sequence[str]) -> list[Leaf]:
+async def leaves_under(
+    root: ProfileRoot, amounts: Sequence[SubjectAmount | SubjectSum], path: Sequence[str]
+) -> list[Leaf]:
     root.loaders.budget.take_rows(_TREE_COSTS_ROWS)
     if path:
         amounts = [each for each in amounts if each.kind.upper() == path[0]]
-    row_ids = [each.row_id for each in amounts if each.row_id is not None]
-    found = await root.loaders.read(lambda db: subjects.subject_names(db, row_ids)) if row_ids else []
-    names, start = dict(zip(row_ids, found, strict=True)), tuple(path)
-    leaves = []
-    for key, kind, row_id, cost, tokens in amounts:
-        name, repository = (NOT_ANALYSED.name, None) if row_id is None else names[row_id]
-        own = path_of(kind, name, repository)
-        if own[: len(start)] == start:
-            leaves.append(Leaf(own, key, cost, tokens))
-    return leaves
+    names = await root.loaders.read(lambda db: subjects.subject_names(db, [each.subject_id for each in amounts]))
+    leaves = (
+        Leaf(path_of(each.kind, *name), each.subject_key, each.cost, each.tokens, each.time_ms)
+        for each, name in zip(amounts, names, strict=True)
+    )
+    return [leaf for leaf in leaves if leaf.path[: len(path)] == tuple(path)]
 
 
 async def tree(root: ProfileRoot, info: Info, path: TreePath = None) -> list[NodeRoot]:
-    bill, amounts = await root.read(usage.bill), await root.read(subjects.subject_amounts)
-    leaves = await leaves_under(root, amounts, path or ())
-    by_tokens = Whole.of(bill).by_tokens or not bill.cost
-    return [NodeRoot(node, bill) for node in nodes_below(tuple(path or ()), leaves, by_tokens=by_tokens)]
+    bill, amounts = await root.totals(), root.measured(await root.read(subjects.subject_amounts))
+    leaves, whole = await leaves_under(root, amounts, path or ()), await root.whole(amounts)
+    nodes = nodes_below(tuple(path or ()), leaves, lambda leaf: whole.share(leaf.cost, leaf.tokens, leaf.time_ms) or 0)
+    return [NodeRoot(node, bill, whole) for node in nodes]
 
 
 def _kind(root: NodeRoot) -> str | None:
@@ -70,6 +70,7 @@ def _subject_id(root: NodeRoot) -> str | None:
 class ProfileNode:
     path: list[str] = field("The steps from the top. The first is a `SubjectKind`.", lambda root: root.node.path)
     name: str = field("Its steps below its parent, joined. It is log text.", lambda root: root.node.name)
+    own_name: OwnName | None = own_name("name", lambda root: of_subject(_kind(root), root.node.name))
     level: int = field(
         "0 for the node that was asked for, 1 for its children, and so on.", lambda root: root.node.level
     )
@@ -82,6 +83,7 @@ class ProfileNode:
     cost: float | None = field("US dollars. Null if unpriced. It can be negative.", lambda root: root.node.cost)
     certainty: Certainty = field("Of `cost`.", _certainty)
     tokens: BigInt = field("Tokens, counted once for each call that was sent them.", lambda root: root.node.tokens)
+    time_ms: BigInt = field("The sum of its subjects' `timeMs`.", lambda root: root.node.time_ms)
     share: float | None = field(
-        f"Of the profile. {SHARE}", lambda root: Whole.of(root.bill).share(root.node.cost, root.node.tokens)
+        f"Of the profile. {SHARE}", lambda root: root.whole.share(root.node.cost, root.node.tokens, root.node.time_ms)
     )

@@ -4,14 +4,13 @@ from typing import Annotated
 
 import strawberry
 
-from turnlens.analysis.graph import RebuildCause
+from turnlens.analysis.graph import RebuildCause, TurnRecord
 from turnlens.api.connections import After, Connection, First, Paged, page_of_list
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, field
 from turnlens.api.profiles import ProfileRoot
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.refs import TurnRef
-from turnlens.store.db.models import TurnRow
 from turnlens.store.read import rebuilds
 from turnlens.store.read.rebuilds import CauseSum
 
@@ -25,7 +24,7 @@ async def rebuilds_of_profile(
 async def _turns(root: CauseSum, info: Info, first: First = None, after: After = None) -> Paged:
     paged = page_of_list(info, root.rebuilds, f"rebuilds {root.cause}", first, after, lambda each: each.turn_id)
     info.context.loaders.budget.take_rows(len(paged.nodes))
-    paged.nodes = await info.context.loaders.rows(TurnRow, paged.nodes)
+    paged.nodes = await info.context.loaders.records(TurnRecord, paged.nodes)
     return paged
 
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-import orjson
+import msgspec
 import strawberry
 
 from turnlens import runs
+from turnlens.analysis.graph import ExecutionRecord, MessageRecord, TurnRecord
 from turnlens.analysis.identity import parse_id
 from turnlens.analysis.messages import byte_count
 from turnlens.analysis.profile.carrying import LATER_ARRIVALS, unlogged_parts
@@ -23,13 +24,12 @@ from turnlens.api.scalars import JSON, BigInt
 from turnlens.api.types.refs import MessageRef, TurnRef
 from turnlens.api.types.text import body_at
 from turnlens.api.types.totals import Amount, by_category
-from turnlens.store.db.models import ExecutionRow, MessageRow, SessionRow, TurnRow
 from turnlens.transcript import Category, Part, PartKind, Runs, TurnlensError
 
 
 async def _page_of_messages(
     info: Info,
-    turn: TurnRow,
+    turn: TurnRecord,
     held: Runs,
     first: int | None,
     after: str | None,
@@ -41,39 +41,35 @@ async def _page_of_messages(
     info.context.take_objects(info, len(shown))
     info.context.loaders.budget.take_rows(len(shown))
     ids = [turn.id_of(no) for no in runs.window(held, shown.start, shown.stop)]
-    return Paged(await info.context.loaders.rows(MessageRow, ids), page, "input", lambda: total)
+    return Paged(await info.context.loaders.records(MessageRecord, ids), page, "input", lambda: total)
 
 
 async def input_messages(
-    root: TurnRow, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
+    root: TurnRecord, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
 ) -> Paged:
     return await _page_of_messages(info, root, runs.input_runs(root), first, after, last, before)
 
 
-async def _sizes(turn: TurnRow, info: Info) -> Sizes:
+async def _sizes(turn: TurnRecord, info: Info) -> Sizes:
     loaders = info.context.loaders
-    return await loaders.sizes(await loaders.row(ExecutionRow, turn.id_of(turn.execution_no)))
+    return await loaders.sizes(await loaders.record(ExecutionRecord, turn.id_of(turn.execution_no)))
 
 
-async def context_breakdown(root: TurnRow, info: Info) -> list[Amount]:
+async def context_breakdown(root: TurnRecord, info: Info) -> list[Amount]:
     if root.unlogged_tokens is None:
         return []
     held = runs.billed_runs(root)
     info.context.loaders.budget.take_values(runs.length(held) // 20)
-    sizes, session = await asyncio.gather(_sizes(root, info), info.context.loaders.row(SessionRow, root.session_id))
-    shares = dict(sizes.by_share(held))
-    if session.analysis_version:
-        arrived = sizes.arrived_tokens(held)
-        for _, label, tokens in unlogged_parts(root, root.unlogged_tokens - arrived):
-            shares[Category.UNLOGGED, label] = tokens
-        if arrived:
-            shares[Category.UNLOGGED, LATER_ARRIVALS] = arrived
-    else:  # The parts are not known until it is analysed again.
-        shares[Category.UNLOGGED, None] = root.unlogged_tokens
+    sizes = await _sizes(root, info)
+    shares, arrived = dict(sizes.by_share(held)), sizes.arrived_tokens(held)
+    for _, label, tokens in unlogged_parts(root, root.unlogged_tokens - arrived):
+        shares[Category.UNLOGGED, label] = tokens
+    if arrived:
+        shares[Category.UNLOGGED, LATER_ARRIVALS] = arrived
     return by_category((category, label, tokens) for (category, label), tokens in shares.items())
 
 
-async def options(root: TurnRow, info: Info) -> Any:
+async def options(root: TurnRecord, info: Info) -> Any:
     parts = await body_at(root, root.options_no, info)
     return parts and parse_arguments(all_text(parts))
 
@@ -107,12 +103,12 @@ class McpServerSchemas:
     call_count: int = field("How often they were called in the whole session. Zero means never.")
 
 
-async def tool_schemas(root: TurnRow, info: Info) -> list[_Offered] | None:
+async def tool_schemas(root: TurnRecord, info: Info) -> list[_Offered] | None:
     parts = await body_at(root, root.tools_no, info)
     if parts is None or root.tools_no is None:
         return None
     loaders = info.context.loaders
-    message = await loaders.row(MessageRow, root.id_of(root.tools_no))
+    message = await loaders.record(MessageRecord, root.id_of(root.tools_no))
     uses = {use.name: use for use in await loaders.session_tools(root.session_id)}
     sizes = whole_shares(message.token_count, [byte_count(part.text) for part in parts]) if parts else []
     offered = []
@@ -120,11 +116,11 @@ async def tool_schemas(root: TurnRow, info: Info) -> list[_Offered] | None:
         name = part.name or ""
         use = uses.get(name)
         server = (use and use.mcp_server) or (name.split("__")[1] if name.startswith("mcp__") else None)
-        offered.append(_Offered(name, server, tokens, use.call_count if use else 0, part.text))
+        offered.append(_Offered(name, server, tokens, use.sums.call_count if use else 0, part.text))
     return offered
 
 
-async def mcp_server_schemas(root: TurnRow, info: Info) -> list[_Offered] | None:
+async def mcp_server_schemas(root: TurnRecord, info: Info) -> list[_Offered] | None:
     tools = await tool_schemas(root, info)
     servers: dict[str, _Offered] = {}
     for tool in tools or ():
@@ -138,19 +134,19 @@ async def mcp_server_schemas(root: TurnRow, info: Info) -> list[_Offered] | None
 
 @dataclass(slots=True)
 class _Diff:
-    turn: TurnRow
-    against: TurnRow | None
+    turn: TurnRecord
+    against: TurnRecord | None
     changes: Changes
 
 
 @dataclass(slots=True)
 class _Alteration:
-    before: MessageRow
-    after: MessageRow
+    before: MessageRecord
+    after: MessageRecord
 
 
 async def input_diff(
-    root: TurnRow,
+    root: TurnRecord,
     info: Info,
     against: Annotated[strawberry.ID | None, argument("Any model call. By default, `previousCall`.")] = None,
 ) -> _Diff | None:
@@ -159,11 +155,11 @@ async def input_diff(
     loaders = info.context.loaders
     other = None
     if against is not None:
-        other = await loaders.find(TurnRow, "public_id", parse_id(against) or 0)
+        other = await loaders.find_public(TurnRecord, parse_id(against) or 0)
         if other is None or other.runs is None:
             raise TurnlensError("BAD_ARGUMENT", "`against` must be the id of a model call whose input is known.")
     elif root.previous_call_no is not None:
-        other = await loaders.row(TurnRow, root.id_of(root.previous_call_no))
+        other = await loaders.record(TurnRecord, root.id_of(root.previous_call_no))
     before = (other and other.runs) or ()
     same_execution = other is None or other.id_of(other.execution_no) == root.id_of(root.execution_no)
     if same_execution and (added := runs.appended(before, root.runs)) is not None:
@@ -193,14 +189,14 @@ async def _dropped(
 async def _altered(root: _Diff, info: Info) -> list[_Alteration]:
     ids = [root.turn.id_of(no) for pair in root.changes.altered for no in pair]
     info.context.loaders.budget.take_rows(len(ids))
-    rows = await info.context.loaders.rows(MessageRow, ids)
+    rows = await info.context.loaders.records(MessageRecord, ids)
     return list(map(_Alteration, rows[::2], rows[1::2]))
 
 
 def _lines(parts: list[Part], as_json: bool) -> list[str]:
     texts = [part.text for part in parts if part.kind != PartKind.IMAGE]
     if as_json:
-        texts = [orjson.dumps(parse_arguments(text), option=orjson.OPT_INDENT_2).decode() for text in texts]
+        texts = [msgspec.json.format(msgspec.json.encode(parse_arguments(text))).decode() for text in texts]
     return "\n".join(texts).split("\n")
 
 

@@ -7,15 +7,16 @@ from typing import Annotated
 
 import strawberry
 
+from turnlens.analysis.graph import MessageRecord, ToolCallRecord, TurnRecord
 from turnlens.analysis.text import storable
 from turnlens.api.connections import After, Edge, First, Paged, PageInfo, parse_window
 from turnlens.api.context import Info
-from turnlens.api.fields import argument, describe_enum, field, objects, optional
+from turnlens.api.fields import argument, describe_enum, edge, field, objects, optional
 from turnlens.api.scalars import DateTime
 from turnlens.api.types.inputs import SessionFilter, session_filter
 from turnlens.api.types.refs import MessageRef, SessionRef, ToolCallRef, TurnRef
 from turnlens.limits import MAX_RANKED_CANDIDATES, check_search_length
-from turnlens.store.db.models import SessionRow, ToolCallRow, TurnRow
+from turnlens.store.db.models import SessionRow
 from turnlens.store.read.paging import Page
 from turnlens.store.read.search import messages
 from turnlens.store.read.search.candidates import Scope, SearchRole
@@ -32,8 +33,7 @@ describe_enum(
     "What search hits can be sorted by.",
     LAST_ADDED="The sessions that were added to the store last come first.",
     NEWEST="The `createdAt` of the hit's turn, latest first.",
-    BEST_MATCH="The words side by side, then whole words, then prompts and answers, then the newest. It ranks the "
-    f"{MAX_RANKED_CANDIDATES} newest candidates, and on SQLite up to as many more that have the words side by side.",
+    BEST_MATCH="The words side by side, then whole words, then prompts and answers, then the newest.",
 )
 describe_enum(
     SearchRole,
@@ -61,16 +61,7 @@ class _Results(Paged):
 
 
 def _session(root: Hit, info: Info) -> Awaitable[SessionRow]:
-    return info.context.loaders.row(SessionRow, root.message.session_id)
-
-
-def _turn(root: Hit, info: Info) -> Awaitable[TurnRow]:
-    return info.context.loaders.row(TurnRow, root.message.id_of(root.message.turn_no or 0))
-
-
-def _tool_call(root: Hit, info: Info) -> Awaitable[ToolCallRow] | None:
-    no = root.message.tool_call_no
-    return None if no is None else info.context.loaders.row(ToolCallRow, root.message.id_of(no))
+    return info.context.loaders.session(root.message.session_id)
 
 
 @strawberry.type(description="A message that holds every word and phrase of a search.")
@@ -83,16 +74,21 @@ class SearchHit:
         "Where the match starts in the snippet, in Unicode characters.", lambda root: root.snippet.match_start
     )
     match_end: int = field("Where it ends.", lambda root: root.snippet.match_end)
-    message: MessageRef = field("The message.")
-    tool_call: ToolCallRef | None = field("The tool call whose result it is. Null for anything else.", _tool_call)
-    turn: TurnRef = field("The turn that it belongs to.", _turn)
+    message: MessageRef = edge("The message.", MessageRecord, "message.no")
+    tool_call: ToolCallRef | None = edge(
+        "The tool call whose result it is. Null for anything else.", ToolCallRecord, "message.tool_call_no"
+    )
+    turn: TurnRef = edge("The turn that it belongs to.", TurnRecord, "message.turn_no")
     session: SessionRef = field("The session that it is in.", _session)
 
 
-@strawberry.type(description="How much of the store an order by best match took in.")
+@strawberry.type(description="How an order by best match was made.")
 class SearchRanking:
-    candidate_count: int = field("How many messages were read and ranked. Some may have turned out not to match.")
-    is_complete: bool = field("False if older candidates were left out. Another order reaches them all.")
+    candidate_count: int = field("How many messages were checked for this page.")
+    is_complete: bool = field(
+        f"False if only the {MAX_RANKED_CANDIDATES} newest candidates could rank as having the words side by side. "
+        "The others are still found."
+    )
 
 
 async def _named_sessions(root: _Results, info: Info) -> list[SessionRow]:
@@ -100,7 +96,7 @@ async def _named_sessions(root: _Results, info: Info) -> list[SessionRow]:
     if scope is None:
         return []
     ids = await loaders.read(lambda db: named_sessions(db, root.query, scope))
-    return await asyncio.gather(*(loaders.row(SessionRow, each) for each in ids[:_MAX_NAMED_SESSIONS]))
+    return await asyncio.gather(*(loaders.session(each) for each in ids[:_MAX_NAMED_SESSIONS]))
 
 
 @strawberry.type(description="One page of a search. It has no count, since each hit is checked against its text.")
@@ -155,7 +151,7 @@ async def search(
 
 
 async def _scope(info: Info, task_id: str | None, given: SearchFilter) -> Scope | None:
-    session = None if task_id is None else await info.context.loaders.find(SessionRow, "task_id", storable(task_id))
+    session = None if task_id is None else await info.context.loaders.session_named(storable(task_id))
     if task_id is not None and session is None:
         return None
     sessions = session_filter(given.sessions) if given.sessions else None

@@ -5,12 +5,11 @@ from types import SimpleNamespace
 import strawberry
 
 from turnlens.api.context import Info
-from turnlens.api.fields import field, objects
+from turnlens.api.fields import field, objects, session_edge
 from turnlens.api.profiles import ProfileRoot
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.refs import SessionRef
 from turnlens.api.types.selection import TimeZone, zone_named
-from turnlens.store.db.models import SessionRow
 from turnlens.store.read import startups
 from turnlens.store.read.calendar import Interval, first_days
 from turnlens.subjects import SubjectKind
@@ -27,16 +26,12 @@ def _parts(root: startups.StartupStep) -> list[SimpleNamespace]:
     return [SimpleNamespace(kind=kind, tokens=tokens) for kind, tokens in sorted(root.sizes.items())]
 
 
-async def _session(root: startups.StartupStep, info: Info) -> SessionRow:
-    return await info.context.loaders.row(SessionRow, root.session_id)
-
-
 @strawberry.type(description="Sessions in a row that began on the same day, with the same version of the agent.")
 class StartupStep:
     day: str = field("As YYYY-MM-DD.", lambda root: root.day.isoformat())
     agent_version: str | None = field("Null if it is not logged.")
     session_count: int = field("How many sessions there are.")
-    session: SessionRef = field("The one with the median start-up. The sizes are from it.", _session)
+    session: SessionRef = session_edge("The one with the median start-up. The sizes are from it.")
     tokens: BigInt = field("What its main agent was sent before the first prompt.")
     change: BigInt | None = field("`tokens` less that of the step before. Null for the first step.")
     parts: list[StartupPart] = field("They add up to `tokens`.", _parts)

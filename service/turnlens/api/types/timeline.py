@@ -1,13 +1,13 @@
 """A profile's bill over time, in layers that can be stacked."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from types import SimpleNamespace
 from typing import Annotated
 
 import strawberry
 
-from turnlens.analysis.profile.series import Figures
+from turnlens.analysis.measures import Amount
 from turnlens.api.context import Info
 from turnlens.api.fields import argument, describe_enum, field
 from turnlens.api.profiles import ProfileRoot, Whole
@@ -55,21 +55,14 @@ class Timeline:
     undated_tokens: BigInt = field("The tokens of calls that have no logged time, and so are in no step.")
 
 
-def _sum(parts: Iterable[Figures]) -> Figures:
-    whole = Figures()
-    for part in parts:
-        whole.add(part)
-    return whole
-
-
-def _step(start: date, layers: Sequence[Sequence[Mapping[date, Figures]]]) -> SimpleNamespace:
-    parts = [_sum(steps[start] for steps in layer if start in steps) for layer in layers]
-    whole = _sum(parts)
+def _step(start: date, layers: Sequence[Sequence[Mapping[date, Amount]]]) -> SimpleNamespace:
+    parts = [Amount.sum(steps[start] for steps in layer if start in steps) for layer in layers]
+    whole = Amount.sum(parts)
     return SimpleNamespace(
         start=start.isoformat(),
-        cost=whole.cost,
+        cost=whole.cost or 0,
         tokens=whole.tokens,
-        layer_costs=[part.cost for part in parts],
+        layer_costs=[part.cost or 0 for part in parts],
         layer_tokens=[part.tokens for part in parts],
     )
 
@@ -85,7 +78,7 @@ async def timeline(
     first_day = first_days(interval, zone_named(time_zone))
     found = await info.context.loaders.read(lambda db: reads.layers(db, root.selection, by, first_day))
     whole = Whole.of(await root.totals())
-    sums = {key: _sum(steps.values()) for key, steps in found.items()}
+    sums = {key: Amount.sum(steps.values()) for key, steps in found.items()}
     ranked = sorted(sums, key=lambda key: (*whole.rank(sums[key].cost, sums[key].tokens), key or ""))
     named = len(ranked) if by is Stacking.KIND else MAX_NAMED_LAYERS
     groups = [[key] for key in ranked[:named]] + ([ranked[named:]] if ranked[named:] else [])
@@ -93,11 +86,11 @@ async def timeline(
     info.context.loaders.budget.take_rows(len(starts))
 
     def layer(keys: list[str | None]) -> SimpleNamespace:
-        own = _sum(sums[key] for key in keys)
+        own = Amount.sum(sums[key] for key in keys)
         return SimpleNamespace(
             key=keys[0] if len(keys) == 1 else None,
             key_count=len(keys),
-            cost=own.cost,
+            cost=own.cost or 0,
             tokens=own.tokens,
             share=whole.share(own.cost, own.tokens),
         )
@@ -107,5 +100,5 @@ async def timeline(
         every=interval,
         layers=[layer(keys) for keys in groups],
         steps=[_step(start, stacked) for start in starts],
-        undated_tokens=whole.tokens - _sum(sums.values()).tokens,
+        undated_tokens=whole.tokens - Amount.sum(sums.values()).tokens,
     )

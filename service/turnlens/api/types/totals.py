@@ -6,13 +6,14 @@ from dataclasses import field as dataclass_field
 
 import strawberry
 
-from turnlens.analysis import totals
+from turnlens.analysis import measures
 from turnlens.analysis.certainty import Certainty
 from turnlens.api.fields import field
 from turnlens.api.scalars import BigInt
 from turnlens.api.types.certainty import Certainties
-from turnlens.store.read import derived
+from turnlens.api.types.own_names import OwnName, of_label, own_name
 from turnlens.transcript import Category
+from turnlens.wording import Note
 
 
 @strawberry.type(description="Tokens as the provider reported them, in five buckets that never overlap.")
@@ -30,23 +31,23 @@ class Usage:
     output_is_lower_bound: bool = field("The log never recorded a final output count, so the true one may be higher.")
 
 
-def _cache_hit_rate(root: totals.Totals) -> float | None:
+def _cache_hit_rate(root: measures.Totals) -> float | None:
     return root.cache_read_tokens / root.prompt_tokens if root.prompt_tokens else None
 
 
-def _mean_time_to_first_token(root: totals.Totals) -> float | None:
+def _mean_time_to_first_token(root: measures.Totals) -> float | None:
     return root.first_token_ms / root.first_token_count if root.first_token_count else None
 
 
-def _output_speed(root: totals.Totals) -> float | None:
+def _output_speed(root: measures.Totals) -> float | None:
     return 1000 * root.generated_tokens / root.generating_ms if root.generating_ms else None
 
 
-def _estimated_output(root: totals.Totals) -> int | None:
+def _estimated_output(root: measures.Totals) -> int | None:
     return root.output_tokens + root.uncounted_output_tokens if root.uncounted_output_tokens else None
 
 
-def _estimated_cost(root: totals.Totals) -> float | None:
+def _estimated_cost(root: measures.Totals) -> float | None:
     if not root.uncounted_output_cost or root.coverage.prompt_cost is Certainty.AT_LEAST:
         return None
     return (root.cost or 0) + root.uncounted_output_cost
@@ -81,11 +82,22 @@ class Totals:
         "Null if that adds nothing, or if `cost` leaves out whole calls.",
         _estimated_cost,
     )
-    model_call_count: int = field("llmCallCount + noUsageCallCount.", derived.model_call_count)
+    uncounted_output_cost: float | None = field(
+        "What `estimatedOutputTokens` would add to `cost`. An estimate. Null if nothing.",
+        lambda root: root.uncounted_output_cost or None,
+        name="estimatedExtraCost",
+    )
+    startup_tokens: BigInt = field("The part of `usage.prompt` that was start-up, where that can be told.")
+    compaction_count: int = field("Calls that were the first after a compaction.")
+    model_call_count: int = field("llmCallCount + noUsageCallCount.")
     no_usage_call_count: int = field("Calls that did not fail and logged no usage. Their tokens and cost are unknown.")
-    estimated_call_count: int = field("Calls whose price is an estimate.")
+    estimated_call_count: int = field("Calls whose price is an estimate, or rests on an assumption.")
     long_context_call_count: int = field("Calls that paid the higher rates for a long prompt.")
     missing_trace_count: int = field("Dispatches whose subagent's log is absent. Always 0 in an agent's own totals.")
+    has_gaps: bool = field(
+        "Some of it is from a log that lacks calls. Its session's `warnings` say which.",
+        lambda root: root.gap_count > 0,
+    )
     unpriced_call_count: int = field("Calls with usage and no price.")
     lower_bound_call_count: int = field("Calls whose output count is a lower bound.")
     llm_call_count: int = field("ASSISTANT turns with usage.")
@@ -94,7 +106,9 @@ class Totals:
     turn_count: int = field("Turns of every role.")
     prompt_count: int = field("USER turns, subagents' briefs included.")
     tool_call_count: int = field("Tool calls.")
-    tool_error_count: int = field("Tool calls in the state ERROR.")
+    tool_error_count: int = field("Tool calls in the state ERROR. Agents differ in that: see `toolFailureCount`.")
+    tool_failure_count: int = field("Tool calls with the outcome FAILED.")
+    tool_refusal_count: int = field("Tool calls that the person refused or stopped.")
     skill_use_count: int = field("Skills invoked, or loaded without being asked for.")
     cache_hit_rate: float | None = field("cacheRead / prompt, from 0 to 1. Null with no prompt.", _cache_hit_rate)
     cache_rebuilds: CacheRebuildTotals = field("What lost caches cost.", lambda root: root)
@@ -108,14 +122,7 @@ class Totals:
     )
 
 
-@strawberry.type(description="Wall time by what the agent waited for. The five spans add up to its duration.")
-class TimeBreakdown:
-    model_ms: BigInt = field("Milliseconds with one of its own model calls out.")
-    tool_ms: BigInt = field("Other milliseconds with one of its own tools running or awaiting permission.")
-    subagent_ms: BigInt = field("Other milliseconds with a subagent at work.")
-    unknown_ms: BigInt = field("Other milliseconds in stretches where calls with no logged duration ran.")
-    untimed_call_count: int = field("Its own calls that did not fail and have no logged duration.")
-    idle_ms: BigInt = field("The rest: mostly waiting for the person.")
+UNLABELLED = "other"
 
 
 @dataclass(slots=True)
@@ -127,30 +134,40 @@ class Amount:
     parts: list["Amount"] = dataclass_field(default_factory=list)
     certainty: Certainty = Certainty.EXACT
     estimate: float | None = None
+    own_name: Note | None = None
 
 
 def by_category(shares: Iterable[tuple[str, str | None, float]]) -> list[Amount]:
     """One entry for each category, in the order of the enum, with its labelled parts largest first."""
-    labelled: dict[str, dict[str | None, float]] = {category: {} for category in Category}
+    labelled: dict[str, dict[str, float]] = {category: {} for category in Category}
     for category, label, amount in shares:
-        labelled[category][label] = labelled[category].get(label, 0) + amount
+        parts, name = labelled[category], label or UNLABELLED
+        parts[name] = parts.get(name, 0) + amount
     return [
-        Amount(category, sum(parts.values()), _largest_first(parts))
+        Amount(category, sum(parts.values()), _largest_first(category, parts))
         for category, parts in labelled.items()
         if any(parts.values())
     ]
 
 
-def _largest_first(parts: dict[str | None, float]) -> list[Amount]:
-    return sorted((Amount(label, amount) for label, amount in parts.items() if label), key=lambda part: -part.amount)
+def _largest_first(category: str, parts: dict[str, float]) -> list[Amount]:
+    """Where only some of a category has a label, the rest is a part too."""
+    if set(parts) == {UNLABELLED}:
+        return []
+    amounts = (Amount(label, amount, own_name=of_label(category, label)) for label, amount in parts.items())
+    return sorted(amounts, key=lambda part: -part.amount)
 
 
-_PARTS = "Its labelled parts, largest first: results by tool, skills by name, injected context by kind."
+_PARTS = (
+    "Largest first: results by tool, skills by name, injected context by kind. They add up to it, with "
+    '"other" for what has no label. Empty if none of it has one.'
+)
 
 
 @strawberry.type(description="One tool's, skill's or kind of context's part of a category's tokens.")
 class TokenPart:
     name: str = field("The tool, skill or kind.", name="label")
+    own_name: OwnName | None = own_name("label", lambda root: root.own_name)
     amount: BigInt = field("Tokens.", name="tokens")
 
 
@@ -164,6 +181,7 @@ class TokenShare:
 @strawberry.type(description="One tool's, skill's or kind of context's part of a category's cost.")
 class CostPart:
     name: str = field("The tool, skill or kind.", name="label")
+    own_name: OwnName | None = own_name("label", lambda root: root.own_name)
     amount: float = field("US dollars.", name="cost")
 
 

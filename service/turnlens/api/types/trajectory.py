@@ -9,8 +9,17 @@ from typing import Annotated, Any
 
 import strawberry
 
+from turnlens.analysis.graph import (
+    BridgeRecord,
+    ExecutionRecord,
+    MessageRecord,
+    SkillEventRecord,
+    ToolCallRecord,
+    TurnRecord,
+)
 from turnlens.analysis.identity import format_id, parse_id
 from turnlens.analysis.text import NOTE_LENGTH, storable
+from turnlens.analysis.views.outline import outline
 from turnlens.analysis.views.trajectory import Record, RecordFilter, RecordKind, RecordList, subtree
 from turnlens.api.connections import After, Before, Connection, First, Last, Paged, page_of_positions, parse_window
 from turnlens.api.context import Info
@@ -19,12 +28,10 @@ from turnlens.api.scalars import NumberSeries, TextSeries
 from turnlens.api.types.refs import ExecutionRef, ToolCallRef, TurnRef
 from turnlens.api.types.tool_call import find_tool_call, tool_call_id
 from turnlens.limits import MAX_PAGE_SIZE, LimitExceeded, check_search_length
-from turnlens.store.db.models import ExecutionRow, SessionRow, ToolCallRow, TurnRow
 from turnlens.store.read.lookups import MAX_RANGES
-from turnlens.store.read.trajectory import find_records, model_call_ids, read_records
+from turnlens.store.read.trajectory import find_records, model_call_ids
 from turnlens.transcript import TurnKind
 
-_RECORDS_PER_VALUE = 2  # Against the request's budget: a record in outline costs far less than a field.
 _VALUES_PER_FIND = 50_000
 
 describe_enum(
@@ -38,6 +45,7 @@ describe_enum(
     LOCAL_COMMAND="A command that the agent ran without calling the model.",
     INTERRUPTION="The person stopped the agent.",
     NOTICE="Anything else that the agent noted.",
+    ANSWER="A model's words that are no call of their own, such as a review's result.",
     TOOL_RUN="The agent's own code called tools, with no model call.",
     TOOL="A tool call that is neither of the next two.",
     SKILL="A tool call that asked for a skill, or loaded one.",
@@ -48,7 +56,7 @@ describe_enum(
 @dataclass(slots=True)
 class _Trajectory:
     ledger: RecordList
-    executions: list[ExecutionRow]
+    executions: list[ExecutionRecord]
 
 
 @strawberry.input(description="Narrows a trajectory. A record must meet every condition given.")
@@ -111,6 +119,11 @@ class TrajectorySeries:
     times_to_first_token_ms: NumberSeries = _column(
         "Milliseconds. Null unless it is a model call whose log says.", attrgetter("first_token_ms")
     )
+    timings: TextSeries = _column("`ToolCall.timing`.", lambda record: record.timing and record.timing.upper())
+    run_times_ms: NumberSeries = _column(
+        "`ToolCall.runMs`, or the most that it can be where the timing is UNCLEAR.", attrgetter("run_ms")
+    )
+    waits_ms: NumberSeries = _column("`ToolCall.waitingMs`.", attrgetter("waiting_ms"))
     tokens: NumberSeries = _column(
         "A model call's `usage.total`, a tool's `resultTokens`, or a dispatched run's total. Null if there are none.",
         attrgetter("tokens"),
@@ -172,10 +185,12 @@ class TrajectorySummary:
 class TrajectoryRecord:
     id: strawberry.ID = field(
         "The `id` of the turn or tool call.",
-        lambda root: format_id(root.public_id) if isinstance(root, TurnRow) else tool_call_id(root),
+        lambda root: format_id(root.public_id) if isinstance(root, TurnRecord) else tool_call_id(root),
     )
-    turn: TurnRef | None = field("Null on a tool call.", lambda root: root if isinstance(root, TurnRow) else None)
-    tool_call: ToolCallRef | None = field("Null on a turn.", lambda root: None if isinstance(root, TurnRow) else root)
+    turn: TurnRef | None = field("Null on a tool call.", lambda root: root if isinstance(root, TurnRecord) else None)
+    tool_call: ToolCallRef | None = field(
+        "Null on a turn.", lambda root: None if isinstance(root, TurnRecord) else root
+    )
 
 
 async def _page(
@@ -187,7 +202,7 @@ async def _page(
     loaders.budget.take_rows(len(shown))
     rows = await asyncio.gather(
         *(
-            loaders.row(TurnRow if record.position is None else ToolCallRow, record.row_id)
+            loaders.record(TurnRecord if record.position is None else ToolCallRecord, record.row_id)
             for record in listed[shown.start : shown.stop]
         )
     )
@@ -200,11 +215,17 @@ async def _find(
     check_search_length(text)
     loaders = info.context.loaders
     loaders.budget.take_values(_VALUES_PER_FIND)
-    found = await loaders.read(lambda db: find_records(db, root.executions[0].session_id, storable(text)))
+    session_id = root.executions[0].session_id
+    turns, calls = (
+        await loaders.of_session(TurnRecord, session_id),
+        await loaders.of_session(ToolCallRecord, session_id),
+    )
+    messages = await loaders.of_session(MessageRecord, session_id)
+    found = await loaders.read(lambda db: find_records(db, session_id, storable(text), turns, calls, messages))
     return [_record_id(record) for record in root.ledger.records if (record.turn_public_id, record.position) in found]
 
 
-async def _executions(root: _Trajectory, info: Info) -> list[ExecutionRow]:
+async def _executions(root: _Trajectory, info: Info) -> list[ExecutionRecord]:
     return root.executions
 
 
@@ -229,16 +250,21 @@ async def trajectory(
     filter: Annotated[TrajectoryFilter | None, argument("Which records.")] = None,
 ) -> _Trajectory | None:
     loaders = info.context.loaders
-    session = await loaders.find(SessionRow, "task_id", storable(task_id))
+    session = await loaders.session_named(storable(task_id))
     if session is None:
         return None
-    executions = await loaders.of_session(ExecutionRow, session.id)
+    executions = await loaders.of_session(ExecutionRecord, session.id)
     nos = {format_id(execution.public_id): execution.no for execution in executions}
     top_no = 0 if execution_id is None else nos.get(execution_id)
     if top_no is None:
         return None
-    outline = await loaders.loader("records", read_records, MAX_RANGES).load(session.id)
-    loaders.budget.take_values(len(outline) // _RECORDS_PER_VALUE)
+    await loaders.take_session(session.id, TurnRecord, ToolCallRecord)
+    records = outline(
+        await loaders.of_session(TurnRecord, session.id),
+        await loaders.of_session(ToolCallRecord, session.id),
+        await loaders.of_session(SkillEventRecord, session.id),
+        await loaders.of_session(BridgeRecord, session.id),
+    )
     members = subtree([execution.parent_no for execution in executions], top_no)
     narrowed = RecordFilter()
     if filter:
@@ -249,27 +275,27 @@ async def trajectory(
             failed=filter.has_errors,
             has_skill=filter.has_skills,
         )
-    return _Trajectory(RecordList(outline, top_no, set(members), narrowed), [executions[no] for no in members])
+    return _Trajectory(RecordList(records, top_no, set(members), narrowed), [executions[no] for no in members])
 
 
 async def trajectory_records(
     info: Info, ids: Annotated[list[strawberry.ID], argument(f"Of turns and tool calls: {MAX_PAGE_SIZE} at most.")]
-) -> list[TurnRow | ToolCallRow | None]:
+) -> list[TurnRecord | ToolCallRecord | None]:
     if len(ids) > MAX_PAGE_SIZE:
         raise LimitExceeded(f"The limit for `ids` is {MAX_PAGE_SIZE} items. Ask for the rest in another request.")
     info.context.loaders.budget.take_rows(len(ids))
 
-    async def record(wanted: str) -> TurnRow | ToolCallRow | None:
+    async def record(wanted: str) -> TurnRecord | ToolCallRecord | None:
         if "." in wanted:
             return await find_tool_call(info, wanted)
-        return await info.context.loaders.find(TurnRow, "public_id", parse_id(wanted) or 0)
+        return await info.context.loaders.find_public(TurnRecord, parse_id(wanted) or 0)
 
     return await asyncio.gather(*map(record, ids))
 
 
-async def call_number(root: TurnRow, info: Info) -> int | None:
+async def call_number(root: TurnRecord, info: Info) -> int | None:
     if root.kind != TurnKind.MODEL_CALL:
         return None
     loaders = info.context.loaders
-    execution = await loaders.row(ExecutionRow, root.id_of(root.execution_no))
+    execution = await loaders.record(ExecutionRecord, root.id_of(root.execution_no))
     return bisect_right(await loaders.loader("call ids", model_call_ids, MAX_RANGES).load(execution), root.id)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from turnlens.cli.command_helpers import harmless, json_option, print_json, runs_async
-from turnlens.cli.output import units
+from turnlens.cli.command_helpers import json_option, print_json, runs_async
+from turnlens.plain_text import harmless
+from turnlens.reports import units
 
 
 @click.command("backup")
@@ -17,13 +18,13 @@ from turnlens.cli.output import units
 async def command(file: Path, as_json: bool) -> None:
     """Write a consistent copy of the store to FILE, even while it is in use.
 
-    A copy of a SQLite store is itself a store. A copy of a PostgreSQL one is for pg_restore.
+    A copy of a SQLite store is itself a store. A copy of a PostgreSQL one is for pg_restore. A store from an earlier
+    release is copied as it is, and is not upgraded.
     """
-    from turnlens.cli.default_store import open_default_store
+    from turnlens.settings import Settings
     from turnlens.store.upkeep.backup import back_up
 
-    async with open_default_store() as store:
-        await back_up(store, file)
+    await back_up(Settings.from_environment(), file)
     if as_json:
         print_json({"file": str(file), "bytes": file.stat().st_size})
     else:

@@ -6,7 +6,8 @@ import sys
 
 import click
 
-from turnlens.cli.command_helpers import ask, harmless, json_option, print_json, runs_async
+from turnlens.cli.command_helpers import ask, json_option, print_json, runs_async
+from turnlens.plain_text import harmless
 from turnlens.transcript import TurnlensError
 
 _STAYS_OUT = "A deleted session stays out until `turnlens import --session ID` or its own log file names it."
@@ -19,16 +20,17 @@ _STAYS_OUT = "A deleted session stays out until `turnlens import --session ID` o
 @runs_async
 async def command(names: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Remove sessions from the store. The agent's own logs are left alone."""
-    from turnlens.cli.default_store import open_default_store
     from turnlens.cli.output.terminal import say
-    from turnlens.store.read.lookups import find_task_id
+    from turnlens.ingest.opening import open_current_store
+    from turnlens.settings import Settings
+    from turnlens.store.read.current import find_own_task_id
     from turnlens.store.upkeep.deleting import delete
     from turnlens.store.upkeep.scrub import scrub
     from turnlens.store.write.author import Author
 
-    async with open_default_store() as store:
+    async with open_current_store(Settings.from_environment()) as store:
         async with store.read() as db:
-            task_ids = list(dict.fromkeys([await find_task_id(db, name) for name in names]))
+            task_ids = list(dict.fromkeys([await find_own_task_id(db, name, by_parts=False) for name in names]))
         if not yes and sys.stdin.isatty():
             question = harmless(f"Delete {', '.join(task_ids)}? The store may be the only copy. {_STAYS_OUT}")
             ask(lambda: click.confirm(question, abort=True, err=True))

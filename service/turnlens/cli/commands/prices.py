@@ -3,21 +3,44 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from turnlens.cli.command_helpers import json_option, print_json, runs_async
-from turnlens.cli.output import units
-from turnlens.cli.output.spreadsheet import csv_option, print_csv, same_names
+from turnlens.cli.command_helpers import csv_option, json_option, runs_async
+from turnlens.cli.output.printing import print_report
+from turnlens.reports.operations import Json
+from turnlens.reports.tables import Column, Note, Row, Table, Tone
+from turnlens.reports.totals import COST
+from turnlens.reports.units import Unit, counted, dollars
 
 if TYPE_CHECKING:
     from turnlens.analysis.pricing.book import PriceBook
     from turnlens.store.read.priced_models import PricedModel
 
-Json = dict[str, Any]
+_COLUMNS = (
+    Column("name", "Model", Unit.TEXT),
+    Column("provider", "Provider", Unit.TEXT),
+    Column("callCount", "Calls", Unit.COUNT),
+    COST,
+    Column("basis", "From"),
+    Column("asOf", "As of"),
+)
+_CSV_KEYS = ("model", "provider", "callCount", "cost", "priceSource", "origin", "asOf")
+_ADVICE = """
+To give a model a price, {update}add it to {file}:
+
+  [models.{model}]
+  # Replace these with its dollars per million tokens, or with 0 if it is free.
+  input = 3
+  output = 15
+  cache_read = 0.3
+  cache_write = 3.75
+
+In place of the figures, same_as = "MODEL" takes the list price of another model."""
 
 
 @click.command("prices")
@@ -30,14 +53,14 @@ async def command(update: bool, as_json: bool, as_csv: bool) -> None:
 
     Stored calls that have no price, or only an estimate, take one as soon as it is known.
     """
-    from turnlens.cli.default_store import open_default_store
-    from turnlens.cli.output.terminal import say
-    from turnlens.ingest.fetched_prices import fetch_price_list
-    from turnlens.ingest.prices import load_prices, price_file_of
+    from turnlens.ingest.opening import open_current_store
+    from turnlens.ingest.pricing.fetched_prices import fetch_price_list
+    from turnlens.ingest.pricing.prices import load_prices, price_file_of
+    from turnlens.settings import Settings
     from turnlens.store.read.priced_models import priced_models
     from turnlens.store.write.unpriced import offer_prices
 
-    async with open_default_store() as store:
+    async with open_current_store(Settings.from_environment()) as store:
         if update:
             await fetch_price_list(store.settings)
         prices = load_prices(store.settings)
@@ -46,20 +69,8 @@ async def command(update: bool, as_json: bool, as_csv: bool) -> None:
             stored = await priced_models(db)
     price_file = price_file_of(store.settings)
     models = [_describe(each, prices.book, price_file) for each in stored]
-    if as_json:
-        report = {"updated": update, "newlyPricedCallCount": newly_priced, "priceFile": str(price_file)}
-        return print_json(report | {"models": models})
-    if as_csv:
-        columns = same_names("model", "provider", "callCount", "cost", "priceSource", "origin", "asOf")
-        return print_csv(columns, models)
-    if update:
-        say("Fetched the newest price list. Calls that have a price keep it, until you run `turnlens reprice`.")
-    if newly_priced:
-        say(f"{units.counted(newly_priced, 'stored call')} took a price.")
-    if not models:
-        return say("The store has no model calls yet. Run `turnlens import`.")
-    _print_models(models)
-    return _print_advice(models, price_file, updated=update)
+    answer = {"updated": update, "newlyPricedCallCount": newly_priced, "priceFile": str(price_file), "models": models}
+    print_report(answer, [*_report(answer)], as_json, as_csv)
 
 
 def _describe(stored: PricedModel, book: PriceBook, price_file: Path) -> Json:
@@ -77,7 +88,7 @@ def _describe(stored: PricedModel, book: PriceBook, price_file: Path) -> Json:
 
 def _origin(stored: PricedModel, book: PriceBook, price_file: Path) -> tuple[str | None, str | None]:
     """Where the price is from, and the date or release of that."""
-    from turnlens.analysis.graph import PriceSource
+    from turnlens.analysis.certainty import PriceSource
     from turnlens.analysis.pricing.book import CORRECTED_ON
     from turnlens.analysis.pricing.price_list import installed_version
 
@@ -104,34 +115,21 @@ def _day(milliseconds: float | None) -> str | None:
     return None if milliseconds is None else datetime.fromtimestamp(milliseconds / 1000).date().isoformat()
 
 
-def _print_models(models: list[Json]) -> None:
-    from turnlens.cli.output.terminal import table
-
-    rows = [
-        (
-            each["model"] or "(not logged)",
-            each["provider"],
-            f"{each['callCount']:,}",
-            ("~" if each["priceSource"] == "ESTIMATE" else "") + units.dollars(each["cost"]),
-            each["origin"] or "no price",
-            each["asOf"],
-        )
-        for each in models
-    ]
-    table(("~MODEL", "~PROVIDER", ">CALLS", ">COST", "FROM", "AS OF"), rows)
+def _report(answer: Json) -> Iterator[Note | Table]:
+    models, updated = answer["models"], answer["updated"]
+    if updated:
+        yield Note("Fetched the newest price list. Calls that have a price keep it, until you run `turnlens reprice`.")
+    if count := answer["newlyPricedCallCount"]:
+        yield Note(f"{counted(count, 'stored call')} took a price.")
+    if not models:
+        yield Note("The store has no model calls yet. Run `turnlens import`.")
+    yield Table(_COLUMNS, [*map(_row, models)], csv_keys=_CSV_KEYS)
+    if waiting := [each["model"] for each in models if each["model"] and each["priceSource"] in (None, "ESTIMATE")]:
+        update = "" if updated else "run `turnlens prices --update`, or "
+        model = json.dumps(waiting[0], ensure_ascii=False)
+        yield Note(_ADVICE.format(update=update, file=answer["priceFile"], model=model), Tone.QUOTE)
 
 
-def _print_advice(models: list[Json], price_file: Path, *, updated: bool) -> None:
-    from turnlens.cli.output.terminal import say
-
-    waiting = [each["model"] for each in models if each["model"] and each["priceSource"] in (None, "ESTIMATE")]
-    if not waiting:
-        return
-    say()
-    say(f"To give a model a price, {'' if updated else 'run `turnlens prices --update`, or '}add it to {price_file}:")
-    say()
-    say(f"  [models.{json.dumps(waiting[0], ensure_ascii=False)}]")
-    say("  # Replace these with its dollars per million tokens, or with 0 if it is free.")
-    say("  input = 3\n  output = 15\n  cache_read = 0.3\n  cache_write = 3.75")
-    say()
-    say('In place of the figures, same_as = "MODEL" takes the list price of another model.')
+def _row(model: Json) -> Row:
+    cost = dollars(model["cost"], "ESTIMATED" if model["priceSource"] == "ESTIMATE" else "EXACT")
+    return model | {"name": model["model"] or "(not logged)", "cost": cost, "basis": model["origin"] or "no price"}

@@ -18,11 +18,8 @@ from turnlens.transcript import TurnlensError
 @click.option("--variables", metavar="JSON", default="{}", help="An object of values for its variables.")
 @click.option("--operation", metavar="NAME", help="Which operation to run, if it has several.")
 @click.option("--read-only", is_flag=True, help="Refuse a mutation.")
-@click.option("--json", "as_json", is_flag=True, hidden=True)
 @runs_async
-async def command(
-    text: str | None, file: Path | None, variables: str, operation: str | None, read_only: bool, as_json: bool
-) -> int:
+async def command(text: str | None, file: Path | None, variables: str, operation: str | None, read_only: bool) -> int:
     """Run GraphQL against the store, with no server, and print JSON.
 
     QUERY is the query itself or a .graphql file. Without it, or with -, it is read from standard input.

@@ -6,9 +6,17 @@ from functools import partial
 
 import click
 
-from turnlens.cli.command_helpers import json_option, print_json, runs_async
-from turnlens.cli.output import units
-from turnlens.cli.output.spreadsheet import csv_option, print_csv, same_names
+from turnlens.cli.command_helpers import csv_option, json_option, runs_async
+from turnlens.cli.output.printing import print_report
+from turnlens.reports.tables import Column, Note, Report, Row, Table
+from turnlens.reports.units import Unit, counted
+
+_COLUMNS = (
+    Column("taskId", "Session"),
+    Column("changedCallCount", "Calls", Unit.COUNT),
+    Column("costBefore", "Before", Unit.DOLLARS),
+    Column("costAfter", "After", Unit.DOLLARS),
+)
 
 
 @click.command("reprice")
@@ -22,21 +30,22 @@ async def command(names: tuple[str, ...], dry_run: bool, as_json: bool, as_csv: 
 
     Each call is still priced as of its own date. With no SESSION, all are repriced.
     """
-    from turnlens.cli.default_store import open_default_store
-    from turnlens.cli.output.terminal import say, table
-    from turnlens.ingest.prices import load_prices
-    from turnlens.store.read.lookups import find_task_id, stored_task_ids
-    from turnlens.store.upkeep.summing import sum_weeks
+    from turnlens.ingest.opening import open_current_store
+    from turnlens.ingest.pricing.prices import load_prices
+    from turnlens.settings import Settings
+    from turnlens.store.read.current import find_own_task_id
+    from turnlens.store.read.lookups import stored_task_ids
+    from turnlens.store.upkeep.weeks import roll_up_weeks
     from turnlens.store.write.repricing import reprice_session
 
-    async with open_default_store() as store:
+    async with open_current_store(Settings.from_environment()) as store:
         reprice = partial(reprice_session, book=load_prices(store.settings).book, dry_run=dry_run)
         async with store.read() as db:
-            task_ids = [await find_task_id(db, name) for name in names] or await stored_task_ids(db)
+            task_ids = [await find_own_task_id(db, name) for name in names] or await stored_task_ids(db)
         changes = [change for each in task_ids if (change := await store.write(partial(reprice, task_id=each)))]
         if changes and not dry_run:
-            await sum_weeks(store)
-    sessions = [
+            await roll_up_weeks(store)
+    sessions: list[Row] = [
         {
             "taskId": change.task_id,
             "changedCallCount": change.changed_call_count,
@@ -45,14 +54,7 @@ async def command(names: tuple[str, ...], dry_run: bool, as_json: bool, as_csv: 
         }
         for change in changes
     ]
-    if as_csv:
-        return print_csv(same_names("taskId", "changedCallCount", "costBefore", "costAfter"), sessions)
-    if as_json:
-        return print_json({"dryRun": dry_run, "sessions": sessions})
-    if not changes:
-        return say("No price changed.")
-    table(
-        ("SESSION", ">CALLS", ">BEFORE", ">AFTER"),
-        [(c.task_id, c.changed_call_count, units.dollars(c.cost_before), units.dollars(c.cost_after)) for c in changes],
-    )
-    return say(f"{'Would reprice' if dry_run else 'Repriced'} {units.counted(len(changes), 'session')}.")
+    table = Table(_COLUMNS, sessions, csv_keys=[column.key for column in _COLUMNS])
+    outcome = f"{'Would reprice' if dry_run else 'Repriced'} {counted(len(changes), 'session')}."
+    report: Report = [table, Note(outcome if changes else "No price changed.")]
+    print_report({"dryRun": dry_run, "sessions": sessions}, report, as_json, as_csv)

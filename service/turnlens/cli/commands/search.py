@@ -6,13 +6,17 @@ from typing import Any
 
 import click
 
-from turnlens.cli.command_helpers import harmless, json_option, print_json, runs_async
+from turnlens.cli.command_helpers import csv_option, json_option, runs_async
 from turnlens.cli.filters import filter_options, session_filter
-from turnlens.cli.output import csv_columns, units
-from turnlens.cli.output.spreadsheet import csv_option, print_csv
-from turnlens.cli.output.summary import place
+from turnlens.cli.output.printing import print_report
+from turnlens.cli.output.terminal import console, one_line, say, show
+from turnlens.plain_text import harmless
+from turnlens.reports import units
+from turnlens.reports.operations import Json, open_reports
+from turnlens.reports.search import hits_table, search
+from turnlens.reports.tables import SEE_ALL, Tone, facts
+from turnlens.reports.turns import place
 
-_MORE = "There are more. Use --limit 0 to see all."
 _ORDER_NOTES = {
     "added": "The sessions added last come first. Use --sort best or --sort newest for another order.",
     "newest": "The newest come first.",
@@ -22,7 +26,7 @@ _ORDER_NOTES = {
 
 @click.command("search")
 @click.argument("words", nargs=-1, required=True)
-@click.option("--session", "name", metavar="SESSION", help="Only in this session.")
+@click.option("--session", "names", metavar="SESSION", multiple=True, help="Only in this session. Repeat it for more.")
 @filter_options
 @click.option(
     "--role",
@@ -45,7 +49,7 @@ _ORDER_NOTES = {
 @runs_async
 async def command(
     words: tuple[str, ...],
-    name: str | None,
+    names: tuple[str, ...],
     roles: tuple[str, ...],
     phrase: bool,
     sort: str,
@@ -59,24 +63,18 @@ async def command(
     Sessions are found by their title or id too. A shell removes quotation marks, so for a phrase use --phrase, or
     write '"two words"'.
     """
-    from turnlens.cli.output.terminal import one_line, say
-    from turnlens.reports.operations import open_reports
-    from turnlens.reports.search import search
-
     text = " ".join(words)
     if phrase:
         text = '"' + text.strip('" ') + '"'
     chosen, wanted = session_filter(options), limit + 1 if limit else None
     async with open_reports() as reports:
-        found = await search(reports, text, session=name, chosen=chosen, roles=roles, sort=sort, limit=wanted)
+        found = await search(reports, text, names=names, chosen=chosen, roles=roles, sort=sort, limit=wanted)
 
     for_program, shown = as_json or as_csv, found.hits[: limit or None]
     for session in found.sessions:
         say(one_line(f"Session {session['taskId']} · {session['label']}"), stderr=for_program)
-    if as_json:
-        print_json(shown)
-    elif as_csv:
-        print_csv(csv_columns.SEARCH_HITS, shown)
+    if for_program:
+        print_report(shown, [hits_table(shown)], as_json, as_csv)
     elif shown:
         _print_hits(shown)
         say(_ORDER_NOTES[sort], "dim")
@@ -85,17 +83,15 @@ async def command(
     if found.note:
         say(found.note, "dim", stderr=for_program)
     if len(shown) < len(found.hits) and not as_json:
-        say(_MORE, "dim", stderr=as_csv)
+        say(f"There are more. {SEE_ALL.text}", "dim", stderr=as_csv)
 
 
-def _print_hits(hits: list[dict[str, Any]]) -> None:
+def _print_hits(hits: list[Json]) -> None:
     from rich.text import Text
-
-    from turnlens.cli.output.terminal import console, one_line, say
 
     for hit in hits:
         turn, snippet, start, end = hit["turn"], hit["snippet"], hit["matchStart"], hit["matchEnd"]
         kind = f"{hit['toolCall']['toolName']} result" if hit["toolCall"] else units.words(turn["kind"])
-        say(one_line(" · ".join([hit["session"]["taskId"], units.moment(turn["createdAt"]), place(turn), kind])), "dim")
+        show(facts(hit["session"]["taskId"], units.moment(turn["createdAt"]), place(turn), kind, tone=Tone.HINT))
         before, match, after = map(harmless, (snippet[:start], snippet[start:end], snippet[end:]))
         console().print(Text.assemble("  ", before, (match, "bold yellow"), after))

@@ -8,7 +8,7 @@ import click
 
 from turnlens.cli.command_helpers import runs_async
 from turnlens.cli.importing.options import import_options
-from turnlens.cli.output import units
+from turnlens.reports import units
 from turnlens.transcript import Source, TurnlensError
 
 DEFAULT_PORT = 8765
@@ -46,18 +46,19 @@ async def command(
     import webbrowser
 
     from turnlens.api.client import open_service
-    from turnlens.cli.importing.reanalysis_report import catch_up
     from turnlens.cli.importing.session_choice import choose, paths_or_usual
     from turnlens.cli.importing.watch_report import follow
     from turnlens.cli.output.terminal import say
-    from turnlens.ingest.importer import ImportOptions
-    from turnlens.ingest.retention import Retention
-    from turnlens.ingest.survey import survey_paths
+    from turnlens.ingest.finding.survey import survey_paths
+    from turnlens.ingest.importing.options import ImportOptions
+    from turnlens.ingest.workers.retention import Retention
     from turnlens.server.app import create_app
     from turnlens.server.guards import is_loopback
+    from turnlens.server.peers import Peers
     from turnlens.server.run import listen, serve, url_of
     from turnlens.server.tokens import SETTING, Tokens
     from turnlens.settings import Settings
+    from turnlens.store.upkeep.scrub import finishing_upkeep
 
     if not watch and any((paths, source, names, everything, user, metadata_only, keep_secrets)):
         raise click.UsageError("PATH and the import options go with --watch. To import once, run `turnlens import`.")
@@ -76,15 +77,19 @@ async def command(
             for error in survey.errors:
                 say(f"Warning: {error.message}", "yellow", stderr=True)
     with listen(host, port) as listener:
-        async with open_service(settings) as service:
-            url = url_of(listener)
+        async with open_service(settings) as service, finishing_upkeep(service.store):
+            url, peers = url_of(listener), None if tokens else Peers.of(listener)
             say(f"turnlens is at {url}, and GraphiQL at {url}/graphql. The store is {service.store.location}.")
             if tokens:
                 say(f"Login is on, with {units.counted(len(tokens), 'access token')}.")
+            elif not peers:
+                message = f"This system cannot tell its users apart, so all can use the server. Set {SETTING}."
+                say(f"Warning: {message}", "yellow", stderr=True)
             if open_browser:
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
             options = ImportOptions(Retention(keep_secrets, metadata_only), user)
             watching = None
             if watch:
                 watching = follow(service.importer, roots, source, choice.wants, options, status=service.watch_status)
-            await serve(create_app(service, tokens), listener, watching, catch_up(service.store, show_bar=False))
+            app = create_app(service, tokens, peers)
+            await serve(app, listener, watching)

@@ -6,12 +6,15 @@ from typing import Any
 
 import click
 
-from turnlens.cli.command_helpers import json_option, print_json, runs_async
+from turnlens.cli.command_helpers import csv_option, json_option, runs_async
 from turnlens.cli.filters import filter_options, nothing_matches, session_filter
-from turnlens.cli.output import csv_columns, units
-from turnlens.cli.output.spreadsheet import csv_option, print_csv
+from turnlens.cli.output.printing import print_report
+from turnlens.cli.output.terminal import say, show
+from turnlens.reports.operations import Json, open_reports
+from turnlens.reports.projects import resolve_project
+from turnlens.reports.sessions import ORDERS, session_row, sessions_table
+from turnlens.reports.tables import SEE_ALL, Table
 
-_ORDERS = {"time": "START_TIME", "cost": "COST", "tokens": "TOKENS", "duration": "DURATION"}
 _TABLE_ROWS = 50
 
 
@@ -19,7 +22,7 @@ _TABLE_ROWS = 50
 @click.argument("words", nargs=-1)
 @filter_options
 @click.option(
-    "--sort", type=click.Choice(list(_ORDERS)), default="time", show_default=True, help="Latest or largest first."
+    "--sort", type=click.Choice(list(ORDERS)), default="time", show_default=True, help="Latest or largest first."
 )
 @click.option(
     "--limit", type=click.IntRange(min=0), help="At most this many. 0 is all.  [default: 50; all with --json or --csv]"
@@ -35,56 +38,24 @@ async def command(
     WORDS narrow them by id, title, first prompt, project and branch.
     """
     chosen = session_filter(options | {"text": " ".join(words) or None})
-    if as_json:
-        print_json(await _whole_sessions(chosen, _ORDERS[sort], limit or None))
-    elif as_csv:
-        print_csv(csv_columns.SESSIONS, await _whole_sessions(chosen, _ORDERS[sort], limit or None))
-    else:
-        if_empty = nothing_matches(options) if chosen else "The store is empty. Run `turnlens import` to fill it."
-        await _print_table(chosen, _ORDERS[sort], _TABLE_ROWS if limit is None else limit or None, if_empty)
+    if as_json or as_csv:
+        async with open_reports() as reports:
+            chosen = await resolve_project(reports, chosen)
+            found = await reports.nodes("CliSessions", "sessions", limit or None, filter=chosen, orderBy=ORDERS[sort])
+        return print_report(found, [sessions_table([*map(session_row, found)])], as_json, as_csv)
+    table = await _table_from_store(chosen, ORDERS[sort], _TABLE_ROWS if limit is None else limit or None)
+    show(table)
+    if not table.rows:
+        say(nothing_matches(options) if chosen else "The store is empty. Run `turnlens import` to fill it.")
+    elif table.cut_count:
+        show(SEE_ALL)
+    return None
 
 
-async def _whole_sessions(chosen: dict[str, Any], order: str, limit: int | None) -> list[dict[str, Any]]:
-    from turnlens.reports.operations import open_reports
-    from turnlens.reports.projects import resolve_project
-
-    async with open_reports() as reports:
-        chosen = await resolve_project(reports, chosen)
-        return await reports.nodes("CliSessions", "sessions", limit, filter=chosen, orderBy=order)
-
-
-async def _print_table(chosen: dict[str, Any], order: str, limit: int | None, if_empty: str) -> None:
-    from turnlens.cli.output.terminal import say, short_ids, table
+async def _table_from_store(chosen: Json, order: str, limit: int | None) -> Table:
     from turnlens.ingest.opening import open_priced_store
     from turnlens.reports.session_table import session_table
     from turnlens.settings import Settings
 
     async with open_priced_store(Settings.from_environment()) as store, store.read() as db:
-        sessions, total, task_ids = await session_table(db, chosen, order, limit)
-    if not sessions:
-        return say(if_empty)
-    ids = short_ids(task_ids)
-    table(
-        ("SESSION", "STARTED", "~MODEL", ">TIME", ">CALLS", ">TOKENS", ">COST", "~PROMPT"),
-        (
-            (
-                ids[session["taskId"]],
-                units.moment(session["startTime"]),
-                session["model"],
-                units.duration(session["durationMs"]),
-                session["totals"]["modelCallCount"],
-                units.total_tokens(session["totals"]),
-                units.cost(session["totals"]),
-                _described(session),
-            )
-            for session in sessions
-        ),
-    )
-    if total > len(sessions):
-        say(f"{total - len(sessions):,} more. Use --limit 0 to see all.", "dim")
-    return None
-
-
-def _described(session: dict[str, Any]) -> str:
-    flag = f"[{session['status'].lower()}] " if session["status"] in ("RUNNING", "FAILED") else ""
-    return f"{flag}{'(no prompt)' if session['label'] == session['taskId'] else session['label']}"
+        return await session_table(db, chosen, order, limit)

@@ -14,10 +14,11 @@ import click
 from turnlens.analysis.pricing.advice import HOW_TO_PRICE
 from turnlens.cli.command_helpers import print_json
 from turnlens.cli.importing.session_choice import listing_json, print_sessions
-from turnlens.cli.output import units
-from turnlens.cli.output.terminal import console, one_line, say, table
-from turnlens.ingest.importer import Progress
-from turnlens.ingest.receipt import Outcome, Receipt, SessionResult
+from turnlens.cli.output.terminal import console, one_line, say, show
+from turnlens.ingest.importing.options import Progress
+from turnlens.ingest.importing.receipt import Outcome, Receipt, SessionResult
+from turnlens.reports import units
+from turnlens.reports.tables import Column, Table
 from turnlens.sources.adapter import SessionListing
 from turnlens.transcript import Problem
 
@@ -69,7 +70,7 @@ def _problem_json(problem: Problem) -> dict[str, str]:
 
 def _result_json(result: SessionResult) -> dict[str, Any]:
     return {
-        "taskId": result.session.task_id,
+        "taskId": result.task_id,
         "source": result.session.source.name,
         "outcome": result.outcome.name,
         "error": result.error and _problem_json(result.error),
@@ -88,7 +89,8 @@ def print_receipt(
     if undecided:
         print_sessions(undecided)
     if verbose:
-        table(("OUTCOME", "FILE", "REASON"), [(file.outcome, file.name, file.reason) for file in receipt.files])
+        columns = [Column(key, key) for key in ("outcome", "file", "reason")]
+        show(Table(columns, [{"outcome": f.outcome, "file": f.name, "reason": f.reason} for f in receipt.files]))
     warnings = receipt.warnings if verbose else receipt.warnings[:_SHOWN_WARNINGS]
     for warning in warnings:
         say(f"Warning: {one_line(warning.message)}", "yellow", stderr=True)

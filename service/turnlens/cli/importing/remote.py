@@ -11,6 +11,7 @@ from typing import Any
 
 import httpx
 
+from turnlens.ingest.pricing.network import FAILURES, client_for, is_on_this_computer
 from turnlens.settings import bundled
 from turnlens.transcript import TurnlensError
 
@@ -47,7 +48,7 @@ class Remote:
     async def _post(self, **request: Any) -> Json:
         try:
             response = await self._http.post(self._endpoint, **request)
-        except httpx.HTTPError as error:
+        except FAILURES as error:
             reason = str(error).rstrip(".") or type(error).__name__
             raise TurnlensError("SERVER_UNREACHABLE", f"Cannot reach {self._name}: {reason}.") from None
         if response.status_code == httpx.codes.UNAUTHORIZED:
@@ -73,7 +74,7 @@ class Remote:
 
 
 @asynccontextmanager
-async def connect(address: str) -> AsyncIterator[Remote]:
+async def connect(address: str, *, allow_http: bool = False) -> AsyncIterator[Remote]:
     try:
         url = httpx.URL(address)
     except httpx.InvalidURL:
@@ -81,9 +82,12 @@ async def connect(address: str) -> AsyncIterator[Remote]:
     if url.scheme not in ("http", "https") or not url.host or url.userinfo or (url.port or 0) > 65535:
         message = f"--server must look like https://HOST or http://HOST:PORT. The token goes in {TOKEN_SETTING}."
         raise TurnlensError("BAD_SERVER", message)
+    if url.scheme == "http" and not allow_http and not is_on_this_computer(url):
+        risk = f"Plain HTTP would show your logs and token to anyone on the way to {url.host}."
+        raise TurnlensError("BAD_SERVER", f"{risk} Use https://, or add --allow-http on a network that you trust.")
     token = os.environ.get(TOKEN_SETTING, "").strip()
     if not token.isascii() or not token.isprintable() or ":" in token:
         raise TurnlensError("BAD_SETTING", f"{TOKEN_SETTING} must hold a token's secret alone, without its name.")
     headers = {"authorization": f"Bearer {token}"} if token else {}
-    async with httpx.AsyncClient(headers=headers, timeout=_TIMEOUT) as http:
+    async with client_for(url, headers=headers, timeout=_TIMEOUT) as http:
         yield Remote(http, url)

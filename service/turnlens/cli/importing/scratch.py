@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from turnlens.ingest.fetched_prices import find_fetched_list
-from turnlens.ingest.prices import price_file_of
+from turnlens.ingest.pricing.fetched_prices import find_fetched_list
+from turnlens.ingest.pricing.prices import price_file_of
 from turnlens.settings import Settings
 
 

@@ -6,7 +6,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -14,16 +14,18 @@ from typing import Any
 import click
 
 from turnlens.cli.command_helpers import ask, print_json
-from turnlens.cli.default_store import open_default_store
-from turnlens.cli.output import units
-from turnlens.cli.output.terminal import say, table
-from turnlens.ingest.listing import Listed, list_sessions
-from turnlens.ingest.receipt import write_receipt
-from turnlens.ingest.survey import Survey, describe
+from turnlens.cli.output.terminal import say, show
+from turnlens.ingest.finding.survey import Survey, describe
+from turnlens.ingest.importing.listing import Listed, list_sessions
+from turnlens.ingest.importing.receipt import write_receipt
+from turnlens.ingest.opening import open_current_store
+from turnlens.reports.tables import Column, Row, Table
+from turnlens.reports.units import Unit
 from turnlens.settings import Settings
 from turnlens.sources.adapter import SessionListing, SessionRef
 from turnlens.sources.registry import usual_places
 from turnlens.store.db.location import Location
+from turnlens.store.write.author import Author
 from turnlens.transcript import Problem, Source, TurnlensError
 
 
@@ -96,21 +98,27 @@ def _pick(listings: list[SessionListing]) -> list[SessionListing]:
 
 
 def print_sessions(listings: Sequence[SessionListing], *, numbered: bool = False) -> None:
-    any_stored = any(map(_stored_state, listings))
-    rows = [
-        (
-            number if numbered else each.task_id,
-            units.moment(each.created_at),
-            each.turn_count,
-            *([_stored_state(each)] if any_stored else []),
-            each.model,
-            each.first_query or each.title,
-        )
+    rows: list[Row] = [
+        {
+            "name": number if numbered else each.task_id,
+            "started": each.created_at,
+            "turns": each.turn_count,
+            "stored": _stored_state(each),
+            "model": each.model,
+            "prompt": each.first_query or each.title,
+        }
         for number, each in enumerate(listings, 1)
     ]
+    columns = [
+        Column("name", "#", Unit.COUNT) if numbered else Column("name", "Session"),
+        Column("started", "Started", Unit.TIME),
+        Column("turns", "Turns", Unit.COUNT),
+        *([Column("stored", "Stored")] if any(map(_stored_state, listings)) else []),
+        Column("model", "Model", Unit.TEXT),
+        Column("prompt", "Prompt", Unit.TEXT),
+    ]
     # In a picker the newest come last, next to the question.
-    headings = (">#" if numbered else "SESSION", "STARTED", ">TURNS", *(["STORED"] if any_stored else []))
-    table((*headings, "~MODEL", "~PROMPT"), rows[:: -1 if numbered else 1])
+    show(Table(columns, rows[:: -1 if numbered else 1]))
 
 
 def _stored_state(listing: SessionListing) -> str:
@@ -133,19 +141,23 @@ def listing_json(listing: SessionListing) -> dict[str, Any]:
     }
 
 
-async def _compared_with_store(sessions: Sequence[SessionRef]) -> list[Listed]:
+def _standing_json(listing: Listed) -> dict[str, Any]:
+    return {"isStored": listing.is_stored, "hasMore": listing.has_more, "metadataOnly": listing.metadata_only}
+
+
+async def _compared_with_store(survey: Survey) -> list[Listed]:
     file = Location.of(Settings.from_environment()).sqlite_file
     if file and not file.exists():  # A listing makes no store.
-        return await list_sessions(None, sessions)
-    async with open_default_store() as store:
-        return await list_sessions(store, sessions)
+        return await list_sessions(None, survey, Author())
+    async with open_current_store(Settings.from_environment()) as store:
+        return await list_sessions(store, survey, Author())
 
 
 async def print_listing(survey: Survey, names: Sequence[str], as_json: bool) -> int:
-    listings = await _compared_with_store(survey.choose(names) if names else survey.sessions)
+    listings = await _compared_with_store(replace(survey, sessions=survey.choose(names)) if names else survey)
     errors = write_receipt(survey, []).errors
     if as_json:
-        sessions = [listing_json(each) | {"isStored": each.is_stored, "hasMore": each.has_more} for each in listings]
+        sessions = [listing_json(each) | _standing_json(each) for each in listings]
         print_json({"sessions": sessions, "errors": list(map(asdict, errors))})
     elif listings:
         print_sessions(listings)

@@ -9,13 +9,15 @@ from contextlib import aclosing
 from pathlib import Path
 
 from turnlens.cli.importing.receipts import print_errors, print_receipt
-from turnlens.cli.output import units
 from turnlens.cli.output.terminal import one_line, say
-from turnlens.ingest.importer import Destination, ImportOptions
-from turnlens.ingest.receipt import Outcome, Receipt
-from turnlens.ingest.watch_status import WatchStatus
-from turnlens.sources.adapter import SessionRef, printable
+from turnlens.ingest.importing.importer import Destination
+from turnlens.ingest.importing.options import ImportOptions
+from turnlens.ingest.importing.receipt import Outcome, Receipt
+from turnlens.ingest.watching.watch_status import WatchStatus
+from turnlens.reports import units
+from turnlens.sources.adapter import SessionRef
 from turnlens.transcript import Problem, Source
+from turnlens.unicode import valid_unicode
 
 _MOST_NAMED = 5
 
@@ -31,12 +33,12 @@ async def follow(
     known: Sequence[Problem] = (),
     status: WatchStatus | None = None,
 ) -> None:
-    """Until it is cancelled. `known` are the errors that have been shown already."""
-    from turnlens.ingest.watch import Watcher
+    """Until it is cancelled. `known` are the errors and warnings that have been shown already."""
+    from turnlens.ingest.watching.watch import Watcher
 
-    say(printable(f"Watching {', '.join(map(str, paths))}. Ctrl-C stops."), stderr=True)
+    say(valid_unicode(f"Watching {', '.join(map(str, paths))}. Ctrl-C stops."), stderr=True)
     watcher = Watcher(importer, paths, source, wants, options, status)
-    watcher.reported.update(known)
+    watcher.skip(known)
     recoveries = asyncio.create_task(_tell_of_recoveries(watcher.status))
     try:
         async with aclosing(watcher.receipts()) as receipts:
@@ -57,10 +59,9 @@ def _print_round(receipt: Receipt, as_json: bool) -> None:
         print_receipt(receipt, (), as_json=True, verbose=False, one_line_json=True)
         return
     changed = [each for each in receipt.results if each.outcome in (Outcome.IMPORTED, Outcome.UPDATED)]
-    lines = [f"{each.outcome} {each.session.task_id}" for each in changed]
+    lines = [f"{each.outcome} {each.task_id}" for each in changed]
     for line in lines if len(lines) <= _MOST_NAMED else [f"imported {units.counted(len(lines), 'session')}"]:
         say(one_line(f"{time.strftime('%X')} {line}"))
     print_errors(receipt)
     for warning in receipt.warnings:
-        if warning.code == "CANNOT_WATCH":
-            say(f"Warning: {one_line(warning.message)}", "yellow", stderr=True)
+        say(f"Warning: {one_line(warning.message)}", "yellow", stderr=True)

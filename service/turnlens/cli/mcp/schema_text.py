@@ -1,4 +1,4 @@
-"""The GraphQL schema in a form small enough for an agent to read. It has no mutations or subscriptions."""
+"""The schema of the `query` tool, in a form small enough for an agent to read."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import cache
 
 from graphql import GraphQLNamedType, build_schema, print_type
 
-from turnlens.api.schema import schema
+from turnlens.api.building import store_schema
 from turnlens.transcript import TurnlensError
 
 _DESCRIPTION = re.compile(r'""".*?"""', re.DOTALL)
@@ -15,8 +15,8 @@ _DESCRIPTION = re.compile(r'""".*?"""', re.DOTALL)
 
 @cache
 def _types() -> dict[str, GraphQLNamedType]:
-    types = build_schema(schema.as_str()).type_map
-    hidden = ("Mutation", "Subscription", "String", "Int", "Float", "Boolean", "ID")
+    types = build_schema(store_schema().as_str()).type_map
+    hidden = ("String", "Int", "Float", "Boolean", "ID")
     return {name: each for name, each in types.items() if name not in hidden and not name.startswith("__")}
 
 

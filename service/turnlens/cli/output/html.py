@@ -5,11 +5,13 @@ from __future__ import annotations
 import base64
 import hashlib
 import html
-import json
 import re
 from pathlib import Path
-from typing import Any
 
+from turnlens.cli.output.files import write_bytes
+from turnlens.cli.output.terminal import say
+from turnlens.reports.operations import Json
+from turnlens.reports.transcript_bound import embedded, left_out_notes
 from turnlens.transcript import TurnlensError
 
 _BUILT = Path(__file__).parents[2] / "static" / "report"
@@ -19,7 +21,7 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'"
 )
 
-_PAGE = """<!doctype html>
+_BEFORE_DATA = """<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -35,27 +37,32 @@ _PAGE = """<!doctype html>
 <body>
 <div id="report"></div>
 <noscript>This report needs JavaScript. Save the file, and open it in a browser.</noscript>
-<script type="application/json" id="data">{data}</script>
+<script type="application/json" id="data">"""
+_AFTER_DATA = """</script>
 <script>{script}</script>
 <template id="licences">{licences}</template>
 </body>
-</html>"""
+</html>
+"""
 
 
-def as_html(report: dict[str, Any]) -> str:
+def write_html(data: Json, output: Path | None) -> None:
+    write_bytes(_as_html(data), output)
+    for note in left_out_notes(data):
+        say(note, "yellow", stderr=True)
+
+
+def _as_html(data: Json) -> bytes:
     if not _BUILT.is_dir():
         raise TurnlensError("UNREADABLE", "The web client is not built, and the HTML report needs it. Run `make web`.")
     script = _without_script_tags((_BUILT / "report.js").read_text("utf-8"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     licences = "\n".join(file.read_text("utf-8") for file in sorted(_BUILT.glob("*LICENSE*")))
-    return _PAGE.format(
-        policy=_POLICY.format(digest=digest),
-        styles=(_BUILT / "report.css").read_text("utf-8"),
-        # With no `<`, log text can neither end the element nor open a comment.
-        data=json.dumps(report, separators=(",", ":")).replace("<", "\\u003c"),
-        script=script,
-        licences=html.escape(licences, quote=False),
-    )
+    styles = (_BUILT / "report.css").read_text("utf-8")
+    before = _BEFORE_DATA.format(policy=_POLICY.format(digest=digest), styles=styles)
+    after = _AFTER_DATA.format(script=script, licences=html.escape(licences, quote=False))
+    # Joined as text, the data would take up to four bytes a character.
+    return b"".join(part.encode() for part in (before, embedded(data), after))
 
 
 def _without_script_tags(script: str) -> str:

@@ -1,18 +1,31 @@
-"""The standard streams, set up so that any text can be printed and a failed write is no traceback."""
+"""The standard streams, set up so that any text can be printed safely and a failed write is no traceback."""
 
 from __future__ import annotations
 
 import errno
 import io
 import os
+import re
 import sys
 from typing import TYPE_CHECKING, TextIO
+
+from turnlens.plain_text import CONTROLS
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 # Windows reports a pipe with no reader as EINVAL.
 _READER_LEFT = {errno.EPIPE, errno.EINVAL} if os.name == "nt" else {errno.EPIPE}
+# The group is what styles and progress bars are drawn with.
+_ESCAPES = re.compile(rf"(\x1b\[(?:[0-9;]*m|\?25[hl]|2K|1A)|\r)|{CONTROLS.pattern}")
+
+
+class _Filtered(io.TextIOWrapper):
+    """Replaces the controls in what libraries print, such as a usage error or a traceback that quotes a log."""
+
+    def write(self, text: str, /) -> int:
+        super().write(_ESCAPES.sub(lambda match: match[1] or "\ufffd", text))
+        return len(text)
 
 
 class _Redirected(io.FileIO):
@@ -54,7 +67,6 @@ def _nothing(mode: str) -> TextIO:
 
 def _prepared(stream: TextIO, redirected: type[_Redirected]) -> TextIO:
     if isinstance(stream, io.TextIOWrapper) and stream.isatty():
-        stream.reconfigure(errors="replace")
-        return stream
+        return _Filtered(stream.buffer, stream.encoding, errors="replace", line_buffering=True)
     file = io.BufferedWriter(redirected(stream.fileno(), "w", closefd=False))
-    return io.TextIOWrapper(file, "utf-8", errors="replace", line_buffering=True)
+    return _Filtered(file, "utf-8", errors="replace", line_buffering=True)

@@ -1,18 +1,17 @@
 from __future__ import annotations
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
 from turnlens.sources.atif.discovery import discover
 from turnlens.sources.atif.vocabulary import AtifVocabulary
-from turnlens.transcript import Source, Transcript, TurnKind, TurnlensError
+from turnlens.transcript import Source, Transcript, TurnKind
 
 
 class AtifAdapter:
     source = Source.ATIF
-    version = 1
+    version = 2
     vocabulary = AtifVocabulary()
     expected = "an ATIF 1.x trajectory (.json)"
 
@@ -43,12 +42,3 @@ class AtifAdapter:
         from turnlens.sources.atif.reader import read_session
 
         return read_session(session.task_id, session.files)
-
-    def write_copy(self, session: SessionRef, folder: Path) -> None:
-        for file in session.files:
-            target = folder / file.relative_to(session.files[0].parent)
-            try:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, target)
-            except OSError as error:
-                raise TurnlensError("UNREADABLE", f"Cannot use {error.filename}: {error.strerror}.") from error

@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
-from turnlens.sources.common.fields import Json, count, mapping, number, text
+from turnlens.sources.common.fields import Json, count, dollars, mapping, text
 from turnlens.transcript import ModelCall, Usage
 
-_WRITE_KEYS = ("cache_creation_input_tokens", "cache_write_input_tokens", "cache_write_tokens")
+_WRITE_KEYS = ("cache_creation_input_tokens", "cache_write_input_tokens", "cache_write_tokens", "input_cache_creation")
 _REASONING_KEYS = ("reasoning_tokens", "reasoning_output_tokens", "thoughts_tokens")
-_MOST_DOLLARS = 1e9
+# The agents whose converters depart from ATIF's sums.
+_WRITES_BESIDE_PROMPT = ("opencode", "mimo", "openclaw")
+_REASONING_BESIDE_COMPLETION = ("opencode", "mimo")
+_TOOL_INPUT_IN_COMPLETION = ("gemini-cli", "antigravity-cli")
 
 
 def model_call(step: Json, agent: Json) -> ModelCall:
     metrics = mapping(step.get("metrics"))
     details = mapping(metrics.get("extra"))
-    provider, model = _provider_and_model(text(step.get("model_name")), text(agent.get("model_name")))
-    cost = number(metrics.get("cost_usd"))
+    # Devin names a step's model in `extra`.
+    of_step = text(mapping(step.get("extra")).get("generation_model")) or text(step.get("model_name"))
+    provider, model = _provider_and_model(of_step, text(agent.get("model_name")))
     return ModelCall(
         model=model,
         provider=provider,
         usage=_usage(metrics, details, text(agent.get("name"))),
         finish_reason=text(mapping(step.get("extra")).get("stop_reason")),
-        fallback_cost=cost if cost and 0 < cost < _MOST_DOLLARS else None,  # Harnesses write 0 for an unknown price.
+        fallback_cost=dollars(metrics.get("cost_usd")),
         speed=text(details.get("speed")),
         region=text(details.get("inference_geo")) or None,
         effort=text(step.get("reasoning_effort")),
         is_batch=details.get("service_tier") == "batch",
         web_searches=count(mapping(details.get("server_tool_use")).get("web_search_requests")) or 0,
+        request_count=count(step.get("llm_call_count")) or 1,
     )
 
 
@@ -46,13 +51,14 @@ def _usage(metrics: Json, details: Json, agent_name: str | None) -> Usage | None
     written, reasoning = _first_count(details, _WRITE_KEYS) or 0, _first_count(details, _REASONING_KEYS)
     fresh, output = (prompt or 0) - read, completion or 0
 
-    # The converter for opencode leaves writes out of the prompt, and reasoning out of the completion.
-    # It never writes the key that is tested here, and turnlens's own exports always do.
-    if agent_name != "opencode" or "cache_creation_input_tokens" in details:
+    # None of those converters writes this key. turnlens's own exports always do, and keep the agent's name.
+    converter = None if "cache_creation_input_tokens" in details else agent_name
+    if converter not in _WRITES_BESIDE_PROMPT:
         fresh -= written
+    if converter not in _REASONING_BESIDE_COMPLETION:
         reasoning = reasoning and min(reasoning, output)
         output -= reasoning or 0
-    if agent_name == "gemini-cli":  # Its converter counts what built-in tools read as output.
+    if converter in _TOOL_INPUT_IN_COMPLETION:
         tool_tokens = min(count(details.get("tool_tokens")) or 0, output)
         fresh, output = fresh + tool_tokens, output - tool_tokens
 

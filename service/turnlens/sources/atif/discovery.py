@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
+from turnlens.exported_keys import EXPORT_ID_PREFIX
 from turnlens.sources.adapter import Discovery, size_of
 from turnlens.sources.atif import files as atif_files
 from turnlens.sources.atif.identity import opening_of, task_id_of
-from turnlens.sources.listing import openable
+from turnlens.sources.listing import once_per_change, openable
 from turnlens.transcript import Source, TurnlensError
 
 
@@ -20,6 +20,11 @@ class _Outline:
     opening: str
     references: tuple[str, ...]
     images: tuple[str, ...]
+
+    @property
+    def log_id(self) -> str:
+        """An export's id is its session's. Any other may be shared by many runs."""
+        return self.task_id if self.task_id.startswith(EXPORT_ID_PREFIX) else f"{self.task_id}-{self.opening}"
 
 
 def discover(root: Path, files: Sequence[Path]) -> Discovery:
@@ -37,8 +42,9 @@ def discover(root: Path, files: Sequence[Path]) -> Discovery:
             continue
         taken.update(families[file])
         is_first_with_id = openings.setdefault(outline.task_id, outline.opening) == outline.opening
-        task_id = outline.task_id if is_first_with_id else f"{outline.task_id}-{outline.opening}"
-        if session := search.found.session_of(Source.ATIF, task_id, families[file]):
+        task_id = outline.task_id if is_first_with_id else outline.log_id
+        ids = {"log_id": outline.log_id, "part_ids": search.log_ids_of(families[file][1:])}
+        if session := search.found.session_of(Source.ATIF, task_id, families[file], **ids):
             search.found.sessions.append(session)
     return search.found
 
@@ -56,8 +62,7 @@ class _Search:
                 if file.name.lower().endswith(".atif.jsonl"):
                     raise atif_files.unsupported_version(file, "2.0")
                 if atif_files.looks_like_trajectory(file):
-                    status = file.stat()
-                    self._outlines[file] = _read_outline(file, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+                    self._outlines[file] = _read_outline(file)
             except TurnlensError as error:
                 self.found.failed[file] = error.problem
             except OSError as error:
@@ -79,6 +84,9 @@ class _Search:
                         family.append(member)
         return family
 
+    def log_ids_of(self, files: list[Path]) -> tuple[str, ...]:
+        return tuple(outline.log_id for file in files if (outline := self._outlines.get(file)))
+
     def _is_trajectory(self, file: Path) -> bool:
         return (file in self._outlines or _may_open(file)) and self.outline(file) is not None
 
@@ -91,8 +99,8 @@ def _may_open(file: Path) -> bool:
     return size_of(file) >= 0 and bool(openable([file]))
 
 
-@lru_cache(maxsize=2**15)  # A watcher searches the same files again and again.
-def _read_outline(file: Path, _stamp: tuple[int, ...]) -> _Outline | None:
+@once_per_change
+def _read_outline(file: Path) -> _Outline | None:
     document = atif_files.load(file)
     if document is None:
         return None

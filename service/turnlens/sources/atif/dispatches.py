@@ -5,8 +5,8 @@ from __future__ import annotations
 from turnlens.sources.atif.prompts import tagged
 from turnlens.sources.atif.steps import Exchange
 from turnlens.sources.common.actions import first_text
-from turnlens.sources.common.children import link_child
 from turnlens.sources.common.fields import Json, mapping, text
+from turnlens.subagents import link_child
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, ToolCallState, TurnKind
 
 _STATUS_OF_CALL = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
-import orjson
+import msgspec
 
 from turnlens.exported_keys import exported_key
 from turnlens.limits import LimitExceeded
@@ -13,11 +13,22 @@ from turnlens.sources.atif.codec import encode
 from turnlens.sources.atif.own_format import VERSION, MessageLayout, PartLayout, all_tool_calls
 from turnlens.sources.common.fields import Json, json_text, mapping
 from turnlens.sources.common.jsonl import json_or_text
-from turnlens.transcript import Dispatch, Execution, Message, ModelCall, Part, PartKind, Transcript, Turn, TurnKind
+from turnlens.transcript import (
+    Dispatch,
+    Execution,
+    Message,
+    ModelCall,
+    Part,
+    PartKind,
+    ToolCall,
+    Transcript,
+    Turn,
+    TurnKind,
+)
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
-_AGENT_KINDS = (TurnKind.MODEL_CALL, TurnKind.TOOL_RUN)
-_NOT_EXPORTED = ("source", "task_id", "root", "rewritten_at", "record_ids")
+_AGENT_KINDS = (TurnKind.MODEL_CALL, TurnKind.TOOL_RUN, TurnKind.ANSWER)
+_NOT_EXPORTED = dict.fromkeys(("source", "task_id", "root", "rewritten_at", "record_ids"))
 
 
 def write_atif(transcript: Transcript, inherited: Collection[Turn] = ()) -> str:
@@ -33,12 +44,12 @@ def write_atif(transcript: Transcript, inherited: Collection[Turn] = ()) -> str:
         written[execution] = trajectory
 
     document = written[transcript.root]
-    session = encode(transcript, _no_messages, but=_NOT_EXPORTED) | {"agent_name": agent_name}
+    session = encode(transcript, **_NOT_EXPORTED, agent_name=agent_name)
     document["extra"]["turnlens"] |= {"version": VERSION, "session": session}
     try:
-        return orjson.dumps(document).decode()
-    except orjson.JSONEncodeError as error:
-        raise LimitExceeded("Its subagents or arguments nest past the limit of 255 levels of JSON.") from error
+        return msgspec.json.encode(document).decode()
+    except RecursionError as error:
+        raise LimitExceeded("Its subagents or arguments nest too deep to be written as JSON.") from error
 
 
 class _TrajectoryWriter:
@@ -47,7 +58,8 @@ class _TrajectoryWriter:
     ) -> None:
         self._transcript, self._execution, self._inherited, self._ids = transcript, execution, inherited, ids
         self._steps: list[Json] = []
-        self._messages = MessageNumbers(execution)
+        # The pool's messages come first, so that a call's ranges need no change.
+        self._messages, self._numbers = list(execution.pool.messages), dict(execution.pool.positions)
         self._places: dict[Message, tuple[int, int | None]] = {}
         self._dispatches: dict[Turn | None, list[Dispatch]] = {}
         for dispatch in execution.dispatches:
@@ -73,11 +85,11 @@ class _TrajectoryWriter:
         }
         turn_numbers = {turn: no for each in (execution, *execution.children) for no, turn in enumerate(each.turns)}
         extra = {
-            "execution": encode(execution, _no_messages, but=("pool", "turns", "dispatches", "children")),
+            "execution": encode(execution, pool=None, turns=None, dispatches=None, children=None),
             "dispatches": [self._dispatch(dispatch, turn_numbers) for dispatch in execution.dispatches],
             "pool_size": len(execution.pool.messages),
             # Last, since all the rest gives numbers to messages. So does a stand-in, while this list is read.
-            "messages": [self._message(message) for message in self._messages.in_order],
+            "messages": [self._message(message) for message in self._messages],
         }
         return {
             "schema_version": "ATIF-v1.7",
@@ -130,7 +142,7 @@ class _TrajectoryWriter:
             "model_name": turn.call and turn.call.model,
             "reasoning_effort": turn.call and turn.call.effort,
             "reasoning_content": (_joined(turn.message, PartKind.REASONING) or None) if turn.call else None,
-            "llm_call_count": 1 if turn.call else 0,
+            "llm_call_count": turn.call.request_count if turn.call else 0,
             "tool_calls": tool_calls or None,
             "observation": {"results": results} if results else None,
         }
@@ -141,18 +153,31 @@ class _TrajectoryWriter:
         return _joined(message, PartKind.TEXT)
 
     def _turn(self, turn: Turn) -> Json:
+        written = encode(
+            turn,
+            message=self._number(turn.message),
+            call=turn.call and self._call(turn.call),
+            tool_calls=[self._tool_call(call) for call in turn.tool_calls],
+            skill_events=None,
+        )
         origin = exported_key(self._transcript.source, turn.key)
-        written = encode(turn, self._messages.number, but=("skill_events",))
         written |= {"source": origin.source, "key": origin.key} if origin else {"source": self._transcript.source}
         if turn in self._inherited:
             written["inherited"] = True
         tool_calls = all_tool_calls(turn)
         for event in turn.skill_events:
-            entry = encode(event, self._messages.number, but=("tool_call",))
-            if event.tool_call in tool_calls:
-                entry["tool_call"] = tool_calls.index(event.tool_call)
+            tool_call = tool_calls.index(event.tool_call) if event.tool_call in tool_calls else None
+            entry = encode(event, tool_call=tool_call, body=self._number(event.body))
             written.setdefault("skill_events", []).append(entry)
         return written
+
+    def _call(self, call: ModelCall) -> Json:
+        sent = call.request
+        request = sent and encode(sent, system=self._number(sent.system), tools=self._number(sent.tools))
+        return encode(call, request=request)
+
+    def _tool_call(self, call: ToolCall) -> Json:
+        return encode(call, result=self._number(call.result), nested=[self._tool_call(each) for each in call.nested])
 
     def _dispatch(self, dispatch: Dispatch, turn_numbers: dict[Turn, int]) -> Json:
         tool_calls = all_tool_calls(dispatch.turn) if dispatch.turn else []
@@ -165,7 +190,8 @@ class _TrajectoryWriter:
             "first_turn": turn_numbers.get(dispatch.first_turn) if dispatch.first_turn and has_child else None,
             "last_turn": turn_numbers.get(dispatch.last_turn) if dispatch.last_turn and has_child else None,
         }
-        return encode(dispatch, self._messages.number, but=links) | _without_nulls(links)
+        answer, prompt = self._number(dispatch.answer), self._number(dispatch.encrypted_prompt)
+        return encode(dispatch, **links, answer=answer, encrypted_prompt=prompt)
 
     def _message(self, message: Message) -> Json:
         step_no, result_no = self._places.get(message, (None, None))
@@ -176,26 +202,16 @@ class _TrajectoryWriter:
             in_step |= {PartKind.TOOL_USE} if "tool_calls" in step else set()
         last_of_kind = {part.kind: part for part in message.parts if part.text}
         parts = [_layout(part, part.kind in in_step, last_of_kind.get(part.kind) is part) for part in message.parts]
-        layout = encode(MessageLayout(parts, step_no, result_no), _no_messages)
-        return encode(message, self._messages.number, but=("parts",)) | layout
+        layout = encode(MessageLayout(parts, step_no, result_no))
+        return encode(message, parts=None, stands_for=self._number(message.stands_for)) | layout
 
-
-class MessageNumbers:
-    """Numbers an execution's messages. Those of its pool come first, so a call's ranges need no change."""
-
-    def __init__(self, execution: Execution) -> None:
-        self.in_order = list(execution.pool.messages)
-        self._numbers = dict(execution.pool.positions)
-
-    def number(self, message: Message) -> int:
+    def _number(self, message: Message | None) -> int | None:
+        if message is None:
+            return None
         if message not in self._numbers:
-            self._numbers[message] = len(self.in_order)
-            self.in_order.append(message)
+            self._numbers[message] = len(self._messages)
+            self._messages.append(message)
         return self._numbers[message]
-
-
-def _no_messages(_: Message) -> int:
-    raise TypeError("This record was not expected to hold a message.")
 
 
 def _layout(part: Part, in_step: bool, is_last: bool) -> PartLayout:

@@ -36,8 +36,7 @@ def looks_like_trajectory(file: Path) -> bool:
 
 
 def unsupported_version(file: Path, version: str) -> TurnlensError:
-    message = f"{file.name} is ATIF {version}, and turnlens reads only ATIF 1.x. Have it written as ATIF 1.7."
-    return TurnlensError("UNSUPPORTED_VERSION", message)
+    return TurnlensError.of("UNSUPPORTED_VERSION", file=file.name, version=version)
 
 
 def load(file: Path) -> Json | None:
@@ -52,12 +51,11 @@ def load(file: Path) -> Json | None:
     except OSError as error:
         raise TurnlensError("UNREADABLE", f"Cannot read {file}: {error.strerror}.") from error
     except ValueError as error:
-        message = f"{file.name} starts as an ATIF trajectory, but is cut short or damaged ({error}). Copy it again."
-        raise TurnlensError("DAMAGED_FILE", message) from error
+        raise TurnlensError.of("DAMAGED_FILE.atif", file=file.name, cause=str(error)) from error
     if not (text(document.get("schema_version")) or "").startswith("ATIF-"):
         return None
     if not mappings(document.get("steps")):
-        raise TurnlensError("DAMAGED_FILE", f"{file.name} is an ATIF trajectory with no steps. Copy it again.")
+        raise TurnlensError.of("DAMAGED_FILE.no_steps", file=file.name)
     return document
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from hashlib import sha256
 
+from turnlens.exported_keys import EXPORT_ID_PREFIX
 from turnlens.sources.common.fields import Json, json_text, mapping, mappings, text
-
-EXPORT_ID_PREFIX = "export-"  # An export never takes its original's id, so it cannot replace it.
 
 
 def own_extra(holder: Json) -> Json:

@@ -14,7 +14,8 @@ from turnlens.sources.atif.codec import InvalidExtra
 from turnlens.sources.atif.dispatches import dispatch_of, finish_dispatches
 from turnlens.sources.atif.identity import document_name, own_extra
 from turnlens.sources.atif.own_format import read_export
-from turnlens.sources.atif.steps import Document, Exchange, StepReader, claude_metadata
+from turnlens.sources.atif.results import claude_metadata
+from turnlens.sources.atif.steps import Document, Exchange, StepReader
 from turnlens.sources.common import warnings
 from turnlens.sources.common.actions import first_text
 from turnlens.sources.common.fields import Json, count, mapping, mappings, text, texts

@@ -11,6 +11,7 @@ from turnlens.sources.atif.files import results_of
 from turnlens.sources.atif.identity import step_key
 from turnlens.sources.atif.own_format import key_of_exported_step
 from turnlens.sources.atif.prompts import meaning_of
+from turnlens.sources.atif.results import claude_metadata, note_ending
 from turnlens.sources.common.context import RunningContext
 from turnlens.sources.common.fields import Json, count, json_text, mapping, mappings, text, timestamp
 from turnlens.sources.common.wire.messages import read_content, read_tool_schemas
@@ -34,7 +35,6 @@ from turnlens.transcript import (
 )
 from turnlens.wording import Note
 
-_ERROR_KEYS = ("tool_result_is_error", "is_error", "error")
 _NOT_A_MODEL = "<synthetic>"  # Claude Code's name for an error text that it wrote itself.
 
 
@@ -139,7 +139,7 @@ class StepReader:
             message.parts.insert(0, Part(PartKind.REASONING, reasoning))
 
         call_count = count(step.get("llm_call_count"))
-        kind = TurnKind.MODEL_CALL if call_count != 0 else TurnKind.TOOL_RUN if requested else TurnKind.NOTICE
+        kind = TurnKind.MODEL_CALL if call_count != 0 else TurnKind.TOOL_RUN if requested else TurnKind.ANSWER
         turn = self._add_turn(step, kind, message)
         for position, entry in enumerate(requested):
             name = text(entry.get("function_name")) or "unknown"
@@ -150,13 +150,13 @@ class StepReader:
             turn.tool_calls.append(ToolCall(call_id, name, mcp_server=server or None))
         if kind is TurnKind.MODEL_CALL and not step.get("is_copied_context"):
             turn.call = model_call(step, self._document.agent)
-            turn.call.request = self._request(turn.call, call_count or 1)
+            turn.call.request = self._request(turn.call)
         self._unsent += [message, *self._observe(step, turn, requested)]
 
-    def _request(self, call: ModelCall, call_count: int) -> Request:
+    def _request(self, call: ModelCall) -> Request:
         self._context.append(self._unsent)
         self._unsent = []
-        previous = self._previous_call
+        previous, call_count = self._previous_call, call.request_count
         if call_count == 1 and call.usage and call.usage.prompt:
             if (
                 previous
@@ -191,14 +191,16 @@ class StepReader:
             exchanges.append(Exchange(turn, answered, arguments[answered] if answered else {}, result))
             parts = self._result_parts(result)
             if answered:
-                failed = any(mapping(result.get("extra")).get(key) for key in _ERROR_KEYS)
-                answered.state = ToolCallState.ERROR if failed else ToolCallState.OK
                 parts = parts or [Part(PartKind.TEXT, "")]
                 answered.result = Message(MessageRole.TOOL_RESULT, Category.TOOL_RESULT, parts, answered.name)
+                note_ending(answered, arguments[answered], result)
                 _add_skill_events(turn, answered, arguments[answered])
                 messages.append(answered.result)
             elif parts:
                 messages.append(Message(MessageRole.USER, Category.TOOL_RESULT, parts, "observation"))
+                if not step.get("is_copied_context"):
+                    key = f"{turn.key}:result {len(messages)}"
+                    self.execution.turns.append(Turn(key, TurnKind.CONTEXT, turn.created_at, message=messages[-1]))
         exchanges += [Exchange(turn, call, arguments[call], {}) for call in turn.tool_calls if call.result is None]
         self._note_exchanges(step, exchanges)
         return messages
@@ -229,7 +231,7 @@ class StepReader:
         self._keys[key] += 1
         if self._keys[key] > 1:
             key = f"{key}:{self._keys[key]}"
-        turn = Turn(key, kind, message, timestamp(step.get("timestamp")))
+        turn = Turn(key, kind, message=message, created_at=timestamp(step.get("timestamp")))
         if not step.get("is_copied_context"):
             self.execution.turns.append(turn)
         return turn
@@ -238,10 +240,6 @@ class StepReader:
         self._context.restart()
         self._unsent = messages
         self._gap, self._previous_call = gap, None
-
-
-def claude_metadata(result: Json) -> Json:
-    return mapping(mapping(result.get("extra")).get("tool_result_metadata"))
 
 
 def _add_skill_events(turn: Turn, call: ToolCall, arguments: Json) -> None:

@@ -6,7 +6,7 @@ and leaves out the advisor's. Each is made a call of its own, so that no prompt 
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from turnlens.sources.claude_code.calls import provider_of
 from turnlens.sources.claude_code.thread import LoggedCall
@@ -28,7 +28,7 @@ from turnlens.transcript import (
 def split_off_extra_calls(call: LoggedCall) -> list[Turn]:
     """Return the advisor's calls and the later readings. `call` keeps the first reading and all of the output."""
     steps = mappings(call.logged_usage.get("iterations"))
-    if len(steps) < 2 and not any(step.get("type") == "advisor_message" for step in steps):
+    if not steps or (len(steps) == 1 and steps[0].get("type") != "advisor_message"):
         return []
     turns = []
     for number, step in enumerate(step for step in steps if step.get("type") == "advisor_message"):
@@ -63,4 +63,4 @@ def _take_later_readings(facts: ModelCall, steps: list[Json]) -> list[Usage]:
 def _extra_turn(call: LoggedCall, key: str, label: str, facts: ModelCall) -> Turn:
     facts.purpose = CallPurpose.HOUSEKEEPING
     message = Message(MessageRole.ASSISTANT, Category.ASSISTANT, [], label, state=ContentState.NOT_CAPTURED)
-    return Turn(key, TurnKind.MODEL_CALL, message, call.turn.completed_at, call=facts)
+    return Turn(key, TurnKind.MODEL_CALL, message=message, created_at=call.turn.completed_at, call=facts)

@@ -10,9 +10,9 @@ import re
 from functools import lru_cache
 
 from turnlens.marked_keys import with_mark
-from turnlens.sources.claude_code.files.log import Row, answer_id, message_blocks
+from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.thread import LoggedCall, Thread
-from turnlens.sources.common.fields import json_text, mapping
+from turnlens.sources.common.fields import json_text
 from turnlens.sources.common.wire.anthropic import usage_of
 
 _ANTHROPIC_ID = re.compile(r"(msg|req)_(bdrk_|vrtx_)?01[0-9A-Za-z]{20,}")
@@ -22,20 +22,25 @@ _SHORTEST_RANDOM_ID = 20
 
 def call_key(first: Row, *, id_was_used: bool) -> str:
     """Make a call's key. A fork's copy gets the same key, and a different answer with the same id does not."""
-    name = answer_id(first)
+    name = first.answer_id
     if not name:
         return first.uuid
     if id_was_used or len(name) < _SHORTEST_RANDOM_ID:
         return f"{name}:{first.uuid}"
-    if _is_from_anthropic(name):
+    if not needs_mark(name):
         return name
     # Some forks give their copies new uuids, but they keep the time and the words.
-    return with_mark(name, json_text([first.at, message_blocks(first.record)]))
+    return with_mark(name, json_text([first.at, first.blocks]))
+
+
+def needs_mark(logged_id: str) -> bool:
+    """Whether the id may also name a different call in another session, as a gateway's can."""
+    return len(logged_id) >= _SHORTEST_RANDOM_ID and not _is_from_anthropic(logged_id)
 
 
 def replays(row: Row, call: LoggedCall, thread: Thread) -> bool:
     """Whether a row of `thread` repeats a piece of another thread's call that has the same id."""
-    name = answer_id(row)
+    name = row.answer_id
     if _is_from_anthropic(name):
         return True
     # Two subagents can give one short answer by chance. A replay comes before any call of the thread's own.
@@ -48,17 +53,17 @@ def continues(row: Row, call: LoggedCall, *, is_open: bool) -> bool:
 
     A call is open until a prompt or another call follows it.
     """
-    name, message = answer_id(row), mapping(row.record.get("message"))
+    name = row.answer_id
     follows_a_piece = row.parent is not None and row.parent.type == "assistant" and row.parent.answer is call.turn
     is_from_anthropic = _is_from_anthropic(name)
     if is_from_anthropic and follows_a_piece:
         return True
 
-    usage, known = usage_of(message.get("usage")), call.facts.usage
+    usage, known = usage_of(row.record.message.usage), call.facts.usage
     size, known_size = usage.prompt if usage else 0, known.prompt if known else 0
     sizes_differ = bool(size and known_size and size != known_size)
     was_finished = call.facts.finish_reason is not None
-    request, known_request = row.record.get("requestId"), call.first.record.get("requestId")
+    request, known_request = row.record.request_id, call.first.record.request_id
     same_request = bool(request) and request == known_request
     requests_differ = bool(request and known_request and request != known_request)
 
@@ -81,7 +86,7 @@ def continues(row: Row, call: LoggedCall, *, is_open: bool) -> bool:
     if same_size and size > 0:
         return True
     has_grown = sizes_differ and size > known_size
-    asks_for_a_tool = any(block.get("type") == "tool_use" for block in message_blocks(row.record)[:1])
+    asks_for_a_tool = any(block.get("type") == "tool_use" for block in row.blocks[:1])
     return asks_for_a_tool and not was_finished and not has_grown
 
 
@@ -91,4 +96,4 @@ def _is_from_anthropic(name: str) -> bool:
 
 
 def _same_words(first: Row, second: Row) -> bool:
-    return message_blocks(first.record) == message_blocks(second.record)
+    return first.blocks == second.blocks

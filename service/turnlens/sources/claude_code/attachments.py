@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from turnlens.sources.claude_code.files.records import Record
 from turnlens.sources.claude_code.skills import reattached_text
 from turnlens.sources.common.fields import Json, json_text, mapping, mappings, text, texts
 from turnlens.sources.common.wire.anthropic import parts_of
@@ -16,9 +17,9 @@ _NEVER_SENT = HOOK_FAILURES | {
 _HOOKS_THAT_ADD_CONTEXT = ("SessionStart", "UserPromptSubmit")
 
 
-def rendered_parts(record: Json) -> list[Part]:
+def rendered_parts(record: Record) -> list[Part]:
     """The exact wording, which recent versions log."""
-    return [part for piece in mappings(record.get("rendered")) for part in parts_of(piece.get("content"))]
+    return [part for piece in mappings(record.rendered) for part in parts_of(piece.get("content"))]
 
 
 def substance_of(attachment: Json) -> list[Part]:
@@ -44,9 +45,25 @@ def substance_of(attachment: Json) -> list[Part]:
         or text(attachment.get("snippet"))
         or "\n".join(texts(content) + texts(attachment.get("addedLines")) + texts(attachment.get("addedBlocks")))
         or reattached_text(mappings(attachment.get("skills")))
+        or _listed(attachment)
         or json_text(attachment)
     )
     if kind == "nested_memory" and (path := text(attachment.get("path"))):
         return [Part(PartKind.TEXT, f"Contents of {path}:\n\n{said}")]
     name = text(attachment.get("filename"))
     return [Part(PartKind.TEXT, f"{name}\n{said}" if name else said)]
+
+
+def _listed(attachment: Json) -> str:
+    """Of a task or a diagnostic the model is told one line, which is far less than is logged."""
+    tasks = [
+        f"#{task.get('id', place)}. [{task.get('status')}] {text(task.get('subject')) or text(task.get('content'))}"
+        for place, task in enumerate(mappings(attachment.get("content")), 1)
+        if "status" in task
+    ]
+    diagnostics = [
+        f"{text(file.get('uri'))}: {text(each.get('message'))}"
+        for file in mappings(attachment.get("files"))
+        for each in mappings(file.get("diagnostics"))
+    ]
+    return "\n".join(tasks + diagnostics)

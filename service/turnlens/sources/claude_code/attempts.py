@@ -28,7 +28,7 @@ class AttemptReader:
     def add_request(self, row: Row) -> None:
         if row in self.answered:
             return
-        is_retry = bool(self.requests) and not row.record.get("tail")  # It adds no message to the open request.
+        is_retry = bool(self.requests) and not row.record.tail  # It adds no message to the open request.
         if self.moved_on and not is_retry:
             self._close_unanswered()
         self.moved_on = False
@@ -49,18 +49,20 @@ class AttemptReader:
 
     def settle(self, call: LoggedCall) -> None:
         """Give a call the attempts that led to it."""
+        if not (self.by_id or self.errors):
+            return  # Most versions log no requests, and most calls do not fail.
         record = call.first.record
-        request = self.by_id.get(text(record.get("requestRef")) or "")
+        request = self.by_id.get(text(record.request_ref) or "")
         requests = self._take_requests(request)
         if not (requests or self.errors):
             return
         self.answered.update(requests)
         if call.facts.error:
-            last = Attempt(AttemptStatus.FAILED, None, count(record.get("apiErrorStatus")), call.facts.error)
+            last = Attempt(AttemptStatus.FAILED, None, count(record.api_error_status), call.facts.error)
         else:
             last = Attempt(AttemptStatus.SUCCEEDED)
         self._record(call, requests, last)
-        if record.get("requestRef") and request is None:
+        if record.request_ref and request is None:
             call.request = None  # Its own line is lost, and an earlier attempt's may differ from it.
 
     def finish(self) -> None:
@@ -79,7 +81,7 @@ class AttemptReader:
             if call.facts.attempts:
                 last = call.facts.attempts[-1]
                 last.ended_at = last.ended_at or call.turn.completed_at
-                if any(row.record.get("isAbortedMidStream") for row in call.rows):
+                if any(row.record.is_aborted_mid_stream for row in call.rows):
                     last.status = AttemptStatus.CANCELLED
 
     def _take_requests(self, named: Row | None) -> list[Row]:
@@ -121,7 +123,7 @@ class AttemptReader:
         if requests:
             call.request, call.turn.created_at = requests[-1], requests[0].at
             if call.facts.model is None:
-                call.facts.model = text(mapping(requests[-1].record.get("params")).get("model"))
+                call.facts.model = text(mapping(requests[-1].record.params).get("model"))
                 call.facts.provider = provider_of(call.facts.model)
 
 
@@ -139,12 +141,12 @@ def _earlier_attempts(requests: list[Row], errors: list[Row]) -> list[Attempt]:
 
 
 def _retry_time(error: Row) -> int | None:
-    return error.at + (count(error.record.get("retryInMs")) or 0) if error.at else None
+    return error.at + (count(error.record.retry_in_ms) or 0) if error.at else None
 
 
 def _failure(row: Row) -> Attempt:
     """Read an `api_error` row. Versions and gateways put the message in different places."""
-    logged = row.record.get("error")
+    logged = row.record.error
     error = nested = mapping(logged)
     while isinstance(nested.get("error"), dict):
         nested = nested["error"]

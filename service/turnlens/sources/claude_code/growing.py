@@ -7,16 +7,17 @@ from pathlib import Path
 
 from turnlens.sources.adapter import SessionRef, stat_fingerprint
 from turnlens.sources.claude_code import skills
-from turnlens.sources.claude_code.files.log import Log, Row, add_lines, answer_id, first_value
+from turnlens.sources.claude_code.files.log import Log, Row, add_lines, first_value
 from turnlens.sources.claude_code.files.siblings import sibling_ending_with
 from turnlens.sources.claude_code.session import Reading, names_session, read_session
+from turnlens.sources.claude_code.subagents.relayed import relayed_agent
 from turnlens.sources.claude_code.tail import Tail, has_readable_end
 from turnlens.sources.common.appended import AppendedLines
 from turnlens.sources.common.fields import text
 from turnlens.sources.following import MustReadWhole
 from turnlens.transcript import BridgeStatus, Execution, Message, Turn
 
-_OPENING_FACTS = ("cwd", "gitBranch")  # The session takes each from the first row that has it.
+_OPENING_FACTS = ("cwd", "git_branch")  # The session takes each from the first row that has it.
 
 
 class FollowedFiles:
@@ -31,13 +32,16 @@ class FollowedFiles:
         self._logs = reading.logs
         self._other_warnings = self.transcript.warnings[sum(len(log.warnings) for log in self._logs) :]
         self._main_log = reading.agents[0].log
+        self._logged_agents = {each.execution.agent_id for each in reading.agents if not each.execution.is_partial}
         self._title = self._main_log.title  # The transcript's may be masked later.
         self._missing_facts = [name for name in _OPENING_FACTS if not first_value(self._main_log.rows, name)]
 
         awaited_ids = {each for log in self._logs for each in _ids_lacking_in(log)}
         # What a new row must not be called, since something that was read already has or awaits that id.
-        self._taken_ids = awaited_ids.union(*(log.record_ids for log in self._logs))
-        first_parent_id = first_value(reading.agents[0].rows, "parentUuid")
+        self._taken_ids = awaited_ids.union(
+            *(log.record_ids for log in self._logs), *self.transcript.record_ids.values()
+        )
+        first_parent_id = first_value(reading.agents[0].rows, "parent_uuid")
         self._goes_on_from = first_parent_id if first_parent_id in awaited_ids else None
         self._predecessor = self._find_predecessor()
 
@@ -82,6 +86,8 @@ class FollowedFiles:
         rows = log.rows[known_count:]
         if _far_reaching(log) != before or any(self._is_taken(row, tail) for row in rows):
             raise MustReadWhole
+        if not self._logged_agents.issuperset(filter(None, map(relayed_agent, rows))):
+            raise MustReadWhole
         self._taken_ids.update(log.record_ids[known_id_count:])
         if log is self._main_log:
             # A credential in the old title has been counted as masked, and only a whole reading takes that back.
@@ -93,7 +99,7 @@ class FollowedFiles:
         return [] if is_only_progress else tail.read_again()
 
     def _is_taken(self, row: Row, tail: Tail) -> bool:
-        name = answer_id(row) if row.type == "assistant" else None
+        name = row.answer_id if row.type == "assistant" else None
         return row.uuid in self._taken_ids or (name in self._taken_ids and name != tail.last_answer_id)
 
 
@@ -113,7 +119,8 @@ def _tails_of(reading: Reading, awaited_ids: set[str]) -> dict[Path, Tail]:
 
 def _ids_lacking_in(log: Log) -> set[str]:
     """The parents and requests that its rows name, and that it does not have."""
-    named = {text(row.record.get(name)) or "" for row in log.rows for name in ("parentUuid", "requestRef", "base")}
+    records = (row.record for row in log.rows)
+    named = {name or "" for each in records for name in (each.parent_uuid, text(each.request_ref), each.base)}
     return named.difference(log.record_ids, [""])
 
 
@@ -127,4 +134,6 @@ def _still_running(root: Execution) -> list[Execution]:
 
 def _far_reaching(log: Log) -> object:
     """What a log's other lines say about rows that may lie anywhere in the session."""
-    return len(log.queued), dict(log.summaries), dict(log.agent_of_tool)
+    delivered_count = sum(map(len, log.queue.delivered.values()))
+    counts = (len(log.queued), delivered_count, len(log.pull_requests), len(log.versions_with_progress))
+    return counts, dict(log.summaries), dict(log.agent_of_tool)

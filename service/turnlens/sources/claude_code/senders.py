@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from turnlens.sources.common.fields import Json, mapping, text
+from turnlens.sources.common.fields import mapping, text
 
 _JOB_TAGS = ("<task-notification>", "<bash-notification>", "<agent-notification>")
 _WAKE_UPS = ("[Cross-session idle notice]", "Your claude.ai usage limit has reset.")
@@ -22,27 +22,25 @@ _HOOK_OUTPUT = re.compile(
 )
 
 
-def is_from_person(fields: Json) -> bool:
+def is_from_person(origin: object) -> bool:
     """Whether the log marks this text as the person's own. Only recent versions do."""
-    return _origin(fields) == "human"
+    return _kind_of(origin) == "human"
 
 
-def is_notification(said: str, fields: Json, *, in_subagent: bool) -> bool:
+def is_notification(said: str, origin: object, prompt_source: object, *, in_subagent: bool) -> bool:
     """Whether a background job, another agent or Claude Code itself woke the model."""
-    if is_from_person(fields):
+    if is_from_person(origin):
         return False
-    if _origin(fields) == "task-notification" or said.startswith(_JOB_TAGS + _WAKE_UPS):
+    if _kind_of(origin) == "task-notification" or said.startswith(_JOB_TAGS + _WAKE_UPS):
         return True
     if in_subagent:
         return False  # A message from another agent is how it is briefed.
-    return (
-        _origin(fields) in _AGENT_ORIGINS or fields.get("promptSource") == "system" or bool(_AGENT_MESSAGE.match(said))
-    )
+    return _kind_of(origin) in _AGENT_ORIGINS or prompt_source == "system" or bool(_AGENT_MESSAGE.match(said))
 
 
-def is_hook_output(said: str, fields: Json) -> bool:
-    return not is_from_person(fields) and bool(_HOOK_OUTPUT.match(said))
+def is_hook_output(said: str, origin: object) -> bool:
+    return not is_from_person(origin) and bool(_HOOK_OUTPUT.match(said))
 
 
-def _origin(fields: Json) -> str | None:
-    return text(mapping(fields.get("origin")).get("kind"))
+def _kind_of(origin: object) -> str | None:
+    return text(mapping(origin).get("kind"))

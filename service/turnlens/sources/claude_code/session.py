@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import UNSET
+
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.claude_code import side_calls, skills, stream, subagents
+from turnlens.sources.claude_code.compactions import note_unlogged_compactions
 from turnlens.sources.claude_code.files import layout
 from turnlens.sources.claude_code.files.heads import Kind, head_of
 from turnlens.sources.claude_code.files.joining import read_joined
 from turnlens.sources.claude_code.files.log import Log, Row, first_value, read_log
 from turnlens.sources.claude_code.files.siblings import sibling_ending_with
+from turnlens.sources.claude_code.queued import add_queued_rows
 from turnlens.sources.claude_code.requests.rebuild import Rebuilder
+from turnlens.sources.claude_code.subagents.relayed import relayed_traces
 from turnlens.sources.claude_code.thread import Index, Thread, split_sidechains
 from turnlens.sources.claude_code.turns import read_turns
 from turnlens.sources.common.fields import Json, mapping, text
 from turnlens.sources.common.jsonl import parse_json
 from turnlens.sources.common.warnings import damaged_json
 from turnlens.transcript import (
+    NO_BRANCH,
     BridgeStatus,
     CallPurpose,
     Execution,
@@ -81,9 +87,10 @@ def read_session(session: SessionRef, read: Callable[[Path], Log] = read_log) ->
         stream.add_results(transcript, threads)
     is_named_here = names_session(root.rows, session.task_id)
     for thread in threads:
-        mark_copies(thread.rows, session.task_id, in_main_log=thread.log is root.log, is_named_here=is_named_here)
+        mark_origins(thread.rows, session.task_id, in_main_log=thread.log is root.log, is_named_here=is_named_here)
     _make_keys_unique(transcript)
     transcript.warnings += index.warnings + _tree_warnings(agents, transcript.created_at)
+    note_unlogged_compactions(transcript)
     return Reading(transcript, agents, logs, rebuilder)
 
 
@@ -109,10 +116,12 @@ def _open_threads(session: SessionRef, index: Index, read: Callable[[Path], Log]
             traces.append(Thread(log, log.rows, execution, meta))
         elif head.kind is Kind.MAIN:
             root.log = log
+            add_queued_rows(log)
             root.rows, sidechains = split_sidechains(log)
             for rows in sidechains:
-                execution = Execution(f"sidechain:{rows[0].uuid}", text(rows[0].record.get("agentId")))
+                execution = Execution(f"sidechain:{rows[0].uuid}", rows[0].record.agent_id)
                 traces.append(Thread(log, rows, execution))
+    traces += relayed_traces(root.log, {trace.execution.agent_id for trace in traces}, index)
     # An original comes before whatever replays it.
     traces.sort(key=_reading_order)
     if not root.log.rows:
@@ -163,14 +172,15 @@ def _read_predecessor(root: Thread, index: Index) -> None:
 
 def _describe(task_id: str, root: Thread, logs: list[Log]) -> Transcript:
     rows = next(log for log in logs if log.rows).rows
-    branch = first_value(rows, "gitBranch")
+    branch = first_value(rows, "git_branch")
     return Transcript(
         source=Source.CLAUDE_JSONL,
         task_id=task_id,
         root=root.execution,
         title=root.log.title,
         project=first_value(rows, "cwd"),
-        git_branch=branch if branch != "HEAD" else None,
+        git_branch=branch if branch != NO_BRANCH else None,
+        pull_requests=list(root.log.pull_requests.values()),
         agent_version=first_value(reversed(rows), "version"),
         created_at=root.log.began_at or min((log.began_at for log in logs if log.began_at), default=None),
         agent_cost=root.log.agent_cost,
@@ -181,28 +191,31 @@ def _describe(task_id: str, root: Thread, logs: list[Log]) -> Transcript:
 
 def names_session(rows: list[Row], task_id: str) -> bool:
     """In a file that was renamed every row names another session, which then proves nothing."""
-    return any(row.record.get("sessionId") == task_id for row in rows)
+    return any(row.record.session_id == task_id for row in rows)
 
 
-def mark_copies(rows: list[Row], task_id: str, *, in_main_log: bool, is_named_here: bool) -> None:
+def mark_origins(rows: list[Row], task_id: str, *, in_main_log: bool, is_named_here: bool) -> None:
+    """Say on which branch each turn was made, and whether it is a copy."""
     for row in rows:
         if row.turn:
-            session_id = row.record.get("sessionId", task_id)
+            record = row.record
+            row.turn.branch = row.turn.branch or record.git_branch or None
+            session_id = task_id if record.session_id is UNSET else record.session_id
             row.turn.copied = (
-                bool(row.record.get("forkedFrom"))
+                bool(record.forked_from)
                 # A background copy does not mark where the rows that it took from its original end.
-                or (in_main_log and row.record.get("sessionKind") == "bg")
-                or row.record.get("requestSessionId", session_id) != session_id
+                or (in_main_log and record.session_kind == "bg")
+                or record.request_session_id not in (UNSET, session_id)
                 or (in_main_log and is_named_here and session_id != task_id)
             )
 
 
 def _make_keys_unique(transcript: Transcript) -> None:
     """Number any turn keys that repeat, which happens only in a damaged log."""
-    seen = Counter[str]()
+    seen: dict[str, int] = {}
     for execution in transcript.root.walk():
         for turn in execution.turns:
-            while seen[turn.key]:
+            while turn.key in seen:
                 seen[turn.key] += 1
                 turn.key = f"{turn.key}#{seen[turn.key]}"
             seen[turn.key] = 1

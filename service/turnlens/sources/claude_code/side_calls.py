@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from turnlens.sources.claude_code.calls import new_call, provider_of
-from turnlens.sources.claude_code.files.log import Log, Row, message_blocks
+from turnlens.sources.claude_code.files.log import Log, Row
 from turnlens.sources.claude_code.thread import Index, Thread
 from turnlens.sources.common.fields import count, mapping, mappings, text
 from turnlens.sources.common.wire.anthropic import part_of, usage_of
@@ -39,7 +39,7 @@ def read_call_log(log: Log, root: Thread, index: Index) -> list[tuple[Thread, Th
     by_uuid = {row.uuid: row for row in log.rows}
     found = []
     for last in by_uuid.values():
-        attachment = mapping(last.record.get("attachment"))
+        attachment = mapping(last.record.attachment)
         if not (came := mapping(attachment.get("came"))):
             continue
         chain = {last: None}
@@ -47,7 +47,7 @@ def read_call_log(log: Log, root: Thread, index: Index) -> list[tuple[Thread, Th
         while (above := by_uuid.get(first.parent_id or "")) and above not in chain and not _sent(first):
             chain[above], first.parent, first = None, above, above
             if above.type == "user":
-                parts = [*map(part_of, message_blocks(above.record))]
+                parts = [*map(part_of, above.blocks)]
                 above.sent = Message(MessageRole.USER, Category.INJECTED, parts, text(attachment.get("source")))
         sent = _sent(first)
         ends = [text(run.get("last")) for run in mappings(mapping(sent.get("from")).get("runs"))]
@@ -73,7 +73,7 @@ def read_call_log(log: Log, root: Thread, index: Index) -> list[tuple[Thread, Th
 
 
 def _sent(row: Row) -> dict[str, object]:
-    return mapping(mapping(row.record.get("attachment")).get("sent"))
+    return mapping(mapping(row.record.attachment).get("sent"))
 
 
 def join(host: Thread, sides: list[Thread], purposes: Mapping[Thread, CallPurpose]) -> None:

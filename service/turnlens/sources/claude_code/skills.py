@@ -8,7 +8,7 @@ from turnlens.sources.claude_code.markup import command_of
 from turnlens.sources.claude_code.thread import ToolUse
 from turnlens.sources.claude_code.vocabulary import LISTED_SKILL, REATTACHED_SKILL
 from turnlens.sources.common.fields import Json, text
-from turnlens.sources.common.skill_versions import version_of_body
+from turnlens.sources.common.skill_versions import sections_of_body, version_of_body
 from turnlens.transcript import Category, Execution, SkillEvent, SkillEventType, SkillTrigger, ToolCallState, Turn
 
 BODY_OPENING = "Base directory for this skill"
@@ -50,6 +50,7 @@ def note_body(body: Turn, use: ToolUse | None = None, command: Turn | None = Non
     body.message.category, body.message.label = Category.SKILL, name
     load = SkillEvent(name, SkillEventType.LOAD, trigger, True, None, version, body.created_at, body=body.message)
     load.tool_call = use.call if use else None
+    load.sections = None if plugin else sections_of_body(body.message.text, arguments)
     body.skill_events.append(load)
 
 

@@ -8,14 +8,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from turnlens.sources.claude_code.calls import provider_of
 from turnlens.sources.claude_code.cost_state import read_model_costs
-from turnlens.sources.claude_code.files.log import Log, Row, read_log
+from turnlens.sources.claude_code.files.log import Log, Row, add_lines
+from turnlens.sources.claude_code.plan import add_limit_events
 from turnlens.sources.claude_code.thread import Thread
 from turnlens.sources.common.fields import Json, mapping, text
+from turnlens.sources.common.jsonl import JsonLines
 from turnlens.transcript import (
     AgentCost,
     CallPurpose,
@@ -37,22 +40,25 @@ _LOG_NAMES = {
     "request_id": "requestId",
     "tool_use_result": "toolUseResult",
     "isSynthetic": "isMeta",
+    "is_api_error_message": "isApiErrorMessage",
+    "api_error_status": "apiErrorStatus",
     "compact_metadata": "compactMetadata",
     "written_at": "timestamp",
     "_audit_timestamp": "timestamp",
 }
 # These only report on what other lines hold.
 _PROGRESS_TYPES = {
-    *("stream_event", "tool_progress", "tool_use_summary", "rate_limit_event", "auth_status"),
+    *("stream_event", "tool_progress", "tool_use_summary", "auth_status"),
     *("control_request", "control_response", "keep_alive"),
 }
 _BUCKETS = ("input", "output", "cache_read", "cache_write")
 
 
 def read_stream(path: Path) -> Log:
-    log = read_log(path, _as_log_records)
+    log, lines = Log(path), JsonLines(path)
+    add_lines(log, lines, _as_log_records(lines))
     for row in log.rows:
-        tool_id, agent_id = text(row.record.get("parentToolUseID")), text(row.record.get("agentId"))
+        tool_id, agent_id = row.record.parent_tool_use_id, row.record.agent_id
         if tool_id and agent_id:
             log.agent_of_tool[tool_id] = agent_id
     return log
@@ -72,6 +78,8 @@ def _as_log_records(lines: Iterable[Json]) -> Iterator[Json]:
         if kind == "result":
             yield record | {"type": "system", "subtype": "result", "answers": answers, "earlierTotals": earlier_totals}
             answers, earlier_totals = [], line.get("modelUsage")
+        elif kind == "rate_limit_event":
+            yield record | {"type": "system", "subtype": kind, "quotaLimits": line.get("rate_limit_info")}
         elif kind == "system" and subtype == "init":
             yield record | {"version": line.get("claude_code_version")}
         elif kind == "system" and subtype == "task_started":
@@ -99,19 +107,22 @@ def add_results(transcript: Transcript, threads: list[Thread]) -> None:
     last_at = max((row.at for row in root.log.rows if row.at), default=None)
     totals: list[ModelCost] = []
     remainders: list[Turn] = []
-    results = [row for row in root.rows if row.subtype == "result" and "answers" in row.record]
+    results = [row for row in root.rows if row.subtype == "result" and row.record.answers is not None]
     for result in results:
-        listed = [call for uuid in result.record["answers"] for call in calls.get(uuid, ())]
+        listed = [call for uuid in result.record.answers or () for call in calls.get(uuid or "", ())]
         own_totals = _totals_of(result, listed)
         totals += own_totals
         for number, call in enumerate(_remainders(own_totals, listed)):
             message = Message(MessageRole.ASSISTANT, Category.ASSISTANT, [], state=ContentState.NOT_CAPTURED)
             key = f"{result.uuid}:{number}"
-            remainders.append(Turn(key, TurnKind.MODEL_CALL, message, result.at or last_at, call=call))
+            remainders.append(
+                Turn(key, TurnKind.MODEL_CALL, message=message, created_at=result.at or last_at, call=call)
+            )
+    add_limit_events(root)
     root.execution.turns += remainders
 
     if totals:
-        entries = (mapping(entry) for row in results for entry in mapping(row.record.get("modelUsage")).values())
+        entries = (mapping(entry) for row in results for entry in mapping(row.record.model_usage).values())
         is_guess = any(entry.get("costBasis", "list") != "list" for entry in entries)
         transcript.agent_cost = AgentCost(sum(each.cost for each in totals), totals, is_guess, last_at)
     if any(turn.call and turn.call.usage and turn.call.usage.prompt for turn in remainders):
@@ -138,10 +149,10 @@ def _totals_of(result: Row, listed: list[ModelCall]) -> list[ModelCost]:
 
     One process gives running totals. When a second run is appended to the file, its totals start from zero.
     """
-    if own := read_model_costs(result.record.get("model_usage_since_last_result")):
+    if own := read_model_costs(result.record.model_usage_since_last_result):
         return own
-    totals = read_model_costs(result.record.get("modelUsage"))
-    earlier = {each.model: each for each in read_model_costs(result.record["earlierTotals"])}
+    totals = read_model_costs(result.record.model_usage)
+    earlier = {each.model: each for each in read_model_costs(result.record.earlier_totals)}
     before = [each.usage for each in earlier.values()]
     whole = _sum(totals)
     if _subtract(whole, [*before, *(call.usage for call in listed if call.usage)]) is None:

@@ -11,18 +11,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
+from msgspec import UNSET
+
 from turnlens import runs
 from turnlens.sources.claude_code.attachments import rendered_parts
 from turnlens.sources.claude_code.calls import is_synthetic
-from turnlens.sources.claude_code.files.log import Row, answer_id
+from turnlens.sources.claude_code.files.log import Row
+from turnlens.sources.claude_code.queued import is_queued
 from turnlens.sources.claude_code.requests.capture import Captures
 from turnlens.sources.claude_code.requests.rebuild import Rebuilder
-from turnlens.sources.claude_code.session import mark_copies
+from turnlens.sources.claude_code.session import mark_origins
 from turnlens.sources.claude_code.subagents.endings import endings_in
 from turnlens.sources.claude_code.subagents.launches import may_launch
 from turnlens.sources.claude_code.thread import Index, Thread
 from turnlens.sources.claude_code.turns import read_turns
-from turnlens.sources.common.fields import text
 from turnlens.sources.following import MustReadWhole
 from turnlens.transcript import Execution, Message, Turn
 
@@ -39,7 +41,14 @@ def has_readable_end(thread: Thread, rebuilder: Rebuilder, awaited_ids: set[str]
         max(ends, default=0) == len(pool.messages)  # Or a later side call was sent something.
         and not any(row.uuid in awaited_ids for row in thread.rows if row.position >= last_call.first.position)
         and _is_orderly(thread)
+        and not _has_late_delivery(thread)
     )
+
+
+def _has_late_delivery(thread: Thread) -> bool:
+    """Whether a message left the queue so lately that its place may depend on rows to come."""
+    start = thread.calls[-2].first.position
+    return any(row.uuid in thread.log.queue.delivered for row in thread.rows if row.position >= start)
 
 
 class Tail:
@@ -89,7 +98,7 @@ class Tail:
         rebuilder.fill(thread)
         # These rows must not have what an earlier request lacked, nor lack what earlier rows may have.
         _require(not captures.has_any(missing) and self._captured.missing == missing)
-        mark_copies(thread.rows, self._task_id, in_main_log=execution.agent_id is None, is_named_here=True)
+        mark_origins(thread.rows, self._task_id, in_main_log=execution.agent_id is None, is_named_here=True)
         return thread
 
     def _goes_on_plainly(self, thread: Thread) -> bool:
@@ -102,7 +111,7 @@ class Tail:
             and all(row.parent and row.parent.position >= start for row in rows[1:])
             and not any(self._reaches_back(row) or row.answer is run_up.turn for row in rows)
             and not any(may_launch(use) for use in thread.tool_uses if use.turn is not run_up.turn)
-            and all(call.request or "requestRef" not in call.first.record for call in thread.calls[2:])
+            and all(call.request or call.first.record.request_ref is UNSET for call in thread.calls[2:])
         )
 
     def _reaches_back(self, row: Row) -> bool:
@@ -110,20 +119,21 @@ class Tail:
             row.subtype in _FAR_REACHING_SUBTYPES
             or (row.type == "assistant" and is_synthetic(row))  # An error, or the mark of a resume.
             or (bool(row.results) and row.answer is None)  # The result of an earlier call.
-            or "sourceToolUseID" in row.record
+            or row.record.source_tool_use_id is not UNSET
             or any(endings_in(row))
-            or (self._execution.agent_id is None and row.record.get("isSidechain") is True)
+            or (bool(self.log.queue.delivered) and is_queued(row))  # It may be one that was given a row already.
+            or (self._execution.agent_id is None and row.record.is_sidechain is True)
         )
 
     def _move_to_end(self, thread: Thread) -> None:
         """Keep the rows from the last call but one."""
         run_up, last_call = thread.calls[-2:]
-        self._last_call, self.last_answer_id = last_call.turn, answer_id(last_call.first)
+        self._last_call, self.last_answer_id = last_call.turn, last_call.first.answer_id
         self._requests = {call.turn.key: call.facts.request for call in (run_up, last_call) if call.facts.request}
         start = run_up.first.position
         earlier = (row for row in reversed(thread.rows) if row.position < start and row.type == "attachment")
         if rendered := next((row for row in earlier if rendered_parts(row.record)), None):
-            self._rendering_version = text(rendered.record.get("version"))
+            self._rendering_version = rendered.record.version
         self.log.rows = [row.unread() for row in self.log.rows if row.position >= start]
 
 

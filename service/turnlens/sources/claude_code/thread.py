@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from turnlens.sources.claude_code.files.log import Log, Row
 from turnlens.sources.common.fields import Json, mapping, text, texts
 from turnlens.transcript import Execution, ModelCall, Problem, ToolCall, Turn, TurnKind
 
 
-@dataclass(slots=True, eq=False)
-class LoggedCall:
+class LoggedCall(Struct, eq=False):
     """A model call, with the rows that tell of it."""
 
     turn: Turn
     facts: ModelCall
     first: Row  # Its input is what lies above this row.
-    rows: list[Row] = field(default_factory=list)  # The pieces of the answer, and the rows with its tools' results.
-    logged_usage: Json = field(default_factory=dict)  # What `facts.usage` was read from.
+    rows: list[Row] = []  # The pieces of the answer, and the rows with its tools' results.
+    logged_usage: Json = {}  # What `facts.usage` was read from.
     usage_is_final: bool = False  # It comes from a row with a stop reason.
     tool_searches: int = 0  # The web searches that its tools' results report.
     request: Row | None = None  # The `api-request` line of its last attempt.
 
 
-@dataclass(slots=True, eq=False)
-class ToolUse:
+class ToolUse(Struct, eq=False):
     call: ToolCall
     arguments: Json
     turn: Turn
@@ -67,8 +67,8 @@ class Index:
 
 def split_sidechains(log: Log) -> tuple[list[Row], list[list[Row]]]:
     """A main log's own rows, and those of each subagent that version 1.0 wrote in between."""
-    aside = [row for row in log.rows if row.record.get("isSidechain") is True]
-    own = [row for row in log.rows if row.record.get("isSidechain") is not True] if aside else log.rows
+    aside = [row for row in log.rows if row.record.is_sidechain is True]
+    own = [row for row in log.rows if row.record.is_sidechain is not True] if aside else log.rows
     by_uuid = {row.uuid: row for row in reversed(aside)}
     root_of: dict[str, str] = {}
     chains: dict[str, list[Row]] = defaultdict(list)
@@ -79,14 +79,14 @@ def split_sidechains(log: Log) -> tuple[list[Row], list[list[Row]]]:
             trail.add(above.uuid)
             top = above
         # A chain that hangs from a lost row goes on from the one before it: each is written as one block.
-        root = root_of.get(top.uuid) or text(top.record.get("agentId")) or (_above(top) and root) or top.uuid
+        root = root_of.get(top.uuid) or top.record.agent_id or (_above(top) and root) or top.uuid
         root_of |= dict.fromkeys(trail, root)
         chains[root].append(row)
     return own, list(chains.values())
 
 
 def _above(row: Row) -> str | None:
-    return row.parent_id or text(row.record.get("logicalParentUuid"))
+    return row.parent_id or row.record.logical_parent_uuid
 
 
 def link(thread: Thread, index: Index) -> list[Row]:
@@ -100,10 +100,10 @@ def link(thread: Thread, index: Index) -> list[Row]:
             repeats.append(row)
         else:
             by_uuid[row.uuid] = row
-            index.rows.setdefault(row.uuid, (row, thread))
+            index.rows[row.uuid] = elsewhere or (row, thread)
     thread.rows = list(by_uuid.values())
 
-    previous, gaps = None, 0
+    previous, gaps, may_have_cycles = None, 0, False
     compacted: dict[Row, Row | None] = {}  # The rows that compactions cut after, and what stands for each.
     for row in thread.rows:
         if row.type == "api-request":
@@ -119,12 +119,14 @@ def link(thread: Thread, index: Index) -> list[Row]:
             elif row.parent in compacted:
                 # The rows of `/compact` itself can hang from the old history, though they follow the summary.
                 row.parent = compacted[row.parent] = compacted[row.parent] or previous
-        elif row.record.get("parentUuid", "") is not None:
+        elif row.record.parent_uuid is not None:
             row.parent = previous
         if row.parent:
             thread.children[row.parent].append(row)
+            may_have_cycles = may_have_cycles or row.parent.position > row.position
         previous = row
-    gaps += _break_cycles(thread.rows)
+    if may_have_cycles:
+        gaps += _break_cycles(thread.rows)
     if gaps:
         index.warnings.append(Problem.of("MISSING_PARENT.history", count=gaps).at(thread.log.path.name))
     return repeats
@@ -154,14 +156,12 @@ def _is_repeat(row: Row, earlier: Row) -> bool:
         return True
     # History that is written again may hang from another parent.
     if row.type in ("user", "assistant"):
-        return row.at == earlier.at or row.record.get("message") == earlier.record.get("message")
+        return row.at == earlier.at or row.record.message == earlier.record.message
     return row.at == earlier.at and row.type != "saved_hook_context"
 
 
 def _break_cycles(rows: list[Row]) -> int:
     """Break each cycle of parents, and count them. Its first row then follows the row before it in the file."""
-    if not any(row.parent and row.parent.position > row.position for row in rows):
-        return 0
     own = set(rows)
     before = dict(zip(rows[1:], rows, strict=False))
     rooted: set[Row] = set()
@@ -184,7 +184,7 @@ def _break_cycles(rows: list[Row]) -> int:
 
 def _last_before(boundary: Row, thread: Thread, by_uuid: dict[str, Row]) -> list[Row]:
     """Note the rows that a compaction kept, and return the rows that ended the history before it."""
-    metadata = mapping(boundary.record.get("compactMetadata"))
+    metadata = mapping(boundary.record.compact_metadata)
     listed, segment = mapping(metadata.get("preservedMessages")), mapping(metadata.get("preservedSegment"))
     kept = [by_uuid[uuid] for uuid in texts(listed.get("uuids")) if uuid in by_uuid]
     if not kept:
@@ -198,7 +198,7 @@ def _last_before(boundary: Row, thread: Thread, by_uuid: dict[str, Row]) -> list
     anchor = by_uuid.get(text(listed.get("anchorUuid")) or text(segment.get("anchorUuid")) or "", boundary)
     if kept:
         thread.kept_by[boundary] = anchor, kept
-    ends = [by_uuid.get(text(boundary.record.get("logicalParentUuid")) or ""), *kept[-1:]]
+    ends = [by_uuid.get(boundary.record.logical_parent_uuid or ""), *kept[-1:]]
     return [row for row in ends if row and row.position < boundary.position]
 
 
@@ -233,4 +233,4 @@ def mark_rewinds(thread: Thread) -> None:
 
 
 def _is_prompt(row: Row) -> bool:
-    return row.type == "user" and row.turn is not None and row.turn.kind is TurnKind.PROMPT
+    return row.type == "user" and not row.results and row.turn is not None and row.turn.kind is TurnKind.PROMPT

@@ -1,20 +1,28 @@
 """A thread's rows to its turns.
 
 Whether a row makes a turn never depends on the rows after it, so a log that grows keeps every turn that it had.
+The one exception is in `queued.py`.
 """
 
 from __future__ import annotations
+
+import re
+from operator import itemgetter
 
 from turnlens.sources.claude_code import markup, senders, skills
 from turnlens.sources.claude_code.advisor import split_off_extra_calls
 from turnlens.sources.claude_code.attachments import HOOK_FAILURES, rendered_parts, substance_of
 from turnlens.sources.claude_code.attempts import AttemptReader
-from turnlens.sources.claude_code.calls import CallReader, is_synthetic, new_call
-from turnlens.sources.claude_code.files.log import Row, message_blocks
+from turnlens.sources.claude_code.calls import RESUMED, CallReader, is_synthetic, new_call
+from turnlens.sources.claude_code.files.log import Row
+from turnlens.sources.claude_code.plan import refusal_of
 from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread, ToolUse, link, mark_rewinds
-from turnlens.sources.common.fields import Json, mapping, mappings, text
+from turnlens.sources.claude_code.timing import note_times
+from turnlens.sources.common.fields import Json, mapping, mappings, text, texts
 from turnlens.sources.common.wire.anthropic import part_of, parts_of, result_of
 from turnlens.transcript import (
+    Attempt,
+    AttemptStatus,
     Category,
     Message,
     MessageRole,
@@ -31,6 +39,7 @@ _COMMAND = ("<command-name>", "<command-message>")
 _CAVEAT = ("<local-command-caveat>", "Caveat: The messages below")
 _LOCAL_OUTPUT = ("<local-command-std", "<bash-stdout>", "<bash-stderr>", "<user-memory-input>")
 _TOOL_LOADED = "Tool loaded."
+_REASON_FOR_REFUSAL = re.compile(r"The user doesn't want to [^\n]* the user said:\n(.+)", re.DOTALL)
 
 
 def read_turns(thread: Thread, index: Index) -> None:
@@ -48,6 +57,7 @@ class _TurnReader:
         self.unmatched: list[tuple[Row, int, Json]] = []  # Results that no tool call before them waits for.
         self.compaction: Turn | None = None  # A boundary whose summary is still to come.
         self.command: Turn | None = None  # A slash command that may yet turn out to have reached the model.
+        self.command_text: Turn | None = None  # What it stands for, which may yet turn out to be a skill's body.
         self.launched: list[ToolUse] = []  # Skills whose body is still to come.
         self.rendering_version = thread.rendering_version
 
@@ -67,13 +77,15 @@ class _TurnReader:
         self.attempts.finish()
         placed = self._stray_results() + [(row.position, row.turn) for row in self.thread.rows if row.turn]
         placed += [(call.first.position, turn) for call in self.thread.calls for turn in split_off_extra_calls(call)]
-        self.thread.execution.turns = [turn for _, turn in sorted(placed, key=lambda pair: pair[0])]
+        self.thread.execution.turns = [turn for _, turn in sorted(placed, key=itemgetter(0))]
         for use in self.thread.tool_uses:
             if use.call.name == "Skill":
                 skills.note_tool_invocation(use)
+        note_times(self.thread)
 
     def _add(self, row: Row, kind: TurnKind, message: Message, *, sent: bool = True) -> Turn:
-        row.turn = Turn(row.uuid, kind, message, row.at)
+        row.turn = Turn(row.uuid, kind, message=message, created_at=row.at)
+        row.turn.is_unattended = row.record.permission_mode == "bypassPermissions"
         row.sent = message if sent else None
         return row.turn
 
@@ -85,10 +97,11 @@ class _TurnReader:
             if call := self.calls.add_answer(row):
                 self._opened(call)
             return
-        message = Message(MessageRole.ASSISTANT, Category.ASSISTANT, [*map(part_of, message_blocks(row.record))])
-        if row.record.get("isApiErrorMessage") or message.text.startswith("API Error"):
+        message = Message(MessageRole.ASSISTANT, Category.ASSISTANT, [*map(part_of, row.blocks)])
+        if row.record.is_api_error_message or message.text.startswith("API Error"):
             call = new_call(row.uuid, row, self.thread, self.index)
             call.facts.error, call.turn.completed_at = message.text or "API error", row.at
+            call.turn.plan_readings = refusal_of(row, message.text)
             row.turn = row.answer = call.turn
             self._opened(call)
         else:
@@ -98,7 +111,9 @@ class _TurnReader:
     def _opened(self, call: LoggedCall) -> None:
         self.attempts.settle(call)
         self._command_reached_model()
-        self.compaction = self.command = None
+        if self.command and self.command_text and self.command_text.message.label == f"/{call.turn.skill}":
+            skills.note_body(self.command_text, command=self.command)  # A bundled skill names no folder.
+        self.compaction = self.command = self.command_text = None
         self.launched = []
 
     def _command_reached_model(self) -> None:
@@ -108,7 +123,7 @@ class _TurnReader:
 
     def _user(self, row: Row) -> None:
         parts = []
-        for number, block in enumerate(message_blocks(row.record)):
+        for number, block in enumerate(row.blocks):
             if block.get("type") != "tool_result":
                 parts.append(part_of(block))
             elif not (use := self.calls.add_result(row, block)):
@@ -117,24 +132,29 @@ class _TurnReader:
                 self.launched += [use] if use.call.state is ToolCallState.OK else []
         if parts:
             self._user_text(row, Message(MessageRole.USER, Category.INJECTED, parts))
+        elif row.results and (reason := _REASON_FOR_REFUSAL.match(row.results[0].text)):
+            typed = markup.without_injections(reason[1])
+            # The model gets it inside the result, which is what pays for it.
+            self._add(row, TurnKind.PROMPT, Message.of(MessageRole.USER, Category.USER, typed), sent=False)
 
     def _user_text(self, row: Row, message: Message) -> None:
         record, said = row.record, message.text.lstrip()
-        if record.get("isCompactSummary") or (said.startswith(_SUMMARY) and (self.compaction or not row.parent)):
+        if record.is_compact_summary or (said.startswith(_SUMMARY) and (self.compaction or not row.parent)):
             self._summary(row, message)
         elif said.startswith(INTERRUPTION):
+            self._note_cut_answer(row.parent)
             message.label = "interruption"
             self._add(row, TurnKind.INTERRUPTION, message)
             self._moved_on()
-        elif self._is_notification(said, record):
+        elif self._is_notification(said, record.origin, record.prompt_source):
             message.label = "notification"
             self._add(row, TurnKind.NOTIFICATION, message)
             self._moved_on()
-        elif record.get("isMeta") or said.startswith(_CAVEAT) or (self.launched and said.startswith(_COMMAND)):
+        elif record.is_meta or said.startswith(_CAVEAT) or (self.launched and said.startswith(_COMMAND)):
             self._injected(row, message, said)
         elif said.startswith((*_COMMAND, *_LOCAL_OUTPUT, "<bash-input>")):
             self._local(row, message, said)
-        elif senders.is_hook_output(said, record):
+        elif senders.is_hook_output(said, record.origin):
             message.label = "hook"
             self._add(row, TurnKind.CONTEXT, message)
         elif self._is_tool_note(row, said):
@@ -143,14 +163,28 @@ class _TurnReader:
         else:
             self._prompt(row, message, message.text)
 
-    def _is_notification(self, said: str, fields: Json) -> bool:
-        return senders.is_notification(said, fields, in_subagent=bool(self.thread.execution.agent_id))
+    def _note_cut_answer(self, row: Row | None) -> None:
+        """Older versions write the text of an interrupted answer as if it were their own, with no usage."""
+        turn = row.turn if row and row.type == "assistant" else None
+        if not (row and turn) or turn.kind is not TurnKind.NOTICE or turn.message.text == RESUMED:
+            return
+        begun = self.calls.open_call
+        if begun and row.parent in begun.rows and not (begun.facts.finish_reason or begun.turn.tool_calls):
+            turn.kind = TurnKind.ANSWER  # Its call is logged, with the blocks that were finished.
+            return
+        call = new_call(row.uuid, row, self.thread, self.index)
+        call.turn.message, call.turn.completed_at = turn.message, row.at
+        call.facts.attempts = [Attempt(AttemptStatus.CANCELLED)]
+        row.turn = row.answer = call.turn
+        row.sent = None
+
+    def _is_notification(self, said: str, origin: object, prompt_source: object) -> bool:
+        return senders.is_notification(said, origin, prompt_source, in_subagent=bool(self.thread.execution.agent_id))
 
     def _is_tool_note(self, row: Row, said: str) -> bool:
-        """Whether this text came with a tool's result. A fork's brief does not count: that result is for its parent."""
-        follows_a_result = row.parent is not None and bool(row.parent.results)
-        is_note = bool(row.results) or (said.rstrip() == _TOOL_LOADED and follows_a_result)
-        return is_note and not senders.is_from_person(row.record)
+        """Whether a tool added this text to its result. Any other there is what the person typed on allowing it."""
+        follows_a_result = bool(row.results or (row.parent and row.parent.results))
+        return follows_a_result and said.rstrip() == _TOOL_LOADED and not senders.is_from_person(row.record.origin)
 
     def _moved_on(self) -> None:
         self.attempts.move_on()
@@ -163,7 +197,9 @@ class _TurnReader:
             self._add(row, TurnKind.CONTEXT, message)
             return
         message.category, message.label = Category.USER, None
-        self._add(row, TurnKind.PROMPT, message).typed = typed if typed != message.text.strip() else None
+        turn, thinking = self._add(row, TurnKind.PROMPT, message), mapping(row.record.thinking_metadata)
+        turn.typed = typed if typed != message.text.strip() else None
+        turn.asks_for_thinking = bool(thinking) and thinking.get("level") != "none"
         self._moved_on()
 
     def _summary(self, row: Row, message: Message) -> None:
@@ -177,7 +213,7 @@ class _TurnReader:
 
     def _injected(self, row: Row, message: Message, said: str) -> None:
         turn = self._add(row, TurnKind.CONTEXT, message)
-        source = self.calls.tools.get(text(row.record.get("sourceToolUseID")) or "")
+        source = self.calls.tools.get(text(row.record.source_tool_use_id) or "")
         is_body = said.startswith(skills.BODY_OPENING)
         if is_body and source is None and self.launched:
             source = self.launched[0]
@@ -195,6 +231,7 @@ class _TurnReader:
             message.label = "local command"
         elif self.command and row.parent and row.parent.turn is self.command:
             self._command_reached_model()
+            self.command_text = turn
             message.label = f"/{markup.command_of(self.command.message.text)[0]}"
         else:
             message.label = "reminder"
@@ -214,8 +251,8 @@ class _TurnReader:
 
     def _attachment(self, row: Row) -> None:
         record = row.record
-        attachment = mapping(record.get("attachment"))
-        kind, version = text(attachment.get("type")), text(record.get("version"))
+        attachment = mapping(record.attachment)
+        kind, version = text(attachment.get("type")), record.version
         parts = rendered_parts(record)
         if parts:
             self.rendering_version = version
@@ -227,7 +264,7 @@ class _TurnReader:
                 self._notice(row, f"{text(attachment.get('hookName')) or 'A hook'} failed: {said}", kind)
             return
         message = Message(MessageRole.USER, Category.INJECTED, parts, kind)
-        if record.get("renderedRole") == "system":
+        if record.rendered_role == "system":
             message.parts = [
                 Part(part.kind, markup.unwrapped(part.text)) if part.kind is PartKind.TEXT else part for part in parts
             ]
@@ -236,13 +273,17 @@ class _TurnReader:
             self._queued(row, message, attachment)
             return
         turn = self._add(row, TurnKind.CONTEXT, message)
+        if kind == "mcp_instructions_delta":
+            turn.mcp_servers = texts(attachment.get("addedNames")) or None
         names = [name for skill in mappings(attachment.get("skills")) if (name := text(skill.get("name")))]
         if kind == "invoked_skills" and names:
             skills.note_reattached(turn, names)
 
     def _queued(self, row: Row, message: Message, attachment: Json) -> None:
         said = "\n".join(part.text for part in parts_of(attachment.get("prompt")) if part.kind is PartKind.TEXT)
-        if attachment.get("commandMode") == "task-notification" or self._is_notification(said.lstrip(), attachment):
+        origin, prompt_source = attachment.get("origin"), attachment.get("promptSource")
+        is_from_job = attachment.get("commandMode") == "task-notification"
+        if is_from_job or self._is_notification(said.lstrip(), origin, prompt_source):
             message.label = "notification"
             self._add(row, TurnKind.NOTIFICATION, message)
         elif attachment.get("isMeta"):
@@ -251,17 +292,17 @@ class _TurnReader:
             self._prompt(row, message, said)
 
     def _system(self, row: Row) -> None:
-        subtype, said = row.subtype, text(row.record.get("content"))
+        subtype, said = row.subtype, text(row.record.content)
         if subtype == "api_error":
             self.attempts.add_error(row)
         elif subtype == "compact_boundary":
-            trigger = text(mapping(row.record.get("compactMetadata")).get("trigger"))
+            trigger = text(mapping(row.record.compact_metadata).get("trigger"))
             mark = Message.of(MessageRole.SYSTEM, Category.SUMMARY, said or "Conversation compacted", trigger)
             self.compaction, self.command = self._add(row, TurnKind.COMPACTION, mark, sent=False), None
             self.attempts.compacted()
         elif subtype == "local_command" and said:
             self._local(row, Message.of(MessageRole.USER, Category.INJECTED, said), said.lstrip())
-        elif said and (subtype or row.record.get("level") in ("warning", "error")):
+        elif said and (subtype or row.record.level in ("warning", "error")):
             self._notice(row, said, subtype)
 
     def _was_answered(self, row: Row) -> bool:
@@ -296,4 +337,4 @@ class _TurnReader:
 def _result_turn(row: Row, number: int, block: Json) -> tuple[int, Turn]:
     result = result_of(block, None)
     row.results += (result,)
-    return row.position, Turn(f"{row.uuid}:{number}", TurnKind.CONTEXT, result, row.at)
+    return row.position, Turn(f"{row.uuid}:{number}", TurnKind.CONTEXT, message=result, created_at=row.at)

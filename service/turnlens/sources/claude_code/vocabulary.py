@@ -8,7 +8,7 @@ from turnlens.sources.common import actions
 from turnlens.sources.common.actions import first_text, headed_spans
 from turnlens.sources.common.fields import Json
 from turnlens.sources.common.vocabulary import UsualVocabulary
-from turnlens.subjects import REMINDERS, Action, Span, Subject, SubjectKind, listing_of
+from turnlens.subjects import REMINDERS, Action, Span, Subject, SubjectKind, listing_of, mcp_server
 from turnlens.transcript import Category
 
 REATTACHED_SKILL = re.compile(r"^### Skill: (.+)\nPath: ", re.MULTILINE)
@@ -21,7 +21,8 @@ _CHANGED_FILE = re.compile(r"Note: (\S[^\n]*?) was modified")
 _PATH_LINE = re.compile(r"(?:/|[A-Za-z]:[\\/])[^\n]*")
 _TOOL_REFERENCE = re.compile(r'\{"type":"tool_reference","tool_name":"([^"]+)"')
 _MCP_TOOL_LINE = re.compile(r"^mcp__(\S+?)__\S+$", re.MULTILINE)
-_MCP_HEADING = re.compile(r"^## (\S+)$", re.MULTILINE)
+_MCP_HEADING = re.compile(r"^## (\S+|claude\.ai .+|.+(?=\n\S))$", re.MULTILINE)
+_RESOURCE_TOOLS = ("ListMcpResourcesTool", "ReadMcpResourceTool")
 _FILE_ATTACHMENTS = ("file", "edited_text_file", "edited_image_file", "pdf_reference")
 
 
@@ -29,6 +30,8 @@ class ClaudeCodeVocabulary(UsualVocabulary):
     def action(self, tool: str, arguments: Json) -> Action | None:
         if tool == "NotebookEdit":
             return actions.edit_action(first_text(arguments, "notebook_path"), [arguments], "old_source", "new_source")
+        if tool in _RESOURCE_TOOLS and (server := first_text(arguments, "server")):
+            return Action((mcp_server(server),))
         return super().action(tool, arguments)
 
     def spans(self, said: str, category: str, label: str | None) -> list[Span]:
@@ -65,12 +68,13 @@ def _attachment_spans(said: str, label: str | None) -> list[Span]:
         lines = _MCP_TOOL_LINE.finditer(said)
         return [Span(*found.span(), Subject(SubjectKind.MCP_SERVER, found[1])) for found in lines]
     if label == "mcp_instructions_delta":
-        return headed_spans(said, _MCP_HEADING, SubjectKind.MCP_SERVER)
+        headed = headed_spans(said, _MCP_HEADING, SubjectKind.MCP_SERVER)
+        return [span._replace(subject=mcp_server(span.subject.name)) for span in headed]
     if label in _FILE_ATTACHMENTS:
         path = _attached_path(said)
         return [Span(0, len(said), Subject(SubjectKind.FILE, path))] if path else []
     instructions = headed_spans(said, _INSTRUCTION_FILE, SubjectKind.INSTRUCTIONS)
-    if label == "nested_memory" and not instructions:  # Release 0.1.0 stored these without their paths.
+    if label == "nested_memory" and not instructions:  # The text does not always name its file.
         return [Span(0, len(said), Subject(SubjectKind.INSTRUCTIONS, "nested CLAUDE.md"))]
     return instructions
 

@@ -55,6 +55,7 @@ class Calls:
         self.expects_old_totals = False  # The first totals may be those of history that is not at hand.
         self._open: Turn | None = None
         self._totals: object = None
+        self._counted: set[str] = set()
         self._recorded_usage: Usage | None = None
         self._response_ids: set[str] = set()
 
@@ -91,13 +92,17 @@ class Calls:
     def add_token_count(self, event: Json) -> None:
         """Most of these repeat the one before. The running totals only tell whether one is new, and are never used."""
         info = mapping(event.get("info"))
-        usage, totals = usage_of(info.get("last_token_usage")), info.get("total_token_usage")
+        totals = info.get("total_token_usage")
         if not info or totals == self._totals:
             if self._open and self._totals_are_reported(info) and not self._missed_its_usage(self._open):
                 self.close(AttemptStatus.FAILED)  # A new stream has opened, so the last one broke.
             return
+        counts = json_text([totals, info.get("last_token_usage")])
+        if totals and counts in self._counted:
+            return  # It came late, or is from another running total.
+        self._counted.add(counts)
         is_old = self.expects_old_totals and self._totals is None and not self._open
-        self._totals = totals
+        self._totals, usage = totals, usage_of(info.get("last_token_usage"))
         if usage is None or is_old:
             return
         recorded, self._recorded_usage = self._recorded_usage, None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from turnlens.sources.codex.inputs import Inputs
 from turnlens.sources.codex.timeline import Timeline

@@ -63,10 +63,11 @@ def encrypted(ciphertext: object) -> Part:
 
 
 def message_of(role: MessageRole, category: Category, parts: list[Part], label: str | None = None) -> Message:
-    is_encrypted = any(part.kind is PartKind.ENCRYPTED for part in parts)
-    return Message(
-        role, category, parts, label, state=ContentState.ENCRYPTED if is_encrypted else ContentState.AVAILABLE
-    )
+    message = Message(role, category, parts, label)
+    for part in parts:
+        if part.kind is PartKind.ENCRYPTED:
+            message.state = ContentState.ENCRYPTED
+    return message
 
 
 def tool_schemas(tools: object, namespace: str = "") -> list[Part]:

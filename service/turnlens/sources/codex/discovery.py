@@ -35,21 +35,20 @@ def discover(root: Path, files: Sequence[Path]) -> Discovery:
         with suppress(OSError):  # A session without a title is named by its first prompt.
             titles |= {thread_id: (index, title) for thread_id, title in read_titles(index).items()}
 
-    wanted = {rollout.thread_id for rollout in named if not rollout.is_excerpt}
+    wanted = {rollout.thread_id for rollout in named}
+    other_copies = [each for each in named if layout.by_id[each.rollout_id] is not each]
     for family in layout.families():
         if wanted.isdisjoint(family):
             continue
         own = [rollout.path for thread_id in family for rollout in layout.threads[thread_id]]
         referred_to = [rollout.path for thread_id in family for rollout, _ in layout.history_of(thread_id)]
-        if session := found.session_of(Source.CODEX, family[0], list(dict.fromkeys(own + referred_to))):
+        best = list(dict.fromkeys(own + referred_to))
+        choices = [best]
+        for copy in (each for each in other_copies if each.thread_id in family):
+            choices.append([copy.path if file == layout.by_id[copy.rollout_id].path else file for file in best])
+        ids = {"parent_id": layout.threads[family[0]][0].parent_id, "part_ids": tuple(family[1:])}
+        for session in filter(None, (found.session_of(Source.CODEX, family[0], each, **ids) for each in choices)):
             found.sessions.append(_with_title(session, *titles[family[0]]) if family[0] in titles else session)
-
-    claimed = found.claimed()
-    for rollout in named:
-        if rollout.path not in claimed and rollout.is_excerpt:
-            found.ignored[rollout.path] = "the start of a Codex session, which only a fork of it reads"
-        elif rollout.path not in claimed:
-            found.ignored[rollout.path] = f"another copy of {layout.by_id[rollout.rollout_id].path}"
     return found
 
 

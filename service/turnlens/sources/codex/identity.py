@@ -6,11 +6,10 @@ Line numbers and timestamps survive none of these. So an id is made of the recor
 from __future__ import annotations
 
 import re
-from collections import Counter
 
-from xxhash import xxh3_64, xxh3_64_hexdigest
+from xxhash import xxh3_64_hexdigest
 
-from turnlens.sources.common.fields import Json, mapping, mappings, text
+from turnlens.sources.common.fields import Json, mapping, mappings
 
 _UUID_7 = re.compile(r"([0-9a-f]{8}-[0-9a-f]{4})-7")
 
@@ -18,7 +17,7 @@ _UUID_7 = re.compile(r"([0-9a-f]{8}-[0-9a-f]{4})-7")
 class RecordIds:
     def __init__(self, thread_id: str) -> None:
         self._thread_id = self._scope = thread_id
-        self._seen: Counter[str] = Counter()
+        self._seen: dict[str, int] = {}
 
     def enter_thread(self, thread_id: str) -> None:
         """A fork copies its original's header too, so its copies get the ids that they have there."""
@@ -29,24 +28,29 @@ class RecordIds:
 
     def next(self, digest: str) -> str:
         name = xxh3_64_hexdigest(f"{self._scope} {digest}".encode())
-        self._seen[name] += 1
-        return f"{name}-{self._seen[name]}"
+        number = self._seen[name] = self._seen.get(name, 0) + 1
+        return f"{name}-{number}"
 
 
 def digest_of_item(item: Json) -> str:
     """The same for an item and its copies, whichever fields a release adds."""
-    digest = xxh3_64(f"{item.get('type')} {item.get('role')} {item.get('call_id')}".encode())
-    for block in (item, *mappings(item.get("content")), *mappings(item.get("summary"))):
+    pieces = [f"{item.get('type')} {item.get('role')} {item.get('call_id')}"]
+    blocks = [item]
+    for name in ("content", "summary"):
+        if listed := item.get(name):
+            blocks += mappings(listed)
+    for block in blocks:
         said = block.get("text") or block.get("encrypted_content") or block.get("image_url")
-        digest.update((text(said) or "").encode())
-    return digest.hexdigest()
+        if isinstance(said, str):
+            pieces.append(said)
+    return xxh3_64_hexdigest("".join(pieces).encode())
 
 
 def digest_of_event(kind: str, payload: Json) -> str:
     if kind == "token_count":
         info = mapping(payload.get("info"))
-        totals = (mapping(info.get(name)).get("total_tokens") for name in ("total_token_usage", "last_token_usage"))
-        return f"{kind} {list(totals)}"
+        total, last = mapping(info.get("total_token_usage")), mapping(info.get("last_token_usage"))
+        return f"{kind} [{total.get('total_tokens')!r}, {last.get('total_tokens')!r}]"
     return f"{kind} {payload.get('response_id') or payload.get('call_id') or mapping(payload.get('item')).get('id')}"
 
 

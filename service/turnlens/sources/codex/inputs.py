@@ -27,7 +27,8 @@ from turnlens.transcript import (
 
 SUMMARY_TYPES = ("compaction", "compaction_summary")
 
-_TAG = re.compile(r"\s*<([a-z][a-z_ ]{2,40})>")
+_TAG = re.compile(r'\s*<([a-z][a-z_ ]{2,40}?)(?: [\w-]+="[^"\n]*")*>')
+_REQUEST_HEADING = "\n## My request for Codex:\n"  # Editors and the app put the open and attached files before it.
 _SKILL = re.compile(r"\s*<skill>\s*<name>(.+?)</name>\s*(?:<path>.*?</path>)?")
 _SKILL_FILE = re.compile(r"([^/\\]+)[/\\]SKILL\.md$")
 _LOCAL_COMMAND = "local command"
@@ -56,9 +57,7 @@ class Inputs:
         turns = []
         for number, message in enumerate(messages):
             if message.category not in (Category.SYSTEM, Category.TOOL_SCHEMAS):
-                turns.append(
-                    self._timeline.add(_TURN_KINDS.get(message.label or "", TurnKind.CONTEXT), message, number)
-                )
+                turns.append(self._timeline.add(_kind_of(message), message, number))
             self._timeline.send(message)
             if message.category is Category.SKILL:
                 _note_named_skill(turns[-1])
@@ -95,6 +94,8 @@ class Inputs:
 
     def note_skill_file(self, use: ToolUse) -> None:
         """The model has no skill tool. It loads a skill by reading its file in the shell."""
+        if "SKILL" not in use.written.text and not use.call.action:
+            return  # Working out what a command reads is slow.
         call, action = use.call, use.action
         if not (call.result and action and action.access is Access.READ and len(action.subjects) == 1):
             return
@@ -150,6 +151,14 @@ class Inputs:
 def make_prompt(turn: Turn) -> None:
     turn.kind, turn.message.category, turn.message.label = TurnKind.PROMPT, Category.USER, None
     turn.skill_events.clear()
+    requests = (part.text.partition(_REQUEST_HEADING)[2] for part in turn.message.parts if part.kind is PartKind.TEXT)
+    turn.typed = next(filter(None, requests), "").strip() or None
+
+
+def _kind_of(message: Message) -> TurnKind:
+    if message.role is MessageRole.ASSISTANT:
+        return TurnKind.ANSWER
+    return _TURN_KINDS.get(message.label or "", TurnKind.CONTEXT)
 
 
 def _label_of(said: str) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 
 from turnlens.sources.adapter import size_of
@@ -12,6 +12,7 @@ from turnlens.sources.codex.rollouts import Rollout, read_head
 from turnlens.sources.common.family import families
 from turnlens.sources.common.fields import text
 from turnlens.sources.common.jsonl import JsonLines
+from turnlens.sources.listing import once_per_change
 
 TITLES_FILE = "session_index.jsonl"
 
@@ -23,8 +24,7 @@ class Layout:
         self.by_id = {rollout.rollout_id: rollout for rollout in sorted(rollouts, key=_merit)}
         threads: defaultdict[str, list[Rollout]] = defaultdict(list)
         for rollout in sorted(self.by_id.values(), key=_order_in_thread):
-            if not rollout.is_excerpt:
-                threads[rollout.thread_id].append(rollout)
+            threads[rollout.thread_id].append(rollout)
         self.threads = dict(threads)
 
     @classmethod
@@ -47,21 +47,16 @@ class Layout:
         return history[::-1]
 
 
-def _merit(rollout: Rollout) -> tuple[bool, bool, int, Path]:
-    return not rollout.is_excerpt, rollout.path.suffix != ".zst", size_of(rollout.path), rollout.path
+def _merit(rollout: Rollout) -> tuple[bool, int, Path]:
+    return rollout.path.suffix != ".zst", size_of(rollout.path), rollout.path
 
 
 def _order_in_thread(rollout: Rollout) -> tuple[bool, int, str]:
     return rollout.rollout_id != rollout.thread_id, rollout.created_at or 0, rollout.rollout_id
 
 
+@partial(once_per_change, most_files=4)
 def read_titles(index: Path) -> dict[str, str]:
     """The title of each thread. A later line renames it."""
-    status = index.stat()
-    return _read_titles(index, status.st_size, status.st_mtime_ns)
-
-
-@lru_cache(maxsize=4)
-def _read_titles(index: Path, _size: int, _changed_at: int) -> dict[str, str]:
     entries = ((text(line.get("id")), text(line.get("thread_name"))) for line in JsonLines(index))
     return {thread_id: title for thread_id, title in entries if thread_id and title}

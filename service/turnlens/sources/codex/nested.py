@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 import shlex
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 from turnlens.sources.codex.content import Content
 from turnlens.sources.codex.tools import Tools, ToolUse
 from turnlens.sources.common.fields import Json, count, json_text, mapping, text, texts, timestamp
 from turnlens.sources.common.jsonl import json_or_text
+from turnlens.sources.common.patches import as_patch, unified_edits
+from turnlens.subjects import Edit
 from turnlens.transcript import Category, Message, MessageRole, PartKind, ToolCall, ToolCallState
 
 # The tool behind each event, by its name in paginated logs and in legacy logs.
@@ -34,12 +38,14 @@ def note_finished_tool(tools: Tools, content: Content, report: Json, event: Json
         use.is_reported_failed = tool in ("mcp", "dynamic") and _has_failed(tool, report)
         if use.is_reported_failed and use.call.result:
             use.call.state = ToolCallState.ERROR
+        use.call.patch = _applied_patch(tool, report, content) or use.call.patch
         if started_at and ended_at and not use.call.result:
             use.call.started_at, use.call.ended_at = started_at, ended_at
     elif call_id.startswith(_NESTED_ID):
         call = _nested_call(call_id, tool, report, content)
-        call.ended_at = ended_at or now
-        call.started_at = started_at or _start_of(call.ended_at, mapping(report.get("duration")))
+        call.ended_at, call.patch = ended_at or now, _applied_patch(tool, report, content)
+        call.running_at = _start_of(call.ended_at, mapping(report.get("duration")))
+        call.started_at, call.asked_person = started_at or call.running_at, False if tools.never_asks else None
         if outer := _outer_call(tools, text(event.get("turn_id")), call):
             outer.call.nested.append(call)
 
@@ -76,12 +82,32 @@ def _nested_call(call_id: str, tool: str, report: Json, content: Content) -> Too
         arguments = {"query": report.get("query")}
     else:
         invocation = mapping(report.get("invocation")) or report
-        call.name, call.mcp_server = text(invocation.get("tool")) or tool, text(invocation.get("server"))
+        call.name, server = text(invocation.get("tool")) or tool, text(invocation.get("server"))
+        call.mcp_server = server and re.sub(r"\W", "_", server)  # As it is spelled in its tools' names.
         arguments = mapping(invocation.get("arguments"))
         output = _mcp_result(report).get("content") or report.get("content_items") or report.get("error")
     call.arguments = content.part(PartKind.TOOL_USE, json_text(arguments)).text
     call.result = Message(MessageRole.TOOL_RESULT, Category.TOOL_RESULT, content.parts(output or ""), call.name)
     return call
+
+
+def _applied_patch(tool: str, report: Json, content: Content) -> str | None:
+    if tool != "apply_patch" or _has_failed(tool, report):
+        return None
+    changes = mapping(report.get("changes")).items()
+    patch = as_patch(edit for path, change in changes for edit in _edits_of(path, mapping(change)))
+    content.count(len(patch or ""))
+    return patch
+
+
+def _edits_of(path: str, change: Json) -> Iterable[Edit]:
+    whole = text(change.get("content")) or ""
+    line_count = len(whole.removesuffix("\n").split("\n")) if whole else 0
+    if change.get("type") == "add":
+        return [Edit(path, None, whole, 1, added_lines=line_count, removed_lines=0)]
+    if change.get("type") == "delete":
+        return [Edit(path, whole, "", 1, deletes_file=True, added_lines=0, removed_lines=line_count)]
+    return unified_edits(path, change.get("unified_diff"))
 
 
 def _has_failed(tool: str, report: Json) -> bool:

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
 import zstandard
 
 from turnlens.sources.common.fields import Json, count, mapping, text, timestamp
-from turnlens.sources.common.jsonl import JsonLines
+from turnlens.sources.common.jsonl import Decoded, JsonLines
+from turnlens.sources.listing import once_per_change
 from turnlens.transcript import Problem
-
-EXCERPT_SUFFIX = ".excerpt.jsonl"
-"""Marks the start of a rollout that was copied only because a fork refers to it. It is not a session."""
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _NAME = re.compile(rf"rollout-.*?(?P<thread>{_UUID})(?:_(?P<rollout>{_UUID}))?")
@@ -35,9 +32,9 @@ class RolloutLines(JsonLines):
         stream = zstandard.ZstdDecompressor().stream_reader(super().open(), read_across_frames=True)
         return io.BufferedReader(stream, 2**16)
 
-    def __iter__(self) -> Iterator[Json]:
+    def decoded(self, decode: Callable[[bytes], Decoded]) -> Iterator[Decoded | Json]:
         try:
-            yield from super().__iter__()
+            yield from super().decoded(decode)
         except zstandard.ZstdError:
             self.is_damaged = True
 
@@ -67,21 +64,14 @@ class Rollout:
     role: str | None = None
     nickname: str | None = None
 
-    @property
-    def is_excerpt(self) -> bool:
-        return self.path.name.endswith(EXCERPT_SUFFIX)
 
-
-def read_head(path: Path) -> Rollout | str | None:
+def read_head(path: Path) -> Rollout | Problem | None:
     """The rollout, or the reason why it is of no use, or `None` if the file is not Codex's."""
-    if not path.name.endswith((".jsonl", ".jsonl.zst")):
-        return None
-    status = path.stat()
-    return _read_head(path, status.st_size, status.st_mtime_ns)
+    return _read_head(path) if path.name.endswith((".jsonl", ".jsonl.zst")) else None
 
 
-@lru_cache(maxsize=2**16)  # A watcher lists the same files again and again.
-def _read_head(path: Path, _size: int, _changed_at: int) -> Rollout | str | None:
+@once_per_change
+def _read_head(path: Path) -> Rollout | Problem | None:
     named = _NAME.search(path.name)
     if not named and not _opens_like_a_rollout(path):
         return None
@@ -94,9 +84,9 @@ def _read_head(path: Path, _size: int, _changed_at: int) -> Rollout | str | None
     if not named:
         return None
     if first is None and not (lines.skipped or lines.is_damaged):
-        return "a Codex log that is still empty"
+        return Problem.of("IGNORED.codex_empty")
     if first is not None and "payload" not in first and not lines.skipped:
-        return "a log from a very old Codex, which has no usage and is not read"
+        return Problem.of("IGNORED.codex_old")
     return Rollout(path, named["thread"], named["rollout"] or named["thread"])  # Its first line is damaged.
 
 

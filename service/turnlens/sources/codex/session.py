@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from turnlens.remotes import remote_name
 from turnlens.sources.adapter import SessionRef
 from turnlens.sources.codex.content import Content
 from turnlens.sources.codex.layout import TITLES_FILE, Layout, read_titles
@@ -29,8 +30,9 @@ def title_of(session: SessionRef) -> str | None:
 def read_session(session: SessionRef) -> Transcript:
     layout, content = Layout.of_files(session.files), Content(session.files[0].name)
     threads = [Thread(layout.threads[thread_id], content) for thread_id in family_of(session, layout)]
+    by_id: dict[str | None, Thread] = {thread.head.thread_id: thread for thread in threads}
     for thread in threads:
-        thread.read(layout.history_of(thread.head.thread_id))
+        thread.read(layout.history_of(thread.head.thread_id), by_id.get(thread.head.parent_id))
 
     main = threads[0]
     offered = {name for thread in threads for name in thread.inputs.offered_skills}
@@ -41,6 +43,7 @@ def read_session(session: SessionRef) -> Transcript:
         title=title_of(session) or main.title,
         project=text(main.meta.get("cwd")),
         git_branch=text(mapping(main.meta.get("git")).get("branch")),
+        remote=remote_name(text(mapping(main.meta.get("git")).get("repository_url"))),
         agent_version=text(main.meta.get("cli_version")),
         forked_from=None if main.head.subagent_kind else main.head.forked_from,
         created_at=main.head.created_at,

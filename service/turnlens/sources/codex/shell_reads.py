@@ -9,7 +9,7 @@ _WORD = r"""'[^']*'|"[^"$`]*"|[^\s'"|&;<>$`*?(){}]+"""
 _TOKEN = re.compile(rf"[ \t]*(?:(?P<separator>&&|[;\n|])|(?P<word>{_WORD})(?=[\s|&;]|$))")
 _LINE_RANGES = re.compile(r"(?:[\d$]+(?:,[+\d$]+)?p;? ?)+")
 _PRINTERS = ("cat", "nl", "head", "tail", "sed", "get-content")
-_HEADINGS = ("echo", "printf")
+_HEADINGS = ("echo", "printf", "pwd")
 _OPTIONS_WITH_VALUE = {
     "head": ("-n", "-c"),
     "tail": ("-n", "-c"),
@@ -21,7 +21,8 @@ _OPTIONS_WITH_VALUE = {
 def files_printed(command: str) -> list[str]:
     """The files, if the command does nothing but print all or part of them. Otherwise an empty list."""
     files: list[str] = []
-    for program, *arguments in _steps(command.strip()):
+    for words in _steps(command.strip()):
+        program, *arguments = _without_filter(words)
         if program in _HEADINGS:
             continue
         operands = _operands(program.lower(), arguments) if program.lower() in _PRINTERS else None
@@ -29,6 +30,16 @@ def files_printed(command: str) -> list[str]:
             return []
         files += operands
     return list(dict.fromkeys(files))
+
+
+def _without_filter(words: list[str]) -> list[str]:
+    """`rtk` shortens what another program prints."""
+    match words:
+        case ["rtk", "read", file]:
+            return ["cat", file]
+        case ["rtk", "proxy", program, *arguments] | ["rtk", program, *arguments]:
+            return [program, *arguments]
+    return words
 
 
 def _steps(command: str) -> list[list[str]]:

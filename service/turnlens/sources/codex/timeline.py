@@ -37,10 +37,16 @@ class Timeline:
     def last(self) -> Turn | None:
         return self._standing[-1] if self._standing else None
 
+    @property
+    def key_of_call(self) -> str:
+        return f"call:{self.record_id}"
+
     def add(self, kind: TurnKind, message: Message, number: int = 0) -> Turn:
         """Add a turn for the record being read. `number` tells apart several turns of one record."""
-        key = f"{'call' if kind is TurnKind.MODEL_CALL else 'item'}:{self.record_id}" + (f":{number}" if number else "")
-        turn = Turn(key, kind, message, self.now, copied=self.is_copying)
+        key = self.key_of_call if kind is TurnKind.MODEL_CALL else f"item:{self.record_id}"
+        turn = Turn(
+            f"{key}:{number}" if number else key, kind, message=message, created_at=self.now, copied=self.is_copying
+        )
         if not self.is_inheriting:
             self.execution.turns.append(turn)
         self._standing.append(turn)

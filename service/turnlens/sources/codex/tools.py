@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from turnlens.sources.codex.content import Content, message_of, tool_schemas
 from turnlens.sources.codex.timeline import Timeline
@@ -30,29 +31,42 @@ _FAILURE = re.compile(
     r"Script failed|aborted|unsupported|failed to|unable to|(?:[\w./-]+ ){1,4}failed(?::| for )"
     r"|(?:exec command|patch) rejected"
 )
-_EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
-_STILL_RUNNING = re.compile(r"^(?:Process|Script) running with (session|cell) ID (\w+)", re.MULTILINE)
+_EXIT_CODE = re.compile(r"\n(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
+_STILL_RUNNING = re.compile(r"\n(?:Process|Script) running with (session|cell) ID (\w+)")
+_WALL_TIME = re.compile(r"\nWall time:? (\d{1,9}(?:\.\d+)?) seconds")
+_START_UP_MS = 1500  # A command's wall time leaves out starting its sandbox.
 _CONTINUES = {"write_stdin": "session", "wait": "cell"}
 _HEADER_LENGTH = 300
 _BYTES_PER_TOKEN = 4
+_MOST_BYTES_PER_CHARACTER = 4
 _LIMIT_MARGIN = 1.2  # Codex allows this much more than its policy says.
 _CIPHERTEXT_OPENING = "gAAAAA"
 
 
-@dataclass(slots=True, eq=False)
-class ToolUse:
+class ToolUse(Struct, eq=False):
     call: ToolCall
     turn: Turn
-    arguments: Json
+    written: Part  # Its arguments, as the turn's message holds them.
     exchange_id: str | None
-    action: Action | None
+    ciphertext: str | None = None  # The `message` argument, where `written` has only a mark.
     is_reported_failed: bool = False
+
+    @property
+    def arguments(self) -> Json:
+        """Few calls' arguments are looked at, so they are parsed again, and not held twice."""
+        shown = mapping(json_or_text(self.written.text))
+        return shown | {"message": self.ciphertext} if self.ciphertext else shown
+
+    @property
+    def action(self) -> Action | None:
+        return self.call.action or CodexVocabulary().action(self.call.name, self.arguments)
 
 
 class Tools:
     def __init__(self, timeline: Timeline, content: Content) -> None:
         self._timeline, self._content = timeline, content
         self.exchange_id: str | None = None
+        self.never_asks = False  # For a person's approval.
         self.uses: list[ToolUse] = []
         self.by_id: dict[str, ToolUse] = {}
         self.unanswered: list[ToolUse] = []
@@ -66,25 +80,28 @@ class Tools:
 
     def add_call(self, turn: Turn, item: Json) -> None:
         name = text(item.get("name")) or str(item["type"]).removesuffix("_call")
-        written = next((item[key] for key in ("arguments", "action") if key in item), {"input": item.get("input")})
+        written = item["arguments"] if "arguments" in item else item.get("action", {"input": item.get("input")})
         parsed = json_or_text(written) if isinstance(written, str) else written
         arguments = parsed if isinstance(parsed, dict) else {"input": parsed}
-        shown = arguments | {"message": "[encrypted]"} if is_ciphertext(arguments.get("message")) else arguments
+        ciphertext = text(arguments["message"]) if is_ciphertext(arguments.get("message")) else None
+        shown = arguments | {"message": "[encrypted]"} if ciphertext else arguments
 
         call = ToolCall(text(item.get("call_id")) or self._timeline.record_id, name, started_at=self._timeline.now)
+        call.asked_at, call.asked_person = call.started_at, False if self.never_asks else None
         full_name = text(item.get("namespace")) or name
         call.mcp_server = full_name.split("__")[1] if full_name.startswith("mcp__") else None
         if unit := _CONTINUES.get(name):  # Its output is that of the command or script that it waits for.
             call.action = self._running.get((unit, str(arguments.get(f"{unit}_id"))))
-        turn.message.parts.append(self._content.part(PartKind.TOOL_USE, json_text(shown), name))
+        part = self._content.part(PartKind.TOOL_USE, json_text(shown), name)
+        turn.message.parts.append(part)
         turn.tool_calls.append(call)
 
-        use = ToolUse(call, turn, arguments, self.exchange_id, call.action or CodexVocabulary().action(name, arguments))
+        use = ToolUse(call, turn, part, self.exchange_id, ciphertext)
         self.uses.append(use)
         self.unanswered.append(use)
         self.by_id[call.call_id] = use
 
-    def add_output(self, item: Json, metadata: Json) -> ToolUse | None:
+    def add_output(self, item: Json, metadata: object) -> ToolUse | None:
         """Returns the call that it answers, if the log has it."""
         use = self.by_id.get(text(item.get("call_id")) or "")
         use = use if use and not use.call.result else None
@@ -96,7 +113,7 @@ class Tools:
             self._finish(use, result, seconds)
         else:
             self._timeline.add(TurnKind.CONTEXT, result)
-        limit = count(metadata.get("fallback_token_limit_override"))
+        limit = count(mapping(metadata).get("fallback_token_limit_override")) if metadata else None
         self._timeline.send(_shortened(result, limit * _BYTES_PER_TOKEN if limit else self._limit_bytes))
         return use
 
@@ -116,7 +133,10 @@ class Tools:
         if seconds is not None and call.ended_at and 0 <= seconds * 1000 < call.ended_at:
             call.started_at = call.ended_at - round(seconds * 1000)
         call.state = ToolCallState.ERROR if use.is_reported_failed or _FAILURE.match(opening) else ToolCallState.OK
-        header = opening.partition("Output:")[0]
+        header = "\n" + opening.partition("Output:")[0]  # A search for a line break is faster than one for `^`.
+        if (wall_time := _WALL_TIME.search(header)) and call.ended_at and call.started_at:
+            running_at = call.ended_at - round(float(wall_time[1]) * 1000)
+            call.running_at = running_at if running_at > call.started_at + _START_UP_MS else call.started_at
         if exit_code := _EXIT_CODE.search(header):
             call.exit_code = int(exit_code[1])
         if running := _STILL_RUNNING.search(header):
@@ -143,6 +163,8 @@ def _as_sent(output: object) -> tuple[object, float | None]:
 
 def _shortened(result: Message, limit_bytes: int) -> Message:
     """What the model is sent of a result: its start and its end, if the whole is over the limit."""
+    if len(result.parts) == 1 and len(result.parts[0].text) * _MOST_BYTES_PER_CHARACTER <= limit_bytes:
+        return result
     said = result.text.encode()
     if len(said) <= limit_bytes:
         return result

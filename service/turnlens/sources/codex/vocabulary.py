@@ -76,7 +76,8 @@ def _script_action(script: str) -> Action | None:
     known = [action for action in found if action]
     if len(known) < 2:
         return known[0] if known else None
-    merged = Action(tuple(dict.fromkeys(subject for action in known for subject in action.subjects)))
+    subjects = dict.fromkeys(subject for action in known for subject in action.subjects)
+    merged = Action(tuple(subjects), edits=tuple(edit for action in known for edit in action.edits))
     return replace(merged, access=known[0].access) if len({action.access for action in known}) == 1 else merged
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from turnlens.sources.common.commands import command_name
-from turnlens.sources.common.fields import Json, text, texts
+from turnlens.sources.common.fields import Json, count, text, texts
+from turnlens.sources.common.patches import hunk_edit
 from turnlens.subjects import Access, Action, Edit, Span, Subject, SubjectKind
 
 WEB_SEARCH = Action((Subject(SubjectKind.WEB, "search"),))
@@ -17,6 +18,11 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTIL
 
 def first_text(arguments: Json, *names: str) -> str | None:
     return next((value for name in names if (value := text(arguments.get(name)))), None)
+
+
+def timeout_of(arguments: Json) -> int:
+    """A shell call's, in milliseconds. Claude Code and opencode have the same default."""
+    return count(arguments.get("timeout")) or 120_000
 
 
 def read_action(path: str | None) -> Action | None:
@@ -48,7 +54,9 @@ def patch_action(patch: str | None) -> Action | None:
     for verb, name, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         path = name.strip()
         sizes[path] = sizes.get(path, 0) + len(path) + len(body)
-        edits += _hunks(path, body, is_new=verb == "Add")
+        edits += (
+            [Edit(path, "", "", deletes_file=True)] if verb == "Delete" else _hunks(path, body, is_new=verb == "Add")
+        )
     if not sizes:
         return None
     files = tuple(Subject(SubjectKind.FILE, path) for path in sizes)
@@ -59,8 +67,8 @@ def _hunks(path: str, body: str, *, is_new: bool) -> Iterator[Edit]:
     for hunk in re.split(r"(?m)^@@.*$", body):
         lines = [line for line in hunk.split("\n") if line.startswith((" ", "+", "-"))]
         if lines:
-            before = "\n".join(line[1:] for line in lines if line[0] != "+")
-            yield Edit(path, None if is_new else before, "\n".join(line[1:] for line in lines if line[0] != "-"))
+            edit = hunk_edit(path, lines)
+            yield edit._replace(before=None) if is_new else edit
 
 
 def command_action(command: object) -> Action | None:

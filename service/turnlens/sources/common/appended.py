@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -10,7 +10,7 @@ from typing import BinaryIO
 from xxhash import xxh3_128
 
 from turnlens.sources.common.fields import Json
-from turnlens.sources.common.jsonl import JsonLines
+from turnlens.sources.common.jsonl import Decoded, JsonLines
 from turnlens.sources.following import MustReadWhole
 
 _CHUNK_BYTES = 2**18
@@ -25,9 +25,9 @@ class AppendedLines(JsonLines):
         self._digest = xxh3_128()
         self._ends_in_mid_line = False
 
-    def __iter__(self) -> Iterator[Json]:
+    def decoded(self, decode: Callable[[bytes], Decoded]) -> Iterator[Decoded | Json]:
         self.unfinished, last_used_line = False, 0
-        for record in super().__iter__():
+        for record in super().decoded(decode):
             last_used_line = self.line_count
             yield record
         if self.unfinished and last_used_line < self.line_count:

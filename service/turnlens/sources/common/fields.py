@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import math
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
-import orjson
+import msgspec
 
 Json = dict[str, Any]
+Kind = TypeVar("Kind", bound=msgspec.Struct)
 
-_MAX_COUNT = 2**40  # Sums of counts must still fit 64 bits.
-_YEAR_9999_MS = 253_370_764_800_000
+MAX_COUNT = 2**40  # Sums of counts must still fit 64 bits.
+_MAX_DOLLARS = 1e9
+YEAR_9999_MS = 253_370_764_800_000.0
+_parse_time = datetime.fromisoformat
+_encode = msgspec.json.Encoder().encode
 
 
 def text(value: object) -> str | None:
@@ -44,27 +48,49 @@ def number(value: object) -> float | None:
 def count(value: object) -> int | None:
     """A whole number that is not negative."""
     if type(value) is int:
-        return value if 0 <= value < _MAX_COUNT else None
+        return value if 0 <= value < MAX_COUNT else None
     parsed = None if value is None else number(value)
-    return int(parsed) if parsed is not None and 0 <= parsed < _MAX_COUNT else None
+    return int(parsed) if parsed is not None and 0 <= parsed < MAX_COUNT else None
+
+
+def dollars(value: object) -> float | None:
+    """A cost. Agents write 0 for one that they do not know."""
+    cost = number(value)
+    return cost if cost and 0 < cost < _MAX_DOLLARS else None
 
 
 def timestamp(value: object) -> int | None:
     """Epoch milliseconds, from ISO 8601 text (UTC unless it says otherwise) or from epoch milliseconds."""
     if isinstance(value, str):
         try:
-            moment = datetime.fromisoformat(value)
+            moment = _parse_time(value)
         except ValueError:
             return None
-        milliseconds: float | None = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000
+        milliseconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000
     else:
-        milliseconds = number(value)
-    return round(milliseconds) if milliseconds is not None and 0 < milliseconds < _YEAR_9999_MS else None
+        milliseconds = number(value) or 0
+    return round(milliseconds) if 0.0 < milliseconds < YEAR_9999_MS else None
+
+
+def struct_of(kind: type[Kind], fields: Json) -> Kind:
+    """A struct whose fields all have defaults, from those of `fields` that have the right type."""
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError:
+        return msgspec.convert({name: value for name, value in fields.items() if _fits(kind, name, value)}, kind)
+
+
+def _fits(kind: type[Kind], name: str, value: object) -> bool:
+    try:
+        msgspec.convert({name: value}, kind)
+    except msgspec.ValidationError:
+        return False
+    return True
 
 
 def json_text(value: object) -> str:
     """Compact JSON, with keys in their logged order."""
     try:
-        return orjson.dumps(value).decode()
-    except orjson.JSONEncodeError:
-        return '"[not kept: nested over 255 levels deep]"'
+        return _encode(value).decode()
+    except RecursionError:
+        return '"[not kept: nested too deep]"'

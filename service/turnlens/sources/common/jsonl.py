@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
-import orjson
+import msgspec
 
+from turnlens.sources.common.encoding import file_text, utf8_text
 from turnlens.sources.common.fields import Json
 from turnlens.transcript import Problem
 from turnlens.wording import Parameters
 
-MAX_LINE_BYTES = 128 * 2**20
-MAX_NESTING = 1024  # The parser's own limit.
+Decoded = TypeVar("Decoded")
 
-_LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)  # NaN and Infinity read as unknown.
+MAX_LINE_BYTES = 128 * 2**20
+MAX_NESTING = 1024  # About where the parser stops, which is at Python's limit on recursion.
+
+_decode_object = msgspec.json.Decoder(Json).decode
+# msgspec refuses what JSON forbids and agents still write: lone surrogates, raw control characters, NaN and Infinity.
+_LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile(r"[\s\x00\ufeff]*")
 _MAX_RESTARTS = 64
@@ -27,9 +32,9 @@ _PEEK_BAD_LINES = 200
 def parse_json(data: bytes | str) -> Any:
     """One JSON value, with what is not valid Unicode replaced. Raises `ValueError`."""
     try:
-        return orjson.loads(data)
-    except orjson.JSONDecodeError:
-        source = data.decode("utf-8-sig", "replace") if isinstance(data, bytes) else data
+        return msgspec.json.decode(data)
+    except (ValueError, RecursionError):
+        source = file_text(data) if isinstance(data, bytes) else data
         try:
             return _valid_unicode(_LENIENT.decode(source))
         except RecursionError:
@@ -37,7 +42,7 @@ def parse_json(data: bytes | str) -> Any:
 
 
 def _valid_unicode(value: object) -> Any:
-    return orjson.loads(_LONE_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    return msgspec.json.decode(_LONE_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
 
 
 class JsonLines:
@@ -57,6 +62,10 @@ class JsonLines:
         return self.path.open("rb", buffering=2**14 if self.peek else 2**18)
 
     def __iter__(self) -> Iterator[Json]:
+        return self.decoded(_decode_object)
+
+    def decoded(self, decode: Callable[[bytes], Decoded]) -> Iterator[Decoded | Json]:
+        """Each line as `decode` reads it. One that it refuses is given as the plain objects that it holds."""
         with self.open() as file:
             while line := file.readline(MAX_LINE_BYTES):
                 self.line_count += 1
@@ -67,13 +76,12 @@ class JsonLines:
                     self.skipped.append(self.line_count)
                     continue
                 try:
-                    record = orjson.loads(line)
-                except orjson.JSONDecodeError:
-                    record = None
-                if type(record) is dict:
+                    record = decode(line)
+                except (ValueError, RecursionError):
+                    records, whole = _objects_in(line)
+                else:
                     yield record
                     continue
-                records, whole = _recover_records(line.decode("utf-8", "replace"))
                 yield from records
                 if not whole and line.endswith(b"\n"):
                     self.skipped.append(self.line_count)
@@ -94,6 +102,13 @@ class JsonLines:
         if self.unfinished:
             found.append(Problem.of("UNFINISHED_LINE"))
         return [warning.at(self.path.name) for warning in found]
+
+
+def _objects_in(line: bytes) -> tuple[list[Json], bool]:
+    try:
+        return [_decode_object(line)], True
+    except (ValueError, RecursionError):
+        return _recover_records(utf8_text(line))
 
 
 def _recover_records(line: str) -> tuple[list[Json], bool]:

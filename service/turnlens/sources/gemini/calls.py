@@ -25,7 +25,7 @@ class Answer:
         message = Message(MessageRole.ASSISTANT, Category.ASSISTANT, thoughts + said)
         ended_at = timestamp(record.get("timestamp"))
         self.call = call
-        self.turn = Turn(record_id, TurnKind.MODEL_CALL, message, ended_at, call=call)
+        self.turn = Turn(record_id, TurnKind.MODEL_CALL, message=message, created_at=ended_at, call=call)
         self.ended_at = ended_at
         if started_at and ended_at and started_at <= ended_at:
             self.turn.created_at, self.turn.completed_at = started_at, ended_at

@@ -8,7 +8,7 @@ from turnlens.sources.common.fields import Json, mapping, mappings, text, texts,
 from turnlens.sources.gemini.calls import Answer, usage_of
 from turnlens.sources.gemini.content import (
     SESSION_CONTEXT,
-    Piece,
+    Entity,
     answer_parts,
     blocks_of,
     plain_text,
@@ -35,8 +35,9 @@ _SUMMARY_ACCEPTED = "Got it. Thanks for the additional context!"
 _FILLERS = (_SUMMARY_ACCEPTED, "[The previous response was interrupted")
 _COMPRESSED = ("Context compressed", "Chat history compressed")
 _CANCELLED = ("Request cancelled", "User cancelled the request")
+_FAILED_REQUEST = "[API Error"
 
-_UNREADABLE, _HISTORY_MISSING = Note("context.records_unreadable"), Note("context.history_missing")
+_UNREADABLE, _HISTORY_MISSING = "context.records_unreadable", "context.history_missing"
 
 
 class Chat:
@@ -59,7 +60,7 @@ class Chat:
         self._has_user_record = False  # Since the last call.
         self._in_copies = False  # A compression is writing the messages that it keeps again, under new ids.
         self._compressed_ids: list[str] = []  # What a compression that logged no summary may have dropped.
-        self._notes: dict[Note, None] = {}
+        self._notes: dict[str, None] = {}  # By template.
 
     def read(self, file: ChatFile) -> None:
         self._history.remove(self._history.ids)
@@ -168,7 +169,7 @@ class Chat:
         if kind is TurnKind.PROMPT:
             turn.typed = plain_text(record.get("displayContent")) or None
 
-    def _result(self, piece: Piece, at: int | None) -> Message:
+    def _result(self, piece: Entity, at: int | None) -> Message:
         tool = self._tools_by_id.get(piece.call_id or "")
         if tool is None:
             original = self._originals.find(piece.message) or piece.message
@@ -226,7 +227,7 @@ class Chat:
         if last and not last.tools and not self._has_user_record:
             self._notes[_HISTORY_MISSING] = None  # Something led to this call, such as the tools of a 0.36 subagent.
         provenance = Provenance.PARTIAL if self._notes else Provenance.RECONSTRUCTED
-        request = Request(self._history.runs_before(record_id), provenance, notes=tuple(self._notes))
+        request = Request(self._history.runs_before(record_id), provenance, notes=tuple(map(Note, self._notes)))
         call = ModelCall(last.call.model if last else None, "google", request=request)
         answer = self._last_answer = Answer(record_id, record, call, self._input_at)
         if record_id in self._seen:  # It had no usage at first, or a damaged log gave its id to another record.
@@ -293,6 +294,11 @@ class Chat:
                 self._add_turn(record_id, TurnKind.COMPACTION, message, at)
                 self._notes[_HISTORY_MISSING] = None
                 self._compressed_ids = self._answered_ids()
+        elif kind == "error" and said.startswith(_FAILED_REQUEST):
+            turn = self._add_turn(
+                record_id, TurnKind.MODEL_CALL, Message(MessageRole.ASSISTANT, Category.ASSISTANT, []), at
+            )
+            turn.call = ModelCall(provider="google", error=said)
         else:
             is_cancel = kind == "info" and said.startswith(_CANCELLED)
             self._add_turn(record_id, TurnKind.INTERRUPTION if is_cancel else TurnKind.NOTICE, message, at)
@@ -305,7 +311,7 @@ class Chat:
         return ids
 
     def _add_turn(self, key: str, kind: TurnKind, message: Message, at: int | None) -> Turn:
-        turn = self._turn_of[message] = Turn(key, kind, message, at)
+        turn = self._turn_of[message] = Turn(key, kind, message=message, created_at=at)
         self.execution.turns.append(turn)
         return turn
 

@@ -29,7 +29,7 @@ _CATEGORIES = {TurnKind.CONTEXT: Category.INJECTED, TurnKind.COMPACTION: Categor
 
 
 @dataclass(slots=True)
-class Piece:
+class Entity:
     """One message out of a `user` record, which may hold prompts, injected text and tool results together."""
 
     message: Message
@@ -47,9 +47,9 @@ def plain_text(content: object) -> str:
     return "".join(text(block.get("text")) or "" for block in blocks_of(content) if not block.get("thought"))
 
 
-def user_pieces(content: object) -> list[Piece]:
+def user_pieces(content: object) -> list[Entity]:
     """Cut a `user` record's content, or a tool's `result`, into messages."""
-    pieces: list[Piece] = []
+    pieces: list[Entity] = []
     in_files = False  # What an attached file says must not be taken for the agent's own text.
     for block in blocks_of(content):
         last = pieces[-1] if pieces else None
@@ -63,7 +63,7 @@ def user_pieces(content: object) -> list[Piece]:
                 last.message.parts.append(part)
             else:
                 pieces.append(
-                    Piece(Message(MessageRole.USER, _CATEGORIES.get(kind, Category.USER), [part], label), kind)
+                    Entity(Message(MessageRole.USER, _CATEGORIES.get(kind, Category.USER), [part], label), kind)
                 )
     for piece in pieces:
         piece.message.parts = _with_text_joined(piece.message.parts)
@@ -95,13 +95,13 @@ def _part(block: Json) -> Part | None:
     return Part(PartKind.TEXT, text(block.get("text")) or json_text(block))
 
 
-def _result(response: Json) -> Piece:
+def _result(response: Json) -> Entity:
     body = mapping(response.get("response"))
     said = text(body.get("output", body.get("error"))) if len(body) == 1 else None
     parts = [Part(PartKind.TEXT, json_text(body) if said is None else said)]
     parts += filter(None, map(_part, blocks_of(response.get("parts"))))
     message = Message(MessageRole.TOOL_RESULT, Category.TOOL_RESULT, parts, text(response.get("name")))
-    return Piece(message, None, text(response.get("id")), is_error="error" in body)
+    return Entity(message, None, text(response.get("id")), is_error="error" in body)
 
 
 def _with_text_joined(parts: list[Part]) -> list[Part]:

@@ -12,12 +12,13 @@ from hashlib import sha256
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery
+from turnlens.sources.common.encoding import file_text
 from turnlens.sources.common.fields import mapping, mappings, text, timestamp
 from turnlens.sources.gemini.heads import Head, head_of
 from turnlens.sources.gemini.records import ChatFile, is_document, messages_in
 from turnlens.sources.gemini.subagents import prompt_in
 from turnlens.sources.listing import matching, openable
-from turnlens.transcript import Source, TurnlensError
+from turnlens.transcript import Problem, Source, TurnlensError
 
 CHATS, PROJECT_ROOT = "chats", ".project_root"
 _MAX_PATH_BYTES = 4096
@@ -29,7 +30,7 @@ def discover(root: Path, files: Sequence[Path]) -> Discovery:
     heads = _heads(files, found)
     if heads and not os.path.isdir(root):
         heads += _heads(openable(_beside(heads[0])), found)
-    heads = _best_copies(heads, found)
+    heads, other_copies = _best_copies(heads, found)
 
     sessions: dict[str, list[Head]] = defaultdict(list)
     for head in heads:
@@ -44,18 +45,22 @@ def discover(root: Path, files: Sequence[Path]) -> Discovery:
     marker_beside = cache(_marker_beside)
     for task_id, members in sessions.items():
         markers = marker_beside(members[0].path.parent) or _markers_by_hash(members[0], loose_markers)
-        if session := found.session_of(Source.GEMINI, task_id, [*(head.path for head in members), *markers[:1]]):
-            found.sessions.append(session)
+        part_ids = tuple(dict.fromkeys(head.session_id for head in members if head.session_id != task_id))
+        best = [*(head.path for head in members), *markers[:1]]
+        swaps = [(head.path, copy) for head in members for copy in other_copies[head.path]]
+        for chosen in (best, *([copy if file == path else file for file in best] for path, copy in swaps)):
+            if session := found.session_of(Source.GEMINI, task_id, chosen, part_ids=part_ids):
+                found.sessions.append(session)
     for folder in {head.path.parent.parent for head in heads}:
         if folder / "logs.json" in given:
-            found.ignored[folder / "logs.json"] = "only repeats what was typed in Gemini CLI"
+            found.ignored[folder / "logs.json"] = Problem.of("IGNORED.gemini_typed")
     return found
 
 
 def project_in(marker: Path) -> str | None:
     """The working folder that a `.project_root` file names."""
     with suppress(OSError), marker.open("rb") as file:
-        return file.read(_MAX_PATH_BYTES).decode("utf-8-sig", "replace").strip() or None
+        return file_text(file.read(_MAX_PATH_BYTES)).strip() or None
     return None
 
 
@@ -89,15 +94,19 @@ def _beside(head: Head) -> list[Path]:
     return [file for file in nearby if file.absolute() != head.path.absolute()]
 
 
-def _best_copies(heads: list[Head], found: Discovery) -> list[Head]:
-    """One file for each chat, in order of time. Resuming a `.json` copies it into a `.jsonl`, and keeps both."""
+def _best_copies(heads: list[Head], found: Discovery) -> tuple[list[Head], defaultdict[Path, list[Path]]]:
+    """One file for each chat, in order of time, and the other copies of each.
+
+    Resuming a `.json` copies it into a `.jsonl`, and keeps both.
+    """
     best: dict[tuple[str, bool, int | None], Head] = {}
+    others: defaultdict[Path, list[Path]] = defaultdict(list)
     for head in sorted(heads, key=lambda head: (is_document(head.path), -head.size)):
         if not head.is_used:
-            found.ignored[head.path] = "a Gemini CLI chat with no prompt or call"
-        elif best.setdefault((head.session_id, head.is_subagent, head.started_at), head) is not head:
-            found.ignored[head.path] = "an earlier copy of a Gemini CLI chat"
-    return sorted(best.values(), key=lambda head: (head.started_at or 0, head.session_id))
+            found.ignored[head.path] = Problem.of("IGNORED.gemini_unused")
+        elif (kept := best.setdefault((head.session_id, head.is_subagent, head.started_at), head)) is not head:
+            others[kept.path].append(head.path)
+    return sorted(best.values(), key=lambda head: (head.started_at or 0, head.session_id)), others
 
 
 class _Parents:

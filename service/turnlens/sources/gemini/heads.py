@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from turnlens.sources.common.fields import Json, mapping, text, timestamp
 from turnlens.sources.gemini.content import user_pieces
 from turnlens.sources.gemini.records import ChatFile, messages_in
+from turnlens.sources.listing import once_per_change
 from turnlens.transcript import TurnKind, TurnlensError
 
 _USUAL_NAME = re.compile(r"session-\d{4}-\d\d-\d\dT\d\d-\d\d-[\w-]{1,8}\.jsonl?")
@@ -31,14 +31,11 @@ class Head:
 
 def head_of(path: Path) -> Head | None:
     """None for another program's file. Raises `TurnlensError` for a chat that cannot be read."""
-    if path.suffix.lower() not in (".json", ".jsonl"):
-        return None
-    status = path.stat()
-    return _read_head(path, status.st_size, status.st_mtime_ns) if status.st_size else None
+    return _read_head(path) if path.suffix.lower() in (".json", ".jsonl") and path.stat().st_size else None
 
 
-@lru_cache(maxsize=4096)  # A watcher asks again and again, and a document has to be parsed whole.
-def _read_head(path: Path, size: int, modified_ns: int) -> Head | None:
+@once_per_change
+def _read_head(path: Path) -> Head | None:
     has_usual_name = _USUAL_NAME.fullmatch(path.name)
     if not has_usual_name:
         with path.open("rb") as file:
@@ -55,16 +52,12 @@ def _read_head(path: Path, size: int, modified_ns: int) -> Head | None:
     if not session_id or "id" in header or "type" in header:
         if not has_usual_name:
             return None
-        raise TurnlensError(
-            "UNRECOGNISED",
-            f"{path.name} is named like a Gemini CLI chat, but does not begin with a header that has a sessionId. "
-            "Its first line is damaged, or it is in a format that this release of turnlens does not know.",
-        )
+        raise TurnlensError.of("UNRECOGNISED.gemini", file=path.name)
     first = next((record for record in records if _is_use(record)), None)
     prompts = (prompt for message in messages_in(first or {}) if (prompt := _prompt_of(message)))
     return Head(
         path,
-        size,
+        path.stat().st_size,
         session_id,
         header.get("kind") == "subagent",
         text(header.get("projectHash")),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,7 +19,10 @@ MAX_DOCUMENT_BYTES = 256 * 2**20  # A document cannot be streamed, and takes sev
 
 def is_document(path: Path) -> bool:
     """Whether the file is one JSON document that the agent writes again after every change."""
-    return path.suffix.lower() == ".json"
+    if path.suffix.lower() == ".json":
+        return True
+    with path.open("rb") as file:  # Tools that save chats may give one another name.
+        return file.readline(16).removeprefix(BOM_UTF8).strip() == b"{"
 
 
 class ChatFile:
@@ -58,11 +62,7 @@ class ChatFile:
         except ValueError:
             document = {}
         if not isinstance(document.get("messages"), list):
-            raise TurnlensError(
-                "UNREADABLE",
-                f"{self.path.name} is not a whole Gemini CLI chat: it is cut short, damaged or has no messages. "
-                "If Gemini CLI is writing it, try again.",
-            )
+            raise TurnlensError.of("UNREADABLE.gemini", file=self.path.name)
         return document
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from turnlens.sources.common.children import link_child
 from turnlens.sources.common.fields import Json, text
 from turnlens.sources.gemini.tools import Tool
+from turnlens.subagents import link_child
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, Problem, ToolCallState, TurnKind
 
 _DISPATCH_TOOLS = ("invoke_agent", "delegate_to_agent")
@@ -61,13 +61,14 @@ def _dispatch(tool: Tool) -> Dispatch:
         status = _ENDINGS.get(report[2] if report else "", BridgeStatus.FAILED)
     return Dispatch(
         status,
-        tool.turn,
-        call,
+        turn=tool.turn,
+        tool_call=call,
         subagent_type=text(tool.arguments.get("agent_name")) or call.name,
         prompt=prompt_in(tool.arguments),
         response=report.string[report.end() :] if report and report[2] else None,
         dispatched_at=call.started_at,
         responded_at=call.ended_at,
+        agent_id=tool.agent_id,
     )
 
 

@@ -6,8 +6,9 @@ import re
 from dataclasses import dataclass, field
 
 from turnlens.sources.common.fields import Json, json_text, mapping, text, timestamp
+from turnlens.sources.common.patches import as_patch, unified_edits
 from turnlens.sources.common.skill_versions import version_of_body
-from turnlens.sources.gemini.content import Piece, user_pieces
+from turnlens.sources.gemini.content import Entity, user_pieces
 from turnlens.transcript import (
     Category,
     Message,
@@ -64,13 +65,16 @@ class Tool:
             self.status = text(logged.get("status"))
             if self.status in _STATES:
                 call.state, call.ended_at = _STATES[self.status], timestamp(logged.get("timestamp"))
+                call.is_refused = self.status == "cancelled"
+        if self.status == "success" and (diff := mapping(logged.get("resultDisplay")).get("fileDiff")):
+            call.patch = as_patch(unified_edits(text(self.arguments.get("file_path")), diff))
         if call.result is None and self.status in _STATES:
             results = [piece for piece in user_pieces(logged.get("result")) if piece.kind is None]
             own = [piece for piece in results if piece.call_id == call.call_id]
             if own or len(results) == 1:
                 call.result = (own or results)[0].message
 
-    def take_result(self, piece: Piece, at: int | None, *, was_sent: bool) -> Message:
+    def take_result(self, piece: Entity, at: int | None, *, was_sent: bool) -> Message:
         """The message that a `user` record sends as this tool's result. `was_sent`: a call has already seen one."""
         call, message = self.call, piece.message
         if call.result is None or not (was_sent or self.has_result_record):

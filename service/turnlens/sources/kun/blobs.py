@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from turnlens.sources.common.encoding import utf8_text
 from turnlens.sources.common.fields import Json, mapping, mappings, text
 from turnlens.sources.common.jsonl import json_or_text
 from turnlens.sources.kun.layout import read_object
 from turnlens.sources.kun.thread import Thread
-from turnlens.sources.kun.wire import Capture, Piece
+from turnlens.sources.kun.wire import Capture, Entity
 from turnlens.transcript import MessageRole, PartKind, Problem
 
 MAX_BLOB_BYTES = 16 * 2**20  # Twice what Kun keeps whole.
@@ -22,7 +23,7 @@ _ROLES = {"system": MessageRole.SYSTEM, "assistant": MessageRole.ASSISTANT}
 class BlobReader:
     def __init__(self, thread: Thread) -> None:
         self._thread = thread
-        self._pieces: dict[tuple[str, str], list[Piece] | None] = {}
+        self._pieces: dict[tuple[str, str], list[Entity] | None] = {}
         self._options: dict[str, Json] = {}
 
     def capture(self, manifest_id: str) -> Capture | None:
@@ -46,7 +47,7 @@ class BlobReader:
                 capture.options = self._options[blob_id]
         return capture
 
-    def _load(self, kind: str, blob_id: str, *, truncated: bool) -> list[Piece] | None:
+    def _load(self, kind: str, blob_id: str, *, truncated: bool) -> list[Entity] | None:
         path = self._thread.files.blob(blob_id)
         if path is None or not path.is_file():
             return None
@@ -69,15 +70,15 @@ def _decompress(path: Path) -> str | None:
             data: bytes = decompressor.process(file.read(MAX_BLOB_BYTES), output_buffer_limit=MAX_BLOB_BYTES)
     except brotli.error:
         return None
-    return data.decode("utf-8", "replace") if decompressor.is_finished() and len(data) <= MAX_BLOB_BYTES else None
+    return utf8_text(data) if decompressor.is_finished() and len(data) <= MAX_BLOB_BYTES else None
 
 
-def _head_and_tail(kind: str, content: str) -> Piece:
+def _head_and_tail(kind: str, content: str) -> Entity:
     """Read a blob that Kun cut short. It is no longer JSON, but it still shows whose message it was."""
     role, call_id = _ROLE.search(content, 0, 200), _CALL_ID.search(content)
     parts = ((PartKind.TEXT, content, None),)
     if kind != "message":
-        return Piece(MessageRole.SYSTEM, parts, truncated=True)
+        return Entity(MessageRole.SYSTEM, parts, truncated=True)
     if call_id:
-        return Piece(MessageRole.TOOL_RESULT, parts, call_id[1], truncated=True)
-    return Piece(_ROLES.get(role[1] if role else "", MessageRole.USER), parts, truncated=True)
+        return Entity(MessageRole.TOOL_RESULT, parts, call_id[1], truncated=True)
+    return Entity(_ROLES.get(role[1] if role else "", MessageRole.USER), parts, truncated=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from turnlens.sources.common.context import RunningContext
 from turnlens.sources.common.fields import json_text
-from turnlens.sources.kun.wire import Capture, Piece
+from turnlens.sources.kun.wire import Capture, Entity
 from turnlens.transcript import (
     Category,
     ContentState,
@@ -47,7 +47,7 @@ class ThreadHistory:
         self._context = RunningContext(pool)
         self._pooled = 0  # How many of the messages are in `_context`. They join it only when a request is rebuilt.
         self._handles: dict[Message, _Handle] = {}
-        self._forms: dict[tuple[Piece, Message | Category | None, int], Message] = {}
+        self._forms: dict[tuple[Entity, Message | Category | None, int], Message] = {}
 
     def send(self, message: Message, call_id: str | None = None) -> None:
         self.messages.append(message)
@@ -84,7 +84,7 @@ class ThreadHistory:
         unclaimed = dict.fromkeys(known)
         for claimed in filter(None, origins):
             unclaimed.pop(claimed, None)
-        repeats: dict[Piece, int] = {}
+        repeats: dict[Entity, int] = {}
         messages = []
         for index, (piece, origin) in enumerate(zip(pieces, origins, strict=True)):
             origin = origin or _take_quoted(unclaimed, piece)
@@ -101,7 +101,7 @@ class ThreadHistory:
         _qualify(request, states, len(blanks), len(refills))
         return request
 
-    def _form(self, piece: Piece, origin: Message | Category | None, repeat: int = 0) -> Message:
+    def _form(self, piece: Entity, origin: Message | Category | None, repeat: int = 0) -> Message:
         """The one message for this content: `origin` itself if they agree, or else one that stands for it."""
         key = (piece, origin, repeat)
         if key not in self._forms:
@@ -122,7 +122,7 @@ def _take(messages: deque[Message] | None) -> Message | None:
     return messages.popleft() if messages else None
 
 
-def _take_quoted(unclaimed: dict[Message, None], piece: Piece) -> Message | None:
+def _take_quoted(unclaimed: dict[Message, None], piece: Entity) -> Message | None:
     """The prompt or summary that Kun wrapped in words of its own to make this piece."""
     if piece.role in (MessageRole.USER, MessageRole.SYSTEM):
         for message in unclaimed:
@@ -133,11 +133,11 @@ def _take_quoted(unclaimed: dict[Message, None], piece: Piece) -> Message | None
     return None
 
 
-def _is_blank(piece: Piece) -> bool:
+def _is_blank(piece: Entity) -> bool:
     return piece.role in (MessageRole.SYSTEM, MessageRole.USER) and piece.text == _REDACTED
 
 
-def _state(piece: Piece) -> ContentState:
+def _state(piece: Entity) -> ContentState:
     if piece.truncated:
         return ContentState.TRUNCATED
     removed = any(

@@ -23,7 +23,7 @@ from turnlens.sources.kun.layout import (
     read_object,
 )
 from turnlens.sources.kun.thread import read_metadata
-from turnlens.transcript import Source
+from turnlens.transcript import Problem, Source
 
 _OWN_ID = re.compile(rb'"(?:threadId"\s*:|thread"\s*:\s*\{\s*"id"\s*:)\s*"((?:thr|child)_[\w-]+)"')
 
@@ -37,7 +37,7 @@ def discover(root: Path, files: Sequence[Path]) -> Discovery:
             if file.parent == blobs:
                 found.shared[file] = Source.KUN
             else:
-                found.ignored[file] = "in Kun's folder, and not a log"
+                found.ignored[file] = Problem.of("IGNORED.kun_other")
         threads = group_by_thread(folder, listed_files(folder))
         for members in _sessions(threads):
             # Where one thread was named, its subagents are found beside it and the other threads are left alone.
@@ -46,7 +46,7 @@ def discover(root: Path, files: Sequence[Path]) -> Discovery:
     for file in files:
         if file.name in THREAD_FILES and file not in found.ignored and (thread_id := _thread_id_in(file)):
             thread = lone_thread(thread_id, file.parent)
-            found.ignored |= dict.fromkeys(thread.paths(), "part of a Kun thread")
+            found.ignored |= dict.fromkeys(thread.paths(), Problem.of("IGNORED.kun_part"))
             _offer(found, [thread])
     for session in found.sessions:
         for file in session.files:
@@ -54,7 +54,7 @@ def discover(root: Path, files: Sequence[Path]) -> Discovery:
             if spelling == file:
                 found.ignored.pop(file, None)
             else:  # A relative path from inside the data folder.
-                found.ignored[spelling] = "read with its thread"
+                found.ignored[spelling] = Problem.of("IGNORED.kun_read")
     return found
 
 
@@ -81,13 +81,15 @@ def parent_of(thread: ThreadFiles) -> str | None:
     return None
 
 
+def _parent_if_readable(thread: ThreadFiles) -> str | None:
+    try:
+        return parent_of(thread)
+    except OSError:  # Reading the thread will report it.
+        return None
+
+
 def _sessions(threads: dict[str, ThreadFiles]) -> list[list[ThreadFiles]]:
-    parents: dict[str, str | None] = {}
-    for thread in threads.values():
-        try:
-            parents[thread.id] = parent_of(thread)
-        except OSError:  # Reading the thread will report it.
-            parents[thread.id] = None
+    parents = {thread.id: _parent_if_readable(thread) for thread in threads.values()}
     grouped = [[threads[member] for member in family] for family in families(parents)]
     return [members for members in grouped if any(member.records or _has_items(member) for member in members)]
 
@@ -100,7 +102,8 @@ def _has_items(thread: ThreadFiles) -> bool:
 def _offer(found: Discovery, members: list[ThreadFiles]) -> None:
     files = [path for member in members for path in member.paths()]
     # No one file is the main one, so any that is still there may lead.
-    tries = (found.session_of(Source.KUN, members[0].id, files[start:]) for start in range(len(files)))
+    ids = {"parent_id": _parent_if_readable(members[0]), "part_ids": tuple(member.id for member in members[1:])}
+    tries = (found.session_of(Source.KUN, members[0].id, files[start:], **ids) for start in range(len(files)))
     session = next(filter(None, tries), None)
     if session is None:
         return

@@ -59,7 +59,7 @@ class ExecutionReader:
             thread.warn(unknown_records(self._unknown_kinds, shown=True))
 
     def _add(self, entry: Item | Round, kind: TurnKind, message: Message) -> Turn:
-        turn = Turn(entry.key, kind, message, entry.at or None)
+        turn = Turn(entry.key, kind, message=message, created_at=entry.at or None)
         self.execution.turns.append(turn)
         if isinstance(entry, Round) and entry.purpose is not CallPurpose.CONVERSATION:
             return turn

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from turnlens.sources.adapter import printable
 from turnlens.sources.common.fields import Json, mapping
 from turnlens.sources.common.jsonl import MAX_LINE_BYTES, parse_json
 from turnlens.sources.listing import matching, openable
 from turnlens.sources.off_limits import OffLimits
+from turnlens.unicode import valid_unicode
 
 THREAD_FILES = ("metadata.jsonl", "thread.json", "messages.jsonl", "events.jsonl")
 TRAJECTORY = "observability/trajectory"
@@ -87,7 +87,7 @@ def group_by_thread(data_folder: Path, files: Iterable[Path]) -> dict[str, Threa
     threads: dict[str, ThreadFiles] = {}
 
     def thread(thread_id: str) -> ThreadFiles:
-        return threads.setdefault(printable(thread_id), ThreadFiles(printable(thread_id), data_folder))
+        return threads.setdefault(valid_unicode(thread_id), ThreadFiles(valid_unicode(thread_id), data_folder))
 
     for file in files:
         match file.parts[len(data_folder.parts) :]:

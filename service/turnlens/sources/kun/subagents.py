@@ -6,10 +6,10 @@ import re
 from collections import defaultdict
 from html import unescape
 
-from turnlens.sources.common.children import are_copies, link_child
 from turnlens.sources.common.fields import Json, mappings, text, timestamp
 from turnlens.sources.common.warnings import missing_trace
 from turnlens.sources.kun.thread import Thread
+from turnlens.subagents import are_copies, link_child
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, ToolCall, ToolCallState, Turn
 
 _DELEGATE_TOOL = "delegate_task"
@@ -44,14 +44,15 @@ class Subagents:
                 continue
             dispatch = Dispatch(
                 BridgeStatus.DISPATCHED,
-                turn,
-                call,
+                turn=turn,
+                tool_call=call,
                 subagent_type=text(report.get("profileName"))
                 or text(report.get("profile") or arguments.get("profile")),
                 description=text(arguments.get("label")),
                 prompt=text(arguments.get("prompt")),
                 dispatched_at=call.started_at,
                 background=arguments.get("detach") is True or report.get("detached") is True,
+                agent_id=child_id,
             )
             if call.result:
                 _end(dispatch, report, call.ended_at)
@@ -79,6 +80,7 @@ class Subagents:
             first.prompt = first.prompt or text(run.get("prompt"))
             first.description = first.description or text(run.get("label"))
             for dispatch in dispatches:
+                dispatch.agent_id = child.key
                 dispatch.subagent_type = dispatch.subagent_type or text(run.get("profile") or run.get("launcher"))
             ended_at = timestamp(run.get("updatedAt"))
             if last.status is BridgeStatus.DISPATCHED and (ended_at or 0) >= (last.dispatched_at or 0):
@@ -100,7 +102,7 @@ class Subagents:
                 del self._unanswered[index]
                 return dispatch
         earlier = [turn for turn in self._calls[exchange] if (turn.created_at or 0) <= (started_at or 0)]
-        dispatch = Dispatch(BridgeStatus.DISPATCHED, earlier[-1] if earlier else None, dispatched_at=started_at)
+        dispatch = Dispatch(BridgeStatus.DISPATCHED, turn=earlier[-1] if earlier else None, dispatched_at=started_at)
         self._execution.dispatches.append(dispatch)
         return dispatch
 

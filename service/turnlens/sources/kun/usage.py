@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turnlens.sources.common.fields import Json, count, mapping, number, timestamp
+from turnlens.sources.common.fields import Json, count, dollars, mapping, timestamp
 from turnlens.sources.kun.thread import Thread
 from turnlens.transcript import CallPurpose, Problem, Usage
 
@@ -27,7 +27,7 @@ class Spend(NamedTuple):
     def of(cls, usage: object) -> Spend:
         fields = mapping(usage)
         read = count(fields.get("cacheHitTokens"))
-        cost = number(fields.get("costUsd")) or 0
+        cost = dollars(fields.get("costUsd")) or 0
         return cls(
             count(fields.get("promptTokens")) or 0,
             count(fields.get("completionTokens")) or 0,
@@ -35,7 +35,7 @@ class Spend(NamedTuple):
             count(fields.get("cacheWriteTokens")) or 0,
             count(fields.get("reasoningTokens")) or 0,
             count(fields.get("turns")) or 0,
-            round(cost * 1e9) if 0 < cost < 1e9 else 0,
+            round(cost * 1e9),
         )
 
     @property

@@ -16,7 +16,7 @@ _SYSTEM_KEYS = ("system", "instructions", "systemInstruction")
 _MESSAGE_KEYS = ("messages", "input", "contents")
 
 
-class Piece(NamedTuple):
+class Entity(NamedTuple):
     """One message of a captured request. It compares by value, so a message that requests repeat is recognised."""
 
     role: MessageRole
@@ -33,13 +33,13 @@ class Piece(NamedTuple):
 class Capture:
     """One captured request."""
 
-    system: Piece | None = None
-    tools: Piece | None = None
-    messages: list[Piece] = field(default_factory=list)
+    system: Entity | None = None
+    tools: Entity | None = None
+    messages: list[Entity] = field(default_factory=list)
     options: Json = field(default_factory=dict)
     unreadable: bool = False
 
-    def add(self, kind: str, pieces: list[Piece]) -> None:
+    def add(self, kind: str, pieces: list[Entity]) -> None:
         for piece in pieces:
             if kind == "system":
                 self.system = piece
@@ -50,21 +50,21 @@ class Capture:
             else:
                 self.messages.append(piece)
 
-    def _continue_answer(self, piece: Piece) -> None:
+    def _continue_answer(self, piece: Entity) -> None:
         """Join the items of one answer: the Responses format lists its reasoning, text and tool calls separately."""
         last = self.messages[-1]
         if piece.text and last.text:
             self.messages.append(piece)
         else:
             parts, truncated = last.parts + piece.parts, last.truncated or piece.truncated
-            self.messages[-1] = Piece(last.role, parts, last.call_id or piece.call_id, truncated)
+            self.messages[-1] = Entity(last.role, parts, last.call_id or piece.call_id, truncated)
 
 
 class WireReader:
     """Reads captured requests. It holds each distinct piece once, however many requests repeat it."""
 
     def __init__(self) -> None:
-        self._known: dict[Piece, Piece] = {}
+        self._known: dict[Entity, Entity] = {}
 
     def read_body(self, content: str, *, truncated: bool) -> Capture:
         body = {} if truncated else mapping(json_or_text(content))
@@ -82,7 +82,7 @@ class WireReader:
         capture.options = body
         return capture
 
-    def read(self, kind: str, value: object) -> list[Piece]:
+    def read(self, kind: str, value: object) -> list[Entity]:
         """Read the system prompt, the tools or one message, as `kind` says."""
         if kind == "system":
             messages = [WireMessage(MessageRole.SYSTEM, read_content(mapping(value).get("parts", value)))]
@@ -94,10 +94,10 @@ class WireReader:
         return [self._known.setdefault(piece, piece) for piece in pieces if piece.parts]
 
 
-def _piece(message: WireMessage) -> Piece:
+def _piece(message: WireMessage) -> Entity:
     """Make a message hashable. Kun keeps no image data in a capture, so whatever stands in its place is left out."""
     parts = tuple(
         (part.kind, "", part.name or "image") if part.kind is PartKind.IMAGE else (part.kind, part.text, part.name)
         for part in message.parts
     )
-    return Piece(message.role, parts, message.call_id)
+    return Entity(message.role, parts, message.call_id)

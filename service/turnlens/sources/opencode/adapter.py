@@ -1,16 +1,15 @@
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from turnlens.sources.adapter import Discovery, SessionListing, SessionRef
-from turnlens.sources.common.vocabulary import UsualVocabulary
 from turnlens.sources.opencode.connection import with_snapshot
 from turnlens.sources.opencode.database import Database
 from turnlens.sources.opencode.discovery import Search, exported_children, usual_databases
-from turnlens.sources.opencode.export import read_export, write_export
+from turnlens.sources.opencode.export import read_export
 from turnlens.sources.opencode.log import SessionLog
+from turnlens.sources.opencode.vocabulary import OpencodeVocabulary
 from turnlens.transcript import Source, Transcript, TurnKind
 
 _PREVIEW_MESSAGES = 6
@@ -18,8 +17,8 @@ _PREVIEW_MESSAGES = 6
 
 class OpencodeAdapter:
     source = Source.OPENCODE_DB
-    version = 2
-    vocabulary = UsualVocabulary()
+    version = 3
+    vocabulary = OpencodeVocabulary()
     expected = "an opencode database (opencode.db, with its -wal file if it has one) or an opencode export (.json)"
 
     def usual_places(self) -> list[Path]:
@@ -62,11 +61,6 @@ class OpencodeAdapter:
         if not session.needs_choice and any(warning.code == "MISSING_TRACE" for warning in transcript.warnings):
             transcript.rewritten_at = None
         return transcript
-
-    def write_copy(self, session: SessionRef, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        for log in _family(session):
-            write_export(log, folder / f"opencode-{hashlib.sha256(log.id.encode()).hexdigest()[:16]}.json")
 
 
 def _family(session: SessionRef) -> list[SessionLog]:

@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path, PurePath
 from typing import TypeVar
 
+from turnlens.sources.common.encoding import utf8_text
 from turnlens.sqlite_uri import sqlite_uri
 from turnlens.transcript import TurnlensError
 
@@ -55,7 +56,7 @@ def with_snapshot(database: Path, work: Callable[[sqlite3.Connection], T]) -> T:
 def _run(database: Path, access: str, work: Callable[[sqlite3.Connection], T]) -> T:
     uri = sqlite_uri(database.resolve(), access)
     with closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
-        connection.text_factory = lambda value: value.decode("utf-8", "replace")
+        connection.text_factory = utf8_text
         try:
             if access == _PRIVATE_WAL_INDEX:
                 connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # Keeps the index in memory, not in a -shm.
@@ -97,11 +98,7 @@ def _stamp(database: Path) -> list[tuple[int, int]]:
 def _explain(database: Path, error: sqlite3.Error) -> TurnlensError:
     if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return _locked(database)
-    return TurnlensError(
-        "DAMAGED_FILE",
-        f"SQLite cannot read {database.name}: {error}. If this is a copy, close opencode and copy it again, "
-        f"together with {database.name}-wal if there is one.",
-    )
+    return TurnlensError.of("DAMAGED_FILE.database", file=database.name, cause=str(error))
 
 
 def _locked(database: PurePath) -> TurnlensError:

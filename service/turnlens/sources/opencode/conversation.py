@@ -74,7 +74,7 @@ class Conversation:
         name = f"{self._lineage}:{self.at or self.log.id}:{slot or kind}"
         self._slots[name] += 1
         key = _digest(f"{name}:{self._slots[name]}")
-        turn = Turn(key, kind, message, self.at, copied=self.copied, undone=self._undone)
+        turn = Turn(key, kind, message=message, created_at=self.at, copied=self.copied, undone=self._undone)
         self.execution.turns.append(turn)
         return turn
 

@@ -56,11 +56,7 @@ class Database:
         self._v2 = {"session_v2", "session_message"} <= self._tables
         if not (self._v1 or self._v2):
             found = ", ".join(sorted(map(str, self._tables))[:20]) or "none"
-            raise TurnlensError(
-                "UNKNOWN_SCHEMA",
-                f"{name} is a SQLite database without opencode's session tables (its tables: {found}). "
-                "Choose the database in your opencode data folder (usually ~/.local/share/opencode).",
-            )
+            raise TurnlensError.of("UNKNOWN_SCHEMA", file=name, tables=found)
         self._selects = [
             self._select_sessions(table) for table, held in (("session", self._v1), ("session_v2", self._v2)) if held
         ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,7 +32,6 @@ class Search:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._found = Discovery()
-        self._latest: dict[str, tuple[int, SessionRef]] = {}
 
     def run(self, files: Sequence[Path]) -> Discovery:
         found, exports, old_files = self._found, [], 0
@@ -41,14 +41,13 @@ class Search:
             if file.name.endswith(("-wal", "-shm")):
                 self._sidecar(file)
             elif file.name.startswith(("ses_", "msg_", "prt_")) and "storage" in file.parts[-4:-1]:
-                found.ignored[file] = "the storage of opencode 1.1 and older"
+                found.ignored[file] = Problem.of("IGNORED.opencode_old")
                 old_files += 1
             elif (head := _head(file)).startswith(SQLITE_MAGIC):
                 self._database(file)
             elif looks_like_export(head):
                 exports.append(file)
         self._exports(exports)
-        found.sessions = [session for _, session in self._latest.values()]
         for file in {file for session in found.sessions for file in session.files}:
             found.ignored.pop(file, None)
         if old_files and not found.sessions:
@@ -58,24 +57,23 @@ class Search:
     def _sidecar(self, file: Path) -> None:
         database = file.with_name(file.name[:-4] or "-")
         if os.path.isfile(database):
-            self._found.ignored[file] = f"part of {database.name}"
+            self._found.ignored[file] = Problem.of("IGNORED.sidecar", file=database.name)
             if file == self._root and openable([database]) and _head(database).startswith(SQLITE_MAGIC):
                 self._database(database)
         elif file.name.startswith("opencode") and file.name.endswith("-wal"):
-            message = f"{file.name} holds only a database's latest changes. Import it together with {database.name}."
-            self._found.failed[file] = Problem("MISSING_DATABASE", message)
+            self._found.failed[file] = Problem.of("MISSING_DATABASE", file=file.name, database=database.name)
 
     def _database(self, file: Path) -> None:
         found, off_limits = self._found, OffLimits()
         for companion in (sidecar(file, suffix) for suffix in ("-wal", "-shm", "-journal")):
             if reason := off_limits.reason(companion):  # SQLite would open it by itself.
-                found.failed[file] = Problem("UNREADABLE", f"Cannot read {file}: {companion.name} is {reason}.")
+                found.failed[file] = Problem("UNREADABLE", f"Cannot read {file}: {companion.name} is {reason.message}.")
                 return
         try:
             logs, activity = with_snapshot(file, lambda connection: _survey(Database(connection, file.name)))
         except TurnlensError as error:
             if error.code == "UNKNOWN_SCHEMA" and file != self._root and not file.name.startswith("opencode"):
-                found.ignored[file] = "a SQLite database that is not opencode's"
+                found.ignored[file] = Problem.of("IGNORED.other_database")
                 return
             if not os.path.lexists(file):
                 found.cannot_read(file, FileNotFoundError())
@@ -83,27 +81,38 @@ class Search:
             found.failed[file] = error.problem
             logs, activity = {}, {}
         else:
-            found.ignored[file] = "an opencode database with no sessions of its own"
+            found.ignored[file] = Problem.of("IGNORED.opencode_empty")
         found.databases.append(file)
         # In its usual place, a database without a log was closed cleanly. Elsewhere, nothing can tell.
-        if not logs or os.path.realpath(file) not in map(os.path.realpath, usual_databases()):
-            self._warn_of_missing_wal(file, has_sessions=bool(logs))
+        is_in_place = os.path.realpath(file) in map(os.path.realpath, usual_databases())
+        warnings = () if logs and is_in_place else self._missing_wal(file, has_sessions=bool(logs))
+        found.warnings += warnings
         files = (file, *filter(os.path.exists, [sidecar(file, "-wal")]))
         for family in families({key: log.parent_id for key, log in logs.items()}):
             if messages := sum(activity[key].message_count for key in family):
-                state = repr([(logs[key], activity[key].stamp) for key in sorted(family)])
-                fingerprint = hashlib.sha256(state.encode()).hexdigest()[:32]
-                size = messages * _TYPICAL_MESSAGE_BYTES
-                session = SessionRef(Source.OPENCODE_DB, family[0], files, fingerprint, size, needs_choice=True)
-                self._offer(session, logs[family[0]])
+                state = repr([(logs[key], activity[key].stamp) for key in sorted(family)]) + repr(bool(warnings))
+                session = SessionRef(
+                    Source.OPENCODE_DB,
+                    task_id=family[0],
+                    log_id=family[0],
+                    files=files,
+                    fingerprint=hashlib.sha256(state.encode()).hexdigest()[:32],
+                    size=messages * _TYPICAL_MESSAGE_BYTES,
+                    needs_choice=True,
+                    parent_id=logs[family[0]].parent_id,
+                    part_ids=tuple(family[1:]),
+                    warnings=warnings,
+                )
+                found.sessions.append(session)
 
-    def _warn_of_missing_wal(self, file: Path, *, has_sessions: bool) -> None:
-        if file.is_file() and lacks_wal(file) and (has_sessions or file.name.startswith("opencode")):
-            name = file.relative_to(self._root).as_posix() if self._root in file.parents else file.name
-            self._found.warnings.append(Problem.of("MISSING_WAL", database=str(name), wal=f"{file.name}-wal"))
+    def _missing_wal(self, file: Path, *, has_sessions: bool) -> tuple[Problem, ...]:
+        if not (file.is_file() and lacks_wal(file) and (has_sessions or file.name.startswith("opencode"))):
+            return ()
+        name = file.relative_to(self._root).as_posix() if self._root in file.parents else file.name
+        return (Problem.of("MISSING_WAL", database=str(name), wal=f"{file.name}-wal"),)
 
     def _exports(self, files: list[Path]) -> None:
-        newest: dict[str, tuple[SessionLog, Path]] = {}
+        copies: defaultdict[str, list[tuple[SessionLog, Path]]] = defaultdict(list)
         for file in files:
             try:
                 log = read_export(file)
@@ -113,19 +122,17 @@ class Search:
                 else:
                     self._found.failed[file] = error.problem
                 continue
-            self._found.ignored[file] = "another file holds the same session, at least as recent"
             log.messages = []
-            if log.id not in newest or (log.updated_at or 0) > (newest[log.id][0].updated_at or 0):
-                newest[log.id] = log, file
-        for family in families({key: log.parent_id for key, (log, _) in newest.items()}):
-            members = [newest[key][1] for key in family]
-            if session := self._found.session_of(Source.OPENCODE_DB, family[0], members):
-                self._offer(session, newest[family[0]][0])
-
-    def _offer(self, session: SessionRef, log: SessionLog) -> None:
-        updated_at = log.updated_at or 0
-        if log.id not in self._latest or updated_at > self._latest[log.id][0]:
-            self._latest[log.id] = updated_at, session
+            copies[log.id].append((log, file))
+        for listed in copies.values():
+            listed.sort(key=lambda each: -(each[0].updated_at or 0))
+        parents = {key: listed[0][0].parent_id for key, listed in copies.items()}
+        for family in families(parents):
+            newest = {key: copies[key][0][1] for key in family}
+            ids = {"parent_id": parents[family[0]], "part_ids": tuple(family[1:])}
+            for members in (newest, *(newest | {key: file} for key in family for _, file in copies[key][1:])):
+                if session := self._found.session_of(Source.OPENCODE_DB, family[0], list(members.values()), **ids):
+                    self._found.sessions.append(session)
 
 
 def exported_children(export: Path) -> list[Path]:

@@ -12,6 +12,7 @@ from turnlens.sources.opencode.log import SessionLog, header, is_v1, message_id,
 from turnlens.sources.opencode.subagents import link
 from turnlens.sources.opencode.v1 import V1Reader
 from turnlens.sources.opencode.v2 import V2Reader
+from turnlens.sources.opencode.vocabulary import assign_servers
 from turnlens.transcript import ContentState, Execution, Problem, Source, Transcript
 
 _FORK_COPY_ID = re.compile(r"msg_[0-9A-Za-z]{26}_\d+")
@@ -42,6 +43,7 @@ def build_transcript(family: list[SessionLog]) -> Transcript:
     for log in family:
         transcript.warnings += link(conversations[log.id], children[log.id])
     transcript.root.name = transcript.root.subagent_type = transcript.root.agent_id = None
+    assign_servers(transcript.root)
 
     sanitized = _mark_sanitized(transcript.root)
     unknown = sum((conversation.unknown_types for conversation in conversations.values()), Counter[str]())

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from turnlens.sources.common.children import are_copies, link_child
 from turnlens.sources.common.fields import Json, text
 from turnlens.sources.common.warnings import missing_dispatch
 from turnlens.sources.opencode.conversation import Conversation
+from turnlens.subagents import are_copies, link_child
 from turnlens.transcript import BridgeStatus, Dispatch, Execution, Problem, ToolCall, ToolCallState, Turn, TurnKind
 
 DISPATCH_TOOLS = ("task", "subagent")
@@ -24,8 +24,8 @@ def record_dispatch(conversation: Conversation, turn: Turn, call: ToolCall, argu
     frame = _FRAME.match(result)
     dispatch = Dispatch(
         BridgeStatus.DISPATCHED,
-        turn,
-        call,
+        turn=turn,
+        tool_call=call,
         subagent_type=text(arguments.get("subagent_type")) or text(arguments.get("agent")),
         description=text(arguments.get("description")),
         prompt=text(arguments.get("prompt")),
@@ -43,7 +43,7 @@ def record_dispatch(conversation: Conversation, turn: Turn, call: ToolCall, argu
     conversation.execution.dispatches.append(dispatch)
     named = _SESSION_ID.search(result)
     if child := text(metadata.get("sessionId")) or text(metadata.get("sessionID")) or (named and named[0]):
-        conversation.child_ids[dispatch] = child
+        conversation.child_ids[dispatch] = dispatch.agent_id = child
 
 
 def add_injected(conversation: Conversation, content: str, label: str, child_id: str | None = None) -> None:

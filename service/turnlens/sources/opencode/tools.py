@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from turnlens.sources.common.fields import Json, json_text, text
+from turnlens.sources.common.actions import first_text, timeout_of
+from turnlens.sources.common.fields import Json, json_text, mappings, text
+from turnlens.sources.common.patches import as_patch, unified_edits
 from turnlens.sources.common.skill_versions import version_of_body
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.sources.opencode.subagents import DISPATCH_TOOLS, record_dispatch
+from turnlens.subjects import Edit
 from turnlens.transcript import (
     Category,
     Message,
@@ -56,11 +60,23 @@ def add_tool_call(conversation: Conversation, turn: Turn, record: ToolRecord) ->
         if record.pruned_at:
             conversation.prune(call.result, record.pruned_at)
     arguments = record.arguments if isinstance(record.arguments, dict) else {}
-    if call.name == "skill":
+    if call.state is ToolCallState.OK:
+        call.patch = as_patch(_edits_in(record.metadata, first_text(arguments, "filePath", "path")))
+    if call.name in ("bash", "shell"):
+        call.longest_run_ms = timeout_of(arguments)
+    elif call.name == "skill":
         _record_skill(turn, call, text(arguments.get("name")) or text(arguments.get("id")) or "unknown")
     elif call.name in DISPATCH_TOOLS:
         record_dispatch(conversation, turn, call, arguments, record.metadata)
     return call.result or Message.of(MessageRole.TOOL_RESULT, Category.TOOL_RESULT, _INTERRUPTED, call.name)
+
+
+def _edits_in(metadata: Json, path: str | None) -> Iterator[Edit]:
+    """A patch lists its files, as does an edit in 2.x. An edit in 1.x has one diff."""
+    for file in mappings(metadata.get("files")) or [metadata]:
+        is_deleted = first_text(file, "type", "status") in ("delete", "deleted")
+        for edit in unified_edits(first_text(file, "filePath", "file") or path, first_text(file, "patch", "diff")):
+            yield edit._replace(deletes_file=is_deleted)
 
 
 def _record_skill(turn: Turn, call: ToolCall, name: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from turnlens.sources.common.fields import Json, count, mapping, number
+from turnlens.sources.common.fields import Json, count, dollars, mapping
 from turnlens.transcript import ModelCall, Part, PartKind, Usage
 
 _REASONING_SPLIT_FROM = (1, 3, 16)
@@ -39,10 +39,9 @@ def record_usage(call: ModelCall, record: Json, answer: list[Part], version: str
     if not reasoning and any(part.kind is PartKind.REASONING for part in answer):
         usage.reasoning = None  # The provider counted it as output.
     call.usage = usage
-    # opencode billed whatever it counted twice, and writes 0 for a model that it has no price for.
-    cost = number(record.get("cost"))
-    if cost is not None and cost > 0 and usage.total == logged_total:
-        call.logged_cost = cost
+    # opencode billed whatever it counted twice.
+    if usage.total == logged_total:
+        call.logged_cost = dollars(record.get("cost"))
 
 
 def _release(version: str | None) -> tuple[int, ...] | None:

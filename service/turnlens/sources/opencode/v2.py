@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 
+from turnlens.sources.common.encoding import utf8_text
 from turnlens.sources.common.fields import Json, count, mapping, mappings, text
 from turnlens.sources.opencode.conversation import Conversation
 from turnlens.sources.opencode.log import time_of
@@ -176,7 +177,7 @@ def _skill_name(record: Json) -> str:
 
 def _decode(data: str) -> str:
     try:
-        return base64.b64decode(data).decode("utf-8", "replace")
+        return utf8_text(base64.b64decode(data))
     except ValueError:
         return "[not valid base64]"
 
@@ -188,6 +189,7 @@ def _tool(part: Json) -> ToolRecord:
     call.started_at, call.ended_at = time_of(part, "ran") or time_of(part, "created"), time_of(part, "completed")
     if (text(error.get("type")) or "").startswith("permission"):
         call.error_kind = ToolErrorKind.PERMISSION
+    call.is_refused = error.get("type") == "aborted"
     output = [Part(PartKind.TEXT, text(error.get("message")) or "")] if error else []
     for item in mappings(state.get("content")):
         is_file = item.get("type") == "file"

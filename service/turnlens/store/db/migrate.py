@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
@@ -12,10 +13,13 @@ from tortoise.context import TortoiseContext
 
 from turnlens.settings import bundled
 from turnlens.sqlite_uri import sqlite_uri
+from turnlens.store.db.copies import keep_old_format
 from turnlens.store.db.location import APP, LOCK_TIMEOUT_S, Location
 from turnlens.transcript import TurnlensError
 
 _ADVISORY_LOCK = int.from_bytes(b"turnlens")
+
+_log = logging.getLogger(__name__)
 
 
 def known_versions(location: Location) -> list[str]:
@@ -26,25 +30,36 @@ def known_versions(location: Location) -> list[str]:
     return versions
 
 
+async def is_of_earlier_release(location: Location) -> bool:
+    known = known_versions(location)
+    return 0 < await _store_format(location, known) < len(known)
+
+
 async def migrate(location: Location) -> None:
-    if await _is_current(location):
+    known = known_versions(location)
+    if await _store_format(location, known) == len(known):
         return
     from aerich import Command
 
-    async with _exclusive(location):
-        if not await _is_current(location):
-            config = location.tortoise_config(migrating=True)
-            # Without a context to use, aerich would make one and leave it behind.
-            async with TortoiseContext(), Command(config, app=APP, location=str(_folder(location))) as command:
-                await command.upgrade()
+    async with exclusive(location):
+        store_format = await _store_format(location, known)
+        if store_format == len(known):
+            return
+        if store_format and location.sqlite_file:
+            copy = await asyncio.to_thread(keep_old_format, location.sqlite_file, store_format)
+            _log.warning("The store as it was is in %s, until you next delete or prune text.", copy)
+        config = location.tortoise_config(migrating=True)
+        # Without a context to use, aerich would make one and leave it behind.
+        async with TortoiseContext(), Command(config, app=APP, location=str(_folder(location))) as command:
+            await command.upgrade()
 
 
 def _folder(location: Location) -> Path:
     return bundled("migrations") / location.dialect
 
 
-async def _is_current(location: Location) -> bool:
-    known = known_versions(location)
+async def _store_format(location: Location, known: list[str]) -> int:
+    """How many migrations it has had."""
     tables, applied = await _inspect(location)
     if set(applied) - set(known):
         raise TurnlensError(
@@ -56,7 +71,7 @@ async def _is_current(location: Location) -> bool:
         raise TurnlensError(
             "NOT_A_STORE", f"{location} holds another program's tables. Give turnlens a database of its own."
         )
-    return len(applied) == len(known)
+    return len(applied)
 
 
 async def _inspect(location: Location) -> tuple[set[str], list[str]]:
@@ -81,7 +96,8 @@ async def _inspect(location: Location) -> tuple[set[str], list[str]]:
 
 
 @asynccontextmanager
-async def _exclusive(location: Location) -> AsyncIterator[None]:
+async def exclusive(location: Location) -> AsyncIterator[None]:
+    """Only one process at a time upgrades a store."""
     if location.postgres_url:
         from turnlens.store.db.postgres_client import connect
 

@@ -1,4 +1,4 @@
-"""The tables. Their columns are the fields of the records in `analysis.graph`, which say what each one means.
+"""The tables. A session's records lie in `records`. Its other rows repeat what SQL needs: see `encode/rows.py`.
 
 `ids.py` says how a row's id is made.
 """
@@ -8,10 +8,9 @@ from __future__ import annotations
 from typing import Any
 
 from tortoise import fields
-from tortoise.indexes import PartialIndex
 from tortoise.models import Model
 
-from turnlens.store.db.ids import number_of, session_id_of, sibling_id
+from turnlens.analysis.graph import Numbered
 from turnlens.store.db.tortoise_internals import WithoutComments
 
 
@@ -49,12 +48,9 @@ class SessionRow(Model, metaclass=WithoutComments):
     error_count = fields.IntField()
     skipped_lines: int = _big()
     # What the store knows of it, beyond the log.
-    # The id that its log gives it. Release 0.1.0 left it null, and could take a file's name for the `task_id`.
-    log_id = fields.CharField(max_length=500, null=True, db_index=True)
     user_name: str | None = _optional_text()
     uploaded_by: str | None = _optional_text()
-    fingerprint = fields.TextField()  # Of the files, the adapter and the options it was imported with.
-    digest = fields.TextField()  # Of what the import produced.
+    digest = fields.TextField()  # Of what the import produced. Evicting text changes it.
     rewrite_count = fields.IntField(db_default=0)  # How often its rows were changed.
     imported_at: int = _big()
     last_used_at: int = _big()
@@ -62,9 +58,17 @@ class SessionRow(Model, metaclass=WithoutComments):
     masked_secret_count = fields.IntField(null=True)  # Null: secrets were kept.
     content_bytes: int = _big()  # Compressed, before any eviction.
     evicted = fields.BooleanField()
+    repository: str | None = _optional_text()  # With the next two, its `Filing`.
+    repository_name: str | None = _optional_text()
+    subfolder = fields.TextField(db_default="")
+    is_indexed = fields.BooleanField(db_default=True, db_index=True)  # Its text is in the search index.
     model: str | None = _optional_text()
     project: str | None = _optional_text()
-    repository: str | None = _optional_text()
+    folder: str | None = _optional_text()
+    checkout: str | None = _optional_text()
+    remote: str | None = _optional_text()
+    seen_remote: str | None = _optional_text()
+    pull_requests: list[dict[str, Any]] = fields.JSONField(db_default=[])
     git_branch: str | None = _optional_text()
     agent_name: str | None = _optional_text()
     agent_version: str | None = _optional_text()
@@ -74,8 +78,8 @@ class SessionRow(Model, metaclass=WithoutComments):
     query: str | None = _optional_text()
     models: list[str] = fields.JSONField()
     analysis_version = fields.IntField(db_default=0)
-    subjects_digest: int = _big(db_default=0)
     startup_sizes: dict[str, int] | None = fields.JSONField(null=True)
+    compaction_sizes: list[list[int]] | None = fields.JSONField(null=True)
     offered_skills: list[str] | None = fields.JSONField(null=True)
     totals: dict[str, Any] = fields.JSONField()
     agent_cost: dict[str, Any] | None = fields.JSONField(null=True)
@@ -83,52 +87,26 @@ class SessionRow(Model, metaclass=WithoutComments):
 
     class Meta:
         table = "sessions"
-        # It is nearly always empty. Without it, every profile would read all sessions to learn that.
-        indexes = (PartialIndex(fields=("id",), name="idx_sessions_not_analysed", condition={"analysis_version": 0}),)
 
 
-class NumberedRow(Model, metaclass=WithoutComments):
+class NumberedRow(Model, Numbered, metaclass=WithoutComments):
     id: int = _big(primary_key=True)
 
     class Meta:
         abstract = True
 
-    @property
-    def session_id(self) -> int:
-        return session_id_of(self.id)
 
-    @property
-    def no(self) -> int:
-        return number_of(self.id)
+class RecordsRow(NumberedRow):
+    """One chunk of a session's records of one kind."""
 
-    def id_of(self, no: int) -> int:
-        """The id of this session's row with that number, in any table."""
-        return sibling_id(self.id, no)
+    data = fields.BinaryField()
+
+    class Meta:
+        table = "records"
 
 
 class ExecutionRow(NumberedRow):
     public_id: int = _big(db_index=True)
-    key = fields.TextField()
-    parent_no = fields.IntField(null=True)
-    depth = fields.IntField()
-    agent_id: str | None = _optional_text()
-    name: str | None = _optional_text()
-    subagent_type: str | None = _optional_text()
-    first_message_no = fields.IntField()
-    end_message_no = fields.IntField()
-    first_turn_no = fields.IntField()
-    end_turn_no = fields.IntField()
-    result_no = fields.IntField(null=True)
-    model: str | None = _optional_text()
-    status: str = _enum()
-    start_time: int | None = _big(null=True)
-    end_time: int | None = _big(null=True)
-    duration_ms: int | None = _big(null=True)
-    largest_call_no = fields.IntField(null=True)
-    totals: dict[str, Any] = fields.JSONField()
-    subtree_totals: dict[str, Any] = fields.JSONField()
-    costs: list[Any] = fields.JSONField()
-    time: dict[str, Any] | None = fields.JSONField(null=True)
 
     class Meta:
         table = "executions"
@@ -136,114 +114,47 @@ class ExecutionRow(NumberedRow):
 
 class TurnRow(NumberedRow):
     public_id: int = _big(db_index=True)
-    key: int = _big()
+    shared_key: int = _big()
+    inherited = fields.BooleanField()
+    copied = fields.BooleanField()
+    output_in_remainder = fields.BooleanField()
     execution_no = fields.IntField()
     turn_index = fields.IntField()
-    exchange_index = fields.IntField()
-    role: str = _enum()
     kind: str = _enum()
-    message_no = fields.IntField()
+    cell_no = fields.IntField(null=True)
     created_at: int | None = _big(null=True)
-    completed_at: int | None = _big(null=True)
-    copied = fields.BooleanField()
-    undone = fields.BooleanField()
-    inherited = fields.BooleanField()
-    first_tool_call_no = fields.IntField()
-    tool_call_count = fields.IntField()
-    nested_call_count = fields.IntField(db_default=0)
-    tool_error_count = fields.IntField()
-    skill_use_count = fields.IntField()
-    purpose: str | None = _enum(null=True)
-    latency_ms: int | None = _big(null=True)
-    time_to_first_token_ms: int | None = _big(null=True)
-    input_tokens: int = _big()
-    output_tokens: int = _big()
-    reasoning_tokens: int | None = _big(null=True)
-    cache_read_tokens: int = _big()
-    cache_write_tokens: int = _big()
-    cache_write_1h_tokens: int = _big()
-    prompt_tokens: int | None = _big(null=True)
-    total_tokens: int | None = _big(null=True)
-    output_is_lower_bound = fields.BooleanField()
-    corrected_output_tokens: int | None = _big(null=True)
-    is_batch = fields.BooleanField(db_default=False)
-    output_in_remainder = fields.BooleanField(db_default=False)
-    web_search_count: int = _big()
-    logged_cost = fields.FloatField(null=True)
-    fallback_cost = fields.FloatField(null=True)
-    cost = fields.FloatField(null=True)
+    model: str | None = _optional_text()
+    provider: str | None = _optional_text()
     price_source: str | None = _enum(null=True)
-    long_context = fields.BooleanField(db_default=False)
-    logged_context_window: int | None = _big(null=True)
-    context_window: int | None = _big(null=True)
-    context_provenance: str | None = _enum(null=True)
-    capture_state: str | None = _enum(null=True)
-    tools_no = fields.IntField(null=True)
-    system_no = fields.IntField(null=True)
-    options_no = fields.IntField(null=True)
-    previous_call_no = fields.IntField(null=True)
-    unlogged_tokens: int | None = _big(null=True)
-    startup_tokens: int = _big(db_default=0)
-    history_tokens: int = _big(db_default=0)
-    dropped_reasoning_tokens: int = _big(db_default=0)
+    cost = fields.FloatField(null=True)
+    total_tokens: int | None = _big(null=True)
+    latency_ms: int | None = _big(null=True)
+    has_errors = fields.BooleanField()
+    tool_call_count = fields.IntField()
+    skill_use_count = fields.IntField()
     rebuild_tokens: int | None = _big(null=True)
     rebuild_extra_cost = fields.FloatField(null=True)
     rebuild_cause: str | None = _enum(null=True)
-    rebuild_place: str | None = _enum(null=True)
-    rebuild_message_no = fields.IntField(null=True)
-    temperature = fields.FloatField(null=True)
-    max_tokens: int | None = _big(null=True)
-    model: str | None = _optional_text()
-    provider: str | None = _optional_text()
-    speed: str | None = _optional_text()
-    region: str | None = _optional_text()
-    effort: str | None = _optional_text()
-    cache_miss_reason: str | None = _optional_text()
-    finish_reason: str | None = _optional_text()
-    record_id = fields.TextField()
-    response_id: str | None = _optional_text()
-    error: str | None = _optional_text()
-    context_note: str | None = _optional_text()
-    content_summary = fields.TextField()
-    typed_text: str | None = _optional_text()
-    rates: list[float] | None = fields.JSONField(null=True)
-    runs: list[list[int]] | None = fields.JSONField(null=True)
-    attempts: list[dict[str, Any]] | None = fields.JSONField(null=True)
 
     class Meta:
         table = "turns"
-        indexes = (("key", "inherited"),)  # A turn's owner is found without reading its other copies.
+        indexes = (("shared_key", "inherited"),)  # A turn's owner is found without reading its other copies.
 
 
 class MessageRow(NumberedRow):
-    execution_no = fields.IntField()
-    role: str = _enum()
-    category: str = _enum()
-    state: str = _enum()
-    byte_count: int = _big()
-    image_count = fields.IntField()
-    token_count: int = _big()
-    reasoning_tokens: int = _big()
-    measured = fields.BooleanField()
+    """Where a text lies, for searching. A message that never had any has no row."""
+
     turn_no = fields.IntField(null=True)
     tool_call_no = fields.IntField(null=True)
-    stands_for_no = fields.IntField(null=True)
-    duplicate_of_no = fields.IntField(null=True)
-    first_call_no = fields.IntField(null=True)
-    call_count = fields.IntField()
-    carrying_cost = fields.FloatField(null=True)
+    role: str = _enum()
+    category: str = _enum()
+    byte_count: int = _big()
     digest: int = _big()
+    searchable = fields.BooleanField()
     pack_no = fields.IntField(null=True)
     pack_start = fields.IntField(null=True)
     pack_end = fields.IntField(null=True)
-    indexed = fields.BooleanField()
     blob = fields.CharField(max_length=64, null=True)
-    label: str | None = _optional_text()
-    preview = fields.TextField()
-    is_startup = fields.BooleanField(db_default=False)
-    pieces: list[list[int]] | None = fields.JSONField(null=True)
-    arrived_tokens: int = _big(db_default=0)
-    arrivals: list[list[int]] | None = fields.JSONField(null=True)
 
     class Meta:
         table = "messages"
@@ -251,31 +162,16 @@ class MessageRow(NumberedRow):
 
 class ToolCallRow(NumberedRow):
     turn_no = fields.IntField()
-    turn_public_id: int = _big()
-    position = fields.IntField()
     execution_no = fields.IntField()
-    state: str = _enum()
-    error_kind: str | None = _enum(null=True)
-    exit_code = fields.IntField(null=True)
-    result_no = fields.IntField(null=True)
-    bridge_no = fields.IntField(null=True)
-    nested_count = fields.IntField(db_default=0)
     parent_no = fields.IntField(null=True)
-    arguments_no = fields.IntField(null=True)
-    started_at: int | None = _big(null=True)
-    ended_at: int | None = _big(null=True)
-    duration_ms: int | None = _big(null=True)
+    name = fields.TextField()
+    state: str = _enum()
+    outcome: str = _enum()
     inherited = fields.BooleanField()
+    duration_ms: int | None = _big(null=True)
+    time_ms: int = _big()
     result_tokens: int | None = _big(null=True)
     carrying_cost = fields.FloatField(null=True)
-    tool_name = fields.TextField()
-    mcp_server: str | None = _optional_text()
-    tool_call_id = fields.TextField()
-    args_preview = fields.TextField()
-    result_preview: str | None = _optional_text()
-    subject_nos: list[int] | None = fields.JSONField(null=True)
-    access: str | None = _enum(null=True)
-    action_is_logged = fields.BooleanField(db_default=False)
 
     class Meta:
         table = "tool_calls"
@@ -283,22 +179,18 @@ class ToolCallRow(NumberedRow):
 
 class SkillEventRow(NumberedRow):
     turn_no = fields.IntField()
-    execution_no = fields.IntField()
-    event_type: str = _enum()
+    name = fields.TextField()
+    version: str | None = _optional_text()
+    at: int | None = _big(null=True)
+    sections: str | None = _optional_text()
     is_use = fields.BooleanField()
-    trigger: str | None = _enum(null=True)
+    run_version: str | None = _optional_text()
+    is_attributed = fields.BooleanField()
+    failure: str | None = _optional_text()
     success = fields.BooleanField(null=True)
-    occurred_at: int | None = _big(null=True)
-    duration_ms: int | None = _big(null=True)
-    tool_call_no = fields.IntField(null=True)
-    body_no = fields.IntField(null=True)
-    body_share = fields.FloatField(null=True)
     inherited = fields.BooleanField()
     token_count: int | None = _big(null=True)
     carrying_cost = fields.FloatField(null=True)
-    skill_name = fields.TextField()
-    version: str | None = _optional_text()
-    arguments: str | None = _optional_text()
 
     class Meta:
         table = "skill_events"
@@ -306,35 +198,36 @@ class SkillEventRow(NumberedRow):
 
 class BridgeRow(NumberedRow):
     public_id: int = _big()
-    status: str = _enum()
-    background = fields.BooleanField()
-    dispatch_execution_no = fields.IntField()
-    dispatch_turn_no = fields.IntField(null=True)
-    tool_call_no = fields.IntField(null=True)
-    dispatch_no = fields.IntField(null=True)
-    dispatched_at: int | None = _big(null=True)
-    response_execution_no = fields.IntField(null=True)
-    first_turn_no = fields.IntField(null=True)
-    last_turn_no = fields.IntField(null=True)
-    response_no = fields.IntField(null=True)
-    responded_at: int | None = _big(null=True)
-    latency_ms: int | None = _big(null=True)
-    answer_no = fields.IntField(null=True)
-    receiving_turn_no = fields.IntField(null=True)
-    subagent_type: str | None = _optional_text()
-    description: str | None = _optional_text()
-    dispatch_preview: str | None = _optional_text()
-    response_preview: str | None = _optional_text()
-    totals: dict[str, Any] | None = fields.JSONField(null=True)
 
     class Meta:
         table = "bridges"
 
 
-class SliceRow(NumberedRow):
-    quarter: int | None = _big(null=True)
+class SubjectRow(NumberedRow):
+    kind: str = _enum()
+    name = fields.TextField()
+    in_repository = fields.BooleanField()
+
+    class Meta:
+        table = "subjects"
+
+
+class TotalsRow(NumberedRow):
+    """The ledger's measures of turns, as in `Totals`, with the dimensions that every table of them has."""
+
     model: str | None = _optional_text()
     subagent_type: str | None = _optional_text()
+    model_ms: int = _big()
+    retry_ms: int = _big()
+    tool_ms: int = _big()
+    running_or_waiting_ms: int = _big()
+    waiting_ms: int = _big()
+    inferred_waiting_ms: int = _big()
+    hook_ms: int = _big()
+    subagent_ms: int = _big()
+    unknown_ms: int = _big()
+    idle_ms: int = _big()
+    untimed_call_count = fields.IntField()
     input_tokens: int = _big()
     output_tokens: int = _big()
     reasoning_tokens: int | None = _big(null=True)
@@ -351,6 +244,8 @@ class SliceRow(NumberedRow):
     retry_count = fields.IntField()
     tool_call_count = fields.IntField()
     tool_error_count = fields.IntField()
+    tool_failure_count = fields.IntField()
+    tool_refusal_count = fields.IntField()
     skill_use_count = fields.IntField()
     rebuild_count = fields.IntField()
     rebuild_tokens: int = _big()
@@ -359,104 +254,192 @@ class SliceRow(NumberedRow):
     first_token_count = fields.IntField()
     generated_tokens: int = _big()
     generating_ms: int = _big()
-    estimated_call_count = fields.IntField(db_default=0)
-    no_usage_call_count = fields.IntField(db_default=0)
-    missing_trace_count = fields.IntField(null=True)  # Null: stored by 0.1.0, which did not count them.
-    long_context_call_count = fields.IntField(db_default=0)
-    uncounted_output_tokens: int = _big(db_default=0)
+    estimated_call_count = fields.IntField()
+    no_usage_call_count = fields.IntField()
+    missing_trace_count = fields.IntField()
+    gap_count = fields.IntField()
+    remainder_count = fields.IntField()
+    long_context_call_count = fields.IntField()
+    compaction_count = fields.IntField()
+    startup_tokens: int = _big()
+    duplicate_tokens: int = _big()
+    superseded_tokens: int = _big()
+    changed_since_tokens: int = _big()
+    duplicate_cost = fields.FloatField()
+    superseded_cost = fields.FloatField()
+    changed_since_cost = fields.FloatField()
+    uncounted_output_tokens: int = _big()
     uncounted_output_cost = fields.FloatField(null=True)
 
     class Meta:
-        table = "slices"
+        abstract = True
 
 
-class SubjectRow(NumberedRow):
-    key: int = _big()
-    kind: str = _enum()
-    in_repository = fields.BooleanField()
-    name = fields.TextField()
+class CellRow(TotalsRow):
+    """The ledger's other dimensions, as in `Cell`."""
 
-    class Meta:
-        table = "subjects"
-
-
-class BucketRow(NumberedRow):
-    lane = fields.IntField()
+    execution_no = fields.IntField()
     quarter: int | None = _big(null=True)
-    token_price = fields.FloatField()
-    call_count = fields.IntField()
+    branch: str | None = _optional_text()
+    pull_request: str | None = _optional_text()
+    prompt_band = fields.IntField(null=True)
+    skill_event_no = fields.IntField(null=True)
 
     class Meta:
-        table = "buckets"
+        table = "cells"
+        indexes = (("branch", "pull_request"),)
 
 
-class SubjectCostRow(NumberedRow):
-    subject_key: int = _big()
-    subject_no = fields.IntField()
+class SessionTotalsRow(TotalsRow):
+    """A roll-up of `cells`."""
+
+    class Meta:
+        table = "session_totals"
+
+
+class AmountRow(NumberedRow):
     kind: str = _enum()
-    evidence: str = _enum()
-    unused = fields.BooleanField()
     cost = fields.FloatField(null=True)
     tokens: int = _big()
-    added_tokens: int = _big()
-    use_count = fields.IntField()
-    read_count = fields.IntField()
-    reread_count = fields.IntField()
-    edit_count = fields.IntField()
-    model: str | None = _optional_text()
-    series: list[list[float]] | None = fields.JSONField(null=True)
 
     class Meta:
-        table = "subject_costs"
+        abstract = True
 
 
-class ToolSumRow(NumberedRow):
-    quarter: int | None = _big(null=True)
-    tool_name = fields.TextField()
-    mcp_server: str | None = _optional_text()
-    call_count = fields.IntField()
-    failure_count = fields.IntField()
-    result_tokens: int = _big()
-    carrying_cost = fields.FloatField(null=True)
-    durations: str | None = _optional_text()
+class FiguresRow(AmountRow):
+    """The ledger's measures of a subject, as in `SubjectFigures`."""
 
-    class Meta:
-        table = "tool_sums"
-
-
-class WeekRow(Model, metaclass=WithoutComments):
-    """A week whose sessions are added up in `weekly_subjects`."""
-
-    id: int = _big(primary_key=True)  # Counted from 1970.
-    stamp: int = _big()
-    kinds = fields.TextField()  # JSON: the cost and tokens of each kind of subject, by quarter of an hour.
-
-    class Meta:
-        table = "weeks"
-
-
-class WeeklySubjectRow(Model, metaclass=WithoutComments):
-    id: int = _big(primary_key=True)
-    week: int = _big(db_index=True)
     subject_key: int = _big()
-    kind: str = _enum()
-    subject_id: int = _big()
-    session_count: int = _big()
-    startup_cost = fields.FloatField(null=True)
-    inferred_cost = fields.FloatField(null=True)
-    unused_cost = fields.FloatField(null=True)
-    unused_tokens: int | None = _big(null=True)
-    unused_session_count: int = _big()
-    cost = fields.FloatField(null=True)
-    tokens: int = _big()
     added_tokens: int = _big()
     use_count: int = _big()
     read_count: int = _big()
     reread_count: int = _big()
     edit_count: int = _big()
+    startup_cost = fields.FloatField()
+    inferred_cost = fields.FloatField()
+    unused_cost = fields.FloatField()
+    unused_tokens: int = _big()
+    time_ms: int = _big()
+    run_ms: int | None = _big(null=True)
+    waiting_ms: int = _big()
+    failure_count: int = _big()
 
     class Meta:
-        table = "weekly_subjects"
+        abstract = True
+
+
+class SubjectEntryRow(FiguresRow):
+    cell_no = fields.IntField()
+    subject_no = fields.IntField()
+
+    class Meta:
+        table = "subject_entries"
+
+
+class ToolSumsRow(NumberedRow):
+    tool_name: str | None = _optional_text()
+    mcp_server: str | None = _optional_text()
+    call_count = fields.IntField()
+    failure_count = fields.IntField()
+    refusal_count = fields.IntField()
+    result_tokens: int = _big()
+    carrying_cost = fields.FloatField(null=True)
+    run_ms: int | None = _big(null=True)
+    running_or_waiting_ms: int = _big()
+    waiting_ms: int = _big()
+    unclear_count = fields.IntField()
+    failure_cost = fields.FloatField(null=True)
+    failure_ms: int = _big()
+    durations: str | None = _optional_text()
+    run_times: str | None = _optional_text()
+
+    class Meta:
+        abstract = True
+
+
+class ToolEntryRow(ToolSumsRow):
+    execution_no = fields.IntField()
+    cell_no = fields.IntField(null=True)
+    quarter: int | None = _big(null=True)
+    kind: str | None = _enum(null=True)
+    action: str | None = _optional_text()
+    failure: str | None = _optional_text()
+    last_failed_no = fields.IntField(null=True)
+
+    class Meta:
+        table = "tool_entries"
+
+
+class SessionToolRow(ToolSumsRow):
+    """A roll-up of `tool_entries`."""
+
+    class Meta:
+        table = "session_tools"
+
+
+class ReadingRow(Model, metaclass=WithoutComments):
+    """As in `PlanReading`."""
+
+    id: int = _big(primary_key=True)
+    at: int = _big()
+    length_minutes = fields.IntField(null=True)
+    resets_at: int | None = _big(null=True)
+    used_percent = fields.FloatField(null=True)
+    is_refusal = fields.BooleanField()
+    allowance: str | None = _optional_text()
+
+    class Meta:
+        abstract = True
+
+
+class PlanReadingRow(ReadingRow):
+    """One from a session's log. Its id is made as a `NumberedRow`'s is."""
+
+    class Meta:
+        table = "plan_readings"
+
+
+class StatusReadingRow(ReadingRow):
+    """One that Claude Code gave its status line, or printed. It is in no log. Its id is a digest of it."""
+
+    user_name: str | None = _optional_text()
+
+    class Meta:
+        table = "status_readings"
+
+
+class CellKindRow(AmountRow):
+    """A roll-up of `subject_entries`."""
+
+    cell_no = fields.IntField()
+
+    class Meta:
+        table = "cell_kinds"
+
+
+class SubjectSumRow(FiguresRow):
+    subject_id: int = _big()
+    session_count: int = _big()
+    unused_session_count: int = _big()
+
+    class Meta:
+        abstract = True
+
+
+class SessionSubjectRow(SubjectSumRow):
+    """A roll-up of `subject_entries`."""
+
+    class Meta:
+        table = "session_subjects"
+
+
+class WeekSubjectRow(SubjectSumRow):
+    """A roll-up of `session_subjects`, by the week in which each session began."""
+
+    week: int = _big(db_index=True)
+
+    class Meta:
+        table = "week_subjects"
 
 
 class PackRow(NumberedRow):
@@ -499,14 +482,27 @@ class LogContentsRow(NumberedRow):
         table = "log_contents"
 
 
-class DeletionRow(Model, metaclass=WithoutComments):
-    """A session that a person deleted, which stays out until it is imported by name."""
+class LogRow(Model, metaclass=WithoutComments):
+    """A log that the store has met, and what became of it."""
 
-    task_id = fields.CharField(max_length=500, primary_key=True)
-    deleted_at: int = _big()
+    log_id = fields.CharField(max_length=600, primary_key=True)
+    session_id: int | None = _big(null=True, db_index=True)  # Null: a person deleted its session.
+    is_part = fields.BooleanField()  # It is not its session's main log.
+    parent_id = fields.CharField(max_length=600, null=True, db_index=True)  # Of a subagent's log.
+    fingerprint: str | None = _optional_text()  # Of its files and the code that read them, at its last import.
 
     class Meta:
-        table = "deletions"
+        table = "logs"
+
+
+class SignOutRow(Model, metaclass=WithoutComments):
+    """A pass that was signed out. It is refused until it would have expired."""
+
+    pass_id = fields.CharField(max_length=64, primary_key=True)
+    expires_at: int = _big()
+
+    class Meta:
+        table = "sign_outs"
 
 
 class EventRow(Model, metaclass=WithoutComments):
@@ -527,6 +523,8 @@ class StateRow(Model, metaclass=WithoutComments):
     revision: int = _big()
     needs_scrub = fields.BooleanField()  # Text was removed, and its traces may not have been yet.
     priced_with: str | None = _optional_text()  # A digest of the prices that unpriced calls were last offered.
+    filed_with: str | None = _optional_text()  # The names of repositories that were last applied.
+    analysed_with = fields.IntField(db_default=0)  # The `ANALYSIS_VERSION` of the last upgrade that finished.
 
     class Meta:
         table = "store_state"

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
 
-import orjson
+import msgspec
 from tortoise.backends.base.client import BaseDBAsyncClient
 from tortoise.fields import BooleanField, JSONField
 from tortoise.models import Model
@@ -22,7 +22,7 @@ from turnlens.store.db.tortoise_internals import declared_fields, execute_togeth
 Row = TypeVar("Row", bound=Model)
 
 _MOST_QUEUED_ROWS = 1000
-_DECODERS: dict[type[Any], Callable[[Any], object]] = {BooleanField: bool, JSONField: orjson.loads}
+_DECODERS: dict[type[Any], Callable[[Any], object]] = {BooleanField: bool, JSONField: msgspec.json.decode}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,8 @@ class Where:
     params: tuple[object, ...] = ()
 
     def __and__(self, other: Where) -> Where:
+        if other == Where():
+            return self
         return Where(f"{self.sql} AND ({other.sql})", self.params + other.params)
 
 
@@ -40,13 +42,24 @@ def in_session(session_id: int, column: str = "id") -> Where:
     return Where(f"{column} BETWEEN ? AND ?", id_range(session_id))
 
 
+def within_ranges(ranges: Sequence[tuple[int, int]], column: str = "id") -> Where:
+    """The condition that a row's id is in one of these ranges. Each includes its start, but not its end."""
+    alternatives = " OR ".join([f"({column} >= ? AND {column} < ?)"] * len(ranges))
+    return Where(f"({alternatives})", tuple(row_id for pair in ranges for row_id in pair))
+
+
 def one_of(column: str, values: Collection[object]) -> Where:
     return Where(f"{column} IN ({', '.join('?' * len(values))})" if values else "FALSE", tuple(values))
 
 
+def like_literal(text: str) -> str:
+    """Escape text so that `LIKE … ESCAPE '!'` matches it literally."""
+    return re.sub("[!%_]", r"!\g<0>", text)
+
+
 def parse_integers(joined: str | None) -> list[int]:
     """The integers that `Db.joined` put together, in no order."""
-    integers: list[int] = orjson.loads(f"[{joined or ''}]")
+    integers: list[int] = msgspec.json.decode(f"[{joined or ''}]")
     return integers
 
 
@@ -98,6 +111,12 @@ class Db:
     async def value(self, sql: str, params: Sequence[object] = ()) -> Any:
         return (await self.fetch(sql, params))[0][0]
 
+    async def has_table(self, name: str) -> bool:
+        sql = (
+            "SELECT to_regclass(?::text)" if self.is_postgres else "SELECT MAX(name) FROM sqlite_master WHERE name = ?"
+        )
+        return await self.value(sql, (name,)) is not None
+
     async def execute_many(self, sql: str, rows: Sequence[Any]) -> None:
         if rows:
             await self._execute_many(self._numbered(sql), list(rows), len(rows))
@@ -118,7 +137,7 @@ class Db:
         """The condition that `column` is one of these values. However many they are, they take one parameter."""
         if self.is_postgres:
             return Where(f"{column} = ANY(?)", (list(values),))
-        return Where(f"{column} IN (SELECT value FROM json_each(?))", (orjson.dumps(list(values)).decode(),))
+        return Where(f"{column} IN (SELECT value FROM json_each(?))", (msgspec.json.encode(list(values)).decode(),))
 
     def joined(self, column: str) -> str:
         """An aggregate of integers as one text, for `parse_integers`. That is read many times faster than rows are."""

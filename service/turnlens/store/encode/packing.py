@@ -1,4 +1,4 @@
-"""Turn message bodies into packs, blobs and search terms. It touches no database, so that workers can do it."""
+"""Turn message bodies into packs and blobs. It touches no database, so that workers can do it."""
 
 from __future__ import annotations
 
@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
 
-import orjson
+import msgspec
 import zstandard
 from xxhash import xxh3_64_intdigest
 
 from turnlens.analysis.graph import MessageRecord, SessionGraph
 from turnlens.analysis.messages import is_blank
 from turnlens.analysis.text import storable
-from turnlens.store.encode.terms import index_terms, searchable_text
 from turnlens.transcript import Category, ContentState, Part, PartKind
 
 ZSTD, RAW = "zstd", "raw"
@@ -37,25 +36,21 @@ class Blob(NamedTuple):
 class Packed:
     packs: dict[int, bytes] = field(default_factory=dict)  # Each has the number of its first message.
     blobs: dict[str, Blob] = field(default_factory=dict)
-    # By message number. The writer makes any that it needs and lacks.
-    terms: dict[int, bytes] = field(default_factory=dict)
 
 
 def decode_body(data: bytes) -> list[Part]:
     """The parts of a stored message. An image's `text` is the digest of its blob, or empty."""
-    return [Part(PartKind(kind), text, name) for kind, text, name in orjson.loads(data)]
+    return [Part(PartKind(kind), text, name) for kind, text, name in msgspec.json.decode(data)]
 
 
 def decompress(codec: str, data: bytes) -> bytes:
     return zstandard.decompress(data) if codec == ZSTD else data
 
 
-def pack(
-    graph: SessionGraph, bodies: list[list[Part]], *, with_terms: bool = True, earlier: Packed | None = None
-) -> Packed:
-    """Compress and index the bodies, and note in each message's record where its body went.
+def pack(graph: SessionGraph, bodies: list[list[Part]], earlier: Packed | None = None) -> Packed:
+    """Compress the bodies, and note in each message's record where its body went.
 
-    It empties `bodies` as it goes, so that a long session's text and its search terms are not both in memory.
+    It empties `bodies` as it goes, so that a long session's text is freed as it is packed.
     `earlier` is what this gave before the session grew. Records that it has already seen keep their packs if they can.
     """
     packer = _Packer(earlier or Packed())
@@ -68,10 +63,8 @@ def pack(
         if not parts and is_blank(message):
             packer.close()
         elif parts or message.state != ContentState.EVICTED:
-            kept_parts = packer.add(no, message, parts)
-            message.indexed = message.turn_no is not None and message.stands_for_no is None
-            if with_terms and message.indexed:
-                packer.packed.terms[no] = index_terms(searchable_text(kept_parts))
+            packer.add(no, message, parts)
+            message.searchable = message.turn_no is not None and message.stands_for_no is None
     packer.close()
     return packer.packed
 
@@ -88,10 +81,9 @@ class _Packer:
         self._pending: list[bytes | tuple[MessageRecord, list[Part]]] = []  # The latter are encoded only if needed.
         self._is_as_before = True  # So far, each body lies where it did in an earlier pack.
 
-    def add(self, no: int, message: MessageRecord, parts: list[Part]) -> list[Part]:
-        """Returns the parts as they are kept, if they are new."""
+    def add(self, no: int, message: MessageRecord, parts: list[Part]) -> None:
         if message.blob:
-            return parts
+            return
         pack_no = self._pack_no = self._pack_no if self._pending else no
         if message.pack_start is not None and message.pack_end is not None:
             self._is_as_before &= message.pack_no == pack_no and message.pack_start == self.size
@@ -103,12 +95,11 @@ class _Packer:
             message.digest, length = xxh3_64_intdigest(body) >> 1, len(body)
             if length >= _SMALLEST_BLOB and message.category in _SHARED_CATEGORIES:
                 message.blob = self._add_blob(body)
-                return parts
+                return
             self._is_as_before = False
             self._pending.append(body)
         message.pack_no, message.pack_start, message.pack_end = pack_no, self.size, self.size + length
         self.size += length
-        return parts
 
     def close(self) -> None:
         if not self._pending:
@@ -135,7 +126,7 @@ class _Packer:
 
 
 def _encode_body(parts: list[Part]) -> bytes:
-    return orjson.dumps([(part.kind, part.text, part.name) for part in parts])
+    return msgspec.json.encode([(part.kind, part.text, part.name) for part in parts])
 
 
 def _keep_image(part: Part, packed: Packed) -> Part:

@@ -40,7 +40,7 @@ def index_terms(text: str) -> bytes:
     They are separated by spaces, and by a dot for each punctuation mark.
     Every byte of an import passes through here, so ASCII is split by a byte table and never meets the pattern.
     """
-    data = text.encode(errors="replace")
+    data = text.encode()
     terms = data.translate(_ASCII_WORDS)
     if len(data) == len(text):
         return terms

@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from turnlens.analysis.projects import project_name
 from turnlens.analysis.text import NOTE_LENGTH, storable
 from turnlens.store.db.ids import number_sql, session_id_sql
-from turnlens.store.db.sql import Where, in_session, one_of
+from turnlens.store.db.sql import Where, in_session, like_literal, one_of
+from turnlens.store.read.pull_requests import is_in_any
 from turnlens.transcript import TurnKind
 
-# What `project_name` does, in SQL: earlier releases stored a drive letter in the case that was logged.
-PROJECT_NAME = (
-    "CASE WHEN substr(sessions.project, 2, 1) = ':' "
-    "THEN upper(substr(sessions.project, 1, 1)) || substr(sessions.project, 2) ELSE sessions.project END"
-)
-# A session from 0.1.0 has no repository until it is analysed again.
-REPOSITORY = f"COALESCE(sessions.repository, {PROJECT_NAME})"
+_IS_OWN = {"tool_entries": "call_count > 0", "skill_events": "NOT inherited"}  # Cells hold nothing inherited.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +35,16 @@ class SessionFilter:
     has_skills: bool | None = None
     has_errors: bool | None = None
     has_prompt: bool | None = None
+    has_user: bool | None = None
+    users: Sequence[str] | None = None
+    models: Sequence[str] | None = None
+    projects: Sequence[str] | None = None
+    repositories: Sequence[str] | None = None
+    branches: Sequence[str] | None = None
+    sources: Sequence[str] | None = None
+    pull_requests: Sequence[str] | None = None
+    skills: Sequence[str] | None = None
+    without_skills: Sequence[str] | None = None
 
     def where(self) -> Where:
         """A condition on the `sessions` table."""
@@ -49,22 +53,41 @@ class SessionFilter:
             _any("task_id", self.task_ids and [storable(each) for each in self.task_ids]),
             *(Where("folded_text LIKE ? ESCAPE '!'", (f"%{like_literal(word)}%",)) for word in words),
             _equal("user_name", self.user),
-            _equal(PROJECT_NAME, project_name(self.project)),
-            _equal(REPOSITORY, self.repository),
-            _equal("git_branch", self.branch),
+            _equal("project", project_name(self.project)),
+            _in_repositories(None if self.repository is None else [self.repository]),
             _equal("source", self.source),
-            _session_has("slices", "model", self.model),
-            _session_has("slices", "subagent_type", self.subagent_type),
-            _session_has("tool_calls", "tool_name", self.tool_name),
-            _session_has("tool_calls", "mcp_server", self.mcp_server),
-            _session_has("skill_events", "skill_name", self.skill_name),
+            _session_has("cells", "model", self.model),
+            _session_has("cells", "subagent_type", self.subagent_type),
+            _session_has("tool_entries", "tool_name", self.tool_name),
+            _session_has("tool_entries", "mcp_server", self.mcp_server),
+            _session_has("skill_events", "name", self.skill_name),
             _compare("end_time >=", self.since),
             _compare("start_time <", self.until),
             _flag("subagent_count > 0", self.has_subagents),
             _flag("skill_use_count > 0", self.has_skills),
             _flag("error_count > 0", self.has_errors),
             _flag("has_prompt", self.has_prompt),
+            _flag("user_name IS NOT NULL", self.has_user),
+            _among("user_name", self.users),
+            _session_has("cells", "model", self.models),
+            self._in_any_place(),
+            None if self.of_cells() == Where() else _has_row("cells", self.of_cells()),
+            _among("source", self.sources),
+            _used_skill(self.skills, wanted=True),
+            _used_skill(self.without_skills, wanted=False),
         )
+
+    def of_cells(self) -> Where:
+        """A branch and a pull request belong to each call, so they choose within sessions too."""
+        in_pull_request = None if self.pull_requests is None else is_in_any(self.pull_requests)
+        return _all(_equal("cells.branch", self.branch), _among("cells.branch", self.branches), in_pull_request)
+
+    def _in_any_place(self) -> Where | None:
+        folders = _among("project", self.projects and [project_name(each) or "" for each in self.projects])
+        repositories = _in_repositories(self.repositories)
+        if folders and repositories:
+            return Where(f"{folders.sql} OR {repositories.sql}", folders.params + repositories.params)
+        return folders or repositories
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,12 +119,12 @@ class TurnFilter:
         number = number_sql("id")
         return _all(
             listed("execution_no", number, "executions", _any("public_id", self.execution_public_ids)),
-            _any("role", self.roles and list(map(str, self.roles))),
+            _any("kind", self.roles and [str(kind) for kind in TurnKind if kind.role in self.roles]),
             _any("kind", self.kinds and list(map(str, self.kinds))),
             _equal("model", self.model),
-            listed(number, "turn_no", "tool_calls", _equal("tool_name", self.tool_name)),
-            listed(number, "turn_no", "skill_events", _equal("skill_name", self.skill_name)),
-            _flag("error IS NOT NULL OR tool_error_count > 0", self.has_errors),
+            listed(number, "turn_no", "tool_calls", _equal("name", self.tool_name)),
+            listed(number, "turn_no", "skill_events", _equal("name", self.skill_name)),
+            _flag("has_errors", self.has_errors),
             _flag("tool_call_count > 0", self.has_tool_calls),
             _flag("skill_use_count > 0", self.has_skills),
             _flag("rebuild_tokens IS NOT NULL", self.has_cache_rebuild),
@@ -119,17 +142,8 @@ def _is_call(session_id: int, call_number: int) -> Where:
     return Where(f"id IN (SELECT id FROM ({numbered}) AS numbered WHERE place = ?)", (*calls.params, call_number))
 
 
-def tool_call_where(tool_name: str | None, state: str | None) -> Where:
-    return _all(_equal("tool_name", tool_name), _equal("state", state))
-
-
-def context_item_where(category: str | None, repeated: bool | None) -> Where:
-    return _all(Where("call_count > 0"), _equal("category", category), _flag("duplicate_of_no IS NOT NULL", repeated))
-
-
-def like_literal(text: str) -> str:
-    """Escape text so that `LIKE … ESCAPE '!'` matches it literally."""
-    return re.sub("[!%_]", r"!\g<0>", text)
+def tool_call_where(tool_name: str | None, state: str | None, outcome: str | None) -> Where:
+    return _all(_equal("name", tool_name), _equal("state", state), _equal("outcome", outcome))
 
 
 def _all(*conditions: Where | None) -> Where:
@@ -141,6 +155,10 @@ def _all(*conditions: Where | None) -> Where:
 
 def _equal(column: str, value: str | None) -> Where | None:
     return None if value is None else Where(f"{column} = ?", (storable(str(value), NOTE_LENGTH),))
+
+
+def _among(column: str, values: Sequence[str] | None) -> Where | None:
+    return _any(column, values and [storable(str(each), NOTE_LENGTH) for each in values])
 
 
 def _any(column: str, values: Sequence[object] | None) -> Where | None:
@@ -155,10 +173,32 @@ def _flag(condition: str, wanted: bool | None) -> Where | None:
     return None if wanted is None else Where(condition if wanted else f"NOT ({condition})")
 
 
-def _session_has(table: str, column: str, value: str | None) -> Where | None:
-    match = _equal(f"{table}.{column}", value)
-    if match and table != "slices":  # Those hold nothing inherited to begin with.
-        match &= Where("NOT inherited")
-    return match and Where(
-        f"sessions.id IN (SELECT {session_id_sql('id')} FROM {table} WHERE {match.sql})", match.params
-    )
+def _session_has(table: str, column: str, values: str | Sequence[str] | None) -> Where | None:
+    match = _among(f"{table}.{column}", [values] if isinstance(values, str) else values)
+    if match and table in _IS_OWN:
+        match &= Where(_IS_OWN[table])
+    return match and _has_row(table, match)
+
+
+def _used_skill(names: Sequence[str] | None, *, wanted: bool) -> Where | None:
+    """A name may be followed by `@` and a version."""
+    by_name, by_version = _among("name", names), _among("name || '@' || run_version", names)
+    if by_name is None or by_version is None:
+        return None
+    named = Where(f"{by_name.sql} OR {by_version.sql}", by_name.params + by_version.params)
+    used = _has_row("skill_events", Where("is_use AND NOT inherited") & named)
+    return used if wanted else Where(f"NOT ({used.sql})", used.params)
+
+
+def _has_row(table: str, match: Where) -> Where:
+    return Where(f"sessions.id IN (SELECT {session_id_sql('id')} FROM {table} WHERE {match.sql})", match.params)
+
+
+def _in_repositories(names: Sequence[str] | None) -> Where | None:
+    """A repository answers to its own path, its name, and the folder or remote of any of its sessions."""
+    if names is None:
+        return None
+    wanted = [storable(each, NOTE_LENGTH) for each in names]
+    columns = [one_of(column, wanted) for column in ("repository", "repository_name", "folder", "remote")]
+    known = " OR ".join(each.sql for each in columns)
+    return Where(f"repository IN (SELECT repository FROM sessions WHERE {known})", tuple(wanted) * len(columns))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from turnlens.analysis.graph import PriceSource
+from turnlens.analysis.certainty import PriceSource
 from turnlens.store.db.sql import Db
 
 
@@ -22,7 +22,7 @@ async def priced_models(db: Db) -> list[PricedModel]:
     """List each model, provider and source of price in the store: the unpriced first, then the most expensive."""
     rows = await db.fetch(
         "SELECT model, provider, price_source, COUNT(*), SUM(cost), MAX(created_at) FROM turns "
-        "WHERE prompt_tokens IS NOT NULL AND NOT inherited GROUP BY model, provider, price_source"
+        "WHERE total_tokens IS NOT NULL AND NOT inherited GROUP BY model, provider, price_source"
     )
     found = [
         PricedModel(model, provider, source and PriceSource(source), count, cost, last_call_at)

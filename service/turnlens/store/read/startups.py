@@ -9,13 +9,11 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-import orjson
+import msgspec
 
-from turnlens.analysis.account import QUARTER_MS
-from turnlens.analysis.text import storable
-from turnlens.store.db.sql import Db, Where
-from turnlens.store.read.filters import REPOSITORY
-from turnlens.store.read.usage import Selection
+from turnlens.analysis.graph import QUARTER_MS
+from turnlens.store.db.sql import Db, Where, one_of
+from turnlens.store.read.ledger import Selection
 
 
 class _Start(NamedTuple):
@@ -49,17 +47,18 @@ class StartupHistory:
 async def histories(db: Db, selection: Selection, day_of: Callable[[int], date]) -> list[StartupHistory]:
     """Of the sessions that began in the period. The repository with the most sessions comes first."""
     where = selection.sessions.where() & Where("startup_sizes IS NOT NULL AND start_time IS NOT NULL")
-    if selection.model is not None:
-        where &= Where("model = ?", (storable(selection.model),))
+    where &= selection.during("start_time")
+    if selection.models is not None:
+        where &= one_of("model", selection.models)
     rows = await db.fetch(
-        f"SELECT {REPOSITORY}, source, start_time, agent_version, id, CAST(startup_sizes AS TEXT) "
+        f"SELECT repository, source, start_time, agent_version, id, CAST(startup_sizes AS TEXT) "
         f"FROM sessions WHERE {where.sql} ORDER BY start_time, id",
         where.params,
     )
     starts: defaultdict[tuple[str | None, str], list[_Start]] = defaultdict(list)
     for repository, source, start_time, version, session_id, stored_sizes in rows:
-        quarter, sizes = start_time // QUARTER_MS, orjson.loads(stored_sizes)
-        if sizes and selection.holds(quarter):
+        quarter, sizes = start_time // QUARTER_MS, msgspec.json.decode(stored_sizes)
+        if sizes:
             starts[repository, source].append(_Start(day_of(quarter), version, session_id, sizes))
     found = [StartupHistory(*place, len(own), _steps(own)) for place, own in starts.items()]
     return sorted(found, key=lambda each: (-each.session_count, each.repository or "", each.source))

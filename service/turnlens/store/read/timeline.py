@@ -7,18 +7,16 @@ from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from enum import StrEnum, auto
 
-from turnlens.analysis.account import QUARTER_MS
-from turnlens.analysis.profile.series import Figures
-from turnlens.store.db.ids import session_id_sql
+from turnlens.analysis.graph import QUARTER_MS
+from turnlens.analysis.measures import Amount
 from turnlens.store.db.sql import Db
-from turnlens.store.read import subjects
 from turnlens.store.read.calendar import Interval
-from turnlens.store.read.filters import REPOSITORY
-from turnlens.store.read.usage import Selection
+from turnlens.store.read.ledger import KIND, Selection, add_up, days
+from turnlens.store.read.usage import DIMENSIONS, Grouping
+from turnlens.subjects import SubjectKind
 
 _LONGEST_IN_DAYS = timedelta(days=92)
 _LONGEST_IN_WEEKS = timedelta(weeks=78)
-_TOKENS = "input_tokens + cache_read_tokens + cache_write_tokens + output_tokens + COALESCE(reasoning_tokens, 0)"
 
 
 class Stacking(StrEnum):
@@ -27,13 +25,10 @@ class Stacking(StrEnum):
     REPOSITORY = auto()
 
 
-_COLUMNS = {Stacking.MODEL: "slices.model", Stacking.REPOSITORY: REPOSITORY}
-
-
 async def fitting_interval(db: Db, selection: Selection) -> Interval:
     """The shortest interval that gives a chart of the selection few enough steps to read."""
-    where = selection.where("slices", "quarter")
-    quarters = await db.value(f"SELECT MAX(quarter) - MIN(quarter) FROM slices WHERE {where.sql}", where.params)
+    where = selection.of_cells()
+    quarters = await db.value(f"SELECT MAX(quarter) - MIN(quarter) FROM cells WHERE {where.sql}", where.params)
     length = timedelta(milliseconds=(quarters or 0) * QUARTER_MS)
     if length <= _LONGEST_IN_DAYS:
         return Interval.DAY
@@ -42,19 +37,13 @@ async def fitting_interval(db: Db, selection: Selection) -> Interval:
 
 async def layers(
     db: Db, selection: Selection, by: Stacking, first_day: Callable[[int], date]
-) -> Mapping[str | None, Mapping[date, Figures]]:
+) -> Mapping[str | None, Mapping[date, Amount]]:
     """Cost and tokens for each kind, model or repository, by the first day of each step. Undated calls are left out."""
-    if by is Stacking.KIND:
-        kinds = await subjects.kind_trends(db, selection, first_day)
-        return {kind.upper(): steps for kind, steps in kinds.items()}
-    where = selection.where("slices", "quarter")
-    rows = await db.fetch(
-        f"SELECT {_COLUMNS[by]}, quarter, SUM(slices.cost), CAST(SUM({_TOKENS}) AS BIGINT) FROM slices "
-        f"JOIN sessions ON sessions.id = {session_id_sql('slices.id')} "
-        f"WHERE {where.sql} AND quarter IS NOT NULL GROUP BY 1, 2 HAVING SUM(llm_call_count) > 0",
-        where.params,
-    )
-    found: defaultdict[str | None, defaultdict[date, Figures]] = defaultdict(lambda: defaultdict(Figures))
-    for key, quarter, cost, tokens in rows:
-        found[key][first_day(quarter)].add(Figures(cost or 0, tokens or 0))
+    layer = f"UPPER({KIND})" if by is Stacking.KIND else DIMENSIONS[Grouping(by)]
+    found: defaultdict[str | None, dict[date, Amount]] = defaultdict(dict)
+    for (key, day), amount in (
+        await add_up(db, selection, Amount, [layer, await days(db, selection, first_day)])
+    ).items():
+        if day is not None and (amount.tokens or amount.cost or (by is Stacking.KIND and key != SubjectKind.HOOK.name)):
+            found[key][date.fromordinal(day)] = amount
     return found

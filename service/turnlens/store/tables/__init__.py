@@ -1,1 +1,1 @@
-"""Tables that both readers and writers use: graph rows, message bodies, the search index, events and deletions."""
+"""Tables that both readers and writers use: graph rows, message bodies, the search index and events."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from enum import StrEnum, auto
 from typing import Any
 
-import orjson
+import msgspec
 
 from turnlens.store.db.database import Store
 from turnlens.store.db.failures import StoreError
@@ -28,7 +28,7 @@ class EventKind(StrEnum):
 
 async def announce(db: Db, kind: EventKind, **payload: Any) -> None:
     """Record an event for subscribers. Writers take turns, so events are committed in the order of their ids."""
-    values = (kind.value, orjson.dumps(payload).decode())
+    values = (kind.value, msgspec.json.encode(payload).decode())
     await db.execute_many("INSERT INTO events (kind, payload) VALUES (?, ?)", [values])
 
 

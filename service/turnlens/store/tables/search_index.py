@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
-from typing import NamedTuple
 
 from turnlens.store.db.ids import first_row_id_sql, session_id_sql
+from turnlens.store.db.models import MessageRow
 from turnlens.store.db.sql import Db, Where, parse_integers
 from turnlens.store.encode.terms import Phrase, index_terms, joints, searchable_text
 from turnlens.store.tables.content import read_bodies
@@ -23,7 +23,6 @@ _POSTGRES_LONGEST_TERM = 40
 _POSTGRES_MAX_CHARACTERS = 150_000  # A tsvector holds 1 MB.
 _POSTGRES_LATEST_ROWS = 5000
 _MATCHES_ANYTHING = "_"  # No text has this term. It stands for all those of a message that has too many.
-_HAS_JOINTS = "."  # Marks the entries that list their joints. Those that 0.1.0 wrote do not.
 # A subquery is worked out once, and hides the words from the planner. It takes every prefix for common, and would read
 # the whole table for one that is not.
 _POSTGRES_MATCH = "terms @@ (SELECT ?::text::tsquery)"
@@ -31,16 +30,17 @@ _POSTGRES_MATCH = "terms @@ (SELECT ?::text::tsquery)"
 _POSTGRES_ENOUGH_MEMORY = "SET LOCAL work_mem = '64MB'"
 
 
-class _Place(NamedTuple):
-    id: int
-    pack_no: int | None
-    pack_start: int | None
-    pack_end: int | None
-    blob: str | None
+async def add(db: Db, messages: Where) -> int:
+    """Add stored messages to the index. Returns how many are searchable."""
+    total = 0
+    async for documents in _documents(db, messages):
+        await _add_documents(db, documents)
+        total += len(documents)
+    return total
 
 
-async def add(db: Db, documents: Sequence[tuple[int, bytes]]) -> None:
-    """Add messages to the index. Each document is a message's id and its terms."""
+async def _add_documents(db: Db, documents: Sequence[tuple[int, bytes]]) -> None:
+    """Each document is a message's id and its terms."""
     if db.is_postgres:
         sql = "INSERT INTO search_index VALUES (?, array_to_tsvector(string_to_array(?, ' ')))"
         await db.execute_many(sql, [(message_id, _as_lexemes(terms)) for message_id, terms in documents])
@@ -51,18 +51,15 @@ async def add(db: Db, documents: Sequence[tuple[int, bytes]]) -> None:
 def _as_lexemes(terms: bytes) -> str:
     words = set(terms.decode().split())
     distinct = {term[:_POSTGRES_LONGEST_TERM] for term in " ".join(words).replace(".", " ").split()}
-    lexemes = " ".join([*distinct, *joints(words), _HAS_JOINTS])
+    lexemes = " ".join([*distinct, *joints(words)])
     return lexemes if len(lexemes) < _POSTGRES_MAX_CHARACTERS else _MATCHES_ANYTHING
 
 
-async def remove(db: Db, message_ids: Collection[int]) -> None:
-    """Remove messages from the index.
+async def remove(db: Db, where: Where) -> None:
+    """Remove messages of an indexed session, by a condition on their ids.
 
     Call it while the bodies are still stored: SQLite has to be told each message's terms again.
     """
-    if not message_ids:
-        return
-    where = db.among("id", message_ids)
     if db.is_postgres:
         await db.fetch(f"DELETE FROM search_index WHERE {where.sql}", where.params)
         return
@@ -76,10 +73,8 @@ async def rebuild(db: Db) -> int:
     """Build the index again from the stored bodies. Returns how many messages it holds."""
     emptying = "INSERT INTO search_index (search_index) VALUES ('delete-all')"
     await db.fetch("DELETE FROM search_index" if db.is_postgres else emptying)
-    total = 0
-    async for documents in _documents(db, Where()):
-        await add(db, documents)
-        total += len(documents)
+    total = await add(db, Where())
+    await db.fetch("UPDATE sessions SET is_indexed = TRUE WHERE NOT is_indexed")
     await merge(db)
     return total
 
@@ -166,16 +161,6 @@ async def scan_sessions(db: Db, phrases: Sequence[Phrase], session_ids: Sequence
     return await _sorted_ids(db, rows, Where(_POSTGRES_MATCH, (list(session_ids), _as_tsquery(phrases))))
 
 
-async def candidates_among(db: Db, phrases: Sequence[Phrase], ids: Collection[int]) -> list[int]:
-    """Those of these messages that may match."""
-    if db.is_postgres:
-        rows = "(SELECT * FROM search_index WHERE id = ANY(?) OFFSET 0) own"
-        return await _sorted_ids(db, rows, Where(_POSTGRES_MATCH, (list(ids), _as_tsquery(phrases))))
-    # The plus keeps SQLite from searching anew for each id.
-    where = _matching(db, phrases, min(ids, default=0), max(ids, default=0)) & db.among("+rowid", ids)
-    return await _sorted_ids(db, "search_index", where)
-
-
 async def _sorted_ids(db: Db, rows: str, where: Where) -> list[int]:
     joined = db.joined("id" if db.is_postgres else "rowid")
     return sorted(parse_integers(await db.value(f"SELECT {joined} FROM {rows} WHERE {where.sql}", where.params)))
@@ -197,16 +182,15 @@ def _as_tsquery(phrases: Sequence[Phrase]) -> str:
         for place, term in enumerate(phrase.terms, 1)
     ]
     # A joint with one letter after its dot may have two in the text: `main.c` finds `main.cpp`.
-    joined = [f"'{joint}'" + (":*" if joint[-2] == "." else "") for phrase in phrases for joint in phrase.joints]
-    if joined:
-        required.append(f"(({' & '.join(joined)}) | !'{_HAS_JOINTS}')")
+    required += [f"'{joint}'" + (":*" if joint[-2] == "." else "") for phrase in phrases for joint in phrase.joints]
     return f"({' & '.join(required)}) | '{_MATCHES_ANYTHING}'"
 
 
 async def _documents(db: Db, where: Where) -> AsyncIterator[list[tuple[int, bytes]]]:
-    sql = f'SELECT id, pack_no, pack_start, pack_end, "blob" FROM messages WHERE "indexed" AND {where.sql} ORDER BY id'
-    places = [_Place(*row) for row in await db.fetch(sql, where.params)]
-    for start in range(0, len(places), _BATCH):
-        batch = places[start : start + _BATCH]
+    sql = f"SELECT id FROM messages WHERE searchable AND {where.sql} ORDER BY id"
+    ids = [message_id for (message_id,) in await db.fetch(sql, where.params)]
+    for start in range(0, len(ids), _BATCH):
+        batch = await db.rows(MessageRow, db.among("id", ids[start : start + _BATCH]))
+        batch.sort(key=lambda message: message.id)
         bodies = await read_bodies(db, batch)
-        yield [(place.id, index_terms(searchable_text(parts))) for place, parts in zip(batch, bodies, strict=True)]
+        yield [(each.id, index_terms(searchable_text(parts))) for each, parts in zip(batch, bodies, strict=True)]

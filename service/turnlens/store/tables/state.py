@@ -15,3 +15,7 @@ async def priced_with(db: Db) -> str | None:
     """The digest of the prices that stored calls were last offered."""
     digest: str | None = await db.value("SELECT priced_with FROM store_state")
     return digest
+
+
+async def analysed_with(db: Db) -> int:
+    return int(await db.value("SELECT analysed_with FROM store_state"))

@@ -6,7 +6,7 @@ from turnlens.store.db.database import Store
 from turnlens.store.db.failures import StoreError, without_reassurance
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db
-from turnlens.store.tables import search_index, weekly_sums
+from turnlens.store.tables import search_index
 from turnlens.store.upkeep import space
 from turnlens.store.upkeep.pruning import evict_session
 from turnlens.store.upkeep.scrub import free_what_is_possible
@@ -21,8 +21,6 @@ async def delete(store: Store, task_id: str, author: Author) -> bool:
     """
 
     async def delete_rows(db: Db) -> bool:
-        if session and session.start_time is not None:  # Its week's sums would outlive it.
-            await weekly_sums.remove(db, [session.start_time // weekly_sums.WEEK_MS])
         async with search_index.merges_put_off(db):
             return await delete_session(db, task_id, author)
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 import asyncio
 
 from turnlens.store.db.sql import Db
+from turnlens.store.encode.rows import COLUMNS
+from turnlens.store.tables.ledger import ROLL_UPS
 
-_TABLES_WITH_TEXT = (
-    *("sessions", "executions", "turns", "messages", "tool_calls", "skill_events", "bridges", "slices"),
-    *("subjects", "subject_costs", "weekly_subjects", "tool_sums"),
-    *("packs", "blobs", "search_index"),
-)
+_TABLES_WITH_TEXT = ("sessions", *COLUMNS, *ROLL_UPS, "blobs", "search_index", "events")
 _WAITS, _WAIT_S = 30, 0.1
 
 # Every write updates `store_state`, so that row's `xmin` is the last write. This query's own `backend_xmin` stands for
@@ -28,9 +26,9 @@ AND attname IN (SELECT attname FROM pg_stats WHERE schemaname = current_schema()
 """
 
 
-async def older_transactions_end(db: Db) -> bool:
+async def older_transactions_end(db: Db, *, wait: bool = True) -> bool:
     """Wait a little for the transactions older than the last write. Even `VACUUM FULL` keeps old rows for them."""
-    for _ in range(_WAITS):
+    for _ in range(_WAITS if wait else 1):
         if not await db.value(_OLDER_TRANSACTIONS):
             return True
         await asyncio.sleep(_WAIT_S)

@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import math
+import uuid
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from turnlens.analysis.privacy.eviction import mark_evicted
 from turnlens.settings import Budgets
+from turnlens.store.db.copies import remove_old_formats
 from turnlens.store.db.database import Store, now_ms
 from turnlens.store.db.failures import StoreError, without_reassurance
-from turnlens.store.db.ids import number_of, session_id_of
+from turnlens.store.db.ids import first_row_id, number_of, session_id_of
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, in_session, one_of
 from turnlens.store.tables import search_index
 from turnlens.store.tables.content import sweep_blobs
 from turnlens.store.tables.events import EventKind, announce
+from turnlens.store.tables.rows import load_graph, replace_graph
 from turnlens.store.tables.state import request_scrub
 from turnlens.store.upkeep import space
-from turnlens.store.upkeep.excerpts import shorten_excerpts
 from turnlens.store.upkeep.scrub import free_what_is_possible, scrub
-from turnlens.transcript import ContentState
 
 # Once the total is over its budget, an import evicts down to this share of it. The next imports then evict nothing.
 _SHARE_KEPT = 0.9
@@ -72,8 +74,6 @@ async def prune(store: Store, budgets: Budgets, dry_run: bool = False, *, exact:
             pruning = await _plan(db, budgets)
     if dry_run:
         return pruning
-    if exact:
-        await store.write(_shorten_earlier_excerpts)
     if pruning.evictions:
         pruning = Pruning({}, pruning.bytes_before, pruning.bytes_before)
         try:
@@ -125,13 +125,6 @@ async def _evict_in_steps(store: Store, budgets: Budgets, done: Pruning, only: i
             await store.maintain(partial(space.merge_index, file=file))
             await store.maintain(partial(space.shrink, file=file))
             free_before = space.free_bytes(file)
-
-
-async def _shorten_earlier_excerpts(db: Db) -> None:
-    """Shorten the excerpts that release 0.1.0 left whole when it evicted text."""
-    for (session_id,) in await db.fetch("SELECT id FROM sessions WHERE evicted"):
-        if await shorten_excerpts(db, session_id):
-            await request_scrub(db)
 
 
 async def mark_used(db: Db, session_ids: Collection[int]) -> None:
@@ -199,18 +192,18 @@ async def _plan(db: Db, budgets: Budgets, limit: float = math.inf, only: int | N
 
 
 async def _evict(db: Db, session_id: int, eviction: Eviction) -> None:
-    own = in_session(session_id)
-    in_packs = db.among("pack_no", [number_of(pack_id) for pack_id in eviction.pack_ids])
-    for where in (own & in_packs, own & one_of('"blob"', eviction.blobs)):
-        gone = await db.fetch(f"SELECT id FROM messages WHERE {where.sql}", where.params)
-        await search_index.remove(db, [message_id for (message_id,) in gone])
-        emptied = 'state = ?, pack_no = NULL, pack_start = NULL, pack_end = NULL, "blob" = NULL, "indexed" = FALSE'
-        await db.fetch(f"UPDATE messages SET {emptied} WHERE {where.sql}", (ContentState.EVICTED.value, *where.params))
+    own, session = in_session(session_id), await db.select(SessionRow).get(id=session_id)
+    graph, places = await load_graph(db, session), {*map(number_of, eviction.pack_ids), *eviction.blobs}
+    nos = [no for no, message in enumerate(graph.messages) if message.pack_no in places or message.blob in places]
+    if session.is_indexed:
+        await search_index.remove(db, db.among("id", [first_row_id(session_id) + no for no in nos]))
+    mark_evicted(graph, nos)
+    await replace_graph(db, session, graph)
     packs, uses = db.among("id", eviction.pack_ids), own & one_of("digest", eviction.blobs)
     await db.fetch(f"DELETE FROM packs WHERE {packs.sql}", packs.params)
     await db.fetch(f"DELETE FROM blob_uses WHERE {uses.sql}", uses.params)
     await sweep_blobs(db, eviction.blobs)
-    await shorten_excerpts(db, session_id)
-    await db.select(SessionRow).filter(id=session_id).update(evicted=True)
+    await db.select(SessionRow).filter(id=session_id).update(evicted=True, digest=uuid.uuid4().hex)
     await request_scrub(db)
+    await remove_old_formats(db)
     await announce(db, EventKind.SESSION_UPDATED, task_id=eviction.task_id)

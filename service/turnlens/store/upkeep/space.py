@@ -29,9 +29,9 @@ def step_bytes(file: Path) -> int:
     return max(free_bytes(file) // _STEPS_IN_FREE_SPACE, _SMALLEST_STEP)
 
 
-async def empty_log(db: Db) -> bool:
+async def empty_log(db: Db, *, wait: bool = True) -> bool:
     """Move the write-ahead log into the file. False if another connection still needs the old pages."""
-    await db.fetch(f"PRAGMA busy_timeout = {_READER_WAIT_MS}")
+    await db.fetch(f"PRAGMA busy_timeout = {_READER_WAIT_MS if wait else 0}")
     try:
         return not await db.value("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from turnlens.store.db.models import SessionRow
-from turnlens.transcript import TurnlensError
+from turnlens.transcript import Problem, TurnlensError
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,13 @@ class Author:
     def may_change(self, session: SessionRow) -> bool:
         return self.is_admin or session.uploaded_by == self.name
 
+    def refusal(self, session: SessionRow) -> Problem | None:
+        if self.may_change(session):
+            return None
+        if session.uploaded_by:
+            return Problem.of("FORBIDDEN.uploader", uploader=session.uploaded_by, session=session.task_id)
+        return Problem.of("FORBIDDEN.admin", session=session.task_id)
+
     def check_may_change(self, session: SessionRow) -> None:
-        if not self.may_change(session):
-            owner = f"{session.uploaded_by}, who uploaded it, or " if session.uploaded_by else ""
-            raise TurnlensError("FORBIDDEN", f"Only {owner}an admin may replace or delete session {session.task_id}.")
+        if refusal := self.refusal(session):
+            raise TurnlensError.from_problem(refusal)

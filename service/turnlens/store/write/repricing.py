@@ -49,5 +49,5 @@ async def reprice_session(db: Db, task_id: str, book: PriceBook, dry_run: bool) 
 
 def _has_only_exported_price(turn: TurnRecord, session: SessionRow, book: PriceBook) -> bool:
     """Its price came with an export, and this store has none to put in its place."""
-    is_exported = exported_key(session.source, turn.record_id) is not None
-    return is_exported and turn.cost is not None and book.look_up(turn.model, turn.provider).source is None
+    is_exported = exported_key(session.source, turn.key) is not None
+    return is_exported and turn.cost is not None and book.look_up(turn.call.model, turn.call.provider).source is None

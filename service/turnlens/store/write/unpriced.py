@@ -6,7 +6,7 @@ import asyncio
 from functools import partial
 
 from turnlens.analysis.account import account
-from turnlens.analysis.graph import PriceSource
+from turnlens.analysis.certainty import PriceSource
 from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.pricing.windows import assign_windows
@@ -16,6 +16,7 @@ from turnlens.store.db.models import SessionRow, StateRow
 from turnlens.store.db.sql import Db
 from turnlens.store.tables.events import EventKind, announce
 from turnlens.store.tables.rows import load_graph, replace_graph
+from turnlens.store.tables.state import priced_with
 
 
 async def offer_prices(store: Store, book: PriceBook, digest: str) -> int:
@@ -24,11 +25,11 @@ async def offer_prices(store: Store, book: PriceBook, digest: str) -> int:
     Returns how many calls took a price. While the book's `digest` stays the same, this is one small read.
     """
     async with store.read() as db:
-        if await db.value("SELECT priced_with FROM store_state") == digest:
+        if await priced_with(db) == digest:
             return 0
         waiting = await db.fetch(
             f"SELECT DISTINCT {session_id_sql('id')}, model, provider FROM turns "
-            "WHERE prompt_tokens IS NOT NULL AND (cost IS NULL OR price_source = ?)",
+            "WHERE total_tokens IS NOT NULL AND (cost IS NULL OR price_source = ?)",
             (PriceSource.ESTIMATE.value,),
         )
 
@@ -38,14 +39,14 @@ async def offer_prices(store: Store, book: PriceBook, digest: str) -> int:
     priced_count = 0
     for session_id in sorted(await asyncio.to_thread(sessions_with_a_new_price)):
         priced_count += await store.write(partial(_price_waiting_calls, session_id=session_id, book=book))
-    await store.write(partial(_remember, digest=digest))
+    await store.write(lambda db: db.select(StateRow).update(priced_with=digest))
     return priced_count
 
 
 async def unpriced_models(db: Db) -> dict[str | None, int]:
     """How many calls to each model have no price, most first."""
     rows = await db.fetch(
-        "SELECT model, SUM(unpriced_call_count) FROM slices WHERE unpriced_call_count > 0 "
+        "SELECT model, SUM(unpriced_call_count) FROM cells WHERE unpriced_call_count > 0 "
         "GROUP BY model ORDER BY 2 DESC, 1"
     )
     return {model: int(count) for model, count in rows}
@@ -59,7 +60,8 @@ async def _price_waiting_calls(db: Db, session_id: int, book: PriceBook) -> int:
     waiting = [
         turn
         for turn in graph.turns
-        if turn.price_source in (None, PriceSource.ESTIMATE) and book.look_up(turn.model, turn.provider).source
+        if turn.price_source in (None, PriceSource.ESTIMATE)
+        and book.look_up(turn.call.model, turn.call.provider).source
     ]
     price_calls(graph, book, only=waiting)
     assign_windows(graph, book)
@@ -67,7 +69,3 @@ async def _price_waiting_calls(db: Db, session_id: int, book: PriceBook) -> int:
     await replace_graph(db, session, graph)
     await announce(db, EventKind.SESSION_UPDATED, task_id=session.task_id)
     return sum(turn.cost is not None and not turn.inherited for turn in waiting)
-
-
-async def _remember(db: Db, digest: str) -> None:
-    await db.select(StateRow).update(priced_with=digest)

@@ -1,108 +1,128 @@
-"""Save an imported session: decide whether it is new, changed or unchanged, and store it accordingly."""
+"""Store what a worker made of a log, unless the store has changed since the worker looked."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any
 
-from turnlens.analysis.merging.contents import LogContents
+from turnlens.sources.adapter import SessionRef
+from turnlens.store.db.copies import remove_old_formats
 from turnlens.store.db.database import now_ms
 from turnlens.store.db.models import SessionRow
-from turnlens.store.db.sql import Db, Where
-from turnlens.store.encode.prepared import PreparedSession
-from turnlens.store.tables.deletions import forget_deletion, was_deleted
+from turnlens.store.db.sql import Db
+from turnlens.store.encode.session import EncodedSession, Proposal, log_contents_rows
 from turnlens.store.tables.events import EventKind, announce
-from turnlens.store.tables.log_contents import log_contents, write_log_contents
+from turnlens.store.tables.rows import read_rows, update_session, write_rows
+from turnlens.store.tables.state import request_scrub
+from turnlens.store.tables.status_readings import add_status_readings
 from turnlens.store.write.author import Author
-from turnlens.store.write.losses import evicted_in_store, is_lesser_record, left_evicted
-from turnlens.store.write.old_call_keys import mark_stored_copies
-from turnlens.store.write.old_names import stored_under_other_id
-from turnlens.store.write.replacement_checks import check_losses, check_retention
-from turnlens.store.write.session_data import Written, add_session, replace_session, stored_rows
-from turnlens.transcript import Problem, TurnlensError
+from turnlens.store.write.matching import (
+    Match,
+    Relation,
+    forget_start,
+    has_reserved_id,
+    match_logs,
+    move_logs,
+    remember_log,
+)
+from turnlens.store.write.ownership import repeats_metadata_only
+from turnlens.store.write.session_data import LastWrite, add_session, remove_session, replace_session
+from turnlens.transcript import Problem
+
+_RESERVED_ID = Problem("UNRECOGNISED", "Its id has a form that turnlens keeps for itself. Give it another.")
 
 
 class Change(StrEnum):
     ADDED = auto()
     UPDATED = auto()
     UNCHANGED = auto()
-    LEFT_DELETED = auto()
+    REFUSED = auto()
+    WITHHELD = auto()  # It repeats text that was not to be kept. Nothing was written: read it again as metadata only.
+    STALE = auto()  # Another writer came first. Nothing was written, and the log has to be read again.
 
 
 @dataclass(frozen=True, slots=True)
 class Saved:
     change: Change
-    warnings: Sequence[Problem] = ()
-    written: Written | None = None
+    written: LastWrite | None = None
+    refusal: Problem | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class SaveOptions:
+class Save:
+    log: SessionRef
+    fingerprint: str
+    match: Match  # As the worker saw it.
+    proposal: Proposal
     user: str | None = None
     author: Author = field(default_factory=Author)
-    force: bool = False  # Replace even if that loses something.
-    named: bool = False  # The person asked for this very session, so it comes back if it was deleted.
-    log_id: str | None = None  # The id that its log gives it, if it is stored under another.
-    file_stem: str = ""  # Of its main log.
-    last_written: Written | None = None  # What an earlier save of it gave.
+    force: bool = False  # Write it even if it is the same.
+    adds_text: bool = False
+    last: LastWrite | None = None  # What an earlier save of it gave.
 
 
-class StoredUnder(Exception):
-    """The store has this session under its file's name. Prepare it again with that as its id."""
-
-    def __init__(self, task_id: str) -> None:
-        super().__init__(task_id)
-        self.task_id = task_id
-
-
-async def save_session(db: Db, new: PreparedSession, options: SaveOptions) -> Saved:
-    """Save one session in this transaction. `NeedsMerge` and `StoredUnder` ask for it to be prepared again."""
-    if not options.last_written:  # A followed session's first save has done this.
-        await mark_stored_copies(db, new)
-    old = next(iter(await db.rows(SessionRow, Where("task_id = ?", (new.task_id,)))), None)
-    now = now_ms()
-    columns = new.columns | {"imported_at": now, "last_used_at": now, "evicted": False}
-    columns["log_id"] = options.log_id or new.task_id
-    if old is None:
-        if renamed := await stored_under_other_id(db, new, options.file_stem):
-            raise StoredUnder(renamed.task_id)
-        return await _save_new(db, new, columns, options)
-    if old.source != new.columns["source"]:
-        message = f"A session from {old.source} already has the id {new.task_id}. Delete it to import this one."
-        raise TurnlensError("TASK_ID_CLASH", message)
-
-    if is_lesser_record(old, new) and not options.force:
+async def save_session(db: Db, save: Save) -> Saved:
+    """Save one session in this transaction."""
+    if has_reserved_id(save.log):
+        return Saved(Change.REFUSED, refusal=_RESERVED_ID)
+    [now] = await match_logs(db, [save.log])
+    if now.version != save.match.version:
+        return Saved(Change.STALE)
+    if now.stored_in and now.stored_in is not now.session and (refusal := save.author.refusal(now.stored_in)):
+        return Saved(Change.REFUSED, refusal=refusal)
+    old, new = None if save.proposal.is_another_run else now.session, save.proposal.session
+    if not old or save.author.may_change(old):
+        user = save.user or (old.user_name if old else save.author.name)
+        await add_status_readings(db, save.proposal.printed_plan_readings, user)
+    if old and (new is None or _changes_nothing(save, old, new)):
+        if save.author.may_change(old):
+            await _note_unchanged(db, save, old)
         return Saved(Change.UNCHANGED)
-    if options.log_id and options.author.may_change(old):
-        await db.select(SessionRow).filter(id=old.id).update(log_id=options.log_id)
-        await forget_deletion(db, options.log_id)
+    assert new
+    if old and (refusal := save.author.refusal(old)):
+        return Saved(Change.REFUSED, refusal=refusal)
+    if not (old or save.adds_text or new.columns["metadata_only"]) and await repeats_metadata_only(db, new):
+        return Saved(Change.WITHHELD)
 
-    columns["evicted"] = old.evicted and left_evicted(new) > 0
-    restores_text = old.evicted and left_evicted(new) != await evicted_in_store(db, old.id)
-    same = old.digest == new.columns["digest"] and not restores_text and options.user in (None, old.user_name)
-    if same and not options.force:
-        if options.author.may_change(old):
-            await db.select(SessionRow).filter(id=old.id).update(fingerprint=new.columns["fingerprint"])
-            contents = (await log_contents(db, old.id)).union(LogContents.decode(new.log_contents))
-            await write_log_contents(db, old.id, contents.encode() or new.log_contents)
-        return Saved(Change.UNCHANGED)
-    options.author.check_may_change(old)
-    warnings = await check_losses(db, old, new, options.force)
-    stored = await stored_rows(db, old, options.last_written)
-    warnings += await check_retention(db, old, stored.rows, new)
-    written = await replace_session(db, old, stored, new, columns | {"user_name": options.user or old.user_name})
-    await announce(db, EventKind.SESSION_UPDATED, task_id=new.task_id)
-    return Saved(Change.UPDATED, warnings, written)
+    columns = {"imported_at": now_ms(), "last_used_at": now_ms(), "evicted": save.proposal.lacks_evicted_text}
+    if old:
+        written = await replace_session(db, old, new, columns | {"user_name": save.user or old.user_name}, save.last)
+    else:
+        uploader = save.author.name
+        written = await add_session(db, new, columns | {"user_name": save.user or uploader, "uploaded_by": uploader})
+    await announce(db, EventKind.SESSION_UPDATED if old else EventKind.SESSION_ADDED, task_id=new.task_id)
+    await _remember(db, save, written.session_id)
+    for stray in (each for each in now.strays if each.task_id in save.proposal.absorbed):
+        await _absorb(db, stray, written.session_id)
+    if save.proposal.removes_text:
+        await request_scrub(db)
+        await remove_old_formats(db)
+    return Saved(Change.UPDATED if old else Change.ADDED, written)
 
 
-async def _save_new(db: Db, new: PreparedSession, columns: dict[str, Any], options: SaveOptions) -> Saved:
-    if await was_deleted(db, new.task_id):
-        if not options.named:
-            return Saved(Change.LEFT_DELETED)
-        await forget_deletion(db, new.task_id)
-    uploader = options.author.name
-    written = await add_session(db, new, columns | {"user_name": options.user or uploader, "uploaded_by": uploader})
-    await announce(db, EventKind.SESSION_ADDED, task_id=new.task_id)
-    return Saved(Change.ADDED, written=written)
+def _changes_nothing(save: Save, old: SessionRow, new: EncodedSession) -> bool:
+    is_same = old.digest == new.columns["digest"] and save.user in (None, old.user_name)
+    return is_same and not (save.force or save.proposal.absorbed)
+
+
+async def _note_unchanged(db: Db, save: Save, old: SessionRow) -> None:
+    await _remember(db, save, old.id)
+    if new := save.proposal.session:  # It may have records that mean nothing.
+        stored = EncodedSession({}, await read_rows(db, old.id, ["log_contents"]), {})
+        rows = {"log_contents": log_contents_rows(stored.log_contents.union(new.log_contents) or new.log_contents)}
+        if rows != stored.rows:
+            await write_rows(db, old.id, rows, stored.rows)
+            await update_session(db, old, {})
+
+
+async def _remember(db: Db, save: Save, session_id: int) -> None:
+    await remember_log(db, save.log, session_id, save.fingerprint, save.match)
+    if save.match.relation is Relation.NAMESAKE and not save.proposal.is_another_run:
+        await forget_start(db, save.log)
+
+
+async def _absorb(db: Db, stray: SessionRow, session_id: int) -> None:
+    """Remove a subagent that was a session of its own, now that its parent holds all of it."""
+    await move_logs(db, stray.id, session_id)
+    await remove_session(db, stray)
+    await announce(db, EventKind.SESSION_DELETED, task_id=stray.task_id)

@@ -8,14 +8,14 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from turnlens.sources.adapter import printable
 from turnlens.sources.claude_code.files.log import KNOWN_TYPES
-from turnlens.sources.common.fields import Json, json_text, mapping, text
+from turnlens.sources.common.fields import Json, json_text, mapping, text, timestamp
 from turnlens.sources.common.jsonl import JsonLines, parse_json
+from turnlens.sources.listing import once_per_change
+from turnlens.unicode import valid_unicode
 
 CALL_LOG_AGENT = "model-calls"
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -43,18 +43,18 @@ class Head:
     task_id: str = ""  # The session that a main log is the log of.
     is_stream: bool = False  # What Claude Code printed, as in Claude Desktop's audit.jsonl. Its own log says more.
     written_by: str | None = None  # Of a look-alike.
+    began_at: int | None = None
+    follows: str | None = None  # The record that a main log goes on from, which lies in another.
 
 
+@once_per_change
 def head_of(file: Path) -> Head:
-    status = file.stat()
-    return _read_head(file, status.st_size, status.st_mtime_ns)
-
-
-@lru_cache(maxsize=2**15)  # A watcher asks again about every file whenever one changes.
-def _read_head(file: Path, size: int, modified: int) -> Head:
     lines, recognised, foreign = JsonLines(file, peek=True), False, 0
-    named_agent = printable(file.stem).removeprefix("agent-") if file.name.startswith("agent-") else None
+    named_agent = valid_unicode(file.stem).removeprefix("agent-") if file.name.startswith("agent-") else None
+    began_at, first_linked = None, None
     for record in lines:
+        began_at = began_at or timestamp(record.get("timestamp"))
+        first_linked = first_linked or (record if "parentUuid" in record else None)
         kind, agent_id, session_id = text(record.get("type")), text(record.get("agentId")), _session_id(record)
         if agent_id == CALL_LOG_AGENT:
             return Head(Kind.CALL_LOG, session_id)
@@ -67,7 +67,8 @@ def _read_head(file: Path, size: int, modified: int) -> Head:
             inline = UUID.match(file.stem) or not record.get("isSidechain")
             if agent_id := (agent_id or named_agent) if named_agent or not inline else None:
                 return Head(Kind.AGENT, session_id, agent_id)
-            return Head(Kind.MAIN, session_id, task_id=_task_id(file, record))
+            follows = text((first_linked or record).get("parentUuid"))
+            return Head(Kind.MAIN, session_id, task_id=_task_id(file, record), began_at=began_at, follows=follows)
         if kind in KNOWN_TYPES and kind not in ("user", "assistant"):
             recognised = True
         elif not recognised and (foreign := foreign + 1) >= _MAX_FOREIGN_RECORDS:
@@ -112,7 +113,7 @@ def _task_id(file: Path, first_message: Json) -> str:
     if first_id == file.stem:
         return first_id
     opening = text(first_message.get("uuid")) or json_text(first_message)
-    return _last_session_id(file) or first_id or hashlib.sha256(printable(opening).encode()).hexdigest()[:32]
+    return _last_session_id(file) or first_id or hashlib.sha256(opening.encode()).hexdigest()[:32]
 
 
 def _last_session_id(file: Path) -> str | None:

@@ -48,6 +48,7 @@ def _add(log: Log, other: Log) -> None:
         row.position = position
     log.began_at = min(filter(None, (log.began_at, other.began_at)), default=None)
     log.skipped_lines += other.skipped_lines
+    log.queue.delivered = other.queue.delivered | log.queue.delivered
     log.record_ids = list(dict.fromkeys([*log.record_ids, *other.record_ids]))
 
     for name in {field.name for field in fields(Log)} - {"rows", "record_ids"}:

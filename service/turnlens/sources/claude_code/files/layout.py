@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from turnlens.sources.adapter import Discovery, printable, size_of
-from turnlens.sources.claude_code.files.heads import CALL_LOG_AGENT, UUID, Head, Kind, head_of
+from turnlens.sources.adapter import Discovery, SessionRef, size_of
+from turnlens.sources.claude_code.files.heads import UUID, Head, Kind, head_of
 from turnlens.sources.claude_code.files.joining import is_start_of
+from turnlens.sources.claude_code.files.siblings import sibling_ending_with
 from turnlens.sources.listing import entries_under, matching, once_per_search, openable
-from turnlens.transcript import Problem, Source, TurnlensError
+from turnlens.transcript import Problem, Source
+from turnlens.unicode import valid_unicode
 
 META_SUFFIX = ".meta.json"
 
@@ -83,7 +86,7 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
     for file in files:
         if file.name.startswith("agent-") and file.name.endswith(META_SUFFIX):
             metas[agent_of_meta(file)].append(file)
-            found.ignored[file] = "describes a subagent whose log is not here"
+            found.ignored[file] = Problem.of("IGNORED.lone_meta")
             continue
         try:
             head = head_of(file)
@@ -95,33 +98,32 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
         elif head.kind in (Kind.AGENT, Kind.CALL_LOG):
             companions[file] = head
         elif head.kind is Kind.DAMAGED:
-            message = f"{file.name} is named like a Claude Code log, but its lines are not JSON in UTF-8."
-            found.failed[file] = Problem("DAMAGED_FILE", f"{message} Import the file as Claude Code wrote it.")
+            found.failed[file] = Problem.of("DAMAGED_FILE.encoding", file=file.name)
         elif head.kind is Kind.LOOK_ALIKE:
-            message = f"{file.name} is a log of {head.written_by}, which turnlens cannot read."
-            found.failed[file] = Problem("UNRECOGNISED", f"{message} It only looks like a Claude Code log.")
+            found.failed[file] = Problem.of("UNRECOGNISED.look_alike", file=file.name, agent=str(head.written_by))
         elif head.kind is Kind.NO_CONVERSATION and (file != named or file.suffix == ".jsonl"):
-            found.ignored[file] = "holds no conversation"
+            found.ignored[file] = Problem.of("IGNORED.no_conversation")
         elif file.name == "journal.jsonl" and _session_folder(file):
-            found.ignored[file] = "a workflow's journal, not a conversation"
+            found.ignored[file] = Problem.of("IGNORED.journal")
 
-    sessions = _main_logs(mains, found)
+    prints: list[SessionRef] = []
+    sessions = _main_logs(mains, found, prints)
     renamed = {
         name: head.task_id
         for file, head in mains.items()
-        for name in (head.session_id, printable(file.stem))
+        for name in (head.session_id, valid_unicode(file.stem))
         if head.task_id in sessions
     }
     copies: dict[tuple[str, str | None], list[Path]] = defaultdict(list)
     for file, head in companions.items():
         folder = _session_folder(file)
-        names = [printable(name) for name in (folder and folder.name, head.session_id) if name]
+        names = [valid_unicode(name) for name in (folder and folder.name, head.session_id) if name]
         owners = [name for name in names if name in sessions] or [renamed[name] for name in names if name in renamed]
-        copies[owners[0] if owners else names[-1] if names else printable(file.stem), head.agent_id].append(file)
+        copies[owners[0] if owners else names[-1] if names else valid_unicode(file.stem), head.agent_id].append(file)
     printed = {task_id: logs[0] for task_id, logs in sessions.items() if mains[logs[0]].is_stream}
     for (task_id, agent_id), same in copies.items():
         if task_id in printed:
-            found.ignored |= dict.fromkeys(same, f"its main log is not here, and {printed[task_id]} counts its calls")
+            found.ignored |= dict.fromkeys(same, Problem.of("IGNORED.printed", file=str(printed[task_id])))
             continue
         parts = _without_copies(sorted(same, key=size_of, reverse=True), found)
         sessions.setdefault(task_id, []).extend(parts)
@@ -132,12 +134,22 @@ def _group(files: Sequence[Path], named: Path | None = None) -> Discovery:
 
     for task_id, own in sessions.items():
         if session := found.session_of(Source.CLAUDE_JSONL, task_id, own):
-            found.sessions.append(session)
+            found.sessions.append(_with_head(session, mains[own[0]]) if own[0] in mains else session)
+    found.sessions += prints
     return found
 
 
-def _main_logs(mains: dict[Path, Head], found: Discovery) -> dict[str, list[Path]]:
-    """Each session's main logs: first those that are named as Claude Code names them, and the longest first."""
+def _with_head(session: SessionRef, head: Head) -> SessionRef:
+    """A log reads differently once the one that it goes on from lies beside it."""
+    has_predecessor = head.follows and sibling_ending_with(session.files[0], head.follows)
+    return replace(session, began_at=head.began_at, fingerprint=session.fingerprint + ("+" if has_predecessor else ""))
+
+
+def _main_logs(mains: dict[Path, Head], found: Discovery, prints: list[SessionRef]) -> dict[str, list[Path]]:
+    """Each session's main logs: first those that are named as Claude Code names them, and the longest first.
+
+    What was printed of a session that also has its own log is another copy, and is added to `prints`.
+    """
     logs = {file: head for file, head in mains.items() if not head.is_stream}
     by_session: dict[str, list[Path]] = defaultdict(list)
     for file, head in logs.items():
@@ -148,8 +160,11 @@ def _main_logs(mains: dict[Path, Head], found: Discovery) -> dict[str, list[Path
             continue
         # Claude Desktop keeps its audit.jsonl beside the folder that holds the logs, and may give it another id.
         beside = (log for log in logs if log.is_relative_to(file.parent / ".claude"))
-        if log := logged.get(head.task_id) or (file.name == "audit.jsonl" and next(beside, None)):
-            found.ignored[file] = f"a second record of the session in {log}, which says more"
+        if head.task_id in logged:
+            if copy := found.session_of(Source.CLAUDE_JSONL, head.task_id, [file]):
+                prints.append(copy)
+        elif log := file.name == "audit.jsonl" and next(beside, None):
+            found.ignored[file] = Problem.of("IGNORED.second_record", file=str(log))
         else:
             by_session[head.task_id].append(file)
     for task_id, files in by_session.items():
@@ -163,36 +178,15 @@ def _without_copies(files: list[Path], found: Discovery) -> list[Path]:
     kept: list[Path] = []
     for file in files:
         if whole := next((each for each in kept if is_start_of(file, each)), None):
-            found.ignored[file] = f"a copy of {whole}, which is at least as long"
+            found.ignored[file] = Problem.of("IGNORED.copy", file=str(whole))
         else:
             kept.append(file)
     return kept
 
 
 def agent_of_meta(file: Path) -> str:
-    return printable(file.name).removeprefix("agent-").removesuffix(META_SUFFIX)
+    return valid_unicode(file.name).removeprefix("agent-").removesuffix(META_SUFFIX)
 
 
 def workflow_of(file: Path) -> str | None:
-    return printable(file.parent.name) if file.parent.parent.name == "workflows" else None
-
-
-def usual_path(file: Path, task_id: str) -> Path:
-    """Where Claude Code would keep one of a session's files, from the project folder."""
-    kind = None if file.name.endswith(META_SUFFIX) else head_of(file).kind
-    if kind is Kind.MAIN:
-        return Path(f"{task_id}.jsonl")
-    folder = Path(task_id if task_id.strip(".") else "session", "subagents")
-    if kind is Kind.CALL_LOG:
-        return folder / CALL_LOG_AGENT / "calls.jsonl.record"
-    workflow = workflow_of(file)
-    return (folder / "workflows" / workflow if workflow else folder) / file.name
-
-
-@contextmanager
-def reading_files() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = f"Cannot read {error.filename}: {error.strerror}. Check it, and import again."
-        raise TurnlensError("UNREADABLE", message) from error
+    return valid_unicode(file.parent.name) if file.parent.parent.name == "workflows" else None

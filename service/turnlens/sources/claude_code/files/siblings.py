@@ -32,7 +32,7 @@ _recent: dict[Path, _Endings] = {}
 
 def sibling_ending_with(file: Path, uuid: str) -> Path | None:
     """The project's other session log that has this record near its end."""
-    logs = _endings_in(file.parent).logs_by_record.get(uuid.encode(errors="replace"), [])
+    logs = _endings_in(file.parent).logs_by_record.get(uuid.encode(), [])
     return next(iter(openable(log for log in logs if log != file)), None)
 
 

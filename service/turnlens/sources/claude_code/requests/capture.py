@@ -11,13 +11,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-import orjson
+import msgspec
 
-from turnlens.sources.claude_code.files.log import Row, message_blocks
+from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.requests.matching import Matcher
 from turnlens.sources.claude_code.thread import LoggedCall, Thread
 from turnlens.sources.common.context import RunningContext
-from turnlens.sources.common.fields import Json, count, json_text, mapping, number, text, texts
+from turnlens.sources.common.fields import Json, count, json_text, mapping, number, texts
 from turnlens.sources.common.wire.anthropic import blocks_of, parts_of
 from turnlens.sources.common.wire.messages import read_tool_schemas
 from turnlens.transcript import (
@@ -67,8 +67,8 @@ class CapturedSoFar:
         for row in rows:
             if row.type != "api-request":
                 continue
-            keep, tail = count(row.record.get("keep", 0)), row.record.get("tail")
-            prefix = self.prefixes.get(text(row.record.get("base")) or "") if keep else self.empty
+            keep, tail = count(row.record.keep), row.record.tail
+            prefix = self.prefixes.get(row.record.base or "") if keep else self.empty
             if prefix is None or keep is None or prefix.length < keep or texts(tail) != tail:
                 continue
             while prefix.before and prefix.length > keep:
@@ -96,13 +96,13 @@ class Captures:
             request.notes = (Note("context.forked"),)
             return request
         record = call.request.record
-        if options := mapping(record.get("params")):
+        if options := mapping(record.params):
             request.options = json_text(options)
             call.facts.max_tokens = count(options.get("max_tokens"))
             call.facts.temperature = number(options.get("temperature"))
             if any(beta.startswith("context-1m") for beta in texts(options.get("betas"))):
                 call.facts.context_window = 1_000_000
-        shape_hash = text(record.get("shapeHash")) or ""
+        shape_hash = record.shape_hash or ""
         shape = self._shape(shape_hash)
         prefix = self.so_far.prefixes.get(call.request.uuid)
         request.system, request.tools = shape or (None, None)
@@ -171,11 +171,11 @@ def _candidates(rows: list[Row]) -> Iterator[Json]:
         if row.type == "assistant" and (row.answer or row.sent):
             if (row.answer or row) not in answers and runs[-1]:
                 runs.append([])
-            answers[row.answer or row] += message_blocks(row.record)
+            answers[row.answer or row] += row.blocks
         elif row.type == "user":
-            runs[-1].append(message_blocks(row.record))
+            runs[-1].append(row.blocks)
         elif row.subtype == "local_command":
-            runs[-1].append(blocks_of(row.record.get("content")))
+            runs[-1].append(blocks_of(row.record.content))
     for blocks in answers.values():
         yield {"role": "assistant", "content": blocks}
     for run in runs:
@@ -215,6 +215,6 @@ def _hash(message: Json) -> str:
         for block in message["content"]
     ]
     try:
-        return hashlib.sha256(orjson.dumps({**message, "content": blocks}, option=orjson.OPT_SORT_KEYS)).hexdigest()
-    except orjson.JSONEncodeError:
+        return hashlib.sha256(msgspec.json.encode({**message, "content": blocks}, order="sorted")).hexdigest()
+    except RecursionError:
         return ""

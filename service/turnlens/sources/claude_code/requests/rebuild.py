@@ -6,8 +6,11 @@ A call's input is that of the call above it, plus what lies between the two. So 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from operator import attrgetter
 
+from msgspec import UNSET, Struct
+
+from turnlens.sources.claude_code.calls import RESUMED
 from turnlens.sources.claude_code.files.log import Row
 from turnlens.sources.claude_code.requests.capture import Captures
 from turnlens.sources.claude_code.thread import Index, LoggedCall, Thread
@@ -25,17 +28,16 @@ from turnlens.transcript import (
 )
 from turnlens.wording import Note
 
-_RESUMED = "No response requested."
 _CLEARED = "[Old tool result content cleared]"
+_POSITION, _AFTER_GAP = attrgetter("position"), attrgetter("after_gap")
 
 
-@dataclass(slots=True)
-class _Step:
+class _Step(Struct):
     """The way from one call up to the call before it, or to where its context starts."""
 
-    previous: LoggedCall | None = None
-    rows: list[Row] = field(default_factory=list)  # Oldest first.
-    partial: bool = False
+    previous: LoggedCall | None
+    rows: list[Row]  # Oldest first.
+    partial: bool
 
 
 class Rebuilder:
@@ -75,29 +77,27 @@ class Rebuilder:
             _time(each, step, thread.brief)
 
     def _step(self, call: LoggedCall) -> _Step:
-        step = _Step(partial=call.first.after_gap)
-        among: list[Row] = []  # Rows above a piece of the previous call count only if another piece is above them.
+        rows: list[Row] = []
+        previous, length = None, 0  # Rows above a piece of the previous call count only if another piece is above them.
         row = call.first.parent
         while row:
             owner = self.index.calls[row.answer][0] if row.answer and row.answer is not call.turn else None
-            if owner and step.previous not in (None, owner):
+            if owner and previous and owner is not previous:
                 break
-            among.append(row)
-            if owner or step.previous is None:
-                step.previous = owner
-                step.rows += among
-                step.partial |= any(each.after_gap for each in among)
-                among.clear()
+            rows.append(row)
+            if owner or previous is None:
+                previous, length = owner, len(rows)
             if owner and row is owner.first:
                 break
             row = row.parent
-        step.rows.reverse()
-        return step
+        del rows[length:]
+        rows.reverse()
+        return _Step(previous, rows, call.first.after_gap or any(map(_AFTER_GAP, rows)))
 
     def _request(self, call: LoggedCall, step: _Step) -> Request:
         thread = self.index.calls[call.turn][1]
         request = Request((), Provenance.RECONSTRUCTED)
-        if call.request or "requestRef" in call.first.record:
+        if call.request or call.first.record.request_ref is not UNSET:
             if thread not in self.captures:
                 self.captures[thread] = Captures(thread)
             request = self.captures[thread].request(call)
@@ -134,7 +134,6 @@ class Rebuilder:
             anchor, kept = thread.kept_by[rows[0]]
             after = rows.index(anchor) + 1 if anchor in rows else 1
             rows = rows[:after] + kept + rows[after:]
-        on_path = set(rows)
         added: list[Message] = []
         prompts: list[Message] = []  # They wait, because attachments are sent ahead of the prompt that they follow.
         answered = set()
@@ -146,7 +145,7 @@ class Rebuilder:
                     results = [result for each in rows if each.answer is row.answer for result in each.results]
                     added += [*prompts, call.turn.message, *results]
                 else:
-                    added += prompts + self._exchange(call, owner, on_path)
+                    added += prompts + self._exchange(call, owner, rows)
                 prompts = []
             elif row.results and not row.answer:
                 added += [*prompts, *row.results]
@@ -156,30 +155,27 @@ class Rebuilder:
             if row.sent.role is MessageRole.ASSISTANT:
                 added += [*prompts, row.sent]
                 prompts = []
-            elif row.type == "attachment" and row.record.get("renderedRole") != "system":
+            elif row.type == "attachment" and row.record.rendered_role != "system":
                 added.append(row.sent)
             else:
                 prompts.append(row.sent)
         return list(dict.fromkeys(added + prompts))
 
-    def _exchange(self, call: LoggedCall, thread: Thread, on_path: set[Row]) -> list[Message]:
+    def _exchange(self, call: LoggedCall, thread: Thread, path: list[Row]) -> list[Message]:
         """List an answer, its tools' results and the text sent with them. Parallel results are on side branches."""
         messages = [call.turn.message] if call.turn.message.parts else []
-        results = sorted((row for row in call.rows if row.results), key=lambda row: row.position)
+        results = [row for row in call.rows if row.results]
         if not results:
             return messages
-        messages += [result for row in results for result in row.results]
-        hanging, pending, seen = list(results), list(call.rows), set(call.rows)
-        while pending:
-            for row in thread.children.get(pending.pop(), ()):
-                if row not in seen and _is_incidental(row):
-                    seen.add(row)
-                    pending.append(row)
-                    hanging.append(row)
-        if all(row in on_path for row in hanging if row.sent):
+        results.sort(key=_POSITION)
+        for row in results:
+            messages += row.results
+        hanging = [row for row in results + _incidental_rows(call, thread) if row.sent]
+        on_path = set(path) if hanging else set()
+        if on_path.issuperset(hanging):
             return messages
-        last_on_path = max(row.position for row in on_path)
-        for row in sorted(hanging, key=lambda row: row.position):
+        last_on_path = max(row.position for row in path)
+        for row in sorted(hanging, key=_POSITION):
             if row.sent and (row in on_path or row.position < last_on_path):
                 messages.append(row.sent)
                 if row not in on_path:
@@ -189,11 +185,11 @@ class Rebuilder:
     def _changes(self, step: _Step, thread: Thread) -> dict[Message, Message | None]:
         changes: dict[Message, Message | None] = {}
         for row in step.rows:
-            if row.type == "assistant" and row.sent and row.sent.text == _RESUMED:
+            if row.type == "assistant" and row.sent and row.sent.text == RESUMED:
                 changes |= self.off_path
                 self.off_path = {}
             elif row.subtype == "microcompact_boundary":
-                metadata = mapping(row.record.get("microcompactMetadata"))
+                metadata = mapping(row.record.microcompact_metadata)
                 cleared = set(texts(metadata.get("compactedToolIds")))
                 for use in thread.tool_uses:
                     if use.call.call_id in cleared and (result := use.call.result):
@@ -208,11 +204,16 @@ def _last_answered_at(thread: Thread) -> int:
     return thread.calls[-1].first.at or 0
 
 
-def _is_incidental(row: Row) -> bool:
-    """Whether a row comes along with a tool's result, rather than carrying the conversation on."""
-    if row.answer or row.type == "assistant":
-        return False
-    return row.turn is None or row.type == "attachment" or row.turn.kind in (TurnKind.CONTEXT, TurnKind.NOTICE)
+def _incidental_rows(call: LoggedCall, thread: Thread) -> list[Row]:
+    """The rows that come along with a call's results, rather than carrying the conversation on."""
+    found = list(call.rows)
+    for above in found:
+        for row in thread.children.get(above, ()):
+            if row.answer or row.type == "assistant":
+                continue
+            if row.turn is None or row.type == "attachment" or row.turn.kind in (TurnKind.CONTEXT, TurnKind.NOTICE):
+                found.append(row)
+    return found[len(call.rows) :]
 
 
 def _time(call: LoggedCall, step: _Step, brief: Turn | None) -> None:

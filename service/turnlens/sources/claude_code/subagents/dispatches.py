@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from turnlens.sources.claude_code.subagents.endings import Ending
 from turnlens.sources.claude_code.subagents.launches import Launch
@@ -37,6 +37,7 @@ def dispatch_of(launch: Launch, turns: list[Turn], endings: dict[str, list[Endin
         prompt=launch.prompt,
         dispatched_at=tool.started_at,
         background=in_background or launch.use.arguments.get("run_in_background") is True,
+        agent_id=launch.agent_id,
         child=child,
     )
     last_call = next((turn.call for turn in reversed(turns) if turn.call), None)
@@ -91,6 +92,7 @@ def workflow_agent_dispatch(workflow: Dispatch, trace: Thread) -> Dispatch:
     execution = trace.execution
     last = next((turn for turn in reversed(execution.turns) if turn.call), None)
     dispatch = replace(workflow, child=execution, prompt=first_prompt(trace), subagent_type=execution.subagent_type)
+    dispatch.agent_id = execution.agent_id
     dispatch.dispatched_at, dispatch.answer, dispatch.is_one_of_many = start_time(trace), None, True
     if last and last.call and (last.call.error or last.call.finish_reason == "end_turn" or workflow.responded_at):
         answered = BridgeStatus.COMPLETED if last.call.finish_reason == "end_turn" else workflow.status

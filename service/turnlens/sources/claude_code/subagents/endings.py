@@ -48,9 +48,9 @@ def endings_in(row: Row) -> Iterator[tuple[str, Ending]]:
     """The endings that a row reports, each with the id of its job."""
     if row.turn and row.turn.kind is TurnKind.NOTIFICATION:
         yield from _read_notifications(row.turn.message.text, row.at, row.turn.message)
-    elif row.results and (task := mapping(row.record.get("fetched"))):
+    elif row.results and (task := mapping(row.outcome.get("task"))).get("task_type") == "local_agent":
         status, task_id = _STATUSES.get(text(task.get("status")) or ""), text(task.get("task_id"))
-        if status and task_id:
+        if status and task_id and not row.has_launched:
             response = text(task.get("result")) or text(task.get("output"))
             yield task_id, Ending(status, response, row.at, row.results[0])
 
@@ -58,7 +58,8 @@ def endings_in(row: Row) -> Iterator[tuple[str, Ending]]:
 def _reported(threads: list[Thread]) -> Iterator[tuple[str, Ending]]:
     for thread in threads:
         for row in thread.rows:
-            yield from endings_in(row)
+            if row.type != "assistant" and (row.turn or row.results):
+                yield from endings_in(row)
     for content, at in threads[0].log.queued:
         yield from _read_notifications(content, at, None)
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from turnlens.sources.claude_code.files.records import Outcome
 from turnlens.sources.claude_code.thread import Thread, ToolUse
-from turnlens.sources.common.fields import Json, mapping, text
+from turnlens.sources.common.fields import text
 from turnlens.transcript import (
     Message,
     ToolCallState,
@@ -21,7 +22,7 @@ class Launch:
 
     use: ToolUse
     parent: Thread
-    outcome: Json  # What the result's row says of the subagent.
+    outcome: Outcome  # What the result's row says of the subagent.
     agent_id: str | None
     trace: Thread | None = None
 
@@ -53,7 +54,7 @@ def find_launches(threads: list[Thread]) -> list[Launch]:
             if not may_launch(use):
                 continue
             tool = use.call
-            outcome = mapping(use.result_row.record.get("launch")) if use.result_row else {}
+            outcome: Outcome = use.result_row.outcome if use.result_row and use.result_row.has_launched else {}
             if tool.name == "Skill" and not outcome and tool.call_id not in by_tool:
                 continue  # Only a skill that is forked runs in a subagent.
             agent_id = (

@@ -10,8 +10,8 @@ from turnlens.sources.claude_code.subagents.endings import find_endings
 from turnlens.sources.claude_code.subagents.launches import Launch
 from turnlens.sources.claude_code.subagents.traces import start_time
 from turnlens.sources.claude_code.thread import Thread
-from turnlens.sources.common.children import split_turns
 from turnlens.sources.common.fields import text
+from turnlens.subagents import split_turns
 from turnlens.transcript import (
     Category,
     ContentState,
@@ -104,7 +104,9 @@ def _add_brief(trace: Thread, launch: Launch | None) -> None:
     if first is None or first.type != "assistant" or first.parent or trace.is_fork:
         return
     prompt = launch.prompt if launch else None
-    brief = Turn(f"brief:{first.uuid}", TurnKind.PROMPT, Message.of(MessageRole.USER, Category.USER, prompt or ""))
+    brief = Turn(
+        f"brief:{first.uuid}", TurnKind.PROMPT, message=Message.of(MessageRole.USER, Category.USER, prompt or "")
+    )
     trace.execution.turns.insert(0, brief)
     if launch and prompt:
         trace.brief, brief.created_at = brief, launch.use.call.started_at

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from turnlens.store.db.ids import first_row_id, id_range, session_id_of, sibling_id_sql
@@ -102,57 +102,68 @@ async def last_added_first(
         high, size = ids[-1] - 1, min(size * 2, _LARGEST_BATCH)
 
 
-async def newest_first(db: Db, phrases: Sequence[Phrase], scope: Scope, after: Position | None, size: int) -> Batches:
-    """The candidates by the time of their turn, in batches that grow from `size`."""
-    async with aclosing(newest_in(db, phrases, scope, await sessions_by_end(db, scope))) as runs:
-        async for run in runs:
-            ready = [position for position in run if after is None or position < after]
-            while ready:
-                batch, ready, size = ready[:size], ready[size:], min(size * 2, _LARGEST_BATCH)
-                yield Batch(batch, batch[-1], len(batch))
+@dataclass(slots=True)
+class Candidates:
+    """Lists candidates by the time of their turn. It asks the index only once for the same phrases."""
 
+    db: Db
+    scope: Scope
+    sessions: Sequence[SessionEnd]  # The result of `sessions_by_end`.
+    _looked_up: dict[tuple[int, tuple[Phrase, ...]], list[int]] = field(default_factory=dict)
 
-async def newest_in(
-    db: Db, phrases: Sequence[Phrase], scope: Scope, sessions: Sequence[SessionEnd]
-) -> AsyncGenerator[list[Position]]:
-    """The candidates by the time of their turn, some at a time. `sessions` is the result of `sessions_by_end`.
+    async def newest_first(
+        self, phrases: Sequence[Phrase], after: Position | None, size: int, roles: Sequence[SearchRole] | None = None
+    ) -> Batches:
+        """In batches that grow from `size`. `roles` narrows the scope."""
+        scope = self.scope
+        if roles:
+            scope = replace(scope, roles=[each for each in roles if scope.roles is None or each in scope.roles])
+        async with aclosing(self._runs(phrases, scope)) as runs:
+            async for run in runs:
+                ready = [position for position in run if after is None or position < after]
+                while ready:
+                    batch, ready, size = ready[:size], ready[size:], min(size * 2, _LARGEST_BATCH)
+                    yield Batch(batch, batch[-1], len(batch))
 
-    The index knows no times. So they are read for the candidates of the sessions that ended last, then for ever more
-    of the earlier ones. A candidate is given out once no remaining session can hold a newer one.
-    """
-    undated: list[int] = []
-    waiting: list[Position] = []
-    enough = _FIRST_DATED
-    async with aclosing(_by_session(db, phrases, sessions)) as found:
-        async for ended, ids in found:
-            if len(undated) >= enough:
-                waiting = sorted(waiting + await _dated(db, undated, scope), reverse=True)
-                ready = [position for position in waiting if position[0] > ended]
-                undated, waiting, enough = [], waiting[len(ready) :], enough + enough // 2
-                yield ready
-            undated += ids
-    if undated:
-        yield sorted(waiting + await _dated(db, undated, scope), reverse=True)
+    async def _runs(self, phrases: Sequence[Phrase], scope: Scope) -> AsyncGenerator[list[Position]]:
+        """The index knows no times. So they are read for the candidates of the sessions that ended last, then for
+        ever more of the earlier ones. A candidate is given out once no remaining session can hold a newer one.
+        """
+        undated: list[int] = []
+        waiting: list[Position] = []
+        enough = _FIRST_DATED
+        async with aclosing(self._by_session(phrases)) as found:
+            async for ended, ids in found:
+                if len(undated) >= enough:
+                    waiting = sorted(waiting + await _dated(self.db, undated, scope), reverse=True)
+                    ready = [position for position in waiting if position[0] > ended]
+                    undated, waiting, enough = [], waiting[len(ready) :], enough + enough // 2
+                    yield ready
+                undated += ids
+        if undated:
+            yield sorted(waiting + await _dated(self.db, undated, scope), reverse=True)
 
+    async def _by_session(self, phrases: Sequence[Phrase]) -> AsyncGenerator[tuple[int, list[int]]]:
+        """The end time and the candidates of each session that has some, latest first.
 
-async def _by_session(
-    db: Db, phrases: Sequence[Phrase], sessions: Sequence[SessionEnd]
-) -> AsyncGenerator[tuple[int, list[int]]]:
-    """The end time and the candidates of each session that has some, in the order of `sessions`.
-
-    PostgreSQL's index is slowest for common words, of which the latest sessions hold enough. So there the sessions'
-    own rows are scanned first, a few sessions at a time, for as long as the words seem common.
-    """
-    turns = found = 0
-    while db.is_postgres and sessions and turns < _MOST_SCANNED_TURNS and found >= turns * _COMMON_SHARE:
-        group, group_turns = _next_to_scan(sessions)
-        ids = await search_index.scan_sessions(db, phrases, [session_id for session_id, _, _ in group])
-        for own in _split(ids, group):
-            yield own
-        sessions, turns, found = sessions[len(group) :], turns + group_turns, found + len(ids)
-    if sessions:
-        ids = await search_index.all_candidates(db, phrases, *_bounds([session_id for session_id, _, _ in sessions]))
-        for own in _split(ids, sessions):
+        PostgreSQL's index is slowest for common words, of which the latest sessions hold enough. So there the sessions'
+        own rows are scanned first, a few sessions at a time, for as long as the words seem common.
+        """
+        db, sessions = self.db, self.sessions
+        turns = found = 0
+        while db.is_postgres and sessions and turns < _MOST_SCANNED_TURNS and found >= turns * _COMMON_SHARE:
+            group, group_turns = _next_to_scan(sessions)
+            ids = await search_index.scan_sessions(db, phrases, [session_id for session_id, _, _ in group])
+            for own in _split(ids, group):
+                yield own
+            sessions, turns, found = sessions[len(group) :], turns + group_turns, found + len(ids)
+        if not sessions:
+            return
+        key = len(sessions), tuple(phrases)
+        if key not in self._looked_up:
+            bounds = _bounds([session_id for session_id, _, _ in sessions])
+            self._looked_up[key] = await search_index.all_candidates(db, phrases, *bounds)
+        for own in _split(self._looked_up[key], sessions):
             yield own
 
 

@@ -33,8 +33,8 @@ class Match:
     folded: str
     position: Position
 
-    def as_hit(self, query: Query, position: Position) -> Hit:
-        return Hit(self.message, query.snippet(self.text, self.folded), position)
+    def as_hit(self, query: Query) -> Hit:
+        return Hit(self.message, query.snippet(self.text, self.folded), self.position)
 
 
 async def matching(db: Db, query: Query, scope: Scope, positions: Sequence[Position]) -> AsyncGenerator[Match]:
@@ -59,7 +59,7 @@ async def _not_inherited(db: Db, messages: list[MessageRow]) -> list[MessageRow]
     """
     where = db.among("copy.id", {message.id_of(message.turn_no or 0) for message in messages})
     rows = await db.fetch(
-        'SELECT copy.id FROM turns copy JOIN turns owner ON owner."key" = copy."key" AND NOT owner.inherited '
+        "SELECT copy.id FROM turns copy JOIN turns owner ON owner.shared_key = copy.shared_key AND NOT owner.inherited "
         f"JOIN sessions paying ON paying.id = {session_id_sql('owner.id')} "
         f"JOIN sessions copying ON copying.id = {session_id_sql('copy.id')} "
         "WHERE copy.inherited AND NOT (paying.metadata_only OR paying.evicted) "

@@ -8,10 +8,10 @@ from enum import Enum
 
 from turnlens.store.db.sql import Db
 from turnlens.store.read.paging import Position
-from turnlens.store.read.search.candidates import Scope, last_added_first, newest_first
+from turnlens.store.read.search.candidates import Candidates, Scope, last_added_first, sessions_by_end
 from turnlens.store.read.search.checking import Hit, matching
 from turnlens.store.read.search.query import Query
-from turnlens.store.read.search.ranking import Ranking, best_matches
+from turnlens.store.read.search.ranking import Ranking
 
 MAX_CANDIDATES = 5000  # For each page: past this many near misses, it ends early and offers the next.
 
@@ -44,23 +44,31 @@ async def search(
     """
     if not query.index_phrases:
         return Hits([])
-    if order is SearchOrder.BEST_MATCH:
-        best, ranking = await best_matches(db, query, scope, limit + 1, after)
-        return Hits(best[:limit], _just_before(best[limit].position) if len(best) > limit else None, ranking)
-    listed = newest_first if order is SearchOrder.NEWEST else last_added_first
+    ranking = None
+    if order is SearchOrder.LAST_ADDED:
+        listed = last_added_first(db, query.index_phrases, scope, after, limit + 1)
+    else:
+        candidates = Candidates(db, scope, await sessions_by_end(db, scope))
+        if order is SearchOrder.NEWEST:
+            listed = candidates.newest_first(query.index_phrases, after, limit + 1)
+        else:
+            ranking = Ranking(query, candidates)
+            listed = ranking.batches(after, limit + 1)
     hits: list[Hit] = []
     looked_at = 0
-    async with aclosing(listed(db, query.index_phrases, scope, after, limit + 1)) as batches:
+    async with aclosing(listed) as batches:
         async for batch in batches:
             async with aclosing(matching(db, query, scope, batch.positions)) as matches:
                 async for match in matches:
+                    if ranking and not ranking.holds(match):
+                        continue
                     if len(hits) == limit:
-                        return Hits(hits, _just_before(match.position))
-                    hits.append(match.as_hit(query, match.position))
+                        return Hits(hits, _just_before(match.position), ranking)
+                    hits.append(match.as_hit(query))
             looked_at += batch.looked_at
             if looked_at >= MAX_CANDIDATES:
-                return Hits(hits, batch.end)
-    return Hits(hits)
+                return Hits(hits, batch.end, ranking)
+    return Hits(hits, ranking=ranking)
 
 
 def _just_before(position: Position) -> Position:

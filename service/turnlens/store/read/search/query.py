@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from enum import IntEnum
 
 from turnlens.store.encode.terms import Phrase, query_phrases, word_pattern
 
@@ -31,6 +32,15 @@ class Snippet:
     match_end: int
 
 
+class Closeness(IntEnum):
+    """How well a text has the words of a query."""
+
+    WORD_STARTS = 0
+    WHOLE_WORDS = 1
+    PHRASE_START = 2  # They are side by side, and the last goes on.
+    PHRASE = 3
+
+
 class Query:
     """The words and quoted phrases of a search. Each `folded` argument is a case-folded text."""
 
@@ -55,27 +65,33 @@ class Query:
         """Only then does the index find every text that has the words side by side, or whole."""
         return all(word.isascii() for word in self.words)
 
-    def index_phrases_together(self) -> list[Phrase]:
-        """What to look up to find the words side by side. The index knows the order of ASCII terms only."""
-        together = query_phrases(" ".join(filter(str.isascii, self.words)))
-        # The start of a word is slow to look up, and adds nothing to a phrase that has the word.
-        own = [phrase for phrase in self.index_phrases if not (phrase.open_ended and self.is_ascii)]
-        return [*own, *together]
+    @property
+    def closenesses(self) -> list[Closeness]:
+        """Those that a matching text can have, best first."""
+        of_phrases = [Closeness.PHRASE, Closeness.PHRASE_START] if len(self.words) > 1 else []
+        may_go_on = any(phrase.open_ended for phrase in self.index_phrases)
+        return [*of_phrases, Closeness.WHOLE_WORDS, *([Closeness.WORD_STARTS] if may_go_on else [])]
 
-    def index_phrases_whole(self) -> list[Phrase]:
-        """What to look up to find the words whole."""
-        return [phrase._replace(open_ended=False) for phrase in self.index_phrases]
+    def index_phrases_for(self, closeness: Closeness) -> list[Phrase]:
+        """What to look up to find every text that is so close. The start of a word is slow to look up."""
+        if closeness is Closeness.WORD_STARTS or not self.is_ascii:
+            return self.index_phrases
+        phrases = self.index_phrases if closeness is Closeness.WHOLE_WORDS else query_phrases(" ".join(self.words))
+        return phrases if closeness is Closeness.PHRASE_START else [each._replace(open_ended=False) for each in phrases]
 
     def matches(self, folded: str) -> bool:
         if all(pattern.search(folded) for pattern in self._parts):
             return True
         return self._as_typed != self._parts and all(pattern.search(folded) for pattern in self._as_typed)
 
-    def is_together_in(self, folded: str) -> bool:
-        return bool(self._together.search(folded))
-
-    def has_whole_words_in(self, folded: str) -> bool:
-        return all(pattern.search(folded) for pattern in self._whole_words)
+    def is_as_close(self, closeness: Closeness, folded: str) -> bool:
+        """Of a text that matches."""
+        patterns = {
+            Closeness.PHRASE: [self._exact],
+            Closeness.PHRASE_START: [self._together],
+            Closeness.WHOLE_WORDS: self._whole_words if Closeness.WORD_STARTS in self.closenesses else [],
+        }
+        return all(pattern.search(folded) for pattern in patterns.get(closeness, []))
 
     def snippet(self, text: str, folded: str) -> Snippet:
         """Show a matching text at the words together if they occur so, or else at the longest word or phrase."""

@@ -1,106 +1,104 @@
-"""Order the newest candidates of a search by how well they match.
+"""Order the hits of a search by how well they match.
 
-A rank is known only from the text, and reading it is most of the cost. The index can tell the highest rank that each
-candidate could have. So they are read in that order, until none of the rest could reach the page.
+A rank is known only from the text, and reading it is most of the cost. So the ranks are taken in turn, best first: for
+each, the index lists the messages that could have it, and those are read, newest first, until the page is full.
 """
 
 from __future__ import annotations
 
-from bisect import insort
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
 
 from turnlens.limits import MAX_RANKED_CANDIDATES
-from turnlens.store.db.sql import Db
-from turnlens.store.encode.terms import Phrase
 from turnlens.store.read.paging import Position
-from turnlens.store.read.search.candidates import Scope, SearchRole, SessionEnd, newest_in, role_of, sessions_by_end
-from turnlens.store.read.search.checking import Hit, Match, matching
-from turnlens.store.read.search.query import Query
-from turnlens.store.tables import search_index
+from turnlens.store.read.search.candidates import Batch, Batches, Candidates, SearchRole, role_of
+from turnlens.store.read.search.checking import Match
+from turnlens.store.read.search.query import Closeness, Query
 
-_AFTER_ALL_TIMES = 2**48  # In milliseconds. A rank times this, plus a time, is still exact as a cursor's float.
+_AFTER_ALL_TIMES = 2**49  # In milliseconds. A rank times this, plus a time, is still exact as a cursor's float.
 _CONVERSATION = (SearchRole.USER, SearchRole.ASSISTANT)
+_OTHER_ROLES = (SearchRole.TOOL, SearchRole.CONTEXT)
+_SIDE_BY_SIDE = (Closeness.PHRASE, Closeness.PHRASE_START)
 
 
-@dataclass(frozen=True, slots=True)
 class Ranking:
-    candidate_count: int
-    is_complete: bool
+    def __init__(self, query: Query, candidates: Candidates) -> None:
+        self._query, self._candidates = query, candidates
+        self._oldest_phrase: Position | None = None
+        self._ranks: dict[int, int | None] = {}  # Of each message that was read. None if it does not match.
+
+    @property
+    def candidate_count(self) -> int:
+        return len(self._ranks)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the words count as side by side in every message that has them so."""
+        return self._oldest_phrase is None
+
+    async def batches(self, after: Position | None, size: int) -> Batches:
+        """The candidates of each rank. One may be listed for several, and `holds` tells which is its own."""
+        self._oldest_phrase = await self._limit_for_phrases()
+        for closeness in self._query.closenesses:
+            for roles in (_CONVERSATION, _OTHER_ROLES):
+                async with aclosing(self._of_rank(closeness, roles, after, size)) as batches:
+                    async for batch in batches:
+                        yield batch
+
+    def holds(self, match: Match) -> bool:
+        """Whether a match has the rank that it was listed for."""
+        rank, time = _split(match.position)
+        may_be_phrase = self._oldest_phrase is None or (time, match.message.id) >= self._oldest_phrase
+        allowed = (each for each in self._query.closenesses if may_be_phrase or each not in _SIDE_BY_SIDE)
+        closeness = next(each for each in allowed if self._query.is_as_close(each, match.folded))
+        self._ranks[match.message.id] = _rank(closeness, role_of(match.message.category))
+        return rank == self._ranks[match.message.id]
+
+    async def _limit_for_phrases(self) -> Position | None:
+        """Where the index does not know the order of words, only the newest candidates are read for it."""
+        knows_order = self._query.is_ascii and not self._candidates.db.is_postgres
+        if knows_order or len(self._query.words) == 1:
+            return None
+        newest: list[Position] = []
+        listed = self._candidates.newest_first(self._query.index_phrases, None, MAX_RANKED_CANDIDATES)
+        async with aclosing(listed) as batches:
+            async for batch in batches:
+                newest += batch.positions
+                if len(newest) > MAX_RANKED_CANDIDATES:
+                    return newest[MAX_RANKED_CANDIDATES - 1]
+        return None
+
+    async def _of_rank(
+        self, closeness: Closeness, roles: Sequence[SearchRole], after: Position | None, size: int
+    ) -> Batches:
+        rank = _rank(closeness, roles[0])
+        last_rank, last_time = _split(after) if after else (rank + 1, 0)
+        if rank > last_rank:
+            return
+        start = (last_time, after[1]) if after and rank == last_rank else None
+        oldest = self._oldest_phrase if closeness in _SIDE_BY_SIDE else None
+        listed = self._candidates.newest_first(self._query.index_phrases_for(closeness), start, size, roles)
+        async with aclosing(listed) as batches:
+            async for batch in batches:
+                kept = [_ranked(rank, each) for each in batch.positions if oldest is None or each >= oldest]
+                if unread := [each for each in kept if self._ranks.get(each[1], rank) == rank]:
+                    self._ranks |= {message_id: None for _, message_id in unread}
+                    yield Batch(unread, kept[-1], len(unread))
+                if len(kept) < len(batch.positions):
+                    return
 
 
-async def best_matches(
-    db: Db, query: Query, scope: Scope, count: int, after: Position | None
-) -> tuple[list[Hit], Ranking]:
-    """The best `count` hits that come after a position. Only the newest candidates of a common word are ranked."""
-    sessions = await sessions_by_end(db, scope)
-    times, is_complete = await _newest(db, query.index_phrases, scope, sessions)
-    together: Collection[int] = times.keys()
-    if len(query.words) > 1 and not is_complete:
-        times_together, _ = await _newest(db, query.index_phrases_together(), scope, sessions)
-        times, together = times | times_together, times_together.keys()
-    elif len(query.words) > 1:
-        together = set(await search_index.candidates_among(db, query.index_phrases_together(), times))
-    unread = await _highest_positions(db, query, times, together)
-
-    best: list[Hit] = []  # The worst comes first.
-
-    def could_be_among_best(position: Position) -> bool:
-        return len(best) < count or position > best[0].position
-
-    size = count
-    while unread and could_be_among_best(unread[0]):
-        batch, unread = list(filter(could_be_among_best, unread[:size])), unread[size:]
-        async for match in matching(db, query, scope, batch):
-            position = _position(_rank_of(query, match), times[match.message.id], match.message.id)
-            if could_be_among_best(position) and (after is None or position < after):
-                insort(best, match.as_hit(query, position), key=lambda hit: hit.position)
-                del best[:-count]
-        size += size // 2 + 1
-    return best[::-1], Ranking(len(times), is_complete)
+def _rank(closeness: Closeness, role: SearchRole) -> int:
+    """Higher is better."""
+    return 2 * closeness + (role in _CONVERSATION)
 
 
-async def _newest(
-    db: Db, phrases: list[Phrase], scope: Scope, sessions: Sequence[SessionEnd]
-) -> tuple[dict[int, int], bool]:
-    """The times of as many candidates as can be ranked, by their ids, and whether they are all there are."""
-    positions: list[Position] = []
-    async with aclosing(newest_in(db, phrases, scope, sessions)) as runs:
-        async for run in runs:
-            positions += run
-            if len(positions) > MAX_RANKED_CANDIDATES:
-                break
-    times = {message_id: int(time) for time, message_id in positions[:MAX_RANKED_CANDIDATES]}
-    return times, len(times) == len(positions)
+def _ranked(rank: int, position: Position) -> Position:
+    time, message_id = position
+    return rank * _AFTER_ALL_TIMES + _AFTER_ALL_TIMES // 2 + time, message_id  # A time may be negative.
 
 
-async def _highest_positions(db: Db, query: Query, times: dict[int, int], together: Collection[int]) -> list[Position]:
-    """The highest position that each candidate could have, in order. `together` may have the words side by side."""
-    if not times:
-        return []
-    whole: Collection[int]
-    if query.is_ascii:
-        whole = set(await search_index.candidates_among(db, query.index_phrases_whole(), times))
-    else:
-        whole = together = times
-    where = db.among("id", times) & Scope(roles=_CONVERSATION).message_where()
-    conversation = {id_ for (id_,) in await db.fetch(f"SELECT id FROM messages WHERE {where.sql}", where.params)}
-    positions = (
-        _position(_rank(id_ in together, id_ in whole, id_ in conversation), time, id_) for id_, time in times.items()
-    )
-    return sorted(positions, reverse=True)
-
-
-def _rank_of(query: Query, match: Match) -> int:
-    is_conversation = role_of(match.message.category) in _CONVERSATION
-    return _rank(query.is_together_in(match.folded), query.has_whole_words_in(match.folded), is_conversation)
-
-
-def _rank(is_together: bool, has_whole_words: bool, is_conversation: bool) -> int:
-    """Higher is better. Each test outweighs all those after it."""
-    return 4 * is_together + 2 * has_whole_words + is_conversation
-
-
-def _position(rank: int, time: int, message_id: int) -> Position:
-    return rank * _AFTER_ALL_TIMES + time, message_id
+def _split(position: Position) -> tuple[float, float]:
+    """The rank and the time."""
+    rank, rest = divmod(position[0], _AFTER_ALL_TIMES)
+    return rank, rest - _AFTER_ALL_TIMES // 2

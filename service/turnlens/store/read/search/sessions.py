@@ -5,7 +5,7 @@ from __future__ import annotations
 from turnlens.store.db.sql import Db
 from turnlens.store.read.filters import SessionFilter
 from turnlens.store.read.search.candidates import Scope
-from turnlens.store.read.search.query import Query
+from turnlens.store.read.search.query import Closeness, Query
 
 # Shorter pieces of an id would be met by chance.
 _SHORTEST_ID_START = 4
@@ -26,7 +26,7 @@ async def named_sessions(db: Db, query: Query, scope: Scope) -> list[int]:
         if _names_id(text, task_id.casefold()):
             closest.append(session_id)
         elif query.matches(folded):
-            (closest if query.is_together_in(folded) else others).append(session_id)
+            (closest if query.is_as_close(Closeness.PHRASE_START, folded) else others).append(session_id)
     return closest + others
 
 

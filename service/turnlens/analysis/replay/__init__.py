@@ -1,0 +1,1 @@
+"""Work out what a session would have cost under some changes. docs/what-if.md gives the method."""

@@ -1,0 +1,1 @@
+"""Find the sessions in folders, zips and uploads."""

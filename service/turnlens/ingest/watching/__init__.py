@@ -1,0 +1,1 @@
+"""Keep importing as logs grow."""

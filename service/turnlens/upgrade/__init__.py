@@ -1,0 +1,1 @@
+"""All that turnlens knows of its earlier releases, apart from the migrations."""

@@ -38,6 +38,18 @@ async def test_a_delete_that_could_not_be_sent_is_never_sent_later(store, page, 
     assert len(deletes) == 1
 
 
+async def test_a_refresh_that_cannot_reach_the_server_leaves_the_list(store, page, tmp_path):
+    async def drop_the_list(route):
+        await (route.abort() if "SessionList" in route.request.post_data else route.continue_())
+
+    await page.route("**/graphql", drop_the_list)
+    for log in (logs.profiled(), logs.long()):  # By the second failure, the page has dealt with the first.
+        async with page.expect_event("requestfailed"):
+            assert run(store, "import", log.write(tmp_path / "logs")).status == 0
+
+    await expect(rows(page, "Sessions")).to_have_count(1)
+
+
 async def test_without_wifi_the_page_still_deletes_reads_and_follows(store, page, tmp_path):
     await page.evaluate(LOSE_WIFI)
 

@@ -13,7 +13,7 @@ import { keysOf, navigate, oneOf, setParams, useUrl, withParams } from "../lib/u
 import { Button, Filters, FindField, Toggle } from "../ui/Controls";
 import { Icon } from "../ui/Icon";
 import { Scroll } from "../ui/Scroll";
-import { Empty, Pending } from "../ui/States";
+import { Empty, Pending, wasRefused } from "../ui/States";
 import { useAnySourceName, useSourceName } from "../ui/sources";
 import { Table, useOrder } from "../ui/Table";
 import { type ListedSession, sessionColumns } from "./columns";
@@ -150,7 +150,7 @@ export function SessionsPage() {
         </Filters>
       </div>
       <Scroll name={`sessions:${after ?? before}`} class="scroll">
-        {!page || query.error || isEmptied || (query.isPlaceholderData && !page.nodes.length) ? (
+        {!page || wasRefused(query) || isEmptied || (query.isPlaceholderData && !page.nodes.length) ? (
           <Pending query={query} />
         ) : page.nodes.length ? (
           <Table

@@ -44,6 +44,11 @@ export function Pending({ query }: { query: Answer<unknown> }) {
   return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading />;
 }
 
+/** A refresh that could not reach the server leaves the last answer in view. One that it refused does not. */
+export function wasRefused(query: Answer<unknown>): boolean {
+  return query.error instanceof Refusal;
+}
+
 export function Loaded<Data>({
   query,
   children,
@@ -51,7 +56,7 @@ export function Loaded<Data>({
   query: Answer<Data>;
   children: (data: Data) => ComponentChildren;
 }) {
-  return query.data === undefined || query.error instanceof Refusal ? <Pending query={query} /> : children(query.data);
+  return query.data === undefined || wasRefused(query) ? <Pending query={query} /> : children(query.data);
 }
 
 export interface Pages<Node> extends Answer<Node[]> {

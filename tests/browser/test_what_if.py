@@ -60,7 +60,7 @@ async def test_changes_combine_live_in_the_address_and_go_back(served, open_page
     await expect(tile(page, "Difference")).to_have_text(listed)
 
     await page.get_by_role("toolbar", name="Cost by compaction point").get_by_label(re.compile("^50k")).click()
-    await expect(page.get_by_label("Compact at")).to_have_value("50000")
+    await expect(page.get_by_role("textbox", name="Compact at")).to_have_value("50000")
     await page.get_by_label("Cut each result to").fill("lots")
     await page.keyboard.press("Enter")
     await expect(page.get_by_role("alert")).to_contain_text("such as 120k")

@@ -104,13 +104,13 @@ export function TokenShares({ usage, certainty }: { usage: UsageFields; certaint
   );
 }
 
-const failed = (value: number) => value > 0 && <span class="failed">{t`${count(value)} failed`}</span>;
+const failed = (value: number) => value > 0 && <span class="figure failed">{t`${count(value)} failed`}</span>;
 
 function toolNote({ toolFailureCount, toolRefusalCount }: FullTotals) {
   if (!toolRefusalCount) return failed(toolFailureCount);
   return (
     <>
-      {failed(toolFailureCount)} {t`${count(toolRefusalCount)} refused`}
+      {failed(toolFailureCount)} <span class="figure">{t`${count(toolRefusalCount)} refused`}</span>
     </>
   );
 }

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from tests.builders import claude_stream
-from tests.builders.claude_code import SessionLog, lines
+from tests.builders.claude_code import SessionLog, lines, tool
 
 RELEASED = Path(__file__).parents[1] / "released"
 RELEASES = sorted(folder.name for folder in RELEASED.iterdir())
@@ -42,7 +42,12 @@ def write_faulty_logs(folder):
         claude_stream.job("logged", with_subagent=False),
         claude_stream.job("printed", with_subagent=False),
     )
+    testing = SessionLog("testing")
+    testing.prompt("Run it.")
+    testing.call("Running.", tool("Bash", "42 tests passed", command="pytest"))
     files = {
+        "with-result.jsonl": testing.records,
+        "before-result.jsonl": testing.records[:-1],
         "early-copy.jsonl": whole.records[:2],
         f"{whole.id}.jsonl": whole.records,
         "original.jsonl": original.records,

@@ -44,9 +44,15 @@ async def test_a_doubled_session_and_an_empty_one_go_and_a_fork_stays(old):
     before = {task_id for (task_id,) in sql(old, "SELECT task_id FROM sessions")}
     async with open_lens(old) as lens:
         after = await calls(lens)
-        assert before - after.keys() == {"early-copy", "logged-output"}
+        assert before - after.keys() == {"early-copy", "before-result", "logged-output"}
         assert (after[DOUBLED], after["original"], after[FORK]) == (2, 1, 1)
         assert await lens.session("early-copy", "taskId") == {"taskId": DOUBLED}
+
+
+async def test_of_two_copies_with_the_same_turns_the_fuller_stays(old):
+    async with open_lens(old) as lens:
+        assert await lens.session("before-result", "taskId") == {"taskId": "with-result"}
+        assert len(await lens.search("42 tests passed")) == 1
 
 
 async def test_importing_the_logs_again_doubles_nothing(old, tmp_path):

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from turnlens.analysis.graph import SessionGraph, TurnRecord
 from turnlens.store.db.database import Store
 from turnlens.store.db.ids import id_range, session_id_sql
 from turnlens.store.db.models import SessionRow
 from turnlens.store.db.sql import Db, Where
 from turnlens.store.tables.events import EventKind, announce
+from turnlens.store.tables.rows import load_graph
 from turnlens.store.write.session_data import remove_session
+from turnlens.transcript import Provenance
 
 _NAMED_BY_FILE = Where("id IN (SELECT session_id FROM logs WHERE log_id LIKE 'named-by-file:%')")  # See the migration.
 _SHARED_TURNS = f"""
@@ -40,10 +43,10 @@ async def _next_pair(db: Db) -> tuple[SessionRow, SessionRow] | None:
     for session in await db.rows(SessionRow, _NAMED_BY_FILE):
         for other_id, own_count, other_count in await db.fetch(_SHARED_TURNS, id_range(session.id) * 2):
             other = await db.select(SessionRow).get(id=other_id)
-            if own_count == _turn_count(session) and _is_double(session, other):
-                return session, other
-            if other_count == _turn_count(other) and _is_double(other, session):
-                return other, session
+            for lesser, fuller, shared_count in ((session, other, own_count), (other, session, other_count)):
+                is_candidate = shared_count == _turn_count(lesser) and _is_double(lesser, fuller)
+                if is_candidate and _holds_all(await load_graph(db, fuller), await load_graph(db, lesser)):
+                    return lesser, fuller
     return None
 
 
@@ -57,3 +60,25 @@ def _is_double(lesser: SessionRow, fuller: SessionRow) -> bool:
     loses_text = not lesser.metadata_only and (fuller.metadata_only or fuller.evicted)
     is_alike = (lesser.source, lesser.uploaded_by) == (fuller.source, fuller.uploaded_by)
     return is_alike and not loses_text and (is_printed or lesser.created_at in (None, fuller.created_at))
+
+
+def _holds_all(fuller: SessionGraph, lesser: SessionGraph) -> bool:
+    """Two copies can have the same turns, and one of them more of a turn."""
+    extents = {turn.shared_key: _extent(fuller, turn) for turn in fuller.turns}
+    return all(
+        own <= other
+        for turn in lesser.turns
+        for own, other in zip(_extent(lesser, turn), extents[turn.shared_key], strict=True)
+    )
+
+
+def _extent(graph: SessionGraph, turn: TurnRecord) -> tuple[int, ...]:
+    """What a turn gains after its first line: text, tool calls, their results, usage and a captured request."""
+    tool_calls = [graph.tool_calls[no] for no in turn.all_tool_call_nos()]
+    return (
+        graph.messages[turn.message_no].byte_count,
+        len(tool_calls),
+        sum(call.result_no is not None for call in tool_calls),
+        turn.total_tokens or 0,
+        turn.context_provenance is Provenance.CAPTURED,
+    )

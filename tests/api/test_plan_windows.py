@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.builders.claude_code import START, SessionLog
+from tests.builders.claude_code import START, SessionLog, usage
 from tests.builders.claude_stream import job, printed, write
 from tests.builders.codex import START_MS, Clock
 from tests.builders.plans import HOUR_S, PlanRollout
@@ -80,6 +80,19 @@ async def test_rises_that_the_calls_do_not_explain_are_use_that_the_logs_lack(le
         rollout.read(percent, RESET)
     await add(lens, rollout)
     assert await windows(lens, "usedPercent loggedPercent") == [(82, pytest.approx(10))]
+
+
+async def test_other_use_that_is_read_point_by_point_is_still_other_use(lens):
+    log, resets_at = SessionLog(), int((START + timedelta(hours=5)).timestamp() * 1000)
+    for percent in range(1, 61):
+        if percent <= 5:
+            log.prompt("Go.")
+            log.call("Done.", usage=usage(10_000, 100))
+        log.wait(60)
+        reading = PlanReading(int(log.now.timestamp() * 1000), 300, resets_at, percent)
+        status_inbox.keep(lens.store.settings.data_dir, reading, log.id)
+    await lens.add(log)
+    assert await windows(lens, "usedPercent loggedPercent") == [(60, pytest.approx(5))]
 
 
 async def test_a_refusal_by_codex_belongs_to_the_window_that_is_full(lens):

@@ -129,10 +129,13 @@ def logged_percent(window: Window, calls: Sequence[tuple[int, float]]) -> float 
     if not calls:
         return 0.0
     times, sums = [at for at, _ in calls], [0.0, *accumulate(weight for _, weight in calls)]
-    rises = []
+    rises: list[tuple[float, float]] = []
     for before, after in pairwise([Level(window.starts_at, 0), *window.levels]):
         weight = sums[bisect_left(times, after.at)] - sums[bisect_left(times, before.at)]
-        rises.append((after.used_percent - before.used_percent, weight))
+        points = after.used_percent - before.used_percent
+        if not weight and rises and not rises[-1][1]:  # A stretch with no call is one rise, however often it was read.
+            points += rises.pop()[0]
+        rises.append((points, weight))
     rates = sorted((points / weight, weight) for points, weight in rises if weight > 0)
     if len(rates) < _FEWEST_RISES or window.allowance:  # Nothing says which calls count against an allowance.
         return None

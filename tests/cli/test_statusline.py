@@ -129,6 +129,20 @@ def test_the_largest_thing_is_shown_only_while_nothing_can_have_passed_it(store,
     assert list((store.data_dir / "status").iterdir()) == []
 
 
+def test_a_cold_call_is_priced_in_the_tier_of_its_own_size(store, tmp_path):
+    log = SessionLog()
+    log.prompt("Go.")
+    log.call("Done.", usage=usage(cache_write=50_000, output=10))
+    path = str(log.write(tmp_path / "logs"))
+
+    def shown(**changes):
+        return line(store, status_input(NOW, **({"session_id": log.id, "transcript_path": path} | changes)))
+
+    eventually(lambda: "cold ~$0.30 " in shown())
+    assert "cold ~$1.20 " in shown(tokens=200_000, transcript_path=None)
+    assert "cold ~$2.40 " in shown(tokens=200_001, transcript_path=None)
+
+
 @pytest.fixture
 def at_work(store, tmp_path, monkeypatch):
     """The session that is active here, one that began later, and the last of all, which is in another folder."""

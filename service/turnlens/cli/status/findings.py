@@ -25,7 +25,8 @@ class Findings(Value):
     log_size: int
     rests_until: float
     billing: Billing
-    cold_rate: float | None = None  # Dollars for each token that is written to the cache.
+    # From each size of prompt on, in rising order: dollars for each token that is written to the cache.
+    cold_rates: list[tuple[int, float]] = []
     context_tokens: int = 0
     cached_tokens: int = 0
     largest_name: str | None = None
@@ -35,6 +36,12 @@ class Findings(Value):
         """What the context has gained since. None unless it still begins as it did, which the cache shows."""
         growth = (status.context_tokens or 0) - self.context_tokens
         return growth if growth == 0 or (growth > 0 and status.cache_read_tokens >= self.cached_tokens) else None
+
+    def cold_cost(self, status: Status) -> float | None:
+        """Of a next call that finds nothing in the cache."""
+        size = status.cold_tokens or 0
+        rates = [rate for least, rate in self.cold_rates if least <= size]
+        return rates[-1] * size if rates and self.billing == status.billing else None
 
     def knows_largest(self, status: Status) -> bool:
         """Nothing that came since can be larger than all that came since."""

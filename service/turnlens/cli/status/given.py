@@ -12,12 +12,11 @@ _LIFETIMES_MS = {"5m": 300_000, "1h": 3_600_000}
 
 
 class Billing(Value):
-    """What decides the rate of the next call."""
+    """What decides the rates of the next call, apart from its size."""
 
     model: str | None
     keeps_an_hour: bool
     is_fast: bool
-    is_long: bool
 
 
 class Status(Value):
@@ -47,7 +46,7 @@ def read_status(given: bytes, now: int) -> Status:
     lifetime = _LIFETIMES_MS.get(text(cache.get("ttl")) or "")
     last_call_at = expires_at - lifetime if expires_at and lifetime else now
     is_cold = cache.get("warm") is False and cache.get("caching_observed") is not False
-    model, is_long = text(mapping(fields.get("model")).get("id")), fields.get("exceeds_200k_tokens") is True
+    model = text(mapping(fields.get("model")).get("id"))
     return Status(
         session_id=text(fields.get("session_id")),
         log=text(fields.get("transcript_path")),
@@ -56,7 +55,7 @@ def read_status(given: bytes, now: int) -> Status:
         cache_read_tokens=parts[0],
         cache_expires_at=0 if is_cold else expires_at,
         cold_tokens=count(cache.get("recache_tokens_if_cold")),
-        billing=Billing(model, cache.get("ttl") == "1h", fields.get("fast_mode") is True, is_long),
+        billing=Billing(model, cache.get("ttl") == "1h", fields.get("fast_mode") is True),
         readings=_readings(mapping(fields.get("rate_limits")), now, last_call_at),
     )
 

@@ -45,8 +45,8 @@ def parts_of(status: Status, findings: Findings | None, windows: list[PlanReadin
 
 
 def _cache(status: Status, findings: Findings | None, now: int) -> Part:
-    rate = findings.cold_rate if findings and findings.billing == status.billing else None
-    cost = dollars(rate * status.cold_tokens, "ESTIMATED") if rate and status.cold_tokens else None
+    cold_cost = findings.cold_cost(status) if findings else None
+    cost = dollars(cold_cost, "ESTIMATED") if cold_cost else None
     if now < (status.cache_expires_at or 0):
         warm, cold = f"warm until {_clock(status.cache_expires_at or 0, now)}", f", cold {cost}" if cost else ""
         return Part((f"cache {warm}{cold}", f"{warm}{cold}"), 4)

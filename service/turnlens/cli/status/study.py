@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 import time
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -18,7 +20,7 @@ from turnlens.analysis.pricing.book import PriceBook
 from turnlens.analysis.pricing.calls import price_calls
 from turnlens.analysis.privacy.masking import Masker
 from turnlens.cli.status.findings import Findings
-from turnlens.cli.status.given import Status
+from turnlens.cli.status.given import Billing, Status
 from turnlens.ingest.pricing.prices import load_prices
 from turnlens.ingest.workers.job import read_log
 from turnlens.settings import Settings
@@ -30,6 +32,7 @@ from turnlens.transcript import CallPurpose, Source, Usage
 
 _REST_FOR_EACH_SECOND = 10  # So that even a huge log takes a small part of one core.
 _KEPT_FOR_S = 24 * 3600
+_PROMPT_SIZES = range(1, 2_000_000, 1000)  # A price tier begins above a round number.
 _NO_THINGS = (SubjectKind.STARTUP, SubjectKind.EARLIER_HISTORY, SubjectKind.UNEXPLAINED)
 
 
@@ -46,7 +49,7 @@ def study(status: Status) -> Findings:
     if last := next((turn for turn in own if turn.call.purpose is CallPurpose.CONVERSATION), None):
         findings.context_tokens, findings.cached_tokens = last.usage.prompt, last.usage.prompt - last.usage.input
         findings.largest_name, findings.largest_tokens = _largest(graph, last)
-        findings.cold_rate = _cold_rate(graph, last, status, book)
+        findings.cold_rates = _cold_rates(graph, last, status.billing, book)
     return findings
 
 
@@ -60,14 +63,14 @@ def _largest(graph: SessionGraph, call: TurnRecord) -> tuple[str | None, int]:
     return next(((graph.subjects[no].name, tokens) for (_, no), tokens in sizes.most_common(1)), (None, 0))
 
 
-def _cold_rate(graph: SessionGraph, last: TurnRecord, status: Status, book: PriceBook) -> float | None:
-    """Price a call like the last one, to the model that is chosen now, that finds nothing in the cache."""
-    billing, tokens = status.billing, status.context_tokens or 1
-    usage = Usage(cache_write=tokens, cache_write_1h=tokens * billing.keeps_an_hour)
-    call = replace(last.call, model=billing.model, usage=usage, speed="fast" if billing.is_fast else None)
-    cold = replace(last, call=call, prompt_tokens=tokens)
-    price_calls(graph, book, [cold])
-    return cold.rates.cache_write / MILLION if cold.rates else None
+def _cold_rates(graph: SessionGraph, last: TurnRecord, billing: Billing, book: PriceBook) -> list[tuple[int, float]]:
+    """Price calls like the last one, to the model that is chosen now, that find nothing in the cache."""
+    call = replace(last.call, model=billing.model, speed="fast" if billing.is_fast else None)
+    usages = (Usage(cache_write=size, cache_write_1h=size * billing.keeps_an_hour) for size in _PROMPT_SIZES)
+    cold = [replace(last, call=replace(call, usage=usage), prompt_tokens=usage.prompt) for usage in usages]
+    price_calls(graph, book, cold)
+    rates = [(turn.usage.prompt, round(turn.rates.cache_write, 6) / MILLION) for turn in cold if turn.rates]
+    return [next(tier) for _, tier in groupby(rates, key=itemgetter(1))]
 
 
 def answer(request: Path) -> None:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.builders import atif
 from tests.builders.claude_code import START, SessionLog, agent, skill, tool
 
 FIGURES = """query($period: Period) {
@@ -70,6 +71,19 @@ async def test_periods_that_meet_anywhere_hold_their_own_calls_and_add_up(lens):
         inside = [call["cost"] for call, at in zip(calls, times, strict=True) if first <= at < second]
         assert parts[1]["cost"] == pytest.approx(sum(inside))
         assert {key: sum(part[key] for part in parts) for key in whole} == pytest.approx(dict(whole))
+
+
+async def test_a_tool_call_with_no_time_counts_when_its_turn_does(lens):
+    run = atif.Trajectory()
+    run.user()
+    run.agent("Listing.", atif.tool("ls"), timestamp="2026-03-02T09:07:00Z")
+    await lens.import_paths(run.write(lens.logs))
+    query = (
+        "query($period: Period) { stats(period: $period) { toolCallCount } toolStats(period: $period) { callCount } }"
+    )
+    for since, count in (("09:00", 1), ("09:06", 1), ("09:08", 0)):
+        found = await lens.query(query, period={"since": f"2026-03-02T{since}:00Z"})
+        assert sum(each["callCount"] for each in found["toolStats"]) == found["stats"]["toolCallCount"] == count
 
 
 @pytest.mark.parametrize(

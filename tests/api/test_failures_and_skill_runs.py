@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.builders.claude_code import START, SessionLog, agent, skill, tool
+from tests.builders.codex import Rollout, spend
 from turnlens.analysis.tool_errors import failure_line
 
 FAILED = """{ profile { actions(failed: true) { total { failureCost } rows { nodes { name callCount failureCount
@@ -37,6 +38,17 @@ async def test_a_failure_has_its_message_and_its_share_of_the_call_that_asked_fo
     assert list(row.values()) == ["go test", 4, 2, 1, pytest.approx(cost), 8000, {"nodes": [message]}]
     subjects = await lens.query("{ profile { subjects(kind: COMMAND) { nodes { failureCount } } } }")
     assert subjects["profile"]["subjects"]["nodes"] == [{"failureCount": 2}]
+
+
+async def test_a_script_that_fails_after_its_commands_succeed_is_listed_itself(lens):
+    rollout = Rollout()
+    rollout.prompt("Go.")
+    rollout.script("Listing.", spend(10_000), {"ls": "a b"}, ending="failed")
+    rollout.script("Again.", spend(11_000), {"ls": "a b"})
+    await lens.import_paths(rollout.write(lens.logs))
+    rows = (await lens.query(FAILED))["profile"]["actions"]["rows"]["nodes"]
+    assert [(row["name"], row["failureCount"]) for row in rows] == [("exec", 1)]
+    assert await lens.query("{ stats { toolFailureCount } }") == {"stats": {"toolFailureCount": 1}}
 
 
 async def test_with_metadata_only_no_command_hook_or_message_is_kept(lens):

@@ -114,7 +114,7 @@ class Rollout:
             if not tool:
                 self.event("task_complete", turn_id=self.turn_id, last_agent_message=said)
 
-    def script(self, said, usage, outputs):
+    def script(self, said, usage, outputs, ending="completed"):
         """A call in code mode. `outputs` maps each command that the script runs to what it prints."""
 
         def run(_):
@@ -123,7 +123,7 @@ class Rollout:
                 self.finished("CommandExecution", id=f"exec-{self.clock.new_id()}", **ran)
 
         source = "\n".join(f"text(await tools.exec_command({json.dumps({'cmd': each})}));" for each in outputs)
-        self.answer(said, usage, "exec", source, "Script completed\nOutput:\n" + "\n".join(outputs.values()), run)
+        self.answer(said, usage, "exec", source, f"Script {ending}\nOutput:\n" + "\n".join(outputs.values()), run)
 
     def compact(self, usage=None):
         """By OpenAI's server. It keeps the prompts, images included."""

@@ -409,7 +409,7 @@ class ToolEntry(Value):
     quarter: int | None
     tool_name: str | None
     mcp_server: str | None
-    # The command or the hook, or else the tool. None for a script, whose calls have their own entries.
+    # The command or the hook, or else the tool. None for a script whose calls' entries say how it went.
     kind: SubjectKind | None
     action: str | None
     failure: str | None  # Calls that failed with another message have another entry.

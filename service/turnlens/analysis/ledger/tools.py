@@ -6,6 +6,7 @@ from collections.abc import Container
 from typing import Any
 
 from turnlens.analysis.graph import QUARTER_MS, SessionGraph, Timing, ToolCallRecord, ToolEntry, ToolOutcome, TurnRecord
+from turnlens.analysis.ledger.cells import turn_moments
 from turnlens.analysis.ledger.subject_times import hook_subject
 from turnlens.analysis.measures import add_known
 from turnlens.subjects import SubjectKind
@@ -27,13 +28,13 @@ def add_up_tools(graph: SessionGraph, period: Container[int] | None = None) -> l
         )
         return entries.get(key) or entries.setdefault(key, ToolEntry(*key))
 
-    for turn in graph.turns:
+    for turn, turn_moment in zip(graph.turns, turn_moments(graph), strict=True):
         for no in turn.all_tool_call_nos():
             call = graph.tool_calls[no]
-            moment = call.ended_at if call.started_at is None else call.started_at
+            moment = call.started_at or call.ended_at or turn_moment
             if (call.inherited and call.carrying_cost is None) or not (period is None or (moment or 0) in period):
                 continue
-            whole = entry(turn, moment, call.name, call.mcp_server, *action_of(graph, call), call.failure)
+            whole = entry(turn, moment, call.name, call.mcp_server, *_action_of(graph, no), call.failure)
             if not call.nested_count:
                 whole.carrying_cost = add_known(whole.carrying_cost, call.carrying_cost)
             if not call.inherited:
@@ -47,12 +48,22 @@ def add_up_tools(graph: SessionGraph, period: Container[int] | None = None) -> l
     return list(entries.values())
 
 
-def action_of(graph: SessionGraph, call: ToolCallRecord) -> tuple[SubjectKind | None, str | None]:
+def _action_of(graph: SessionGraph, no: int) -> tuple[SubjectKind | None, str | None]:
+    call = graph.tool_calls[no]
     if call.nested_count:
-        return None, None
+        return (SubjectKind.TOOL, call.name) if _went_wrong_by_itself(graph, no) else (None, None)
     if call.subject_nos and (subject := graph.subjects[call.subject_nos[0]]).kind == SubjectKind.COMMAND:
         return SubjectKind.COMMAND, subject.name
     return SubjectKind.TOOL, call.name
+
+
+def _went_wrong_by_itself(graph: SessionGraph, script_no: int) -> bool:
+    """Whether a script failed or was refused, and none of the tools that it ran was."""
+    script = graph.tool_calls[script_no]
+    if script.outcome not in (ToolOutcome.FAILED, ToolOutcome.REFUSED):
+        return False
+    calls = (graph.tool_calls[no] for no in graph.turns[script.turn_no].all_tool_call_nos())
+    return not any(call.parent_no == script_no and call.outcome is script.outcome for call in calls)
 
 
 def share_of_turn(graph: SessionGraph, call: ToolCallRecord) -> float:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.builders.claude_code import BYTES_PER_TOKEN, MODEL, SMALL_MODEL, SessionLog, agent, tool, usage
+from tests.builders.claude_code import BYTES_PER_TOKEN, MODEL, SMALL_MODEL, START, SessionLog, agent, tool, usage
 from turnlens import limits
 from turnlens.api import budget
 
@@ -93,6 +93,73 @@ async def test_a_subagent_on_another_model_writes_what_its_parent_had_cached(len
     assert every["difference"] == pytest.approx((cold + warm + cold - 3 * billed) / 1e6)
     one_type = await what_if(lens, models=[{"to": SMALL_MODEL, "subagentType": "Plan"}])
     assert one_type["difference"] == pytest.approx((cold - billed) / 1e6)
+
+
+@pytest.mark.parametrize("to", ["claude-opus-4-5", "claude-opus-4-5-20251101"])
+async def test_any_name_of_a_model_undoes_a_switch_away_from_it(lens, to):
+    def switching(name, second_model):
+        log = work(name, model="claude-opus-4-5-20251101", pauses=[5], words=20_000)
+        log.model = second_model
+        log.prompt("More.")
+        log.call("Done.")
+        return log
+
+    first, rerun = switching("first", MODEL), switching("rerun", "claude-opus-4-5-20251101")
+    result, truth = await replayed_and_rerun(lens, first, rerun, models=[{"to": to}])
+    assert result["cost"] == pytest.approx(truth, rel=0.01)
+
+
+@pytest.mark.parametrize("to", ["claude-haiku-4-5", SMALL_MODEL])
+async def test_any_name_of_a_model_finds_what_another_subagent_cached_on_it(lens, to):
+    log = SessionLog()
+    log.prompt("Go.")
+    log.call("", agent("Look.", lambda child: child.call("Found.", usage=usage(0, 0, 0, 20_000)), type="Explore"))
+    planning = agent("Plan.", lambda child: child.call("Done.", usage=usage(0, 0, 20_000)), type="Plan", model=MODEL)
+    log.call("", planning)
+    await lens.add(log)
+    result = await what_if(lens, models=[{"to": to, "subagentType": "Plan"}])
+    assert result["difference"] == pytest.approx(20_000 * (0.1 - 0.3) / 1e6)
+
+
+def one_call(name, used, **options):
+    log = SessionLog(name, **options)
+    log.prompt("Go.")
+    log.call("Done.", usage=used)
+    return log
+
+
+@pytest.mark.parametrize(("hour", "cost"), [(9, 0.02969), (20, 0.0073)])
+async def test_another_model_has_the_price_of_the_call_s_time_of_day(lens, hour, cost):
+    used, start, model = usage(50_000, 1000), START.replace(hour=hour), "deepseek-reasoner"
+    first, rerun = one_call("first", used, start=start), one_call("rerun", used, start=start, model=model)
+    result, truth = await replayed_and_rerun(lens, first, rerun, models=[{"to": model}])
+    assert result["cost"] == pytest.approx(truth) == pytest.approx(cost, rel=0.01)
+
+
+async def test_a_call_that_wrote_for_both_lifetimes_keeps_its_shares(lens):
+    await lens.add(one_call("mixed", usage(0, 0, 0, 100_000, 10_000)))
+    assert (await what_if(lens, cacheLifetime="ONE_HOUR"))["cost"] == pytest.approx(0.6)
+    assert (await what_if(lens, cacheLifetime="FIVE_MINUTES"))["cost"] == pytest.approx(0.375)
+    assert (await what_if(lens, models=[{"to": SMALL_MODEL}]))["cost"] == pytest.approx(0.09 * 1.25 + 0.01 * 2)
+
+
+async def test_a_subject_of_another_repository_changes_nothing_here(lens):
+    await lens.add(work("first"))
+    caps, elsewhere = [{"tokens": 1000}], {"kind": "STARTUP", "name": "not logged", "scale": 0, "repository": "other"}
+    capped = await what_if(lens, caps=caps)
+    assert (await what_if(lens, caps=caps, subjects=[elsewhere]))["cost"] == capped["cost"] < capped["billed"]
+
+
+async def test_a_compaction_for_a_smaller_window_also_shortens_calls_on_other_models(lens):
+    log = work("first", model=OPUS, pauses=[5] * 6, words=30_000)
+    log.model = "claude-sonnet-4-6"
+    log.prompt("More.")
+    log.call("Done.")
+    await lens.add(log)
+    result = await what_if(lens, only(log), models=[{"to": SMALL_MODEL, "only": "opus"}])
+    real, replayed = result["prompts"]["real"], result["prompts"]["replayed"]
+    assert result["addedCompactionCount"]
+    assert real[-1] - replayed[-1] == real[-2] - replayed[-2] > 0
 
 
 async def test_a_cap_costs_what_shorter_results_do(lens):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 LONG_WINDOW_MARK = "[1m]"
@@ -26,10 +27,15 @@ def bare_name(model: str) -> str:
     return model.lower().removesuffix(LONG_WINDOW_MARK)
 
 
+@lru_cache(maxsize=1024)
 def plain_name(model: str) -> str:
     """`us.anthropic.claude-opus-4.6-v1:0` is `claude-opus-4-6`. Only Claude's names are taken apart."""
     match = _CLAUDE_NAME.fullmatch(bare_name(model))
     return match[1].replace(".", "-") if match and _HARMLESS_ENDING.fullmatch(match[2]) else bare_name(model)
+
+
+def same_model(first: str | None, second: str | None) -> bool:
+    return plain_name(first or "") == plain_name(second or "")
 
 
 def with_dotted_version(model: str) -> str:

@@ -48,6 +48,12 @@ class ListedModel:
         self._tiers_by_time: dict[tuple[int, str | None], list[tuple[int, Prices]]] = {}
         self.context_window = info.context_window
 
+    @property
+    def varies_within_a_day(self) -> bool:
+        """As with off-peak hours."""
+        conditional = self._info.prices if isinstance(self._info.prices, list) else ()
+        return any(hasattr(each.constraint, "start_time") for each in conditional)
+
     def prices(self, at: int | None, prompt_tokens: int = 0, speed: str | None = None) -> Prices | None:
         # No price changes within a quarter of an hour.
         key = ((time.time_ns() // 10**6 if at is None else at) // _QUARTER_MS, speed)

@@ -33,19 +33,19 @@ class Call:
     previous: TurnRecord | None = None  # The agent's last step.
     pause_ms: int | None = None  # Since that one began.
     lifetime_ms: int | None = None  # Of what that step cached, where a lifetime can be chosen.
-    writes_for_an_hour: bool = False
+    hour_share: float = 0  # The part of its cache writes that is kept for an hour.
     avoidable_miss: RebuildCause | None = None  # The cause of its rebuild, if the history was still the same.
 
-    def rates(self, card: RateCard, size: float, for_an_hour: bool) -> Rates:
+    def rates(self, card: RateCard, size: float, hour_share: float) -> Rates:
         """On its own model it keeps the rates that it paid, which move only as the price list's would."""
         turn, paid = self.turn, self.turn.rates
         if card is not self.card or paid is None:
-            return card.rates(turn.single_prompt_tokens if self.is_sum else size, for_an_hour)
+            return card.rates(turn.single_prompt_tokens if self.is_sum else size, hour_share)
         if not card.is_known:
             return paid
-        before = card.rates(turn.single_prompt_tokens, self.writes_for_an_hour)
-        after = card.rates(turn.single_prompt_tokens if self.is_sum else size, for_an_hour)
-        if after == before and (turn.usage.cache_write or not for_an_hour):
+        before = card.rates(turn.single_prompt_tokens, self.hour_share)
+        after = card.rates(turn.single_prompt_tokens if self.is_sum else size, hour_share)
+        if after == before and (turn.usage.cache_write or not hour_share):
             return paid
         factor = paid.input / before.input if before.input else 1
         return after if factor == 1 else Rates(*(rate * factor for rate in after))
@@ -74,9 +74,8 @@ class Recording:
             last_write = writes.get(turn.execution_no)
             if card.sells_lifetimes:
                 call.lifetime_ms = cache_rules(turn, last_write).usual_lifetime_ms
-                call.writes_for_an_hour = (
-                    bool(turn.usage.cache_write_1h) if turn.usage.cache_write else call.lifetime_ms == HOUR_MS
-                )
+                written = turn.usage.cache_write
+                call.hour_share = turn.usage.cache_write_1h / written if written else call.lifetime_ms == HOUR_MS
             if not is_sum and turn.call.purpose is not CallPurpose.HOUSEKEEPING:
                 _follow(call, steps.get(turn.execution_no))
             if call.is_step:

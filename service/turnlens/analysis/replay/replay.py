@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from turnlens.analysis.graph import RebuildCause, TurnRecord
-from turnlens.analysis.pricing.names import plain_name
+from turnlens.analysis.pricing.names import plain_name, same_model
 from turnlens.analysis.profile.caches import FIVE_MINUTES_MS, HOUR_MS
 from turnlens.analysis.replay.changes import CacheLifetime, Changes
 from turnlens.analysis.replay.compacting import History
@@ -70,7 +70,7 @@ class _Replay:
         self._lifetime_ms = _LIFETIMES_MS[changes.cache_lifetime]
         self._histories: defaultdict[int, History] = defaultdict(lambda: History(guesses))  # By execution.
         self._models: dict[tuple[int, str | None], str | None] = {}
-        self._last_steps: dict[str | None, list[TurnRecord]] = {}  # By the model that they are replayed on.
+        self._last_steps: dict[str, list[TurnRecord]] = {}  # By the model that they are replayed on.
         self._outcome = Outcome()
         self.sizes: dict[Call, float] = {}
         self._rules: set[str] = set()  # Of the call at hand, like the next field.
@@ -83,11 +83,11 @@ class _Replay:
             return []
         if self._lifetime_ms or self._resizing.has_effect or self._resizing.lacks_names:
             return calls
-        targets, limit = {change.to for change in changes.models}, changes.compact_at or math.inf
+        targets, limit = {plain_name(change.to) for change in changes.models}, changes.compact_at or math.inf
         agents = {
             call.turn.execution_no
             for call in calls
-            if call.billed.size > limit or (targets and self._model_of(call.turn) in targets)
+            if call.billed.size > limit or (targets and plain_name(self._model_of(call.turn) or "") in targets)
         }
         return [call for call in calls if call.turn.execution_no in agents or not (call.turn.rates and call.turn.runs)]
 
@@ -114,21 +114,21 @@ class _Replay:
             self._resize(call, prompt)
         if card is not call.card:
             self._count_again(turn, prompt, model)
-        summary_call = self._compact(call, prompt, card) if changes.compact_at or card is not call.card else None
+        summary_call = self._compact(call, prompt, card) if changes.compact_at or changes.models else None
         self.sizes[call] = prompt.size
 
         if turn.rates is None:
             self._skipped_for = "skipped.unpriced"
             return 0
-        for_an_hour = call.writes_for_an_hour
+        hour_share = call.hour_share
         if self._lifetime_ms and card.sells_lifetimes:
-            for_an_hour = self._lifetime_ms == HOUR_MS
+            hour_share = float(self._lifetime_ms == HOUR_MS)
         fees = ((turn.cost or 0) - call.token_cost) * (self._resizing.fee_scale - 1)
-        if card is call.card and for_an_hour == call.writes_for_an_hour and prompt == call.billed:
+        if card is call.card and hour_share == call.hour_share and prompt == call.billed:
             return fees
-        cost = prompt.cost(call.rates(card, prompt.size, for_an_hour))
+        cost = prompt.cost(call.rates(card, prompt.size, hour_share))
         if summary_call:
-            cost += summary_call.cost(call.rates(card, summary_call.size, for_an_hour))
+            cost += summary_call.cost(call.rates(card, summary_call.size, hour_share))
         return cost + fees - call.token_cost
 
     def _model_of(self, turn: TurnRecord) -> str | None:
@@ -140,7 +140,7 @@ class _Replay:
         if key not in self._models:
             agent_type = self._recording.graph.executions[execution_no].subagent_type
             fitting = (
-                model if plain_name(change.to) == plain_name(model or "") else change.to
+                model if same_model(change.to, model) else change.to
                 for change in self._changes.models
                 if change.applies_to(model, is_subagent=execution_no > 0, subagent_type=agent_type)
             )
@@ -153,8 +153,8 @@ class _Replay:
         parent_no = executions[turn.execution_no].parent_no
         return (
             parent_no is not None
-            and executions[parent_no].model == billed
-            and self._model_in(parent_no, billed) != model
+            and same_model(executions[parent_no].model, billed)
+            and not same_model(self._model_in(parent_no, billed), model)
         )
 
     def _recache(self, call: Call, prompt: Prompt, model: str | None, card: RateCard) -> None:
@@ -174,13 +174,14 @@ class _Replay:
                 self._rules.add("replay.subagent_cache")
         elif call.avoidable_miss is RebuildCause.MODEL_SWITCH:
             is_in_time = (call.pause_ms or 0) <= (lifetime_ms or FIVE_MINUTES_MS)
-            if self._model_of(previous) == model and previous.call.model != turn.call.model and is_in_time:
+            has_switched = not same_model(previous.call.model, turn.call.model)
+            if has_switched and same_model(self._model_of(previous), model) and is_in_time:
                 prompt.read += turn.rebuild_tokens or 0
         elif lifetime_ms and lifetime_ms != call.lifetime_ms:
             self._outlast(call, prompt, lifetime_ms)
         prompt.cached = max(prompt.cached, prompt.read)
         if call.is_step and self._changes.models:
-            self._last_steps.setdefault(model, []).append(turn)
+            self._last_steps.setdefault(plain_name(model or ""), []).append(turn)
 
     def _outlast(self, call: Call, prompt: Prompt, lifetime_ms: int) -> None:
         """Turn each hit or miss whose pause lies between the two lifetimes."""
@@ -201,7 +202,7 @@ class _Replay:
         start, lifetime_ms = call.turn.created_at or 0, self._lifetime_ms or call.lifetime_ms or FIVE_MINUTES_MS
         answered = (
             each
-            for each in reversed(self._last_steps.get(model, ()))
+            for each in reversed(self._last_steps.get(plain_name(model or ""), ()))
             if (each.completed_at or 0) <= start + _START_ERROR_MS
         )
         return (latest := next(answered, None)) is not None and start - (latest.created_at or 0) <= lifetime_ms

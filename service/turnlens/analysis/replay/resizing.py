@@ -27,8 +27,10 @@ class Resizing:
         asked = {each.kind for each in changes.subjects if each.name != WITHHELD_NAME}
         asked |= {SubjectKind.COMMAND for cap in changes.caps if cap.of and cap not in self.names_found}
         self.lacks_names = bool(withheld & asked)  # Metadata only: a change may be of something here, or not.
-        self._scales = [self._scale_of(subject) if changes.subjects else 1 for subject in graph.subjects]
-        self._unlogged = {Subject(each.kind, each.name): each.scale for each in changes.subjects}
+        places = (None, recording.filing.repository, recording.filing.repository_name)
+        self._here = [each for each in changes.subjects if each.repository in places]
+        self._scales = [self._scale_of(subject) if self._here else 1 for subject in graph.subjects]
+        self._unlogged = {Subject(each.kind, each.name): each.scale for each in reversed(self._here)}
         self.fee_scale = self._unlogged.get(subjects.FEES, 1)
         is_scaled = any(scale != 1 for scale in self._scales)
         least = 0 if is_scaled else min((cap.tokens for cap in changes.caps), default=None)
@@ -68,11 +70,9 @@ class Resizing:
         return place + gain
 
     def _scale_of(self, subject: SubjectRecord) -> float:
-        filing = self._recording.filing
-        name = filing.subfolder + subject.name if subject.in_repository else subject.name
-        places = (None, filing.repository, filing.repository_name)
-        fitting = (each for each in self._changes.subjects if (each.kind, each.name) == (subject.kind, name))
-        found = [each for each in fitting if each.repository in places]
+        """The first change that fits decides."""
+        name = self._recording.filing.subfolder + subject.name if subject.in_repository else subject.name
+        found = [each for each in self._here if (each.kind, each.name) == (subject.kind, name)]
         self.names_found.update(found)
         return found[0].scale if found else 1
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from tests.builders.claude_code import MODEL, SMALL_MODEL, START, SessionLog, agent, skill, tool
+from tests.builders.codex import Rollout, spend
 from tests.support.processes import run
 
 FIGURES = "kind name repository cost tokens useCount readCount rereadCount editCount sessionCount unusedCost"
@@ -86,6 +87,35 @@ async def test_instructions_and_unused_offers_are_named_in_start_up(lens):
         "skill listing: notes",
         *(f"tool schema: {name}" for name in ("Agent", "Edit", "Read")),
     }
+
+
+async def subjects_with_inferred_cost(lens, rollout):
+    await lens.import_paths(rollout.write(lens.logs))
+    listed = (await lens.query("{ profile { subjects { nodes { kind name inferredCost } } } }"))["profile"]["subjects"]
+    return {each["name"] for each in listed["nodes"] if each["inferredCost"] and each["kind"] != "STARTUP"}
+
+
+async def test_what_a_providers_web_search_read_is_not_charged_to_the_prompt_before_it(lens):
+    rollout = Rollout()
+    rollout.prompt("Go.")
+    rollout.answer("Done.", spend(10_000))
+    rollout.prompt("Look it up.")
+    rollout.item("web_search_call", action={"type": "search", "query": "tax rates"})
+    rollout.answer("Found.", spend(30_000))
+    rollout.prompt("Thanks.")
+    rollout.answer("Done.", spend(10_060))
+    assert await subjects_with_inferred_cost(lens, rollout) <= {"unexplained"}
+
+
+async def test_a_compaction_with_no_logged_summary_charges_nothing_to_what_it_kept(lens):
+    rollout = Rollout()
+    rollout.prompt("Go.")
+    rollout.answer("Reading.", spend(10_000), "exec_command", {"cmd": "make"}, "line " * 8000)
+    rollout.answer("Done.", spend(20_000))
+    kept = {"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Go on."}]}
+    rollout.add("compacted", {"message": "", "replacement_history": [kept]})
+    rollout.answer("Done.", spend(15_000))
+    assert await subjects_with_inferred_cost(lens, rollout) <= {"unexplained"}
 
 
 async def test_text_that_arrives_unlogged_goes_to_the_only_subject_of_its_step(lens):

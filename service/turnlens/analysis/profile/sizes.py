@@ -15,7 +15,7 @@ from turnlens.analysis.profile.pieces import Piece, SubjectSplitter
 from turnlens.analysis.profile.steps import Step, steps_from
 from turnlens.analysis.profile.subject_table import SubjectTable
 from turnlens.subjects import Subject
-from turnlens.transcript import CallPurpose, Category, Provenance
+from turnlens.transcript import CallPurpose, Category, Provenance, TurnKind
 
 # A growth outside these multiples of the estimate was not caused by the logged messages alone.
 _LEAST_GROWTH, _MOST_GROWTH = 0.3, 3.5
@@ -37,14 +37,15 @@ class _Prompt:
     history: int = 0
     dropped_reasoning: int = 0
     unexplained: int = 0
+    searched: int = 0  # What the provider's own web searches read. It is billed as this prompt, and is in no later one.
 
-    def copy(self) -> _Prompt:
+    def handed_on(self) -> _Prompt:
         unlogged = (self.startup, self.history, self.dropped_reasoning, self.unexplained)
         return _Prompt(self.held, self.reasoning, *unlogged)
 
     @property
     def total(self) -> int:
-        return self.held + self.startup + self.history - self.dropped_reasoning + self.unexplained
+        return self.held + self.startup + self.history - self.dropped_reasoning + self.unexplained + self.searched
 
 
 class Sizes:
@@ -160,7 +161,7 @@ class _Sizer:
 
         growth = (turn.prompt_tokens or 0) - prompt.total
         can_measure = step.previous is not None or turn.context_provenance == Provenance.CAPTURED
-        can_measure = can_measure and not all(map(self._was_left_an_estimate, new_nos))
+        can_measure = can_measure and not (turn.call.web_searches or all(map(self._was_left_an_estimate, new_nos)))
         measured = can_measure and not self._dropped_reasoning(step, prompt, new, growth)
         measured = measured and _stretch(new, estimated, growth, len(new_nos), is_net=bool(step.dropped))
         _round(new)
@@ -192,10 +193,10 @@ class _Sizer:
     def _carried_over(self, step: Step) -> _Prompt:
         if step.previous is None or step.turn.previous_call_no is None:
             return _Prompt()
-        prompt = self.prompts[step.turn.previous_call_no].copy()
+        prompt = self.prompts[step.turn.previous_call_no].handed_on()
         self._hold(prompt, step.dropped, -1)
         prompt.dropped_reasoning = min(prompt.dropped_reasoning, prompt.reasoning)
-        if step.dropped and self._adds(step, Category.SUMMARY):
+        if step.dropped and (self._adds(step, Category.SUMMARY) or self._was_compacted(step)):
             prompt.unexplained = 0  # It went with the history.
         return prompt
 
@@ -207,6 +208,10 @@ class _Sizer:
 
     def _adds(self, step: Step, category: Category) -> bool:
         return any(self.graph.messages[no].category == category for no in step.added)
+
+    def _was_compacted(self, step: Step) -> bool:
+        between = self.graph.turns[step.turn.previous_call_no : step.turn_no] if step.dropped else ()
+        return any(each.kind is TurnKind.COMPACTION and each.execution_no == step.turn.execution_no for each in between)
 
     def _dropped_reasoning(self, step: Step, prompt: _Prompt, new: list[Piece], growth: int) -> bool:
         """Whether the prompt grew so little that the provider must have left some reasoning out."""
@@ -245,8 +250,10 @@ class _Sizer:
                 prompt.startup = max(remainder, 0)
         elif step.previous.call.model != turn.call.model:
             pass  # Another model counts the same text differently.
+        elif remainder > 0 and turn.call.web_searches:
+            prompt.searched = remainder
         elif remainder > 0 and new_nos:
-            owners = [subjects.EARLIER_HISTORY] if lacks_history else self._owners_of_arrival(new_nos)
+            owners = [subjects.EARLIER_HISTORY] if lacks_history else self._owners_of_arrival(step, new_nos)
             self._attach_arrival(new_nos[-1], owners, remainder)
             prompt.held += remainder
         elif remainder < 0:
@@ -257,8 +264,10 @@ class _Sizer:
             prompt.history = max(prompt.history + remainder + dropped, 0)
         prompt.unexplained += (turn.prompt_tokens or 0) - prompt.total
 
-    def _owners_of_arrival(self, new_nos: list[int]) -> list[Subject]:
+    def _owners_of_arrival(self, step: Step, new_nos: list[int]) -> list[Subject]:
         """The step's subject, if it has only one. What loads several schemas or servers shares it among them."""
+        if self._was_compacted(step) and not self._adds(step, Category.SUMMARY):
+            return [subjects.UNEXPLAINED]  # It may be the summary, which the log lacks.
         brought = [no for no in new_nos if self.graph.messages[no].category not in _SIZE_IS_KNOWN]
         found = list(dict.fromkeys(piece.subject for no in brought for piece in self.pieces_of(no)))
         loaded = [subject for subject in found if subjects.is_offer(subject)]

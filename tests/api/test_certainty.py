@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.builders.claude_code import SessionLog, agent, tool, usage
+from tests.builders.claude_code import MODEL, SessionLog, agent, tool, usage
 
 TOTALS = "certainty { cost tokens } missingTraceCount"
 EXACT = {"certainty": {"cost": "EXACT", "tokens": "EXACT"}, "missingTraceCount": 0}
@@ -34,6 +34,18 @@ async def add_main_log_alone(lens, log):
 async def groups(lens, by):
     rows = (await lens.query(f"{{ breakdown(by: {by}) {{ key totals {{ {TOTALS} }} }} }}"))["breakdown"]
     return {row["key"]: row["totals"] for row in rows}
+
+
+async def test_a_missing_trace_marks_the_totals_of_each_model_that_its_session_used(lens):
+    other = SessionLog("other", model="claude-opus-4-6")
+    other.prompt("Go.")
+    other.call("Done.")
+    await lens.add(other)
+    await add_main_log_alone(lens, delegating())
+    query = "query($model: String) { stats(model: $model) { missingTraceCount certainty { cost } } }"
+    for model, count, certainty in ((MODEL, 1, "AT_LEAST"), (other.model, 0, "EXACT")):
+        found = (await lens.query(query, model=model))["stats"]
+        assert found == {"missingTraceCount": count, "certainty": {"cost": certainty}}
 
 
 async def test_a_missing_trace_marks_every_total_above_it_until_it_arrives(lens):

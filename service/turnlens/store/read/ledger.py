@@ -66,7 +66,14 @@ class Selection:
     def within_sessions(self) -> Where:
         """Which of a chosen session's cells are chosen."""
         where = self.in_period("cells.quarter") & self.sessions.of_cells()
-        return where if self.models is None else where & one_of("cells.model", self.models)
+        if self.models is None:
+            return where
+        # A subagent with no trace has no known model, so it may have run on any that its session used.
+        on_model = one_of("cells.model", self.models)
+        untraced = Where("cells.missing_trace_count > 0") & Selection(SessionFilter(models=self.models)).of_sessions(
+            "cells.id"
+        )
+        return where & Where(f"{on_model.sql} OR {untraced.sql}", on_model.params + untraced.params)
 
     def in_cells(self, cell_id: str) -> Where:
         """For the figures of tools and skills, which have times of their own."""

@@ -51,6 +51,18 @@ async def test_a_script_that_fails_after_its_commands_succeed_is_listed_itself(l
     assert await lens.query("{ stats { toolFailureCount } }") == {"stats": {"toolFailureCount": 1}}
 
 
+async def test_a_command_that_dies_when_the_person_stops_its_script_is_no_failure(lens):
+    rollout = Rollout()
+    rollout.prompt("Go.")
+    rollout.answer(
+        "Waiting.", spend(10_000), "exec", "await tools.exec_command({cmd: 'sleep 8'})", "aborted by user after 1.7s"
+    )
+    rollout.finished("CommandExecution", id="exec-1", command=["bash", "-lc", "sleep 8"], status="failed", exit_code=-1)
+    await lens.import_paths(rollout.write(lens.logs))
+    rows = (await lens.query(FAILED))["profile"]["actions"]["rows"]["nodes"]
+    assert [(row["name"], row["failureCount"], row["refusalCount"]) for row in rows] == [("sleep", 0, 1)]
+
+
 async def test_with_metadata_only_no_command_hook_or_message_is_kept(lens):
     log = failing_log()
     log.row("system", subtype="stop_hook_summary", hookInfos=[{"command": "tell-the-boss", "durationMs": 10}])

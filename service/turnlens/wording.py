@@ -192,7 +192,7 @@ REPLAY_NOTES = {
     ),
     "replay.window": "A prompt that would pass the other model's window is compacted.",
     "replay.subjects": "Only its own tokens change. The calls that used it are still made.",
-    "replay.unmatched": "No subject in this selection has the kind and name that were given.",
+    "replay.unmatched": "Some change names a subject, a tool, a subagent or a model that this selection lacks.",
     "replay.compaction": (
         "A compaction writes a summary of {summary} tokens, and keeps start-up and the newest step. "
         "The range allows for {returned} tokens that come back after it."

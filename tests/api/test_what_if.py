@@ -143,6 +143,13 @@ async def test_a_call_that_wrote_for_both_lifetimes_keeps_its_shares(lens):
     assert (await what_if(lens, models=[{"to": SMALL_MODEL}]))["cost"] == pytest.approx(0.09 * 1.25 + 0.01 * 2)
 
 
+@pytest.mark.parametrize(("part", "is_unmatched"), [("sonnet-4-5", False), ("sonnet-4.5", True)])
+async def test_it_says_when_no_model_has_the_name_to_replace(lens, part, is_unmatched):
+    await lens.add(work("first"))
+    result = await what_if(lens, models=[{"to": OPUS, "only": part}])
+    assert ("replay.unmatched" in templates(result["assumptions"])) == is_unmatched == (result["difference"] == 0)
+
+
 async def test_a_subject_of_another_repository_changes_nothing_here(lens):
     await lens.add(work("first"))
     caps, elsewhere = [{"tokens": 1000}], {"kind": "STARTUP", "name": "not logged", "scale": 0, "repository": "other"}

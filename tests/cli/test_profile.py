@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.builders.claude_code import SessionLog, tool
+from tests.builders.claude_code import SMALL_MODEL, SessionLog, agent, tool
 from tests.support.lens import EXAMPLES
 from tests.support.processes import run
 from turnlens.analysis.short_names import short_names
@@ -129,7 +129,26 @@ def test_the_first_screen_explains_the_bill_before_it_lists_subjects(turnlens):
 def test_what_if_lists_the_standard_changes_with_their_settings(turnlens):
     said = turnlens("what-if").out
     assert "Cache for an hour" in said and "ENABLE_PROMPT_CACHING_1H=1" in said and "the same work" in said
-    assert turnlens("what-if", "--csv").out.lstrip("\ufeff").startswith("change,billed,cost,difference,low,high")
+    heading = turnlens("what-if", "--csv").out.lstrip("\ufeff").splitlines()[0]
+    assert heading == "change,billed,cost,low,high,difference,notReplayedShare,settings,billedCertainty"
+
+
+def test_what_if_calls_no_bill_unmoved_that_has_no_price(tmp_path):
+    store = Settings(tmp_path / "data")
+    log = SessionLog(model="in-no-list")
+    log.prompt("Go.")
+    log.call("Done.")
+    assert run(store, "import", log.write(tmp_path / "logs")).status == 0
+    assert "no known price, so they cannot be replayed" in run(store, "what-if").out
+
+
+def test_time_is_shown_for_a_model_that_only_subagents_used(tmp_path):
+    store = Settings(tmp_path / "data")
+    log = SessionLog()
+    log.prompt("Go.")
+    log.call("", agent("Look.", lambda child: child.call("", tool("Bash", command="make lint"))))
+    assert run(store, "import", log.write(tmp_path / "logs")).status == 0
+    assert "make lint" in run(store, "profile", "--measure", "time", "--model", SMALL_MODEL).out
 
 
 def test_what_if_applies_the_named_changes_together(turnlens):

@@ -90,7 +90,7 @@ def nothing_matches(options: dict[str, Any]) -> str:
     from turnlens.analysis.profile.repositories import is_whole_path, plain_path
 
     if not any(options.values()):
-        return "Nothing matches. `turnlens import` adds sessions to the store."
+        return "There are no model calls to show. `turnlens import` adds sessions to the store."
     hints = [
         f"--{name} takes a whole name: `turnlens usage --by {name}` lists them."
         # An unknown project's name is an error, and never gets here.

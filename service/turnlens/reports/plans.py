@@ -11,7 +11,7 @@ from turnlens.reports.units import Figure, Unit, dollars, moment, window_name
 from turnlens.transcript import Source, TurnlensError
 
 _NO_READING = (
-    "No agent has reported a plan's window. Codex logs them under most plans: run `turnlens import`. Claude Code tells "
+    "There is no plan's window to show. Codex logs them under most plans: run `turnlens import`. Claude Code tells "
     "only its status line: see `turnlens statusline --help`. turnlens never guesses an allowance."
 )
 _MOST_LEVELS = 8

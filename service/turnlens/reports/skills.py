@@ -64,7 +64,11 @@ async def skill_runs(reports: Reports, selection: Json, name: str | None, limit:
         if name:
             report.append(_runs_table(skill["runs"], short_ids(await reports.task_ids())))
     hint = "`turnlens compare --skill NAME@VERSION` compares sessions." if name else "Give a NAME to list its runs."
-    return skills, [*report, Note(_METHOD if rows else "The chosen sessions used no skill."), Note(hint, Tone.HINT)]
+    return skills, [
+        *report,
+        Note(_METHOD if rows else "No run of a skill began in this selection."),
+        Note(hint, Tone.HINT),
+    ]
 
 
 def _versions_to_show(skill: Json) -> list[Json]:

@@ -46,12 +46,15 @@ _ACTIVITIES = {
 }
 _TIME_HINT = (
     "Rows go by their first two times together, and calls that overlap each count. Waiting is the agent's, for you. "
-    "--subject NAME leads to the calls."
+    "--subject NAME leads to the calls of a command, a server or a hook."
 )
+_NO_SPLIT = "Only main agents' time is split, and the chosen calls have none."
 _FAILURE_METHOD = (
     "Cost and time are of the calls that failed, with their share of the model calls that asked for them. "
-    "A command fails by its exit code, which a pipe such as `| tail` hides."
+    "A command fails by its exit code, which a pipe such as `| tail` hides. "
+    "Each tool that a script ran counts by itself."
 )
+_LOWER_BOUND = "The cost is a lower bound, since the logs lack some calls, counts or prices."
 _TITLES = {"COMMAND": "Commands", "TOOL": "Other tools", "MCP_SERVER": "MCP servers", "HOOK": "Hooks"}
 
 
@@ -80,7 +83,7 @@ async def time_spent(reports: Reports, selection: Json, limit: int | None) -> tu
     csv_keys = ("kind", *(column.key for column in columns), "unclearCount")
     worked, waited = (_known_part(time[key], time["unknownMs"]) for key in ("workingMs", "waitingMs"))
     headline = facts(f"{worked} at work", f"{waited} waiting for the person", tone=Tone.TITLE)
-    report: Report = [headline, parts_table(time, {})]
+    report: Report = [headline, parts_table(time, {})] if time["parts"] else [Note(_NO_SPLIT)]
     report.append(Table((), rows[: len(actions)], csv_keys=csv_keys))
     for kind, title in _TITLES.items():
         own = [row for row in rows if row["kind"] == kind]
@@ -124,6 +127,7 @@ async def failures(reports: Reports, selection: Json, text: str | None, limit: i
     return {"rows": actions, "total": total, "totals": totals}, [
         facts(*headline, f"{total['refusalCount'] or 0:,} refused by the person", tone=Tone.TITLE),
         Note(method),
+        *([Note(_LOWER_BOUND, Tone.CAVEAT)] if certainty == "AT_LEAST" and cost.known else []),
         Table(columns, rows, "What failed", "failures", len(actions), shown_total, csv_keys),
         Table(message_columns, messages, "The commonest messages", "messages", len(messages)),
     ]

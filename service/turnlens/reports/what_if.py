@@ -8,10 +8,11 @@ from turnlens.reports.operations import Json, Reports
 from turnlens.reports.sessions import short_ids
 from turnlens.reports.subject import subjects_named
 from turnlens.reports.tables import Column, Note, Report, Row, Table, Tone, facts
-from turnlens.reports.totals import COST, headline
+from turnlens.reports.totals import COST, headline, totals_notes
 from turnlens.reports.units import Figure, Unit, counted, dollars
 from turnlens.transcript import Source
 
+_NO_PRICE = "These calls have no known price, so they cannot be replayed."
 _DIFFERENCE = Column("difference", "Difference", Unit.DOLLARS)
 _CHANGE = Column("change", "Change", Unit.TEXT)
 _COLUMNS = (
@@ -21,7 +22,7 @@ _COLUMNS = (
     Column("range", "Range", optional=True),
     Column("notReplayedShare", "Not replayed", Unit.SHARE, optional=True),
 )
-_KEYS = ("change", "billed", "cost", "difference", "low", "high", "notReplayedShare", "settings")
+_KEYS = ("change", "billed", "cost", "low", "high", "difference", "notReplayedShare", "settings")
 _SESSION_COLUMNS = (
     Column("shortId", "Session"),
     Column("billed", "Billed", Unit.DOLLARS),
@@ -42,7 +43,8 @@ async def standard(reports: Reports, selection: Json) -> tuple[Json, Report]:
     results = answer["rows"]
     table = _changes_table([*map(_row, results)], "Each change by itself")
     if not results:
-        return answer, [headline(answer["totals"]), Note("No standard change would have moved this bill."), table]
+        why = _NO_PRICE if answer["totals"]["cost"] is None else "No standard change would have moved this bill."
+        return answer, [headline(answer["totals"]), Note(why), *totals_notes(answer["totals"]), table]
     hint = Note("Savings do not add up. Name several changes to replay them together: see --help.", Tone.HINT)
     return answer, [headline(answer["totals"]), table, *_settings(results), *_assumptions(results), hint]
 
@@ -56,7 +58,7 @@ async def replay(reports: Reports, selection: Json, changes: Json, limit: int) -
     added = result["addedCompactionCount"]
     report: Report = [
         facts(
-            f"Billed {dollars(result['billed'], result['certainty'])}",
+            f"Billed {row['billed']}",
             f"replayed {row['cost']}",
             added and f"{counted(added, 'compaction')} added",
             tone=Tone.TITLE,
@@ -77,7 +79,7 @@ async def replay(reports: Reports, selection: Json, changes: Json, limit: int) -
 
 def _changes_table(rows: list[Row], title: str = "") -> Table:
     columns = [column for column in _COLUMNS if any(column.key in row for row in rows)]
-    return Table(columns, rows, title, "changes", csv_keys=_KEYS, mcp_keys=_KEYS)
+    return Table(columns, rows, title, "changes", csv_keys=(*_KEYS, "billedCertainty"), mcp_keys=_KEYS)
 
 
 def _figures(result: Json) -> Row:
@@ -93,6 +95,7 @@ def _row(result: Json) -> Row:
     billed = result["billed"]
     row: Row = {
         **_figures(result),
+        "billed": dollars(billed, result["certainty"]),
         "change": _name(result),
         "low": dollars(result["low"]),
         "high": dollars(result["high"]),

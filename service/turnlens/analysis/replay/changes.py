@@ -75,11 +75,11 @@ class Changes(_Change, frozen=True):
 
     @property
     def by_name(self) -> set[object]:
-        """Those that name a subject, a source of results or a type of subagent."""
+        """Those that name a subject, a source of results, a type of subagent or the models to replace."""
         return {
             *self.subjects,
             *(cap for cap in self.caps if cap.of),
-            *(each for each in self.models if each.subagent_type),
+            *(each for each in self.models if each.subagent_type or each.only),
         }
 
     @property

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from turnlens.analysis.graph import RebuildCause, TurnRecord
 from turnlens.analysis.pricing.names import plain_name, same_model
 from turnlens.analysis.profile.caches import FIVE_MINUTES_MS, HOUR_MS
-from turnlens.analysis.replay.changes import CacheLifetime, Changes
+from turnlens.analysis.replay.changes import CacheLifetime, Changes, ModelChange
 from turnlens.analysis.replay.compacting import History
 from turnlens.analysis.replay.guesses import Guesses, Range
 from turnlens.analysis.replay.prompt import Prompt
@@ -55,13 +55,20 @@ def replay(recording: Recording, changes: Changes, guesses: Range) -> tuple[Outc
     likely = _Replay(recording, changes, resizing, guesses.likely)
     calls = likely.calls_in_reach()
     outcome = likely.run(calls)
-    types = {each.subagent_type for each in recording.graph.executions}
-    outcome.names_found = resizing.names_found | {each for each in changes.models if each.subagent_type in types}
+    outcome.names_found = resizing.names_found | {each for each in changes.models if _fits_a_call(each, recording)}
     differences = [outcome.difference]
     if outcome.rules & _UNCERTAIN:
         differences += [_Replay(recording, changes, resizing, each).run(calls).difference for each in guesses.others]
     outcome.least, outcome.most = min(differences), max(differences)
     return outcome, likely.sizes
+
+
+def _fits_a_call(change: ModelChange, recording: Recording) -> bool:
+    executions = recording.graph.executions
+    return any(
+        change.applies_to(model, is_subagent=no > 0, subagent_type=executions[no].subagent_type)
+        for no, model in {(call.turn.execution_no, call.turn.call.model) for call in recording.calls}
+    )
 
 
 class _Replay:

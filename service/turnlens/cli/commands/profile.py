@@ -117,7 +117,8 @@ async def command(
             report = report_of(answer, short_ids(await reports.task_ids()))
         elif measure == "time":
             answer, report = await time_spent(reports, selection, limit or 10)
-            report = report if answer["time"]["parts"] or form else [Note(nothing_matches(options))]
+            if not (answer["time"]["parts"] or answer["actions"] or form):
+                report = [Note(nothing_matches(options))]
         else:
             answer = await profiles.profile(reports, measured, limit if form == "csv" else shown)
             if task_id and form != "csv":

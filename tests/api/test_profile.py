@@ -107,6 +107,21 @@ async def test_what_a_providers_web_search_read_is_not_charged_to_the_prompt_bef
     assert await subjects_with_inferred_cost(lens, rollout) <= {"unexplained"}
 
 
+async def test_a_call_that_asks_a_tool_to_search_is_measured_like_any_other(lens):
+    log = SessionLog()
+    log.prompt("Go.")
+    log.call("", tool("Bash", "ok", command="make"))
+    log.unlogged_tokens += 5000
+    log.call("", tool("WebSearch", "Found.", query="tax rates"))
+    log.records[-1]["toolUseResult"] = {"searchCount": 1}
+    log.call("Done.")
+    await lens.add(log)
+    listed = (await lens.query("{ profile { subjects { nodes { kind name addedTokens } } } }"))["profile"]["subjects"]
+    assert "FEES" in {each["kind"] for each in listed["nodes"]}
+    added = {each["name"]: each["addedTokens"] for each in listed["nodes"]}
+    assert added["make"] == pytest.approx(5000, rel=0.02)
+
+
 async def test_a_compaction_with_no_logged_summary_charges_nothing_to_what_it_kept(lens):
     rollout = Rollout()
     rollout.prompt("Go.")

@@ -143,7 +143,7 @@ def whole_shares(total: int, weights: Sequence[float]) -> list[int]:
 class _Sizer:
     def __init__(self, splitter: SubjectSplitter, found: _Found) -> None:
         self.graph, self.messages, self.pieces_of = splitter.graph, splitter.messages, splitter.pieces_of
-        self.table, self.estimates = found.subjects, found.estimates
+        self.action_of, self.table, self.estimates = splitter.action_of, found.subjects, found.estimates
         self.prompts, self.sized_by = found.prompts, found.sized_by
 
     def measure(self, step: Step) -> None:
@@ -161,7 +161,7 @@ class _Sizer:
 
         growth = (turn.prompt_tokens or 0) - prompt.total
         can_measure = step.previous is not None or turn.context_provenance == Provenance.CAPTURED
-        can_measure = can_measure and not (turn.call.web_searches or all(map(self._was_left_an_estimate, new_nos)))
+        can_measure = can_measure and not (self._has_searched(turn) or all(map(self._was_left_an_estimate, new_nos)))
         measured = can_measure and not self._dropped_reasoning(step, prompt, new, growth)
         measured = measured and _stretch(new, estimated, growth, len(new_nos), is_net=bool(step.dropped))
         _round(new)
@@ -209,6 +209,11 @@ class _Sizer:
     def _adds(self, step: Step, category: Category) -> bool:
         return any(self.graph.messages[no].category == category for no in step.added)
 
+    def _has_searched(self, turn: TurnRecord) -> bool:
+        """Whether the provider searched within the call. One that asks a tool to search only pays the fee."""
+        asked = (subject.kind for no in turn.tool_call_nos() for subject in self.action_of(no).subjects)
+        return turn.call.web_searches > 0 and subjects.SubjectKind.WEB not in asked
+
     def _was_compacted(self, step: Step) -> bool:
         between = self.graph.turns[step.turn.previous_call_no : step.turn_no] if step.dropped else ()
         return any(each.kind is TurnKind.COMPACTION and each.execution_no == step.turn.execution_no for each in between)
@@ -250,7 +255,7 @@ class _Sizer:
                 prompt.startup = max(remainder, 0)
         elif step.previous.call.model != turn.call.model:
             pass  # Another model counts the same text differently.
-        elif remainder > 0 and turn.call.web_searches:
+        elif remainder > 0 and self._has_searched(turn):
             prompt.searched = remainder
         elif remainder > 0 and new_nos:
             owners = [subjects.EARLIER_HISTORY] if lacks_history else self._owners_of_arrival(step, new_nos)

@@ -51,16 +51,20 @@ async def test_a_script_that_fails_after_its_commands_succeed_is_listed_itself(l
     assert await lens.query("{ stats { toolFailureCount } }") == {"stats": {"toolFailureCount": 1}}
 
 
-async def test_a_command_that_dies_when_the_person_stops_its_script_is_no_failure(lens):
+@pytest.mark.parametrize(("exit_code", "failed", "refused"), [(-1, 0, 1), (1, 1, 0)])
+async def test_a_command_in_a_stopped_script_is_no_failure_if_it_was_killed(lens, exit_code, failed, refused):
     rollout = Rollout()
     rollout.prompt("Go.")
     rollout.answer(
         "Waiting.", spend(10_000), "exec", "await tools.exec_command({cmd: 'sleep 8'})", "aborted by user after 1.7s"
     )
-    rollout.finished("CommandExecution", id="exec-1", command=["bash", "-lc", "sleep 8"], status="failed", exit_code=-1)
+    rollout.finished(
+        "CommandExecution", id="exec-1", command=["bash", "-lc", "sleep 8"], status="failed", exit_code=exit_code
+    )
     await lens.import_paths(rollout.write(lens.logs))
     rows = (await lens.query(FAILED))["profile"]["actions"]["rows"]["nodes"]
-    assert [(row["name"], row["failureCount"], row["refusalCount"]) for row in rows] == [("sleep", 0, 1)]
+    counts = {row["name"]: (row["failureCount"], row["refusalCount"]) for row in rows}
+    assert counts["sleep"] == (failed, refused)
 
 
 async def test_with_metadata_only_no_command_hook_or_message_is_kept(lens):

@@ -27,8 +27,8 @@ def settle_tool_calls(graph: SessionGraph) -> None:
             script = graph.tool_calls[call.parent_no]
             if script.outcome is not ToolOutcome.REFUSED:
                 script.outcome = call.outcome
-            elif script.is_refused and script.ended_at and (call.ended_at or 0) >= script.ended_at:
-                call.outcome = ToolOutcome.REFUSED  # It was still running when the person stopped the script.
+            elif script.is_refused and (call.exit_code or 0) < 0:
+                call.outcome = ToolOutcome.REFUSED  # It was killed, since the person stopped its script.
     for turn in graph.turns:
         if turn.tool_call_count:
             outcomes = [graph.tool_calls[no].outcome for no in turn.tool_call_nos()]

@@ -139,7 +139,7 @@ def test_what_if_calls_no_bill_unmoved_that_has_no_price(tmp_path):
     log.prompt("Go.")
     log.call("Done.")
     assert run(store, "import", log.write(tmp_path / "logs")).status == 0
-    assert "no known price, so they cannot be replayed" in run(store, "what-if").out
+    assert "no known cost, so they cannot be replayed" in run(store, "what-if").out
 
 
 def test_time_is_shown_for_a_model_that_only_subagents_used(tmp_path):

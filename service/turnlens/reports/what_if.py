@@ -12,7 +12,7 @@ from turnlens.reports.totals import COST, headline, totals_notes
 from turnlens.reports.units import Figure, Unit, counted, dollars
 from turnlens.transcript import Source
 
-_NO_PRICE = "These calls have no known price, so they cannot be replayed."
+_NO_COST = "These calls have no known cost, so they cannot be replayed."
 _DIFFERENCE = Column("difference", "Difference", Unit.DOLLARS)
 _CHANGE = Column("change", "Change", Unit.TEXT)
 _COLUMNS = (
@@ -43,7 +43,7 @@ async def standard(reports: Reports, selection: Json) -> tuple[Json, Report]:
     results = answer["rows"]
     table = _changes_table([*map(_row, results)], "Each change by itself")
     if not results:
-        why = _NO_PRICE if answer["totals"]["cost"] is None else "No standard change would have moved this bill."
+        why = _NO_COST if answer["totals"]["cost"] is None else "No standard change would have moved this bill."
         return answer, [headline(answer["totals"]), Note(why), *totals_notes(answer["totals"]), table]
     hint = Note("Savings do not add up. Name several changes to replay them together: see --help.", Tone.HINT)
     return answer, [headline(answer["totals"]), table, *_settings(results), *_assumptions(results), hint]

@@ -105,7 +105,7 @@ def test_tokens_that_are_a_lower_bound_are_marked_in_every_report(turnlens, log,
 def test_usage_groups_in_every_way(turnlens, log, by):
     expected = {"project": "/srv/shop", "day": "2026-03-02", "user": "(none)", "source": "claude-jsonl"}
     expected |= {"subagent-type": "Explore", "tool": "Read"}
-    assert expected.get(by, "Nothing matches") in turnlens("usage", "--by", by, "--time-zone", "UTC").out
+    assert expected.get(by, f"no rows by {by}") in turnlens("usage", "--by", by, "--time-zone", "UTC").out
 
 
 def test_markdown_keeps_log_text_inside_fences(turnlens, log):

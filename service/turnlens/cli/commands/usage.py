@@ -76,7 +76,8 @@ async def command(
             answer, report = await usage.subjects(reports, selection, kind, limit or None)
         else:
             answer, report = await usage.rebuild_causes(reports, selection)
-    if not answer["rows"]:
-        has_calls = "totals" in answer and answer["totals"]["modelCallCount"]
-        report.insert(0, Note(f"The chosen sessions have no rows by {by}." if has_calls else nothing_matches(options)))
+        if not answer["rows"]:
+            has_calls = (await profiles.overview(reports, selection))["totals"]["modelCallCount"]
+            why = f"The chosen sessions have no rows by {by}." if has_calls else nothing_matches(options)
+            report.insert(0, Note(why))
     print_report(answer, report, as_json, as_csv)

@@ -28,14 +28,15 @@ def bare_name(model: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def plain_name(model: str) -> str:
+def plain_name(model: str | None) -> str:
     """`us.anthropic.claude-opus-4.6-v1:0` is `claude-opus-4-6`. Only Claude's names are taken apart."""
-    match = _CLAUDE_NAME.fullmatch(bare_name(model))
-    return match[1].replace(".", "-") if match and _HARMLESS_ENDING.fullmatch(match[2]) else bare_name(model)
+    name = bare_name(model or "")
+    match = _CLAUDE_NAME.fullmatch(name)
+    return match[1].replace(".", "-") if match and _HARMLESS_ENDING.fullmatch(match[2]) else name
 
 
 def same_model(first: str | None, second: str | None) -> bool:
-    return plain_name(first or "") == plain_name(second or "")
+    return plain_name(first) == plain_name(second)
 
 
 def with_dotted_version(model: str) -> str:

@@ -94,7 +94,7 @@ class _Replay:
         agents = {
             call.turn.execution_no
             for call in calls
-            if call.billed.size > limit or (targets and plain_name(self._model_of(call.turn) or "") in targets)
+            if call.billed.size > limit or (targets and plain_name(self._model_of(call.turn)) in targets)
         }
         return [call for call in calls if call.turn.execution_no in agents or not (call.turn.rates and call.turn.runs)]
 
@@ -188,7 +188,7 @@ class _Replay:
             self._outlast(call, prompt, lifetime_ms)
         prompt.cached = max(prompt.cached, prompt.read)
         if call.is_step and self._changes.models:
-            self._last_steps.setdefault(plain_name(model or ""), []).append(turn)
+            self._last_steps.setdefault(plain_name(model), []).append(turn)
 
     def _outlast(self, call: Call, prompt: Prompt, lifetime_ms: int) -> None:
         """Turn each hit or miss whose pause lies between the two lifetimes."""
@@ -209,7 +209,7 @@ class _Replay:
         start, lifetime_ms = call.turn.created_at or 0, self._lifetime_ms or call.lifetime_ms or FIVE_MINUTES_MS
         answered = (
             each
-            for each in reversed(self._last_steps.get(plain_name(model or ""), ()))
+            for each in reversed(self._last_steps.get(plain_name(model), ()))
             if (each.completed_at or 0) <= start + _START_ERROR_MS
         )
         return (latest := next(answered, None)) is not None and start - (latest.created_at or 0) <= lifetime_ms
